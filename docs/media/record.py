@@ -1,0 +1,157 @@
+#!/usr/bin/env python3
+"""Remakes play.gif: starts the arcade, plays it through real ssh in tmux, and draws each screen.
+
+Needs tmux, ssh, the DejaVu fonts, and `pip install -r docs/media/requirements.txt`.
+
+    cargo build --release && docs/media/record.py
+"""
+
+import json
+import re
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import pyte
+from PIL import Image, ImageDraw, ImageFont
+
+HERE = Path(__file__).resolve().parent
+BINARY = HERE.parent.parent / "target/release/trilobyte"
+CELL_WIDTH, CELL_HEIGHT = 10, 20
+FONTS = {
+    False: ImageFont.truetype("DejaVuSansMono.ttf", 16),
+    True: ImageFont.truetype("DejaVuSansMono-Bold.ttf", 16),
+}
+# xterm's sixteen colours, under pyte's names.
+NAMED = {
+    "black": "000000", "red": "cd0000", "green": "00cd00", "brown": "cdcd00",
+    "blue": "0000ee", "magenta": "cd00cd", "cyan": "00cdcd", "white": "e5e5e5",
+    "brightblack": "7f7f7f", "brightred": "ff0000", "brightgreen": "00ff00",
+    "brightbrown": "ffff00", "brightblue": "5c5cff", "brightmagenta": "ff00ff",
+    "brightcyan": "00ffff", "brightwhite": "ffffff",
+}  # fmt: skip
+BLOCKS = {"▀": (0, 1), "▄": (1, 2), "█": (0, 2)}
+BRAILLE_DOTS = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]
+NEAR_A_WIN = "729,243,81,9,3,./729,243,27,9,.,./.,81,27,1,.,./.,243,.,1,.,./3,.,.,.,.,./.,.,.,.,.,."
+
+
+def draw_cell(canvas: ImageDraw.ImageDraw, x: int, y: int, cell: pyte.screens.Char) -> None:
+    """Blocks and Braille are drawn as shapes, as most terminals draw them."""
+    ink = "#" + NAMED.get(cell.fg, "e5e5e5" if cell.fg == "default" else cell.fg)
+    ground = "#" + NAMED.get(cell.bg, "000000" if cell.bg == "default" else cell.bg)
+    if cell.reverse:
+        ink, ground = ground, ink
+    right = x + CELL_WIDTH - 1
+    canvas.rectangle((x, y, right, y + CELL_HEIGHT - 1), fill=ground)
+    if cell.data in BLOCKS:
+        top, bottom = (y + half * CELL_HEIGHT // 2 for half in BLOCKS[cell.data])
+        canvas.rectangle((x, top, right, bottom - 1), fill=ink)
+    elif "\u2800" <= cell.data <= "\u28ff":
+        for bit, (column, row) in enumerate(BRAILLE_DOTS):
+            if ord(cell.data) >> bit & 1:
+                left, top = x + 1 + 5 * column, y + 1 + 5 * row
+                canvas.rectangle((left, top, left + 2, top + 2), fill=ink)
+    else:
+        canvas.text((x, y), cell.data, font=FONTS[cell.bold], fill=ink)
+
+
+class Terminal:
+    """A command running in a tmux of its own."""
+
+    def __init__(self, socket: Path, command: str, columns: int = 80, rows: int = 24) -> None:
+        self.socket, self.columns, self.rows = socket, columns, rows
+        self.tmux("new-session", "-d", "-x", str(columns), "-y", str(rows), command)
+
+    def tmux(self, *arguments: str) -> str:
+        command = ["tmux", "-u", "-f", "/dev/null", "-S", str(self.socket), *arguments]
+        return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+    def picture(self) -> Image.Image:
+        screen = pyte.Screen(self.columns, self.rows)
+        text = self.tmux("capture-pane", "-p", "-e", "-N").removesuffix("\n")
+        pyte.Stream(screen).feed(text.replace("\n", "\r\n"))
+        image = Image.new("RGB", (self.columns * CELL_WIDTH, self.rows * CELL_HEIGHT))
+        canvas = ImageDraw.Draw(image)
+        for row in range(self.rows):
+            for column in range(self.columns):
+                draw_cell(canvas, column * CELL_WIDTH, row * CELL_HEIGHT, screen.buffer[row][column])
+        return image
+
+
+class Film:
+    def __init__(self) -> None:
+        self.frames: list[Image.Image] = []
+        self.milliseconds: list[int] = []
+
+    def shoot(self, terminal: Terminal, milliseconds: int, key: str | None = None) -> None:
+        if key:
+            terminal.tmux("send-keys", key)
+            time.sleep(0.09 if key == "Escape" else 0.02)
+        self.frames.append(terminal.picture())
+        self.milliseconds.append(milliseconds)
+
+    def save(self, path: Path) -> None:
+        first, *rest = self.frames
+        first.save(path, save_all=True, append_images=rest, duration=self.milliseconds, loop=0)
+
+
+def winning_keys(start: list[str]) -> list[str]:
+    """Finds the keys behind each of the solver's boards, by trying them in plain mode."""
+
+    def boards(flags: list[str], keys: list[str]) -> list[object]:
+        command = [str(BINARY), *start, "--json", *flags]
+        played = subprocess.run(command, input="".join(keys), capture_output=True, text=True, check=True)
+        return [json.loads(line)["board"] for line in played.stdout.splitlines()]
+
+    keys: list[str] = []
+    for board in boards(["--auto", "--until", "2187"], [])[1:]:
+        keys.append(next(key for key in "wasde" if boards([], [*keys, key])[-1] == board))
+    return keys
+
+
+def perform(folder: Path, ssh: str, film: Film) -> None:
+    lobby = Terminal(folder / "lobby", ssh)
+    start = ["2187", "--seed", "3", "--board", NEAR_A_WIN]
+    game = Terminal(folder / "game", f"{ssh} {' '.join(start)}")
+    try:
+        time.sleep(2.5)
+        film.shoot(lobby, 2500)
+        film.shoot(game, 900)
+        for key in winning_keys(start):
+            film.shoot(game, 130, key)
+            time.sleep(0.15)
+            film.shoot(game, 350)
+        for _ in range(12):
+            film.shoot(game, 160)
+        film.shoot(lobby, 900, "Down")
+        film.shoot(lobby, 700, "Enter")
+        for word in ["alpha", "radar", "ruler"]:
+            for letter in word:
+                film.shoot(lobby, 220, letter)
+            film.shoot(lobby, 1600, "Enter")
+    finally:
+        lobby.tmux("kill-server")
+        game.tmux("kill-server")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder, film = Path(name), Film()
+        command = [str(BINARY), "--listen", "127.0.0.1:0"]
+        with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                found = (re.search(r"ssh -p (\d+)", line) for line in server.stdout or [])
+                port = next(match[1] for match in found if match)
+                ssh = (
+                    f"env TERM=xterm-ghostty LC_ALL=C.UTF-8 ssh -t -F /dev/null -p {port} "
+                    "-o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null guest@127.0.0.1"
+                )
+                perform(folder, ssh, film)
+            finally:
+                server.terminate()
+        film.save(HERE / "play.gif")
+
+
+if __name__ == "__main__":
+    main()

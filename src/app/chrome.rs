@@ -1,0 +1,69 @@
+//! What surrounds every screen: the header above it and the keys below.
+
+use ratatui::{
+    buffer::Buffer,
+    layout::{Rect, Size},
+    style::Style,
+};
+
+use crate::{
+    term::{Ink, Look},
+    ui::{Hotspot, Page, Saving, Screen, World, draw_hints, width},
+};
+
+const SMALLEST: Size = Size::new(38, 18);
+
+pub fn draw(
+    screen: &dyn Screen,
+    world: &World,
+    look: Look,
+    buffer: &mut Buffer,
+    hotspots: &mut Vec<Hotspot>,
+) {
+    let stage = buffer.area;
+    let mut page = Page { buffer, area: stage, look, world, hotspots };
+    if stage.width < SMALLEST.width || stage.height < SMALLEST.height {
+        let text = format!(
+            "Window too small. The arcade needs {}x{}. Ctrl-C quits.",
+            SMALLEST.width, SMALLEST.height
+        );
+        page.centred_paragraph(
+            stage,
+            stage.height.saturating_sub(3) / 2,
+            if stage.area() < 9 { "!" } else { &text },
+            Ink::ACCENT,
+        );
+        return;
+    }
+    draw_header(&mut page, screen.title());
+    draw_hints(&mut page, &screen.hints(world));
+    screen.draw(&mut page);
+}
+
+/// Draws on the first row of the page's area, and takes it out of it.
+fn draw_header(page: &mut Page, title: &str) {
+    let (bar, world) = (Rect { height: 1, ..page.area }, page.world);
+    page.area = Rect { y: bar.bottom(), height: page.area.height - 1, ..page.area };
+    page.fill(bar, " ", Style::new().bg(Ink::PANEL.into()));
+    let mut x = 1;
+    if !page.is_narrow() {
+        x = page.text(x, 0, "TRILOBYTE", Ink::ACCENT.bold());
+        x = page.text(x, 0, " › ", Ink::DIM);
+    }
+    x = page.text(x, 0, title, Ink::TEXT.bold());
+
+    let status = match (world.saving, world.watchers) {
+        (Saving::Late, _) => Some(("Saving is late".into(), Ink::BAD)),
+        (Saving::Off, _) => Some(("Not saved".into(), Ink::BAD)),
+        (Saving::Fine, 0) => None,
+        (Saving::Fine, watchers) => Some((format!("{watchers} watching"), Ink::GOOD)),
+    };
+    let mut right = bar.right() - 1;
+    let needed = width(&world.player.name) + status.as_ref().map_or(0, |(text, _)| width(text) + 2);
+    if x + needed < right {
+        right = page.right(right, 0, &world.player.name, Ink::DIM) - 2;
+    }
+    if let Some((text, ink)) = status {
+        page.right(right, 0, &text, ink.bold());
+    }
+}

@@ -1,0 +1,188 @@
+//! How the games behave under a player's keys.
+
+use super::*;
+
+fn board(top: &str) -> String {
+    format!("2187 --seed 1 --board {top}{}", "/.,.,.,.,.,.".repeat(5))
+}
+
+fn reopened(rig: &Rig, command: &str) -> Rig {
+    Rig::with(command, rig.saves.clone(), Size::new(80, 24), COLOUR)
+}
+
+#[test]
+fn marks_show_at_once_and_fade_and_then_nothing_is_due() {
+    let mut rig = Rig::new(&board("1,1,1,.,.,."));
+    rig.shows("E merges a triplet")
+        .shows("»1«")
+        .keys("a")
+        .shows("*3*")
+        .shows("[")
+        .wait(150)
+        .lacks("*3*")
+        .lacks("[");
+    assert_eq!(rig.app.wake_at(), None);
+
+    rig.app.world.settings.motion = false;
+    assert_eq!(rig.keys("s").shows("[").app.wake_at(), None);
+}
+
+#[test]
+fn winning_offers_to_go_on_and_stray_moves_do_not_dismiss_it() {
+    Rig::new(&board("729,729,729,.,.,."))
+        .keys("eas")
+        .shows("You made 2187")
+        .keys("\r")
+        .lacks("You made")
+        .keys("s")
+        .shows("Moves                 2");
+}
+
+#[test]
+fn game_over_leaves_the_board_in_view_and_is_ranked_once() {
+    let mut rig = Rig::new("2187");
+    while rig.finished.is_empty() {
+        rig.keys("wasde");
+    }
+    rig.keys("wasde")
+        .shows("Game over")
+        .shows("▄▄▄▄▄▄▄ ▄▄▄▄▄▄▄")
+        .keys("v")
+        .shows("2187 replay")
+        .keys("f")
+        .shows("The end");
+    let score = crate::model::grouped(rig.finished[0].score);
+    rig.shows(&score).keys("b").shows("Moves                 0").keys("dda").shows("Moves                 1");
+    rig.keys("\x1b").keys("r").lacks("Game over");
+    assert_eq!(rig.finished.len(), 1);
+}
+
+#[test]
+fn a_slip_onto_quit_or_restart_asks_first() {
+    let mut rig = Rig::new("2187");
+    let saved = rig.keys("asdw").saves.clone();
+    rig.keys("q").shows("Quit?").keys("q").lacks("Quit?").keys("r").shows("Start a new game?").keys("a");
+    assert!(!rig.has_quit && rig.saves == saved);
+    assert!(rig.keys("qy").has_quit);
+}
+
+#[test]
+fn nothing_is_saved_before_a_move_or_over_a_save_that_cannot_be_read() {
+    assert!(Rig::new("2187").keys("eh").saves.is_empty());
+    for (command, slot, keys) in [
+        ("2187", "2187", "asdwry"),
+        ("infinity", "hunt", "alpha\r"),
+        ("infinity --daily", "sprint-daily", "\ryy\x1b"),
+    ] {
+        let saves = Saves::from([(slot.into(), "v9 from the future".into())]);
+        let mut rig = Rig::with(command, saves.clone(), Size::new(80, 24), COLOUR);
+        assert_eq!(rig.shows("can't be").keys(keys).saves, saves);
+    }
+}
+
+#[test]
+fn practice_has_undo_tips_and_its_own_save() {
+    let mut rig = Rig::new("2187 --practice");
+    let early = rig.keys("asdw").wait(200).screen();
+    let saved = rig.saves.clone();
+    rig.keys(&"asdw".repeat(40)).keys("t").shows("Tip: ");
+    while rig.saves != saved {
+        rig.keys("u");
+    }
+    assert_eq!(rig.wait(2000).screen(), early);
+    assert_eq!(reopened(&rig, "2187 --practice").screen(), early);
+    assert!(rig.keys("ry").finished.is_empty() && rig.saves.keys().eq(["2187-practice"]));
+    Rig::new("2187").keys("asdwtu").lacks("Tip");
+}
+
+#[test]
+fn the_daily_is_the_same_for_all_and_has_one_try() {
+    let mut rig = Rig::new("2187 --daily");
+    assert_eq!(rig.keys("asdwasdw").screen(), Rig::new("2187 --daily").keys("asdwasdw").screen());
+    rig.keys("ry").shows("Game over").keys("c").shows("Trilobyte daily 2187 2026-12-25");
+    let mut again = reopened(&rig, "2187 --daily");
+    again.keys("asdwry\r").shows("Game over");
+    assert_eq!((rig.finished.len(), again.finished.len(), again.saves), (1, 0, rig.saves));
+}
+
+#[test]
+fn hunt_gives_each_of_its_answers() {
+    let mut rig = Rig::new("infinity");
+    rig.keys("Harsh\r").shows("Found HARSH!").shows("1 of 88 found").shows("H2");
+    rig.keys("harsh\r").shows("already found");
+    rig.keys("ninon\r").shows("bonus word").shows("1 of 88 found, 1 bonus");
+    rig.keys("abdca\r").shows("right shape, but is not in our dictionary");
+    rig.keys("shits\r").shows("not in our dictionary");
+    rig.keys("queen\r").shows("starts with Q but ends with N");
+    rig.keys("alphas\r").shows("more than five").keys("\x7f\r").shows("Found ALPHA");
+    rig.keys("\x1b[200~ eagle\r\n\x1b[201~").lacks("Found").keys("\r").shows("Found EAGLE");
+    assert_eq!(rig.saves["hunt"], "v1 HARSH NINON ALPHA EAGLE");
+}
+
+#[test]
+fn hints_give_a_letter_at_a_time_and_lead_to_every_word() {
+    let mut rig = Rig::new("infinity");
+    for _ in 0..88 {
+        let mut hint = || rig.keys("\t").screen().split_once("Hint: ").unwrap().1[..5].to_owned();
+        let hints = [hint(), hint(), hint(), hint()];
+        assert_eq!(hints.clone().map(|hint| hint.matches('_').count()), [4, 3, 2, 1]);
+        rig.keys(&format!("{}{}\r", &hints[3][..4], &hints[3][..1])).shows("Found");
+    }
+    rig.shows("the last of them all").shows("88 of 88");
+}
+
+/// The key that answers the word on screen rightly.
+fn right_key(rig: &mut Rig) -> &'static str {
+    let screen = rig.screen();
+    let row = screen.lines().skip_while(|line| !line.contains('▄')).nth(1).unwrap();
+    let letters: Vec<i32> = row.bytes().filter(u8::is_ascii_uppercase).map(i32::from).collect();
+    let step = |from: usize| letters[from + 1] - letters[from];
+    if letters[0] == letters[4] && step(0) * step(2) < 0 && step(1) * step(3) < 0 { "y" } else { "n" }
+}
+
+#[test]
+fn sprint_lasts_a_minute_less_its_misses_and_ends_with_a_review() {
+    let mut rig = Rig::new("infinity --sprint");
+    rig.keys("\r").wait(500);
+    for _ in 0..3 {
+        let key = right_key(&mut rig);
+        rig.keys(key).wait(1000);
+    }
+    let wrong = if right_key(&mut rig) == "y" { "n" } else { "y" };
+    rig.shows("57s").shows("×4").keys(wrong).shows("Miss").shows("52s").keys("yyy ").shows("52s");
+    rig.wait(51_400)
+        .shows("1s")
+        .wait(200)
+        .shows("Round over")
+        .shows("40 points, 3 of 4 right")
+        .shows("Miss 1 of 1");
+    assert_eq!(
+        rig.finished.iter().map(|outcome| (outcome.score, outcome.feat)).collect::<Vec<_>>(),
+        [(40, 3)]
+    );
+}
+
+#[test]
+fn mashing_scores_next_to_nothing() {
+    let play = |day, choose: fn(&mut Rig) -> &'static str, pause| {
+        let mut rig = Rig::new("infinity --daily");
+        rig.app.world.today = Day(day);
+        rig.keys("\r");
+        while rig.finished.is_empty() {
+            let key = choose(&mut rig);
+            rig.keys(key).wait(pause);
+        }
+        rig.finished[0].score
+    };
+    let mashed: u64 = (0..20).map(|day| play(day, |_| "y ", 50)).sum();
+    assert!(mashed / 20 < play(0, right_key, 2000) / 20, "{mashed}");
+}
+
+#[test]
+fn a_daily_sprint_that_was_cut_off_counts_and_cannot_be_tried_again() {
+    let mut rig = Rig::new("infinity --daily");
+    let key = right_key(rig.keys("\r"));
+    let mut again = reopened(rig.keys(key), "infinity --daily");
+    again.keys("\r").shows("10 points, 1 of 1 right");
+    assert_eq!((again.finished.len(), reopened(&again, "infinity --daily").finished.len()), (1, 0));
+}

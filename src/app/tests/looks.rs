@@ -1,0 +1,108 @@
+//! What the screens look like, and what all of them must have in common.
+
+use proptest::{collection::vec, prelude::*, sample::select};
+
+use super::*;
+use crate::testing::seeded;
+
+const MID_GAME: &str =
+    "2187 --seed 1 --board 729,243,81,27,9,3/1,1,1,.,.,./.,.,.,.,.,./.,.,.,.,.,./.,.,.,.,.,./.,.,.,.,.,19683";
+const TO_WIN: &str =
+    "2187 --seed 1 --board 729,729,729,.,.,./.,.,.,.,.,./.,.,.,.,.,./.,.,.,.,.,./.,.,.,.,.,./.,.,.,.,.,.";
+
+/// A name, and the command and keys that lead to it.
+const SCREENS: [(&str, &str, &str); 15] = [
+    ("lobby", "play", ""),
+    ("2187", MID_GAME, ""),
+    ("marks", MID_GAME, "e"),
+    ("won", TO_WIN, "e"),
+    ("help", MID_GAME, "h"),
+    ("end-try", "2187 --daily", "asdwr"),
+    ("computer", "2187 --auto --seed 1", ""),
+    ("hunt", "infinity", "eagle\r"),
+    ("collection", "infinity", "eagle\rninon\r\x1b[B"),
+    ("rule", "infinity", "?"),
+    ("sprint", "infinity --daily", "\r"),
+    ("scores", "play", "ss\r"),
+    ("profile", "play", "ssd\r"),
+    ("rename", "play", "ssd\r\rAda\r"),
+    ("settings", "play", "ssdd\r"),
+];
+
+#[test]
+fn every_screen_as_it_should_look() {
+    let ascii = Caps { depth: Depth::Mono, unicode: false };
+    for (name, size, caps) in [
+        ("80x24", Size::new(80, 24), COLOUR),
+        ("40x20", Size::new(40, 20), COLOUR),
+        ("80x24-vt100", Size::new(80, 24), ascii),
+    ] {
+        let screens = SCREENS.map(|(screen, command, keys)| {
+            format!("== {screen}\n{}", Rig::with(command, Saves::new(), size, caps).keys(keys).screen())
+        });
+        insta::assert_snapshot!(name, screens.concat());
+    }
+}
+
+#[test]
+fn escape_always_leads_back_to_the_lobby() {
+    for (_, command, keys) in SCREENS {
+        let mut rig = Rig::new(command);
+        rig.keys(keys);
+        for _ in 0..3 {
+            // An unsaved game asks before it is left.
+            if rig.keys("\x1b").screen().contains("Leave this game?") {
+                rig.keys("y");
+            }
+        }
+        assert!(!rig.shows("Lobby").has_quit);
+    }
+}
+
+#[test]
+fn a_large_window_is_centred_and_a_tiny_one_gets_a_notice() {
+    let screen = Rig::with(MID_GAME, Saves::new(), Size::new(509, 143), COLOUR).screen();
+    let (row, header) = screen.lines().enumerate().find(|(_, line)| !line.is_empty()).unwrap();
+    assert_eq!((row, header.find("TRILOBYTE")), ((143 - 37) / 2, Some((509 - 104) / 2 + 1)));
+    Rig::with("play", Saves::new(), Size::new(30, 8), COLOUR).shows("Window too small");
+    Rig::with("play", Saves::new(), Size::new(1, 1), COLOUR).shows("!");
+}
+
+#[test]
+fn settings_take_effect_at_once() {
+    let mut rig = Rig::new("play");
+    rig.keys("ssdd\rs\x1b[D").shows("vi (HJKL)").keys("j\r");
+    assert!(rig.screen().is_ascii());
+    rig.keys("\x1b").keys("kk\r").shows("KHJL move").keys("?").shows("H: fall left");
+}
+
+#[test]
+fn the_mouse_taps_and_swipes_only_when_asked_for() {
+    let tap = |x, y| format!("\x1b[<0;{x};{y}M\x1b[<0;{x};{y}m");
+    let mut rig = Rig::new("play");
+    rig.shows("[Play]").keys(&tap(13, 11)).shows("Lobby");
+    rig.app.world.settings.mouse = true;
+    rig.shows("[Play]").keys(&tap(13, 11)).shows("WASD move");
+    assert_ne!(rig.terminal.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+    rig.keys("\x1b[<0;30;5M\x1b[<0;20;6m\x1b[<0;30;5M\x1b[<0;40;5m");
+    assert!(rig.saves["2187"].ends_with('d'));
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn no_keys_at_any_size_cause_a_panic(
+        (_, command, keys) in select(&SCREENS[..]),
+        more in vec(select(&["w", "a", "s", "d", "e", "r", "y", "u", "t", "v", "c", "f", "?", "\r", "\r", "\t", "\x1b", "\x7f", "\x1b[B", "\x1b[200~pasted é\x1b[201~", "\x1b[<0;15;11M\x1b[<0;15;11m"][..]), 0..40),
+        size in prop_oneof![(36..44u16, 16..22u16), (74..82u16, 17..26u16), (2..120u16, 2..45u16)],
+        depth in select(&[Depth::Mono, Depth::Ansi16, Depth::Rgb][..]),
+        unicode: bool,
+    ) {
+        let mut rig = Rig::with(command, Saves::new(), size.into(), Caps { depth, unicode });
+        rig.keys(keys).app.world.settings.mouse = true;
+        for key in more {
+            prop_assert!(!rig.keys(key).wait(400).screen().trim().is_empty());
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! The binary's command line: flags, logging and signals.
+
+mod admin;
+mod health;
+mod play;
+mod serve;
+
+use std::{io::Write, process::ExitCode};
+
+use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, Subcommand};
+use tokio::signal::unix::{SignalKind, signal};
+use tokio_util::sync::CancellationToken;
+
+use self::admin::Admin;
+use crate::{commands, server::Options, store::Location, term::printable};
+
+const USAGE_STATUS: u8 = 2;
+const SERVER_DATABASE: &str = "data/trilobyte.db";
+
+fn command() -> Command {
+    // Read as text and parsed later, since clap's errors and help would repeat a password.
+    let database = Arg::new("database")
+        .long("database")
+        .env("TRILOBYTE_DATABASE")
+        .hide_env_values(true)
+        .global(true)
+        .value_name("URL")
+        .help("sqlite://PATH or postgres://... [default: data/trilobyte.db; for local play, a file in your data folder]");
+    let admin = Admin::augment_subcommands(Command::new("admin"))
+        .subcommand_required(true)
+        .arg_required_else_help(true);
+    commands::table(Options::augment_args(Command::new("trilobyte")).arg(database))
+        .subcommand(Options::augment_args(Command::new("serve")).about("Run the server (the default)"))
+        .subcommand(
+            Options::augment_args(Command::new("health"))
+                .about("Exit 0 if the server with these settings answers"),
+        )
+        .subcommand(admin.about("Moderate players and back up, also beside a running server"))
+}
+
+pub fn main() -> ExitCode {
+    let matches = command().try_get_matches();
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let outcome = runtime.map_err(anyhow::Error::from).and_then(|runtime| {
+        let outcome = runtime.block_on(run(matches));
+        // A read of stdin may still be blocked, and must not hold the exit up.
+        runtime.shutdown_background();
+        outcome
+    });
+    outcome.map(ExitCode::from).unwrap_or_else(|error| {
+        let is_usage = error.is::<Usage>();
+        let _ = writeln!(std::io::stderr(), "error: {}", printable(&format!("{error:#}")));
+        ExitCode::from(if is_usage { USAGE_STATUS } else { 1 })
+    })
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Usage(String);
+
+async fn run(matches: clap::error::Result<ArgMatches>) -> anyhow::Result<u8> {
+    let matches = match matches {
+        Ok(matches) => matches,
+        Err(error) => return play::run(error.into(), None).await,
+    };
+    let text = matches.get_one::<String>("database").filter(|text| !text.trim().is_empty());
+    let database =
+        text.map(|text| text.parse::<Location>()).transpose().map_err(|error| Usage(error.to_string()))?;
+    let on_server = || database.clone().unwrap_or_else(|| Location::Sqlite(SERVER_DATABASE.into()));
+    let given = |id: &&clap::Id| {
+        *id != "database" && matches.value_source(id.as_str()) == Some(clap::parser::ValueSource::CommandLine)
+    };
+    if let Some((name, id)) =
+        matches.subcommand_name().zip(matches.ids().filter(|id| *id != "Options").find(given))
+    {
+        return Err(Usage(format!(
+            "--{} comes before '{name}', where it has no effect; put flags after their command",
+            id.as_str().replace('_', "-")
+        ))
+        .into());
+    }
+    match matches.subcommand() {
+        None => serve::run(Options::from_arg_matches(&matches)?, &on_server()).await,
+        Some(("serve", flags)) => serve::run(Options::from_arg_matches(flags)?, &on_server()).await,
+        Some(("health", flags)) => health::check(&Options::from_arg_matches(flags)?).await,
+        Some(("admin", arguments)) => Admin::from_arg_matches(arguments)?.run(&on_server()).await,
+        Some(_) => {
+            play::run(
+                commands::plan(&matches, crate::local::console(), &crate::model::Address::Local),
+                database,
+            )
+            .await
+        }
+    }
+}
+
+/// Cancelled by the first signal that asks us to end.
+fn stop_signal() -> std::io::Result<CancellationToken> {
+    let stop = CancellationToken::new();
+    for kind in [SignalKind::terminate(), SignalKind::interrupt(), SignalKind::hangup()] {
+        let (mut signal, stop) = (signal(kind)?, stop.clone());
+        tokio::spawn(async move {
+            signal.recv().await;
+            stop.cancel();
+        });
+    }
+    Ok(stop)
+}

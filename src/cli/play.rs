@@ -1,0 +1,44 @@
+//! A player's command, run in the local terminal.
+
+use std::{env, path::PathBuf, time::Duration};
+
+use anyhow::Context;
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    arcade::{Arcade, Pool},
+    commands::Plan,
+    local,
+    model::Address,
+    session::{self, Caller},
+    store::{Location, Store},
+};
+
+const SAVE_WAIT: Duration = Duration::from_secs(10);
+
+/// A reader that closes its pipe early, as `head` does, is no failure.
+pub async fn run(plan: Plan, database: Option<Location>) -> anyhow::Result<u8> {
+    if !plan.needs_player() {
+        // With no modes to restore and nothing to save, signals may simply end the process.
+        let link = local::link(local::console(), CancellationToken::new());
+        return Ok(session::run(&link, plan, Caller::Anyone(&Pool::new())).await.unwrap_or(0));
+    }
+    let store = Store::open(&database.map_or_else(own_database, Ok)?).await?;
+    let (arcade, staff) = Arcade::open(store, Address::Local).await?;
+    let seat = arcade.seat(local::visitor()).await.map_err(anyhow::Error::msg)?;
+    let link = local::link(local::console(), super::stop_signal()?);
+    let status = session::run(&link, plan, Caller::Seated(Box::new(seat))).await.unwrap_or(0);
+    drop(link);
+    staff.close(SAVE_WAIT).await.map(|()| status)
+}
+
+fn own_database() -> anyhow::Result<Location> {
+    let in_home = if cfg!(target_os = "macos") { "Library/Application Support" } else { ".local/share" };
+    let folder = env::var_os("XDG_DATA_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
+    let folder = folder.or_else(|| Some(env::home_dir()?.join(in_home)));
+    Ok(Location::Sqlite(
+        folder
+            .context("there is no home folder to save in; name a file with --database")?
+            .join("trilobyte/trilobyte.db"),
+    ))
+}

@@ -1,0 +1,66 @@
+//! `export`: all that is stored about a player, but for seeds that are still in play.
+
+use std::time::{Duration, UNIX_EPOCH};
+
+use serde_json::{Map, Value, json};
+
+use crate::{
+    arcade::Seat,
+    games,
+    link::{Cut, Link, Stream},
+    model::{Day, Finished},
+    ui::Settings,
+};
+
+pub async fn run(seat: &Seat, link: &Link) -> Result<u8, Cut> {
+    let (profile, world) = match seat.profile().await {
+        Ok(profile) => (profile, seat.world()),
+        Err(why) => return link.refuse(&why).await,
+    };
+    let describe = |(slot, text): (String, String)| {
+        let save = games::owner_of(&slot).and_then(|game| game.describe(&slot, &text));
+        (slot, save.unwrap_or(Value::Null))
+    };
+    let saves: Map<_, _> = seat
+        .saves()
+        .into_iter()
+        .filter(|(slot, text)| slot != Settings::SLOT && !text.is_empty())
+        .map(describe)
+        .collect();
+    let head = json!({
+        "name": world.player.name, "created": time(profile.created_at), "keys": profile.keys, "has_pass": profile.has_pass,
+        "settings": world.settings, "saves": saves, "statistics": profile.statistics,
+    });
+
+    // The games go last and a few at a time, since there may be very many.
+    let mut text = head.to_string();
+    text.pop();
+    text += ",\"games\":[";
+    let mut last = None;
+    loop {
+        let games = match seat.games_before(last.as_ref()).await {
+            Ok(games) if games.is_empty() => return link.print(Stream::Out, text + "]}\n").await.map(|()| 0),
+            Ok(games) => games,
+            Err(why) => return link.refuse(&why).await,
+        };
+        for game in games {
+            text +=
+                &format!("{}\n{}", if last.is_some() { "," } else { "" }, describe_game(&game, world.today));
+            last = Some(game);
+        }
+        link.print(Stream::Out, std::mem::take(&mut text)).await?;
+    }
+}
+
+fn describe_game(game: &Finished, today: Day) -> Value {
+    let outcome = &game.outcome;
+    json!({
+        "id": outcome.id, "board": outcome.board, "score": outcome.score, "feat": outcome.feat, "finished": time(game.at),
+        "daily": outcome.daily.map(|day| day.to_string()), "record": (!game.is_secret(today)).then_some(&outcome.record),
+    })
+}
+
+fn time(unix_seconds: i64) -> String {
+    humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_secs(unix_seconds.max(0) as u64))
+        .to_string()
+}

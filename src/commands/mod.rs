@@ -1,0 +1,115 @@
+//! The one table of players' commands, for the local binary and for SSH alike.
+
+mod export;
+mod line;
+mod player;
+mod scores;
+
+use clap::{ArgMatches, Command, FromArgMatches, Subcommand};
+
+pub use self::{
+    line::words,
+    player::{Outcome, PlayerCommand, run},
+};
+use crate::{
+    games::{self, Console, Launch},
+    model::Address,
+    term::printable,
+};
+
+/// What a command line asks for.
+pub enum Plan {
+    Lobby,
+    Launch(Launch),
+    Player(PlayerCommand),
+    /// A usage error, for stderr.
+    Usage(String),
+}
+
+impl Plan {
+    pub fn is_screen(&self) -> bool {
+        matches!(
+            self,
+            Self::Lobby | Self::Launch(Launch::Screen(_)) | Self::Player(PlayerCommand::Replay { .. })
+        )
+    }
+
+    pub fn needs_player(&self) -> bool {
+        self.is_screen() || matches!(self, Self::Player(_))
+    }
+}
+
+/// Clap repeats what was typed, so its messages are made printable.
+impl From<clap::Error> for Plan {
+    fn from(error: clap::Error) -> Self {
+        let text = printable(&error.render().to_string());
+        if error.use_stderr() {
+            Self::Usage(text)
+        } else {
+            Self::Launch(Launch::Print { text: text.into(), status: 0 })
+        }
+    }
+}
+
+/// Adds the players' commands to `root`.
+pub fn table(root: Command) -> Command {
+    let root = root.subcommand(Command::new("play").about("Open the lobby"));
+    PlayerCommand::augment_subcommands(root.subcommands(games::ALL.map(|game| game.command())))
+        .about("Trilobyte, an arcade in your terminal")
+        .version(env!("CARGO_PKG_VERSION"))
+}
+
+/// The plan for what a client asked of the server, or for its user name if that names a game.
+pub fn plan_remote(user: &str, mut words: Vec<String>, console: Console, address: &Address) -> Plan {
+    let game = games::ALL.into_iter().find(|game| game.name().eq_ignore_ascii_case(user));
+    match (game, words.first()) {
+        (Some(game), first) if first.is_none_or(|word| word.starts_with('-')) => {
+            words.insert(0, game.name().into())
+        }
+        (_, None) => words.push("play".into()),
+        // Phones like to begin with a capital.
+        (_, Some(_)) => words[0].make_ascii_lowercase(),
+    }
+    // Most visits have no flags, and need not pay for the whole table.
+    let root =
+        Command::new("trilobyte").bin_name(address.command("").trim_end().to_owned()).no_binary_name(true);
+    let root = match games::ALL.into_iter().find(|game| game.name() == words[0]) {
+        Some(game) => root.subcommand(game.command()),
+        None if words == ["play"] && console.is_interactive() => return Plan::Lobby,
+        None => table(root),
+    };
+    root.try_get_matches_from(words).map_or_else(Plan::from, |matches| plan(&matches, console, address))
+}
+
+pub fn plan(matches: &ArgMatches, console: Console, address: &Address) -> Plan {
+    let planned = match matches.subcommand() {
+        None | Some(("play", _)) if console.is_interactive() => Ok(Plan::Lobby),
+        None | Some(("play", _)) => {
+            Ok(Plan::Launch(Launch::Print { text: welcome(address).into(), status: 0 }))
+        }
+        Some((name, arguments)) => match games::ALL.into_iter().find(|game| game.name() == name) {
+            Some(game) => game.launch(arguments, console).map(Plan::Launch),
+            None => PlayerCommand::from_arg_matches(matches).map(Plan::Player),
+        },
+    };
+    planned.unwrap_or_else(Plan::from)
+}
+
+fn welcome(address: &Address) -> String {
+    let mut text = String::from(
+        "Trilobyte, an arcade in your terminal.\n\nThe lobby needs a terminal that can move its cursor",
+    );
+    text += &match address {
+        Address::Local => ".".into(),
+        Address::Remote { .. } => format!("; ask for one with -t:\n  {}", address.screen("play")),
+    };
+    text += "\n\nThese work without one:\n";
+    for (command, about) in games::ALL
+        .iter()
+        .map(|game| (game.name(), game.title()))
+        .chain([("scores", "The best games"), ("help", "Every command")])
+    {
+        text += &format!("  {}  {about}\n", address.command(&format!("{command:8}")));
+    }
+    text
+}

@@ -1,0 +1,132 @@
+//! The commands that concern the player who runs them.
+
+use serde_json::{Value, json};
+
+use super::{export, scores};
+use crate::{
+    app::replay_opening,
+    arcade::Seat,
+    games,
+    link::{Cut, Link, Stream},
+    model::{GameId, counted, grouped, streak},
+    ui::{Change, Opening},
+};
+
+/// The slot that `whoami` calls `game`.
+const MAIN_GAME: &str = "2187";
+
+#[derive(clap::Subcommand)]
+pub enum PlayerCommand {
+    /// Show the best games, and your rank
+    Scores {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Watch a finished game (needs a terminal)
+    Replay {
+        /// As `scores` lists it; without one, your last game
+        id: Option<GameId>,
+    },
+    /// Show your name, keys, saved game and statistics
+    Whoami {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Change your name
+    Name { name: String },
+    /// Get a new pass, which replaces any old one
+    Pass,
+    /// Join the player who owns a pass, keeping the progress of both
+    Link {
+        #[arg(required = true)]
+        pass: Vec<String>,
+    },
+    /// Take a key off your player
+    Unlink {
+        /// As `whoami` lists it
+        fingerprint: String,
+    },
+    /// Print all that is stored about you, as JSON
+    Export,
+    /// Delete your name, saves and scores for good
+    Delete {
+        /// Confirm
+        #[arg(long, required = true)]
+        yes: bool,
+    },
+}
+
+pub enum Outcome {
+    Status(u8),
+    Show(Opening),
+}
+
+pub async fn run(command: PlayerCommand, seat: &mut Seat, link: &Link) -> Result<Outcome, Cut> {
+    let answer = match command {
+        PlayerCommand::Scores { json } => scores::all(seat, json).await,
+        PlayerCommand::Whoami { json } => whoami(seat, json).await,
+        PlayerCommand::Name { name } => seat.change(Change::Rename(name)).await,
+        PlayerCommand::Pass => seat.change(Change::NewPass).await,
+        PlayerCommand::Link { pass } => seat.change(Change::Link(pass.join(" "))).await,
+        PlayerCommand::Unlink { fingerprint } => seat.change(Change::Unlink(fingerprint)).await,
+        PlayerCommand::Delete { .. } => seat.change(Change::Delete).await,
+        PlayerCommand::Export => return export::run(seat, link).await.map(Outcome::Status),
+        PlayerCommand::Replay { id } => match seat.replay(id).await {
+            Ok((name, game)) if link.console.is_interactive() => {
+                return Ok(Outcome::Show(replay_opening(name, game)));
+            }
+            Ok((_, game)) => {
+                let command = seat.world().address.replay(game.outcome.id);
+                return link
+                    .refuse(&format!("A replay needs a terminal:\n  {command}"))
+                    .await
+                    .map(|_| Outcome::Status(2));
+            }
+            Err(why) => Err(why),
+        },
+    };
+    let status = match answer {
+        Ok(text) => link.print(Stream::Out, text + "\n").await.map(|()| 0),
+        Err(why) => link.refuse(&why).await,
+    };
+    status.map(Outcome::Status)
+}
+
+async fn whoami(seat: &mut Seat, as_json: bool) -> Result<String, String> {
+    let (profile, world) = (seat.profile().await?, seat.world());
+    let (player, saves) = (&world.player, seat.saves());
+    let game = saves.get(MAIN_GAME).and_then(|text| games::owner_of(MAIN_GAME)?.describe(MAIN_GAME, text));
+    let days = streak(&player.daily_days, world.today);
+    if as_json {
+        let game = game.map_or(
+            Value::Null,
+            |game| json!({ "board": game["board"], "score": game["score"], "moves": game["moves"] }),
+        );
+        let (name, guest) = (&player.name, player.guest);
+        let whoami = json!({
+            "name": name, "guest": guest, "game": game, "keys": profile.keys, "has_pass": profile.has_pass,
+            "streak": days, "statistics": profile.statistics,
+        });
+        return Ok(whoami.to_string());
+    }
+
+    let mut lines = vec![format!("{}{}", player.name, if player.guest { " (guest)" } else { "" })];
+    lines.extend(profile.keys.iter().map(|key| format!("Key: {} {}", key.kind, key.fingerprint)));
+    lines.push(format!("Pass: {}", if profile.has_pass { "yes" } else { "none" }));
+    lines.push(game.map_or("Saved 2187 game: none".into(), |game| {
+        format!("Saved 2187 game: score {}, moves {}", game["score"], game["moves"])
+    }));
+    lines.push(format!("Daily streak: {}", counted(days as u64, "day")));
+    lines.extend(profile.statistics.iter().map(|line| {
+        let title = games::leaderboard(&line.board).map_or(&line.board[..], |board| board.title);
+        format!(
+            "{title}: {}, best {}, average {}",
+            counted(line.games, "game"),
+            grouped(line.best),
+            grouped(line.average)
+        )
+    }));
+    Ok(lines.join("\n"))
+}

@@ -1,0 +1,47 @@
+//! `scores`: every page of every board, as text or as JSON.
+
+use serde_json::json;
+
+use crate::{
+    arcade::Seat,
+    games::{self, Leaderboard},
+    model::{Entry, ScorePage, counted, grouped},
+};
+
+const TEXT_ROWS: usize = 10;
+
+pub async fn all(seat: &Seat, as_json: bool) -> Result<String, String> {
+    let today = seat.arcade.clock.today();
+    let (mut boards, mut texts) = (Vec::new(), Vec::new());
+    for board in games::leaderboards() {
+        for (period_id, period_title, period) in board.periods(today) {
+            let page = seat.scores(board.id, period).await?;
+            texts.extend((!page.top.is_empty()).then(|| table(board, period_title, &page)));
+            boards.push(json!({ "board": board.id, "period": period_id, "players": page.players, "top": page.top, "you": page.you }));
+        }
+    }
+    Ok(if as_json {
+        json!({ "day": today.to_string(), "boards": boards }).to_string()
+    } else if texts.is_empty() {
+        "No scores yet. Finish a game of 2187 or a Sprint and take first place.".into()
+    } else {
+        texts.join("\n\n")
+    })
+}
+
+fn table(board: &Leaderboard, period: &str, page: &ScorePage) -> String {
+    let line = |[rank, name, score, feat, id, you]: [&str; 6]| {
+        format!("{rank:>6}  {name:16} {score:>11} {feat:>6}  {id} {you}").trim_end().to_owned()
+    };
+    let has_replays = board.replay.is_some();
+    let top = &page.top[..page.top.len().min(TEXT_ROWS)];
+    let far_down = page.you.iter().filter(|you| !top.contains(you));
+    let rows = top.iter().chain(far_down).map(|entry: &Entry| {
+        let id = if has_replays { entry.id.to_string() } else { String::new() };
+        let you = if page.you.as_ref() == Some(entry) { "(you)" } else { "" };
+        line([&entry.rank.to_string(), &entry.name, &grouped(entry.score), &entry.feat.to_string(), &id, you])
+    });
+    let heading = format!("{}, {} ({})", board.title, period.to_lowercase(), counted(page.players, "player"));
+    let columns = line(["Rank", "Player", "Score", board.feat, if has_replays { "Replay" } else { "" }, ""]);
+    [heading, columns].into_iter().chain(rows).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,172 @@
+//! The board, and what one key does to it.
+
+use std::array;
+
+pub const SIDE: usize = 6;
+const CELLS: usize = SIDE * SIDE;
+
+/// Rank 0 is an empty cell, and rank `n` is the tile 3^(n-1).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Tile(u8);
+
+impl Tile {
+    pub const EMPTY: Self = Self(0);
+    pub const ONE: Self = Self(1);
+    pub const THREE: Self = Self(2);
+    pub const GOAL: Self = Self(8);
+    /// The largest that can be typed in: 4,782,969.
+    pub const LARGEST: Self = Self(15);
+
+    pub const fn of_rank(rank: u8) -> Self {
+        Self(rank)
+    }
+
+    pub fn rank(self) -> u8 {
+        self.0
+    }
+
+    pub fn value(self) -> u64 {
+        self.0.checked_sub(1).map_or(0, |power| 3u64.pow(power.into()))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Move {
+    Up,
+    Left,
+    Down,
+    Right,
+    Merge,
+}
+
+impl Move {
+    pub const ALL: [Self; 5] = [Self::Up, Self::Left, Self::Down, Self::Right, Self::Merge];
+
+    pub fn letter(self) -> char {
+        ['w', 'a', 's', 'd', 'e'][self as usize]
+    }
+
+    pub fn from_letter(letter: char) -> Option<Self> {
+        Self::ALL.into_iter().find(|key| key.letter() == letter)
+    }
+
+    /// The cells of one row or column, starting from the wall that tiles fall toward.
+    fn line(self, line: usize) -> [usize; SIDE] {
+        array::from_fn(|step| match self {
+            Self::Left | Self::Merge => line * SIDE + step,
+            Self::Right => line * SIDE + SIDE - 1 - step,
+            Self::Up => step * SIDE + line,
+            Self::Down => (SIDE - 1 - step) * SIDE + line,
+        })
+    }
+
+    /// The direction in which triplets across this move are sought.
+    fn across(self) -> Self {
+        if matches!(self, Self::Up | Self::Down) { Self::Left } else { Self::Up }
+    }
+}
+
+/// Where one key's triplets merged: a bit for each middle cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Merges {
+    in_rows: u64,
+    in_columns: u64,
+}
+
+impl Merges {
+    pub fn count(&self) -> u32 {
+        (self.in_rows | self.in_columns).count_ones()
+    }
+
+    pub fn made(&self, cell: usize) -> bool {
+        (self.in_rows | self.in_columns) >> cell & 1 == 1
+    }
+
+    /// For an outer cell of a triplet, the way to its middle.
+    pub fn inward(&self, cell: usize) -> Option<Move> {
+        [
+            (self.in_rows >> 1, Move::Right),
+            (self.in_rows << 1, Move::Left),
+            (self.in_columns >> SIDE, Move::Down),
+            (self.in_columns << SIDE, Move::Up),
+        ]
+        .into_iter()
+        .find_map(|(cells, way)| (cells >> cell & 1 == 1).then_some(way))
+    }
+}
+
+/// Cells count from the top left, row by row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Board(pub(super) [Tile; CELLS]);
+
+/// A board after a key and before the new tile.
+#[derive(Clone, Copy, Debug)]
+pub struct Shift {
+    pub board: Board,
+    pub points: u64,
+    pub merges: Merges,
+}
+
+impl Board {
+    pub const EMPTY: Self = Self([Tile::EMPTY; CELLS]);
+
+    pub fn tiles(&self) -> impl Iterator<Item = Tile> {
+        self.0.iter().copied()
+    }
+
+    pub fn values(&self) -> [[u64; SIDE]; SIDE] {
+        array::from_fn(|row| array::from_fn(|column| self.0[row * SIDE + column].value()))
+    }
+
+    pub fn highest(&self) -> Tile {
+        self.tiles().max().unwrap_or_default()
+    }
+
+    pub fn is_stuck(&self) -> bool {
+        // A tile can always fall toward a free cell, and without one only a merge is left.
+        !self.0.contains(&Tile::EMPTY) && self.shift(Move::Merge).points == 0
+    }
+
+    pub fn shift(&self, key: Move) -> Shift {
+        let mut shift = Shift { board: *self, points: 0, merges: Merges::default() };
+        if key != Move::Merge {
+            shift.fall(key);
+        }
+        shift.merge(key);
+        shift.merge(key.across());
+        shift
+    }
+}
+
+impl Shift {
+    fn fall(&mut self, toward: Move) {
+        let before = self.board.0;
+        for cells in (0..SIDE).map(|line| toward.line(line)) {
+            let mut tiles = cells.iter().map(|&cell| before[cell]).filter(|&tile| tile != Tile::EMPTY);
+            for cell in cells {
+                self.board.0[cell] = tiles.next().unwrap_or(Tile::EMPTY);
+            }
+        }
+    }
+
+    fn merge(&mut self, from_wall: Move) {
+        for cells in (0..SIDE).map(|line| from_wall.line(line)) {
+            for &[first, middle, last] in cells.array_windows() {
+                let (tiles, merges) = (&mut self.board.0, &mut self.merges);
+                let tile = tiles[middle];
+                let is_triplet = tile != Tile::EMPTY && tiles[first] == tile && tiles[last] == tile;
+                // A tile takes part in one merge per key.
+                if is_triplet && ![first, middle, last].iter().any(|&cell| merges.made(cell)) {
+                    [tiles[first], tiles[middle], tiles[last]] = [Tile::EMPTY, Tile(tile.0 + 1), Tile::EMPTY];
+                    self.points += tiles[middle].value();
+                    let axis = if first.abs_diff(middle) == 1 {
+                        &mut merges.in_rows
+                    } else {
+                        &mut merges.in_columns
+                    };
+                    *axis |= 1 << middle;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! A game is its seed and its key log. Undo and replays follow from that.
+
+use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
+
+use super::{Board, Merges, Move, Tile};
+
+/// Bounds the size of a save. The solver's longest games are a tenth of this.
+const MAX_MOVES: usize = 500_000;
+/// Undo and seeking replay at most this many moves, however long the game.
+const CHECKPOINT_EVERY: usize = 64;
+
+/// All that a player can see of a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Standing {
+    pub board: Board,
+    pub score: u64,
+    pub moves: usize,
+}
+
+impl Standing {
+    pub fn is_won(&self) -> bool {
+        self.board.highest() >= Tile::GOAL
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.moves >= MAX_MOVES || self.board.is_stuck()
+    }
+}
+
+/// What one key did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Step {
+    pub merges: Merges,
+    /// The new tile and its cell.
+    pub spawn: Option<(usize, Tile)>,
+}
+
+/// A standing with the generator that decides what comes next.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub standing: Standing,
+    generator: Xoshiro256PlusPlus,
+}
+
+impl Position {
+    /// Starts from `board`, or else from two new tiles.
+    pub fn new(seed: u64, board: Option<Board>) -> Self {
+        let standing = Standing { board: board.unwrap_or(Board::EMPTY), score: 0, moves: 0 };
+        let mut position = Self { standing, generator: Xoshiro256PlusPlus::seed_from_u64(seed) };
+        if board.is_none() {
+            position.spawn();
+            position.spawn();
+        }
+        position
+    }
+
+    /// `None` if the key changes nothing.
+    pub fn press(&mut self, key: Move) -> Option<Step> {
+        let Standing { board, score, moves } = self.standing;
+        let shift = board.shift(key);
+        if shift.board == board || moves >= MAX_MOVES {
+            return None;
+        }
+        self.standing = Standing { board: shift.board, score: score + shift.points, moves: moves + 1 };
+        Some(Step { merges: shift.merges, spawn: if key == Move::Merge { None } else { self.spawn() } })
+    }
+
+    /// Uses the generator's raw output: `rand`'s range sampling may change, and saves must not.
+    fn spawn(&mut self) -> Option<(usize, Tile)> {
+        let tiles = &mut self.standing.board.0;
+        let free = || (0..tiles.len()).filter(|&cell| tiles[cell] == Tile::EMPTY);
+        let choice = (u128::from(self.generator.next_u64()) * free().count() as u128) >> 64;
+        let cell = free().nth(choice as usize)?;
+        tiles[cell] = if self.generator.next_u64() >> 62 == 0 { Tile::THREE } else { Tile::ONE };
+        Some((cell, tiles[cell]))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    seed: u64,
+    /// Only the keys that changed the board.
+    log: Vec<Move>,
+    checkpoints: Vec<Position>,
+    now: Position,
+}
+
+impl Game {
+    pub fn new(seed: u64, board: Option<Board>) -> Self {
+        let now = Position::new(seed, board);
+        Self { seed, log: Vec::new(), checkpoints: vec![now.clone()], now }
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    pub fn letters(&self) -> String {
+        self.log.iter().map(|key| key.letter()).collect()
+    }
+
+    pub fn standing(&self) -> &Standing {
+        &self.now.standing
+    }
+
+    pub fn press(&mut self, key: Move) -> Option<Step> {
+        let step = self.now.press(key)?;
+        self.log.push(key);
+        if self.log.len().is_multiple_of(CHECKPOINT_EVERY) {
+            self.checkpoints.push(self.now.clone());
+        }
+        Some(step)
+    }
+
+    /// Returns whether there was a move to take back.
+    pub fn undo(&mut self) -> bool {
+        let undone = self.log.pop().is_some();
+        self.checkpoints.truncate(self.log.len() / CHECKPOINT_EVERY + 1);
+        self.now = self.after(self.log.len()).0;
+        undone
+    }
+
+    /// The game after so many of its moves, and what the last of them did.
+    pub fn after(&self, moves: usize) -> (Position, Step) {
+        let moves = moves.min(self.log.len());
+        let checkpoint = moves.saturating_sub(1) / CHECKPOINT_EVERY;
+        let mut position = self.checkpoints[checkpoint].clone();
+        let keys = &self.log[checkpoint * CHECKPOINT_EVERY..moves];
+        let step = keys.iter().fold(None, |_, &key| position.press(key));
+        (position, step.unwrap_or_default())
+    }
+}

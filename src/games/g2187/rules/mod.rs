@@ -1,0 +1,12 @@
+//! The rules of 2187. Pure: no I/O, no clock, no drawing.
+
+mod board;
+mod game;
+mod parse;
+mod record;
+#[cfg(test)]
+pub mod tests;
+
+pub use board::{Board, Merges, Move, SIDE, Tile};
+pub use game::{Game, Position, Standing, Step};
+pub use record::Record;

@@ -1,0 +1,96 @@
+//! The word checker. It judges shape alone, never whether a word is English.
+
+mod tokens;
+
+use std::{collections::BTreeSet, io::Write, ops::ControlFlow};
+
+use ratatui::{
+    buffer::Buffer,
+    layout::{Rect, Size},
+    widgets::Widget,
+};
+
+use self::tokens::Tokens;
+use super::{
+    arcs::Arcs,
+    rules::{Word, judge},
+    view::verdict,
+};
+use crate::{
+    games::Filter,
+    term::{Caps, printout},
+};
+
+/// Words beyond these get their verdict without a picture.
+const MOST_PICTURES: usize = 20;
+
+pub enum Report {
+    /// A line for each word.
+    Lines,
+    /// Each infinity word once. Only 130,000 exist, which bounds the set.
+    Find(BTreeSet<Word>),
+    Pictures {
+        caps: Caps,
+        window: Size,
+        drawn: usize,
+    },
+}
+
+pub struct Checker {
+    tokens: Tokens,
+    report: Report,
+    any_false: bool,
+}
+
+impl Checker {
+    pub fn new(report: Report) -> Self {
+        Self { tokens: Tokens::default(), report, any_false: false }
+    }
+
+    fn check(&mut self, input: &[u8], last: bool, out: &mut Vec<u8>) {
+        self.tokens.feed(input, last, |text| {
+            let judged = judge(text);
+            self.any_false |= judged.is_err();
+            // Writing to a `Vec` cannot fail.
+            let _ = match (&mut self.report, judged) {
+                (Report::Lines, Ok(_)) => writeln!(out, "{text}\ttrue"),
+                (Report::Lines, Err(fault)) => writeln!(out, "{text}\tfalse\t{fault}"),
+                (Report::Find(seen), Ok(word)) => {
+                    if seen.insert(word) {
+                        writeln!(out, "{text}")
+                    } else {
+                        Ok(())
+                    }
+                }
+                (Report::Find(_), Err(_)) => Ok(()),
+                (Report::Pictures { caps, window, drawn }, _) => {
+                    if Word::new(text).is_some() && *drawn < MOST_PICTURES {
+                        *drawn += 1;
+                        let mut picture =
+                            Buffer::empty(Rect::new(0, 0, window.width.min(80).saturating_sub(1), 11));
+                        Arcs { word: text, unicode: caps.unicode, judged: true, revealed: None }
+                            .render(picture.area, &mut picture);
+                        out.extend(printout(&picture, *caps));
+                    }
+                    writeln!(out, "{}", verdict(text).replace(" is not:", " is not an infinity word:"))
+                }
+            };
+        });
+    }
+}
+
+impl Filter for Checker {
+    fn feed(&mut self, input: &[u8], out: &mut Vec<u8>) -> ControlFlow<()> {
+        self.check(input, false, out);
+        ControlFlow::Continue(())
+    }
+
+    fn finish(&mut self, out: &mut Vec<u8>) -> u8 {
+        self.check(&[], true, out);
+        u8::from(self.any_false && !matches!(self.report, Report::Find(_)))
+    }
+
+    fn reads_lines(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,64 @@
+//! The words that a player has found. Stored as `v1` and then each word after a space.
+
+use std::{fmt, str::FromStr};
+
+use crate::games::infinity::{rules::Word, words::LISTS};
+
+const VERSION: &str = "v1";
+
+/// In the order found.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Found(pub Vec<Word>);
+
+impl Found {
+    pub fn has(&self, word: &Word) -> bool {
+        self.0.contains(word)
+    }
+
+    pub fn count_in(&self, list: &[Word]) -> usize {
+        list.iter().filter(|word| self.has(word)).count()
+    }
+
+    /// Each first letter of the goal, with how many of its words are still to find.
+    pub fn remaining(&self) -> impl Iterator<Item = (char, usize)> {
+        let groups = LISTS.goal.chunk_by(|a, b| a.0[0] == b.0[0]);
+        groups.map(|group| (group[0].0[0].into(), group.len() - self.count_in(group)))
+    }
+
+    pub fn summary(&self) -> String {
+        let bonus = match self.count_in(&LISTS.bonus) {
+            0 => String::new(),
+            bonus => format!(", {bonus} bonus"),
+        };
+        format!("{} of {} found{bonus}", self.count_in(&LISTS.goal), LISTS.goal.len())
+    }
+
+    pub fn union(mut self, other: Self) -> Self {
+        for word in other.0 {
+            if !self.has(&word) {
+                self.0.push(word);
+            }
+        }
+        self
+    }
+}
+
+impl fmt::Display for Found {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(VERSION)?;
+        self.0.iter().try_for_each(|word| write!(f, " {word}"))
+    }
+}
+
+impl FromStr for Found {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        let mut parts = text.split(' ');
+        match parts.next() {
+            _ if text.is_empty() => Ok(Self::default()),
+            Some(VERSION) => parts.map(Word::new).collect::<Option<_>>().map(Self).ok_or(()),
+            _ => Err(()),
+        }
+    }
+}

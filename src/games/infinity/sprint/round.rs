@@ -1,0 +1,184 @@
+//! A Sprint round: its seed deals the words, and its answers give the score. Pure.
+//!
+//! Stored as `v1 SEED DAY ANSWERS`, where DAY is `-` unless it is a daily, answers are `y` and `n`,
+//! and a final `.` marks a round that has ended.
+
+use std::{fmt, str::FromStr};
+
+use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
+
+use crate::{
+    games::infinity::{
+        rules::{Word, judge},
+        words::LISTS,
+    },
+    model::Day,
+};
+
+/// Changing the deal, the scoring or the word lists needs a new version.
+const VERSION: &str = "v1";
+const POINTS: u64 = 10;
+const TOP_MULTIPLIER: u64 = 10;
+const MISS_COST: u64 = 20;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Round {
+    pub seed: u64,
+    pub daily: Option<Day>,
+    pub ended: bool,
+    pub score: u64,
+    pub streak: u64,
+    deck: Vec<Word>,
+    answers: Vec<bool>,
+}
+
+impl Round {
+    pub fn new(seed: u64, daily: Option<Day>) -> Self {
+        Self { seed, daily, ended: false, score: 0, streak: 0, deck: deal(seed), answers: Vec::new() }
+    }
+
+    /// `None` once every word has been shown; none is shown twice.
+    pub fn word(&self) -> Option<Word> {
+        self.deck.get(self.answers.len()).copied()
+    }
+
+    pub fn multiplier(&self) -> u64 {
+        (self.streak + 1).min(TOP_MULTIPLIER)
+    }
+
+    /// Returns whether the answer was right.
+    pub fn answer(&mut self, is_infinity: bool) -> Option<bool> {
+        let right = judge(self.word()?.as_str()).is_ok() == is_infinity;
+        self.answers.push(is_infinity);
+        (self.score, self.streak) = if right {
+            (self.score + POINTS * self.multiplier(), self.streak + 1)
+        } else {
+            (self.score.saturating_sub(MISS_COST), 0)
+        };
+        Some(right)
+    }
+
+    pub fn misses(&self) -> Vec<Word> {
+        let answered = self.deck.iter().zip(&self.answers);
+        answered
+            .filter(|(word, answer)| judge(word.as_str()).is_ok() != **answer)
+            .map(|(word, _)| *word)
+            .collect()
+    }
+
+    pub fn answered(&self) -> usize {
+        self.answers.len()
+    }
+
+    pub fn right(&self) -> usize {
+        self.answered() - self.misses().len()
+    }
+}
+
+/// Every goal word, each with a decoy of the same first letter, so that no letter tells.
+fn deal(seed: u64) -> Vec<Word> {
+    let mut generator = Xoshiro256PlusPlus::seed_from_u64(seed);
+    // Sorts by raw output, since `rand`'s own shuffle may change between releases.
+    let mut shuffled = |words: &[Word]| {
+        let mut keyed: Vec<_> = words.iter().map(|&word| (generator.next_u64(), word)).collect();
+        keyed.sort_unstable();
+        keyed.into_iter().map(|(_, word)| word).collect::<Vec<_>>()
+    };
+    let (mut near_misses, mut open_loops) = (shuffled(&LISTS.near_misses), shuffled(&LISTS.open_loops));
+    let mut deck = shuffled(&LISTS.goal);
+    for index in 0..deck.len() {
+        let first = deck[index].0[0];
+        let take = |pool: &mut Vec<Word>| Some(pool.remove(pool.iter().position(|word| word.0[0] == first)?));
+        let [usual, other] = if index % 10 == 0 {
+            [&mut open_loops, &mut near_misses]
+        } else {
+            [&mut near_misses, &mut open_loops]
+        };
+        deck.extend(take(usual).or_else(|| take(other)));
+    }
+    shuffled(&deck)
+}
+
+impl fmt::Display for Round {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let day = self.daily.map_or("-".into(), |day| day.0.to_string());
+        let answers: String = self.answers.iter().map(|&yes| if yes { 'y' } else { 'n' }).collect();
+        write!(f, "{VERSION} {} {day} {answers}{}", self.seed, if self.ended { "." } else { "" })
+    }
+}
+
+impl FromStr for Round {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        let [VERSION, seed, day, answers] = text.splitn(4, ' ').collect::<Vec<_>>()[..] else {
+            return Err(());
+        };
+        let daily = if day == "-" { None } else { Some(Day(day.parse().map_err(drop)?)) };
+        let mut round = Self::new(seed.parse().map_err(drop)?, daily);
+        for answer in answers.chars() {
+            match answer {
+                'y' | 'n' if !round.ended => _ = round.answer(answer == 'y').ok_or(())?,
+                '.' if !round.ended => round.ended = true,
+                _ => return Err(()),
+            }
+        }
+        Ok(round)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    fn share(words: &[Word], holds: impl Fn(&Word) -> bool) -> f64 {
+        words.iter().filter(|word| holds(word)).count() as f64 / words.len() as f64
+    }
+
+    fn is_infinity(word: &Word) -> bool {
+        judge(word.as_str()).is_ok()
+    }
+
+    /// If this fails, every stored round has changed its meaning.
+    #[test]
+    fn seeded_rounds_never_change() {
+        insta::assert_snapshot!(deal(2187).iter().map(Word::as_str).collect::<Vec<_>>().join(" "));
+    }
+
+    #[test]
+    fn a_streak_raises_the_points_and_a_miss_ends_it() {
+        let mut round = Round::new(1, None);
+        let scores = [true, true, true, false, true].map(|right| {
+            round.answer(is_infinity(&round.word().unwrap()) == right);
+            round.score
+        });
+        assert_eq!(scores, [10, 30, 60, 40, 50]);
+        assert_eq!((round.right(), round.misses()), (4, vec![round.deck[3]]));
+    }
+
+    proptest! {
+        #![proptest_config(seeded(50))]
+
+        #[test]
+        fn a_deck_is_fair_and_never_repeats(seed: u64) {
+            let mut deck = deal(seed);
+            let (_, decoys): (Vec<_>, Vec<_>) = deck.iter().partition(|word| is_infinity(word));
+            let s_to_s: Vec<_> = deck.iter().copied().filter(|word| word.0[0] == b'S' && word.has_equal_ends()).collect();
+            prop_assert!((0.48..0.53).contains(&share(&deck, is_infinity)));
+            prop_assert!((0.45..0.56).contains(&share(&s_to_s, is_infinity)));
+            prop_assert!(share(&decoys, |word| word.has_equal_ends()) > 0.75);
+            deck.sort_unstable();
+            prop_assert!(deck.windows(2).all(|pair| pair[0] != pair[1]));
+        }
+
+        #[test]
+        fn any_stored_text_is_refused_or_read_whole(text in "v1 [1-9][0-9]{0,20} (-|[1-9][0-9]{0,5}) [yn]{0,200}[.x]{0,2}") {
+            if let Ok(round) = text.parse::<Round>() {
+                prop_assert_eq!(round.to_string(), text);
+            }
+        }
+    }
+}

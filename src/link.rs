@@ -1,0 +1,168 @@
+//! What a transport gives a session: input, a way to write, and what kind of terminal it is.
+
+use std::{collections::VecDeque, io, sync::Arc, time::Duration};
+
+use futures_util::future::BoxFuture;
+use parking_lot::Mutex;
+use ratatui::layout::Size;
+use tokio::sync::Notify;
+use tokio_util::sync::CancellationToken;
+
+use crate::games::Console;
+
+/// Bounds the work done between two chances for other players to run.
+const BYTES_PER_TURN: usize = 512;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stream {
+    Out,
+    Error,
+}
+
+pub trait Output: Send + Sync {
+    /// Ends when the transport has taken the bytes, which for a slow client may be never.
+    fn write(&self, stream: Stream, bytes: Vec<u8>) -> BoxFuture<'_, io::Result<()>>;
+
+    /// Called before input is first read; `raw` if it is wanted key by key.
+    fn begin_input(&self, raw: bool) {
+        let _ = raw;
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Timeouts {
+    /// For input.
+    pub idle: Option<Duration>,
+    /// For a frame to be taken.
+    pub stall: Option<Duration>,
+}
+
+pub struct Link {
+    pub inbox: Arc<Inbox>,
+    pub output: Box<dyn Output>,
+    pub console: Console,
+    /// The client's terminal is in raw mode, so line ends and echo are up to us.
+    pub raw_terminal: bool,
+    pub timeouts: Timeouts,
+    pub stop: CancellationToken,
+}
+
+/// Why a session could not go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cut {
+    Closed,
+    Stalled,
+}
+
+impl Link {
+    /// Prints text. A reader such as a pager may pause, so this waits as long as for input.
+    pub async fn print(&self, stream: Stream, text: impl Into<Vec<u8>>) -> Result<(), Cut> {
+        let mut bytes = text.into();
+        if self.raw_terminal {
+            bytes = bytes.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]);
+        }
+        if bytes.is_empty() {
+            return Ok(());
+        }
+        within(self.timeouts.idle, self.output.write(stream, bytes))
+            .await
+            .ok_or(Cut::Stalled)?
+            .map_err(|_| Cut::Closed)
+    }
+
+    /// Says why on stderr, and gives the exit status for "no".
+    pub async fn refuse(&self, why: &str) -> Result<u8, Cut> {
+        self.print(Stream::Error, format!("{why}\n")).await.map(|()| 1)
+    }
+}
+
+pub async fn within<T>(limit: Option<Duration>, work: impl Future<Output = T>) -> Option<T> {
+    match limit {
+        Some(limit) => tokio::time::timeout(limit, work).await.ok(),
+        None => Some(work.await),
+    }
+}
+
+pub enum Arrival {
+    Bytes(Vec<u8>),
+    Resize(Size),
+    End,
+}
+
+/// Input waiting for its session. Of many resizes only the last is kept.
+#[derive(Default)]
+pub struct Inbox {
+    waiting: Mutex<Waiting>,
+    arrived: Notify,
+    emptied: Notify,
+}
+
+#[derive(Default)]
+struct Waiting {
+    bytes: VecDeque<u8>,
+    size: Option<Size>,
+    ended: bool,
+    /// The last turn left bytes behind.
+    busy: bool,
+}
+
+impl Inbox {
+    pub fn push(&self, bytes: &[u8]) {
+        self.change(|waiting| waiting.bytes.extend(bytes));
+    }
+
+    pub fn resize(&self, size: Size) {
+        self.change(|waiting| waiting.size = Some(size));
+    }
+
+    pub fn end(&self) {
+        self.change(|waiting| waiting.ended = true);
+    }
+
+    fn change(&self, change: impl FnOnce(&mut Waiting)) {
+        change(&mut self.waiting.lock());
+        self.arrived.notify_one();
+    }
+
+    /// How many bytes are waiting. The transport must bound this.
+    pub fn backlog(&self) -> usize {
+        self.waiting.lock().bytes.len()
+    }
+
+    pub async fn emptied(&self) {
+        while self.backlog() > 0 {
+            self.emptied.notified().await;
+        }
+    }
+
+    /// Safe to cancel.
+    pub async fn next(&self) -> Arrival {
+        if std::mem::take(&mut self.waiting.lock().busy) {
+            tokio::task::yield_now().await;
+        }
+        loop {
+            if let Some(arrival) = self.take() {
+                return arrival;
+            }
+            self.arrived.notified().await;
+        }
+    }
+
+    fn take(&self) -> Option<Arrival> {
+        let mut waiting = self.waiting.lock();
+        if let Some(size) = waiting.size.take() {
+            return Some(Arrival::Resize(size));
+        }
+        if waiting.bytes.is_empty() {
+            return waiting.ended.then_some(Arrival::End);
+        }
+        let count = waiting.bytes.len().min(BYTES_PER_TURN);
+        let bytes = waiting.bytes.drain(..count).collect();
+        waiting.busy = !waiting.bytes.is_empty();
+        if !waiting.busy {
+            waiting.bytes.shrink_to(64);
+            self.emptied.notify_one();
+        }
+        Some(Arrival::Bytes(bytes))
+    }
+}

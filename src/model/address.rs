@@ -1,0 +1,46 @@
+//! How players reach this arcade, for the commands that we tell them to type.
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Address {
+    Local,
+    Remote { host: String, port: u16 },
+}
+
+impl Address {
+    /// The command that logs in with a user name; with an empty one, as anybody.
+    pub fn login(&self, user: &str) -> String {
+        match self {
+            Self::Local if user.is_empty() => "trilobyte play".into(),
+            Self::Local => format!("trilobyte link {user}"),
+            Self::Remote { .. } => self.ssh("", user),
+        }
+    }
+
+    /// The line that runs a command which prints text.
+    pub fn command(&self, command: &str) -> String {
+        self.run("", command)
+    }
+
+    /// The line that runs a command which needs a terminal.
+    pub fn screen(&self, command: &str) -> String {
+        self.run("-t ", command)
+    }
+
+    pub fn replay(&self, id: super::GameId) -> String {
+        self.screen(&format!("replay {id}"))
+    }
+
+    fn run(&self, flags: &str, command: &str) -> String {
+        match self {
+            Self::Local => format!("trilobyte {command}"),
+            Self::Remote { .. } => format!("{} {command}", self.ssh(flags, "")),
+        }
+    }
+
+    fn ssh(&self, flags: &str, user: &str) -> String {
+        let Self::Remote { host, port } = self else { return String::new() };
+        let port = if *port == 22 { String::new() } else { format!("-p {port} ") };
+        let at = if user.is_empty() { "" } else { "@" };
+        format!("ssh {flags}{port}{user}{at}{host}")
+    }
+}

@@ -1,0 +1,69 @@
+//! UTC days, and the seeds of their daily games.
+
+use std::{
+    fmt,
+    time::{Duration, UNIX_EPOCH},
+};
+
+use super::code;
+
+/// Days since 1970-01-01.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Day(pub u16);
+
+impl Day {
+    pub const SECONDS: i64 = 24 * 60 * 60;
+
+    pub fn of(unix_seconds: i64) -> Self {
+        Self((unix_seconds / Self::SECONDS).clamp(0, u16::MAX.into()) as u16)
+    }
+
+    pub fn previous(self) -> Self {
+        Self(self.0.saturating_sub(1))
+    }
+
+    /// Weeks begin on Monday.
+    pub fn week(self) -> u32 {
+        (u32::from(self.0) + 3) / 7
+    }
+}
+
+impl fmt::Display for Day {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let midnight = UNIX_EPOCH + Duration::from_secs(u64::from(self.0) * Self::SECONDS as u64);
+        write!(f, "{:.10}", humantime::format_rfc3339_seconds(midnight).to_string())
+    }
+}
+
+/// Made once per database, so that replicas agree on each day's games and nobody can foresee them.
+#[derive(Clone, Copy)]
+pub struct DailySecret(pub [i64; 2]);
+
+impl DailySecret {
+    pub fn seed(&self, board: &str, day: Day) -> u64 {
+        let [first, second] = self.0.map(i64::to_be_bytes);
+        code::hash(&[&first, &second, board.as_bytes(), &day.0.to_be_bytes()])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn days_and_weeks_turn_at_midnight_utc() {
+        let (sunday, monday) = (Day::of(1_798_415_999), Day::of(1_798_416_000));
+        assert_eq!([sunday.to_string(), monday.to_string()], ["2026-12-27", "2026-12-28"]);
+        assert_eq!(sunday.week(), sunday.previous().week());
+        assert_eq!(sunday.week() + 1, monday.week());
+    }
+
+    #[test]
+    fn a_daily_seed_depends_on_the_secret_the_game_and_the_day() {
+        let seed = |secret, board, day| DailySecret([1, secret]).seed(board, Day(day));
+        assert_eq!(seed(2, "a", 9), 0x4673634ba3b224ff);
+        for other in [seed(3, "a", 9), seed(2, "b", 9), seed(2, "a", 10)] {
+            assert_ne!(other, seed(2, "a", 9));
+        }
+    }
+}

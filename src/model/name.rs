@@ -1,0 +1,107 @@
+//! Player names: the friendly ones that we make up, and the checks on those that players choose.
+
+use std::{fmt, str::FromStr};
+
+use rustrict::{CensorStr, Type};
+
+use super::code;
+
+#[rustfmt::skip]
+const QUALITIES: [&str; 32] = [
+    "Amber", "Bold", "Brave", "Bright", "Brisk", "Calm", "Clever", "Coral", "Cosy", "Daring", "Eager",
+    "Fair", "Gentle", "Glad", "Golden", "Happy", "Jade", "Jolly", "Keen", "Kind", "Lively", "Lucky",
+    "Merry", "Misty", "Nimble", "Noble", "Quiet", "Rapid", "Silver", "Sunny", "Swift", "Witty",
+];
+#[rustfmt::skip]
+const CREATURES: [&str; 32] = [
+    "Badger", "Bison", "Crane", "Falcon", "Finch", "Gecko", "Heron", "Ibis", "Koala", "Krill", "Lemur",
+    "Limpet", "Lynx", "Manta", "Marten", "Moth", "Newt", "Orca", "Otter", "Owl", "Panda", "Plover",
+    "Puffin", "Quail", "Raven", "Robin", "Seal", "Squid", "Tapir", "Turtle", "Walrus", "Wren",
+];
+const RESERVED: [&str; 6] = ["admin", "guest", "moderator", "operator", "root", "trilobyte"];
+
+/// A name that has passed the checks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Name(String);
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NameError {
+    #[error("A name has 3 to 16 characters.")]
+    Length,
+    #[error("A name has only A-Z, digits, - and _, and starts with a letter or digit.")]
+    Characters,
+    #[error("That name is not allowed here. Try another.")]
+    Unwelcome,
+}
+
+impl Name {
+    pub const MAX: usize = 16;
+
+    /// Always the same for the same text, so a key keeps its name before anything is stored.
+    pub fn made_up_from(text: &str) -> Self {
+        Self::numbered(code::hash(&[b"name", text.as_bytes()]))
+    }
+
+    pub fn random() -> Self {
+        Self::numbered(rand::random())
+    }
+
+    fn numbered(number: u64) -> Self {
+        let (quality, creature) = (QUALITIES[number as usize % 32], CREATURES[(number >> 5) as usize % 32]);
+        Self(format!("{quality}{creature}{}", 10 + (number >> 10) % 9990))
+    }
+}
+
+impl FromStr for Name {
+    type Err = NameError;
+
+    fn from_str(text: &str) -> Result<Self, NameError> {
+        let text = text.trim();
+        if text.starts_with(['-', '_'])
+            || !text.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+        {
+            Err(NameError::Characters)
+        } else if !(3..=Self::MAX).contains(&text.len()) {
+            Err(NameError::Length)
+        } else if RESERVED.contains(&text.to_lowercase().as_str()) || text.is(Type::INAPPROPRIATE) {
+            Err(NameError::Unwelcome)
+        } else {
+            Ok(Self(text.into()))
+        }
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{NameError::*, *};
+
+    #[test]
+    fn chosen_names_are_checked() {
+        for (text, expected) in [
+            (" Ada_99 ", Ok("Ada_99")),
+            ("Cassandra", Ok("Cassandra")),
+            ("Al", Err(Length)),
+            ("seventeen-letters", Err(Length)),
+            ("Zoë", Err(Characters)),
+            ("a\x1b[2Jb", Err(Characters)),
+            ("'; DROP--", Err(Characters)),
+            ("--json", Err(Characters)),
+            ("Admin", Err(Unwelcome)),
+            ("sh1thead", Err(Unwelcome)),
+        ] {
+            assert_eq!(text.parse(), expected.map(|name| Name(name.into())), "{text}");
+        }
+    }
+
+    #[test]
+    fn made_up_names_fit() {
+        let longest = |words: [&str; 32]| words.map(str::len).into_iter().max().unwrap();
+        assert!(longest(QUALITIES) + longest(CREATURES) + 4 <= Name::MAX);
+    }
+}

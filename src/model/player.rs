@@ -1,0 +1,96 @@
+//! A player, the ways to prove being one, and their saves.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::{Day, Pass, Statistics};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PlayerId(pub i64);
+
+impl PlayerId {
+    /// Random, so that a new player needs no trip to the database.
+    pub fn random() -> Self {
+        Self(rand::random_range(1..i64::MAX))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct PublicKey {
+    pub fingerprint: String,
+    pub kind: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Credential {
+    Fingerprint(String),
+    PassHash(String),
+}
+
+/// What screens know of the player in front of them.
+#[derive(Clone, Debug)]
+pub struct Player {
+    pub id: PlayerId,
+    pub name: String,
+    /// Has no key.
+    pub guest: bool,
+    /// Known only on the connection that made it.
+    pub new_pass: Option<Pass>,
+    /// The best score on each board.
+    pub bests: Vec<(String, u64)>,
+    /// The latest unbroken run of days with a daily game, newest first.
+    pub daily_days: Vec<Day>,
+}
+
+impl Player {
+    pub fn best(&self, board: &str) -> u64 {
+        self.bests.iter().find(|(name, _)| name == board).map_or(0, |(_, score)| *score)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Profile {
+    pub keys: Vec<PublicKey>,
+    /// The fingerprint of the key that this connection signed with.
+    pub key_in_use: Option<String>,
+    pub has_pass: bool,
+    pub statistics: Vec<Statistics>,
+    /// Unix seconds.
+    pub created_at: i64,
+}
+
+/// Save texts by slot. Only the game that owns a slot can read its text.
+pub type Saves = BTreeMap<String, String>;
+
+/// When linked players both had a game in slot `a`, the second is kept in `a.2`. Its family is `a`.
+pub fn slot_family(slot: &str) -> &str {
+    slot.split_once('.').map_or(slot, |(family, _)| family)
+}
+
+/// The extra slots that linking has kept beside `family`.
+pub fn copies<'a>(saves: &'a Saves, family: &'a str) -> impl Iterator<Item = (&'a String, &'a String)> {
+    saves
+        .iter()
+        .filter(move |(slot, text)| *slot != family && slot_family(slot) == family && !text.is_empty())
+}
+
+/// Keeps the first `keep` bytes of a save and adds `text`, so a move costs the same in any game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    pub keep: usize,
+    pub text: String,
+}
+
+impl Edit {
+    pub fn replace(text: String) -> Self {
+        Self { keep: 0, text }
+    }
+}
+
+/// What becomes of two saves for one slot when players are linked.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Merged {
+    One(String),
+    KeepBoth,
+}

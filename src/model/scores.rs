@@ -1,0 +1,142 @@
+//! Finished games and the boards that rank them.
+
+use std::{fmt, str::FromStr};
+
+use serde::Serialize;
+
+use super::{Day, PlayerId, code};
+
+/// Names a finished game, and so its replay.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GameId(pub i64);
+
+impl GameId {
+    const LENGTH: usize = 12;
+
+    /// The same deal always gets the same id, so no retry or second connection counts it twice.
+    pub fn of(player: PlayerId, board: &str, seed: u64) -> Self {
+        let hash = code::hash(&[&player.0.to_be_bytes(), board.as_bytes(), &seed.to_be_bytes()]);
+        Self((hash >> (64 - 5 * Self::LENGTH)) as i64)
+    }
+}
+
+impl fmt::Display for GameId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&code::encode(self.0 as u128, Self::LENGTH))
+    }
+}
+
+impl FromStr for GameId {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let id = code::decode(text.trim(), Self::LENGTH);
+        id.map(|id| Self(id as i64)).ok_or("a game's id is 12 letters and digits, as `scores` lists them")
+    }
+}
+
+impl Serialize for GameId {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// How a ranked game ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    pub id: GameId,
+    pub board: String,
+    pub score: u64,
+    /// The board's second measure, such as the highest tile.
+    pub feat: u64,
+    /// The day that a daily game was dealt for.
+    pub daily: Option<Day>,
+    /// Rules version, seed and key log.
+    pub record: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finished {
+    pub outcome: Outcome,
+    /// Unix seconds.
+    pub at: i64,
+}
+
+impl Finished {
+    /// A daily counts for its own day alone: its tiles can be scouted, so it stays off the rest.
+    pub fn periods(&self) -> Vec<Period> {
+        match self.outcome.daily {
+            Some(day) => vec![Period::Day(day)],
+            None => vec![Period::Day(Day::of(self.at)), Period::Week(Day::of(self.at)), Period::AllTime],
+        }
+    }
+
+    /// A daily's record holds the seed that others are still playing.
+    pub fn is_secret(&self, today: Day) -> bool {
+        self.outcome.daily.is_some_and(|day| day >= today)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Period {
+    Day(Day),
+    /// The week that holds this day.
+    Week(Day),
+    AllTime,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Entry {
+    /// Equal scores share a rank.
+    pub rank: u64,
+    pub name: String,
+    pub score: u64,
+    pub feat: u64,
+    pub id: GameId,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct ScorePage {
+    pub top: Vec<Entry>,
+    pub you: Option<Entry>,
+    pub players: u64,
+}
+
+/// One player's finished games on one board.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Statistics {
+    pub board: String,
+    pub games: u64,
+    pub best: u64,
+    pub average: u64,
+    pub best_feat: u64,
+}
+
+/// The length of the run that `days`, newest first, begin with; 0 if it ended before yesterday.
+pub fn streak(days: &[Day], today: Day) -> usize {
+    match days.first() {
+        Some(&last) if last >= today.previous() => {
+            1 + days.windows(2).take_while(|pair| pair[0].previous() == pair[1]).count()
+        }
+        _ => 0,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_streak_lasts_until_a_whole_day_is_missed() {
+        let days = [10, 9, 8, 5].map(Day);
+        assert_eq!([10, 11, 12].map(|today| streak(&days, Day(today))), [3, 3, 0]);
+        assert_eq!(streak(&[], Day(1)), 0);
+    }
+
+    #[test]
+    fn an_id_reads_back_in_either_case() {
+        let id = GameId::of(PlayerId(1), "2187", 2);
+        assert_eq!(id.to_string().to_uppercase().parse(), Ok(id));
+        assert!("too-short".parse::<GameId>().is_err());
+    }
+}

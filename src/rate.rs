@@ -1,0 +1,96 @@
+//! Rate limits by address.
+//!
+//! Written here because pass guessing needs what limiter crates do not offer: to ask whether an
+//! address has any budget left without spending it.
+
+use std::{
+    collections::HashMap,
+    net::{IpAddr, Ipv6Addr},
+    time::{Duration, Instant},
+};
+
+use parking_lot::Mutex;
+
+const MINUTE: Duration = Duration::from_secs(60);
+const MAX_ORIGINS: usize = 50_000;
+
+/// An address as limits count it: IPv6 by /64, since one customer holds at least that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Origin(IpAddr);
+
+impl From<IpAddr> for Origin {
+    fn from(address: IpAddr) -> Self {
+        Self(match address.to_canonical() {
+            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+            address => address,
+        })
+    }
+}
+
+/// So many a minute for each origin, all at once or spread out.
+pub struct Rate {
+    cost: Duration,
+    /// When each origin's spending will have been paid off.
+    clear_at: Mutex<HashMap<Origin, Instant>>,
+}
+
+impl Rate {
+    /// 0 is no limit.
+    pub fn per_minute(count: u32) -> Self {
+        Self { cost: MINUTE.checked_div(count).unwrap_or_default(), clear_at: Mutex::default() }
+    }
+
+    pub fn allows(&self, origin: Origin, now: Instant) -> bool {
+        self.clear_at.lock().get(&origin).is_none_or(|&clear_at| clear_at + self.cost <= now + MINUTE)
+    }
+
+    pub fn spend(&self, origin: Origin, now: Instant) {
+        let mut table = self.clear_at.lock();
+        if table.len() >= MAX_ORIGINS {
+            table.retain(|_, clear_at| *clear_at > now);
+            // Against this many addresses no limit by address helps, and memory matters more.
+            if table.len() > MAX_ORIGINS / 2 {
+                table.clear();
+            }
+        }
+        let clear_at = table.entry(origin).or_insert(now);
+        *clear_at = now.max(*clear_at) + self.cost;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn origin(text: &str) -> Origin {
+        text.parse::<IpAddr>().unwrap().into()
+    }
+
+    #[test]
+    fn a_burst_is_allowed_and_then_the_rate() {
+        let (rate, now, address) = (Rate::per_minute(3), Instant::now(), origin("192.0.2.1"));
+        for _ in 0..3 {
+            assert!(rate.allows(address, now));
+            rate.spend(address, now);
+        }
+        assert!(!rate.allows(address, now + Duration::from_secs(19)));
+        assert!(rate.allows(address, now + Duration::from_secs(20)));
+        assert!(rate.allows(origin("192.0.2.2"), now));
+    }
+
+    #[test]
+    fn ipv6_counts_by_64_and_mapped_ipv4_as_itself() {
+        assert_eq!(origin("2001:db8::1"), origin("2001:db8::ffff:2"));
+        assert_ne!(origin("2001:db8::1"), origin("2001:db8:0:1::1"));
+        assert_eq!(origin("::ffff:192.0.2.1"), origin("192.0.2.1"));
+    }
+
+    #[test]
+    fn the_table_is_bounded() {
+        let (rate, now) = (Rate::per_minute(1), Instant::now());
+        for number in 0..3 * MAX_ORIGINS as u32 {
+            rate.spend(IpAddr::from(number.to_be_bytes()).into(), now);
+        }
+        assert!(rate.clear_at.lock().len() <= MAX_ORIGINS);
+    }
+}

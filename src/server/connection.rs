@@ -1,0 +1,85 @@
+//! One connection's task, from the socket through its guards to SSH.
+
+use std::{net::SocketAddr, sync::Arc, time::Duration};
+
+use prometheus_client::metrics::gauge::Gauge;
+use tokio::{
+    io::{self, AsyncReadExt, AsyncWriteExt, BufReader},
+    net::TcpStream,
+};
+use tokio_util::sync::CancellationToken;
+use tracing::Span;
+
+use super::{Shared, admission::Place, proxy, throttle::throttled};
+use crate::ssh;
+
+/// Russh reads a packet's length and its body apart. This makes a key one system call.
+const READ_BUFFER: usize = 128;
+const REFUSAL_WAIT: Duration = Duration::from_millis(500);
+
+pub async fn run(
+    shared: Arc<Shared>,
+    stream: TcpStream,
+    peer: SocketAddr,
+    place: Place,
+    stop: CancellationToken,
+) {
+    let _counted = Counted::new(&shared.ssh.arcade.metrics.tasks);
+    let hang_up = place.hang_up.clone();
+    let work = Box::pin(serve(&shared, stream, peer, place, stop));
+    let why = hang_up.run_until_cancelled(throttled(shared.options.cpu_share, work)).await;
+    tracing::debug!(why = why.unwrap_or("hung up on"), "ended");
+}
+
+async fn serve(
+    shared: &Shared,
+    stream: TcpStream,
+    mut peer: SocketAddr,
+    mut place: Place,
+    stop: CancellationToken,
+) -> &'static str {
+    // Without this, a frame can wait 40 ms for an acknowledgement.
+    let _ = stream.set_nodelay(true);
+    let mut stream = BufReader::with_capacity(READ_BUFFER, stream);
+    if shared.options.is_proxy(peer) {
+        match Box::pin(proxy::source(&mut stream)).await {
+            Ok(source) => peer = source.unwrap_or(peer),
+            Err(_) => {
+                shared.ssh.arcade.metrics.refusals.count("proxy_header");
+                return Box::pin(refuse(stream, "This port expects a PROXY header from your address.")).await;
+            }
+        }
+    }
+    Span::current()
+        .record("peer", tracing::field::display(SocketAddr::new(peer.ip().to_canonical(), peer.port())));
+    match place.come_from(peer.ip().into()) {
+        Ok(()) => shared.ssh.clone().serve(stream, peer.ip().into(), Box::new(place), stop).await,
+        Err(why) => Box::pin(refuse(stream, why)).await,
+    }
+}
+
+async fn refuse(mut stream: BufReader<TcpStream>, why: &'static str) -> &'static str {
+    let tell = async {
+        stream.write_all(&ssh::refusal(why)).await?;
+        stream.shutdown().await?;
+        // Closing with input unread would reset the connection, and the client would miss the reason.
+        io::copy(&mut stream.take(16 * 1024), &mut io::sink()).await
+    };
+    let _ = tokio::time::timeout(REFUSAL_WAIT, tell).await;
+    why
+}
+
+struct Counted<'a>(&'a Gauge);
+
+impl<'a> Counted<'a> {
+    fn new(gauge: &'a Gauge) -> Self {
+        gauge.inc();
+        Self(gauge)
+    }
+}
+
+impl Drop for Counted<'_> {
+    fn drop(&mut self) {
+        self.0.dec();
+    }
+}

@@ -1,0 +1,112 @@
+//! The accept loop and its guards, health and metrics, and shutdown. Knows no game.
+
+mod admission;
+mod connection;
+mod http;
+mod listener;
+mod options;
+mod proxy;
+mod throttle;
+
+use std::{net::SocketAddr, sync::Arc, time::Duration};
+
+use tokio::{net::TcpListener, time::timeout};
+use tokio_util::{
+    sync::CancellationToken,
+    task::{AbortOnDropHandle, TaskTracker},
+};
+use tracing::Instrument;
+
+pub use self::options::{LogFormat, Options};
+use self::{admission::Admission, options::unless_zero};
+use crate::{
+    arcade::{Arcade, Staff},
+    link::Timeouts,
+    model::Address,
+    ssh::{self, HostKeys},
+    store::{Location, Store},
+};
+
+/// Together under the five seconds that we promise to stop in.
+const GOODBYE_WAIT: Duration = Duration::from_millis(1500);
+const SAVE_WAIT: Duration = Duration::from_millis(2800);
+
+/// What every connection's task shares.
+struct Shared {
+    options: Options,
+    admission: Arc<Admission>,
+    ssh: Arc<ssh::Service>,
+}
+
+pub struct Server {
+    pub bound: SocketAddr,
+    pub fingerprints: Vec<String>,
+    listener: TcpListener,
+    http: Option<TcpListener>,
+    shared: Arc<Shared>,
+    staff: Staff,
+}
+
+impl Server {
+    /// Does all that can fail, so that a server which starts is one that works.
+    pub async fn start(options: Options, database: &Location) -> anyhow::Result<Self> {
+        let listener = listener::bind(options.listen, "--listen")?;
+        let http = options.http_listen.map(|address| listener::bind(address, "--http-listen")).transpose()?;
+        let keys = HostKeys::load_or_make(&options.keys_dir)?;
+        let (bound, fingerprints) = (listener.local_addr()?, keys.fingerprints());
+        let (arcade, staff) = Arcade::open(Store::open(database).await?, options.address(bound)).await?;
+        let timeouts =
+            Timeouts { idle: unless_zero(options.idle_timeout), stall: unless_zero(options.stall_timeout) };
+        let admission = Arc::new(Admission::new(
+            &options,
+            arcade.metrics.players.clone(),
+            arcade.metrics.refusals.clone(),
+        ));
+        let ssh = Arc::new(ssh::Service::new(keys, arcade, timeouts, unless_zero(options.login_timeout)));
+        Ok(Self {
+            bound,
+            fingerprints,
+            listener,
+            http,
+            shared: Arc::new(Shared { options, admission, ssh }),
+            staff,
+        })
+    }
+
+    pub fn address(&self) -> &Address {
+        &self.shared.ssh.arcade.address
+    }
+
+    pub fn http_address(&self) -> Option<SocketAddr> {
+        self.http.as_ref()?.local_addr().ok()
+    }
+
+    /// Serves until `stop`, then says goodbye to everyone and stores their last moves.
+    pub async fn run(self, stop: CancellationToken) -> anyhow::Result<()> {
+        let Self { listener, http, shared, staff, .. } = self;
+        let arcade = shared.ssh.arcade.clone();
+        let _http =
+            http.map(|http| AbortOnDropHandle::new(tokio::spawn(http::serve(http, arcade, stop.clone()))));
+        let (connections, hang_up) = (TaskTracker::new(), CancellationToken::new());
+        let accepting = async {
+            for id in 1u64.. {
+                let (stream, peer) = listener::accept(&listener).await;
+                // Child tokens, so that connections do not share a lock each time they are polled.
+                let place = shared.admission.make_room(hang_up.child_token()).await;
+                let span = tracing::info_span!("connection", id, peer = tracing::field::Empty);
+                connections.spawn(
+                    connection::run(shared.clone(), stream, peer, place, stop.child_token()).instrument(span),
+                );
+            }
+        };
+        stop.run_until_cancelled(accepting).await;
+
+        drop(listener);
+        tracing::info!(connections = connections.len(), "stopping");
+        connections.close();
+        let _ = timeout(GOODBYE_WAIT, connections.wait()).await;
+        hang_up.cancel();
+        let _ = timeout(GOODBYE_WAIT / 5, connections.wait()).await;
+        staff.close(SAVE_WAIT).await
+    }
+}

@@ -1,0 +1,126 @@
+//! The server's flags. Each has an environment variable, and 0 turns a limit off.
+
+use std::{net::SocketAddr, path::PathBuf, time::Duration};
+
+use ipnet::IpNet;
+
+use crate::model::Address;
+
+#[derive(clap::Args, Clone)]
+pub struct Options {
+    /// Where to take SSH connections; [::]:2187 is every IPv4 and IPv6 address
+    #[arg(long, env = "TRILOBYTE_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:2187", value_parser = address)]
+    pub listen: SocketAddr,
+    /// The host, and port if not 22, that players type; used in the commands that they are shown
+    #[arg(long, env = "TRILOBYTE_PUBLIC_ADDRESS", value_name = "HOST[:PORT]", value_parser = public_address)]
+    pub public_address: Option<Address>,
+    /// Host keys; an ed25519 key is made here on first start
+    #[arg(long, env = "TRILOBYTE_KEYS_DIR", value_name = "DIR", default_value = "keys")]
+    pub keys_dir: PathBuf,
+    /// Serve /healthz, /readyz and /metrics here
+    #[arg(long, env = "TRILOBYTE_HTTP_LISTEN", value_name = "ADDR", value_parser = address)]
+    pub http_listen: Option<SocketAddr>,
+    /// Connections logged in at once
+    #[arg(long, env = "TRILOBYTE_MAX_SESSIONS", value_name = "N", default_value_t = 10_000)]
+    pub max_sessions: u32,
+    /// Connections not yet logged in
+    #[arg(long, env = "TRILOBYTE_MAX_PENDING", value_name = "N", default_value_t = 512)]
+    pub max_pending: u32,
+    /// Connections from one address; IPv6 counts by /64
+    #[arg(long, env = "TRILOBYTE_MAX_PER_IP", value_name = "N", default_value_t = 50)]
+    pub max_per_ip: u32,
+    /// New connections a minute from one address
+    #[arg(long, env = "TRILOBYTE_CONNECTS_PER_MINUTE", value_name = "N", default_value_t = 120)]
+    pub connects_per_minute: u32,
+    /// Percent of a core that one connection may keep busy
+    #[arg(long, env = "TRILOBYTE_CPU_SHARE", value_name = "PERCENT", default_value_t = 5, value_parser = clap::value_parser!(u32).range(..=100))]
+    pub cpu_share: u32,
+    /// How long a player may press no key
+    #[arg(long, env = "TRILOBYTE_IDLE_TIMEOUT", value_name = "DURATION", default_value = "30m", value_parser = duration)]
+    pub idle_timeout: Duration,
+    /// How long a connection may take to log in and start a session
+    #[arg(long, env = "TRILOBYTE_LOGIN_TIMEOUT", value_name = "DURATION", default_value = "60s", value_parser = duration)]
+    pub login_timeout: Duration,
+    /// How long a client may leave a frame unread
+    #[arg(long, env = "TRILOBYTE_STALL_TIMEOUT", value_name = "DURATION", default_value = "30s", value_parser = duration)]
+    pub stall_timeout: Duration,
+    /// Require a PROXY v1 or v2 header from these peers, and believe it from no others
+    #[arg(long, env = "TRILOBYTE_PROXY_FROM", value_name = "CIDR,...", value_parser = networks)]
+    pub proxy_from: Option<Networks>,
+    /// The level is set by RUST_LOG
+    #[arg(
+        long,
+        env = "TRILOBYTE_LOG_FORMAT",
+        value_name = "FORMAT",
+        default_value = "text",
+        ignore_case = true
+    )]
+    pub log_format: LogFormat,
+}
+
+#[derive(clap::ValueEnum, Clone, Copy, PartialEq, Eq)]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
+#[derive(Clone)]
+pub struct Networks(Vec<IpNet>);
+
+impl Options {
+    pub fn is_proxy(&self, peer: SocketAddr) -> bool {
+        self.proxy_from
+            .iter()
+            .flat_map(|networks| &networks.0)
+            .any(|network| network.contains(&peer.ip().to_canonical()))
+    }
+
+    /// What players type, given the address that was bound.
+    pub fn address(&self, bound: SocketAddr) -> Address {
+        let host = if bound.ip().is_unspecified() { "HOST".into() } else { bound.ip().to_string() };
+        self.public_address.clone().unwrap_or(Address::Remote { host, port: bound.port() })
+    }
+}
+
+pub fn unless_zero(limit: Duration) -> Option<Duration> {
+    Some(limit).filter(|limit| !limit.is_zero())
+}
+
+fn address(text: &str) -> Result<SocketAddr, &'static str> {
+    let text = text.trim().replace("localhost:", "127.0.0.1:");
+    let text = if text.starts_with(':') { format!("[::]{text}") } else { text };
+    text.parse().map_err(|_| "expected an IP address and a port, such as 0.0.0.0:2187 or [::]:2187")
+}
+
+fn public_address(text: &str) -> Result<Address, &'static str> {
+    let url = url::Url::parse(&format!("ssh://{}", text.trim()))
+        .ok()
+        .filter(|url| url.username().is_empty() && url.path().is_empty());
+    let address = url.and_then(|url| {
+        Some(Address::Remote {
+            host: url.host_str()?.replace(['[', ']'], ""),
+            port: url.port().unwrap_or(22),
+        })
+    });
+    address.ok_or("expected a host with or without a port, such as play.example.org or play.example.org:2187")
+}
+
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    const YEAR: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+    let parsed = humantime::parse_duration(text.trim()).ok().filter(|duration| *duration <= YEAR);
+    parsed.ok_or("expected a number with a unit, such as 90s, 30m or 1h, up to a year; or 0 for no limit")
+}
+
+fn networks(text: &str) -> Result<Networks, String> {
+    let network = |part: &str| {
+        let single = |_| part.parse::<std::net::IpAddr>().map(IpNet::from);
+        part.parse()
+            .or_else(single)
+            .map_err(|_| format!("{part:?} is not an address or a network such as 10.0.0.0/8"))
+    };
+    text.split([',', ' '])
+        .filter(|part| !part.is_empty())
+        .map(network)
+        .collect::<Result<_, _>>()
+        .map(Networks)
+}

@@ -1,0 +1,69 @@
+//! One visit, from a command to its exit status, over any transport. Knows nothing of russh.
+
+mod interactive;
+mod requests;
+mod streaming;
+#[cfg(test)]
+mod tests;
+
+use std::panic::AssertUnwindSafe;
+
+use futures_util::FutureExt;
+
+use crate::{
+    arcade::{Pool, Seat},
+    commands::{self, Outcome, Plan},
+    games::Launch,
+    link::{Cut, Link, Stream},
+    term::Display,
+};
+
+/// `EX_SOFTWARE`.
+const PANIC_STATUS: u8 = 70;
+
+/// Who the plan is carried out for.
+pub enum Caller<'a> {
+    Seated(Box<Seat>),
+    /// Enough for a plan that needs no player.
+    Anyone(&'a Pool),
+}
+
+/// Returns the exit status. A panic ends this session alone, and leaves its terminal usable.
+pub async fn run(link: &Link, plan: Plan, caller: Caller<'_>) -> Result<u8, Cut> {
+    let is_screen = plan.is_screen();
+    match AssertUnwindSafe(carry_out(link, plan, caller)).catch_unwind().await {
+        Ok(status) => status,
+        Err(_) => {
+            link.print(Stream::Out, if is_screen { Display::restore_all() } else { Vec::new() }).await?;
+            link.refuse("The arcade hit a fault of its own. Your moves up to here are saved.")
+                .await
+                .map(|_| PANIC_STATUS)
+        }
+    }
+}
+
+async fn carry_out(link: &Link, plan: Plan, caller: Caller<'_>) -> Result<u8, Cut> {
+    let (start, seat) = match (plan, caller) {
+        (Plan::Usage(text), _) => return link.print(Stream::Error, text).await.map(|()| 2),
+        (Plan::Launch(Launch::Print { text, status }), _) => {
+            return link.print(Stream::Out, text).await.map(|()| status);
+        }
+        (Plan::Launch(Launch::Filter(filter)), _) => return Box::pin(streaming::filter(link, filter)).await,
+        (Plan::Launch(Launch::Grind(grind)), Caller::Anyone(pool)) => {
+            return Box::pin(streaming::grind(link, grind, pool)).await;
+        }
+        (Plan::Launch(Launch::Grind(grind)), Caller::Seated(seat)) => {
+            return Box::pin(streaming::grind(link, grind, &seat.arcade.pool)).await;
+        }
+        (_, Caller::Anyone(_)) => return link.refuse("That needs a player.").await,
+        (Plan::Lobby, Caller::Seated(seat)) => (None, seat),
+        (Plan::Launch(Launch::Screen(opening)), Caller::Seated(seat)) => (Some(opening), seat),
+        (Plan::Player(command), Caller::Seated(mut seat)) => {
+            match Box::pin(commands::run(command, &mut seat, link)).await? {
+                Outcome::Status(status) => return Ok(status),
+                Outcome::Show(opening) => (Some(opening), seat),
+            }
+        }
+    };
+    interactive::run(link, *seat, start).await
+}

@@ -1,0 +1,147 @@
+//! Whole sessions over an in-memory link and a real database, for what a client cannot bring
+//! about: midnight, and a panic.
+
+use std::{io, sync::Arc, time::Duration};
+
+use futures_util::future::BoxFuture;
+use parking_lot::Mutex;
+use ratatui::layout::Size;
+use tokio::task::JoinHandle;
+
+use super::*;
+use crate::{
+    arcade::{Arcade, Staff, Visitor},
+    games::Console,
+    link::{Inbox, Output, Timeouts},
+    model::{Address, Day, Period, PublicKey},
+    store::{Location, Store},
+    term::{Caps, Depth},
+    testing::emulator,
+    ui::{Notice, Opening},
+};
+
+const CONSOLE: Console = Console {
+    screen: Some((Caps { depth: Depth::Ansi256, unicode: true }, Size::new(80, 24))),
+    keyboard: true,
+};
+const FRIDAY: Day = Day(20_812);
+const SATURDAY: Day = Day(20_813);
+
+struct Emulator(Arc<Mutex<vt100::Parser>>);
+
+impl Output for Emulator {
+    fn write(&self, _: Stream, bytes: Vec<u8>) -> BoxFuture<'_, io::Result<()>> {
+        self.0.lock().process(&bytes);
+        Box::pin(async { Ok(()) })
+    }
+}
+
+struct Client {
+    inbox: Arc<Inbox>,
+    terminal: Arc<Mutex<vt100::Parser>>,
+    session: JoinHandle<Result<u8, Cut>>,
+}
+
+impl Client {
+    async fn start(arcade: &Arc<Arcade>, key: &str, plan: Plan) -> Self {
+        let (inbox, terminal) = (Arc::<Inbox>::default(), Arc::new(Mutex::new(emulator(Size::new(80, 24)))));
+        let output = Box::new(Emulator(terminal.clone()));
+        let link = Link {
+            inbox: inbox.clone(),
+            output,
+            console: CONSOLE,
+            raw_terminal: true,
+            timeouts: Timeouts::default(),
+            stop: Default::default(),
+        };
+        let caller = Caller::Seated(Box::new(seat(arcade, key).await));
+        Self { inbox, terminal, session: tokio::spawn(async move { run(&link, plan, caller).await }) }
+    }
+
+    async fn after(&self, keys: &str, expected: &str) {
+        self.inbox.push(keys.as_bytes());
+        for _ in 0..2000 {
+            tokio::time::sleep(Duration::from_millis(10)).await;
+            if self.terminal.lock().screen().contents().contains(expected) {
+                return;
+            }
+        }
+        panic!("no {expected:?} in\n{}", self.terminal.lock().screen().contents());
+    }
+}
+
+async fn open() -> (Arc<Arcade>, Staff, tempfile::TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::open(&Location::Sqlite(folder.path().join("db"))).await.unwrap();
+    let (arcade, staff) = Arcade::open(store, Address::Local).await.unwrap();
+    (arcade, staff, folder)
+}
+
+async fn seat(arcade: &Arc<Arcade>, key: &str) -> Seat {
+    let key = PublicKey { fingerprint: key.into(), kind: "test".into() };
+    arcade.seat(Visitor { key: Some(key), ..crate::local::visitor() }).await.unwrap()
+}
+
+fn plan(command: &str) -> Plan {
+    commands::plan_remote("", commands::words(command), CONSOLE, &Address::Local)
+}
+
+fn noon(day: Day) -> i64 {
+    i64::from(day.0) * Day::SECONDS + Day::SECONDS / 2
+}
+
+#[tokio::test]
+async fn across_midnight_a_daily_counts_once_for_its_own_day() {
+    let (arcade, _staff, _folder) = open().await;
+    arcade.clock.set(noon(FRIDAY));
+    let (stayer, leaver) = (
+        Client::start(&arcade, "stays", plan("2187 --daily")).await,
+        Client::start(&arcade, "leaves", plan("2187 --daily")).await,
+    );
+    stayer.after(&"asdw".repeat(9), "Daily 2187").await;
+    leaver.after("asdw\x1b", "Lobby").await;
+    let early = Client::start(&arcade, "ends", plan("2187 --daily")).await;
+    early.after("asdwry", "Game over").await;
+    let ender = seat(&arcade, "ends").await;
+    let id = ender.scores("2187-daily", Period::Day(FRIDAY)).await.unwrap().you.unwrap().id;
+    assert!(ender.replay(Some(id)).await.unwrap_err().contains("when its day is over"));
+
+    arcade.clock.set(noon(SATURDAY));
+    assert!(ender.replay(Some(id)).await.is_ok());
+    stayer.after("asdwry", "Game over").await;
+    stayer.after("\x1b", "Lobby").await;
+    stayer.after("d", "for everyone on 2026-12-26").await;
+    stayer.after("\rasdwryc", "2 days running").await;
+    leaver.after("d\r", "Your try of 2026-12-25").await;
+
+    seat(&arcade, "leaves").await.profile().await.unwrap();
+    let stayer = seat(&arcade, "stays").await;
+    assert_eq!(stayer.profile().await.unwrap().statistics[0].games, 2);
+    for (day, players) in [(FRIDAY, 3), (SATURDAY, 1)] {
+        assert_eq!(stayer.scores("2187-daily", Period::Day(day)).await.unwrap().players, players);
+    }
+}
+
+#[tokio::test]
+async fn an_idle_lobby_shows_the_new_daily_by_itself() {
+    let (arcade, _staff, _folder) = open().await;
+    let client = Client::start(&arcade, "waits", Plan::Lobby).await;
+    arcade.clock.set(noon(SATURDAY) - Day::SECONDS / 2 - 3);
+    client.after("d", "for everyone on").await;
+    client.after("", "for everyone on 2026-12-26").await;
+}
+
+#[tokio::test]
+async fn a_panic_ends_only_its_own_session_and_restores_the_terminal() {
+    let (arcade, _staff, _folder) = open().await;
+    let other = Client::start(&arcade, "other", plan("2187")).await;
+    let faulty = Opening::unsaved(|_| {
+        Notice::new("Fine so far", "").offering("fail", Opening::unsaved(|_| -> Notice { panic!("a fault") }))
+    });
+    let client = Client::start(&arcade, "unlucky", Plan::Launch(Launch::Screen(faulty))).await;
+    client.after("", "Fine so far").await;
+    client.after("\r", "a fault of its own").await;
+    assert!(!client.terminal.lock().screen().alternate_screen());
+    assert_eq!(client.session.await.unwrap(), Ok(PANIC_STATUS));
+    other.after("h", "How to play").await;
+}

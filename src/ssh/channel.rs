@@ -1,0 +1,146 @@
+//! One session channel: what the client has said about it, and running its command.
+
+use std::{io, sync::Arc};
+
+use futures_util::future::BoxFuture;
+use ratatui::layout::Size;
+use russh::{ChannelId, ChannelWriteHalf, server::Msg};
+use tokio_util::sync::{CancellationToken, DropGuard};
+
+use super::Service;
+use crate::{
+    arcade::Visitor,
+    commands::{self, Plan},
+    games::Console,
+    link::{Cut, Inbox, Link, Output, Stream, within},
+    session::{self, Caller},
+    term::Environment,
+};
+
+const MAX_COMMAND: usize = 16 * 1024;
+const STDERR: u32 = 1;
+
+/// Who a connection's sessions are for.
+#[derive(Clone)]
+pub struct Login {
+    pub user: String,
+    /// Or why the arcade has no room.
+    pub visitor: Result<Visitor, &'static str>,
+}
+
+pub struct Channel {
+    pub id: ChannelId,
+    pub environment: Box<Environment>,
+    /// `None` without a pty.
+    pub window: Option<Size>,
+    pub inbox: Arc<Inbox>,
+    /// Taken when the command starts.
+    wire: Option<Wire>,
+    closed: CancellationToken,
+    _close_on_drop: DropGuard,
+}
+
+impl Channel {
+    pub fn new(channel: russh::Channel<Msg>) -> Self {
+        // Input also reaches the handler. A read half that is kept unread would hang the connection.
+        let (_, half) = channel.split();
+        let closed = CancellationToken::new();
+        Self {
+            id: half.id(),
+            environment: Box::default(),
+            window: None,
+            inbox: Arc::default(),
+            wire: Some(Wire { half: Arc::new(half), closed: closed.clone() }),
+            _close_on_drop: closed.clone().drop_guard(),
+            closed,
+        }
+    }
+
+    pub fn is_started(&self) -> bool {
+        self.wire.is_none()
+    }
+
+    /// Russh does not report a channel that we closed ourselves.
+    pub fn is_closed(&self) -> bool {
+        self.closed.is_cancelled()
+    }
+
+    /// `None` if the channel has had its one command.
+    pub fn start(
+        &mut self,
+        service: Arc<Service>,
+        login: Login,
+        line: &[u8],
+        stop: CancellationToken,
+    ) -> Option<BoxFuture<'static, Result<(), Cut>>> {
+        let wire = self.wire.take()?;
+        let screen = self.window.and_then(|window| Some((self.environment.caps()?, window)));
+        let link = Link {
+            inbox: self.inbox.clone(),
+            output: Box::new(wire.clone()),
+            console: Console { screen, keyboard: self.window.is_some() },
+            raw_terminal: self.window.is_some(),
+            timeouts: service.timeouts,
+            stop,
+        };
+        let plan = if line.len() > MAX_COMMAND {
+            Plan::Usage(format!("A command can be {MAX_COMMAND} bytes long. Send long lists on stdin.\n"))
+        } else {
+            commands::plan_remote(
+                &login.user,
+                commands::words(&String::from_utf8_lossy(line)),
+                link.console,
+                &service.arcade.address,
+            )
+        };
+        Some(Box::pin(async move {
+            let seat = match login.visitor {
+                Ok(visitor) => Box::pin(service.arcade.seat(visitor)).await.map(Box::new),
+                Err(why) => Err(why.into()),
+            };
+            let status = match seat {
+                Ok(seat) => session::run(&link, plan, Caller::Seated(seat)).await,
+                Err(why) => Box::pin(link.refuse(&why)).await,
+            }?;
+            Box::pin(within(link.timeouts.stall, wire.finish(status))).await.ok_or(Cut::Stalled)
+        }))
+    }
+}
+
+impl Drop for Channel {
+    fn drop(&mut self) {
+        self.inbox.end();
+    }
+}
+
+#[derive(Clone)]
+struct Wire {
+    half: Arc<ChannelWriteHalf<Msg>>,
+    closed: CancellationToken,
+}
+
+impl Wire {
+    async fn finish(&self, status: u8) {
+        // Marked first: a client that sees the status may open its next channel at once.
+        self.closed.cancel();
+        let _ = self.half.exit_status(status.into()).await;
+        let _ = self.half.eof().await;
+        let _ = self.half.close().await;
+    }
+}
+
+impl Output for Wire {
+    fn write(&self, stream: Stream, bytes: Vec<u8>) -> BoxFuture<'_, io::Result<()>> {
+        Box::pin(async move {
+            let send = async {
+                match stream {
+                    Stream::Out => self.half.data_bytes(bytes).await,
+                    Stream::Error => self.half.extended_data_bytes(STDERR, bytes).await,
+                }
+            };
+            // A wait for window is not woken by a disconnect.
+            let sent = self.closed.run_until_cancelled(send).await;
+            sent.and_then(Result::ok).ok_or_else(|| io::ErrorKind::BrokenPipe.into())
+        })
+    }
+}

@@ -1,0 +1,112 @@
+//! The SSH transport, and the only user of russh. Knows no game.
+//!
+//! A connection is one task: russh's loop and the connection's sessions are polled together, so a
+//! key and its frame never cross to another thread.
+
+mod channel;
+mod config;
+mod handler;
+mod host_keys;
+
+use std::{
+    pin::pin,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use futures_util::{StreamExt, stream::FuturesUnordered};
+use tokio::{
+    io::{AsyncRead, AsyncWrite},
+    sync::mpsc,
+    time::timeout,
+};
+use tokio_util::sync::CancellationToken;
+
+use self::handler::Handler;
+pub use self::{config::refusal, host_keys::HostKeys};
+use crate::{
+    arcade::Arcade,
+    link::{Cut, Timeouts, within},
+    rate::Origin,
+};
+
+/// For the client to read the end of a session and hang up, when we are stopping.
+const LAST_WORDS: Duration = Duration::from_millis(500);
+
+/// A connection's right to be here. It is held exactly as long as the connection.
+pub trait Ticket: Send {
+    /// Called once the client has logged in. The error is for them to read.
+    fn admit(&mut self) -> Result<(), &'static str>;
+}
+
+pub struct Service {
+    config: Arc<russh::server::Config>,
+    pub arcade: Arc<Arcade>,
+    timeouts: Timeouts,
+    /// How long a connection may go without a session, before its login or after.
+    pub login_timeout: Option<Duration>,
+}
+
+impl Service {
+    pub fn new(
+        keys: HostKeys,
+        arcade: Arc<Arcade>,
+        timeouts: Timeouts,
+        login_timeout: Option<Duration>,
+    ) -> Self {
+        Self { config: Arc::new(config::config(keys)), arcade, timeouts, login_timeout }
+    }
+
+    /// Returns why the connection ended. Dropping the future closes it.
+    pub async fn serve(
+        self: Arc<Self>,
+        stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
+        origin: Origin,
+        ticket: Box<dyn Ticket>,
+        stop: CancellationToken,
+    ) -> &'static str {
+        let (starter, mut started) = mpsc::unbounded_channel();
+        let handler = Handler::new(self.clone(), origin, ticket, starter, stop.clone());
+        let mut protocol = Box::pin(russh::server::start_stream(self.config.clone(), stream, handler));
+        let mut lonely_since = Instant::now();
+        let protocol = match stop.run_until_cancelled(within(self.login_timeout, &mut protocol)).await {
+            Some(Some(Ok((_, running)))) => {
+                drop(protocol);
+                running
+            }
+            Some(None) => return self.dropped("login_timeout"),
+            _ => return "no SSH greeting",
+        };
+        let mut protocol = Box::pin(protocol);
+        let mut sessions = FuturesUnordered::new();
+        let mut stopping = pin!(stop.cancelled());
+        loop {
+            let patience = self.login_timeout.map(|limit| limit.saturating_sub(lonely_since.elapsed()));
+            tokio::select! {
+                biased;
+                _ = &mut protocol => break,
+                Some(session) = started.recv() => sessions.push(session),
+                Some(ended) = sessions.next() => match ended {
+                    Err(Cut::Stalled) => return self.dropped("stalled"),
+                    _ => lonely_since = Instant::now(),
+                },
+                stopped = Box::pin(within(patience, &mut stopping)), if sessions.is_empty() => {
+                    if stopped.is_none() {
+                        return self.dropped("login_timeout");
+                    }
+                    let _ = timeout(LAST_WORDS, protocol).await;
+                    return "stopping";
+                }
+            }
+        }
+        // The line is gone, and its sessions know. They still apply the keys that came before.
+        drop(protocol);
+        while sessions.next().await.is_some() {}
+        "closed"
+    }
+
+    fn dropped(&self, reason: &'static str) -> &'static str {
+        self.arcade.metrics.refusals.count(reason);
+        reason
+    }
+}

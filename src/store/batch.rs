@@ -1,0 +1,44 @@
+//! Everything that play has changed since the last write, in one transaction.
+
+use super::{PlayerRow, Result, SaveWrite, Store, players, saves, scores};
+use crate::model::{Finished, PlayerId};
+
+/// Writing the same batch twice has the effect of writing it once, so a failed one is retried.
+#[derive(Default)]
+pub struct Batch {
+    pub new_players: Vec<PlayerRow>,
+    pub saves: Vec<SaveWrite>,
+    pub finished: Vec<(PlayerId, Finished)>,
+}
+
+impl Batch {
+    pub fn is_empty(&self) -> bool {
+        self.new_players.is_empty() && self.saves.is_empty() && self.finished.is_empty()
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Report {
+    /// The stored names of new players whose made-up name may have been taken.
+    pub names: Vec<(PlayerId, String)>,
+    /// New players whose key became another player's first, on another replica, with that player.
+    pub twins: Vec<(PlayerId, PlayerId)>,
+    pub stale_writers: Vec<i64>,
+}
+
+impl Store {
+    pub async fn write(&self, batch: &Batch) -> Result<Report> {
+        let mut transaction =
+            if batch.finished.is_empty() { self.pool.begin().await? } else { self.take_turn().await? };
+        let report = Report {
+            names: players::insert(&mut transaction, &batch.new_players).await?,
+            twins: players::insert_keys(&mut transaction, &batch.new_players).await?,
+            stale_writers: saves::write(&mut transaction, &batch.saves).await?,
+        };
+        for (player, game) in &batch.finished {
+            scores::record(&mut transaction, *player, game).await?;
+        }
+        transaction.commit().await?;
+        Ok(report)
+    }
+}

@@ -1,0 +1,82 @@
+//! Joins one player to another, dropping nothing of either's progress.
+
+use std::collections::BTreeMap;
+
+use super::{
+    Error, Result, SaveWrite, Store, StoredSave, notices, players,
+    rows::{Value, write_many},
+    saves, scores,
+};
+use crate::model::{Merged, PlayerId, PublicKey, slot_family};
+
+const MAX_KEYS: i64 = 20;
+const MAX_COPIES: usize = 9;
+
+type Merge = fn(slot: &str, kept: &str, other: &str) -> Merged;
+
+impl Store {
+    /// Moves all that `from` has to `into`, and deletes `from`, who need not be stored: `keys` are theirs.
+    pub async fn link(&self, from: PlayerId, keys: &[PublicKey], into: PlayerId, merge: Merge) -> Result<()> {
+        let mut turn = self.take_turn().await?;
+        for statement in [
+            "UPDATE player_keys SET player_id = $1 WHERE player_id = $2",
+            "UPDATE results SET player_id = $1 WHERE player_id = $2",
+        ] {
+            sqlx::query(statement).bind(into.0).bind(from.0).execute(&mut *turn).await?;
+        }
+        let keys: Vec<_> = keys.iter().map(|key| (into, key)).collect();
+        let statement =
+            "INSERT INTO player_keys (fingerprint, player_id, kind) VALUES {rows} ON CONFLICT DO NOTHING";
+        write_many(&mut turn, statement, &keys, |(id, key)| {
+            [Value::Text(&key.fingerprint), Value::Int(id.0), Value::Text(&key.kind)]
+        })
+        .await?;
+        let count = sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM player_keys WHERE player_id = $1")
+            .bind(into.0);
+        if count.fetch_one(&mut *turn).await? > MAX_KEYS {
+            return Err(Error::Refused("A player can have 20 keys. Unlink one first."));
+        }
+
+        let (theirs, ours) = (saves::read(&mut turn, from).await?, saves::read(&mut turn, into).await?);
+        if !saves::write(&mut turn, &joined_saves(theirs, ours, into, merge)?).await?.is_empty() {
+            return Err(Error::Refused("That player is in the middle of a game. Leave it and try again."));
+        }
+        players::delete(&mut turn, from).await?;
+        scores::rank_afresh(&mut turn, into).await?;
+        notices::post(&mut turn, from, 0, "").await?;
+        notices::commit_change(turn, into).await
+    }
+}
+
+fn joined_saves(
+    theirs: BTreeMap<String, StoredSave>,
+    ours: BTreeMap<String, StoredSave>,
+    player: PlayerId,
+    merge: Merge,
+) -> Result<Vec<SaveWrite>> {
+    let mut writes: Vec<SaveWrite> = Vec::new();
+    for (slot, save) in theirs {
+        let other = save
+            .text
+            .ok_or(Error::Refused("One of your saves can't be loaded, and linking would lose it."))?;
+        let written = |slot: &String| writes.iter().any(|write| write.slot == *slot);
+        let is_free = |slot: &String| {
+            !written(slot) && ours.get(slot).is_none_or(|save| save.text.as_deref() == Some(""))
+        };
+        let kept = ours.get(&slot).and_then(|save| save.text.as_deref()).filter(|_| !written(&slot));
+        let (slot, text) = match kept.map(|kept| merge(&slot, kept, &other)) {
+            _ if other.is_empty() => continue,
+            _ if is_free(&slot) => (slot, other),
+            Some(Merged::One(text)) if Some(&text[..]) == kept => continue,
+            Some(Merged::One(text)) => (slot, text),
+            Some(Merged::KeepBoth) | None => {
+                let free =
+                    (2..=MAX_COPIES + 1).map(|copy| format!("{}.{copy}", slot_family(&slot))).find(is_free);
+                (free.ok_or(Error::Refused("That player has too many kept games. Finish one first."))?, other)
+            }
+        };
+        let base = ours.get(&slot).map_or(0, |save| save.version);
+        writes.push(SaveWrite { player, slot, writer: rand::random(), base, holder: 0, first_page: 0, text });
+    }
+    Ok(writes)
+}

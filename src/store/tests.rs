@@ -1,0 +1,293 @@
+//! Each test here runs on SQLite and on PostgreSQL.
+
+use super::*;
+use crate::{
+    model::{Credential, Day, Finished, GameId, Merged, Outcome, Period, PlayerId, PublicKey},
+    testing::postgres::Postgres,
+};
+
+macro_rules! on_both_engines {
+    ($($test:ident),* $(,)?) => {
+        mod sqlite {
+            $(#[tokio::test]
+            async fn $test() {
+                let folder = tempfile::tempdir().unwrap();
+                let location = super::Location::Sqlite(folder.path().join("a folder?/100% #1.db"));
+                super::$test(super::Store::open(&location).await.unwrap(), &location).await;
+            })*
+        }
+        mod postgres {
+            $(#[tokio::test]
+            #[ignore = "needs PostgreSQL"]
+            async fn $test() {
+                let cluster = super::Postgres::new();
+                let location = cluster.url().parse().unwrap();
+                super::$test(super::Store::open(&location).await.unwrap(), &location).await;
+            })*
+        }
+    };
+}
+
+on_both_engines![
+    names_are_unique_whatever_the_case,
+    saves_grow_shrink_and_survive_a_repeat,
+    a_stale_write_never_replaces_a_newer_one,
+    ranks_match_a_plain_count,
+    a_game_counts_once_in_its_own_periods,
+    moderation_mends_the_boards,
+    linking_keeps_both_sides,
+    notices_reach_whom_they_name,
+    a_newer_database_is_refused_untouched,
+];
+
+const MONDAY: Day = Day(20_815);
+
+fn player(id: i64, name: &str) -> PlayerRow {
+    let key = PublicKey { fingerprint: format!("SHA256:{id}"), kind: "ssh-ed25519".into() };
+    PlayerRow {
+        id: PlayerId(id),
+        name: name.into(),
+        pass_hash: None,
+        banned: false,
+        keys: vec![key],
+        created_at: 1,
+    }
+}
+
+async fn add_players(store: &Store, count: i64) {
+    let new_players = (1..=count).map(|id| player(id, &format!("Player{id}"))).collect();
+    store.write(&Batch { new_players, ..Batch::default() }).await.unwrap();
+}
+
+fn save(player: i64, slot: &str, writer: i64, base: i64, text: &str) -> SaveWrite {
+    SaveWrite {
+        player: PlayerId(player),
+        slot: slot.into(),
+        writer,
+        base,
+        holder: 0,
+        first_page: 0,
+        text: text.into(),
+    }
+}
+
+async fn write(store: &Store, saves: &[SaveWrite]) -> Vec<i64> {
+    store.write(&Batch { saves: saves.into(), ..Batch::default() }).await.unwrap().stale_writers
+}
+
+async fn texts(store: &Store, player: i64) -> Vec<String> {
+    let saves = store.saves(PlayerId(player)).await.unwrap();
+    saves
+        .into_iter()
+        .map(|(slot, save)| format!("{slot}={}", save.text.unwrap_or("damaged".into())))
+        .collect()
+}
+
+fn game(player: i64, id: i64, score: u64, day: Day, daily: Option<Day>) -> (PlayerId, Finished) {
+    let outcome = Outcome {
+        id: GameId(id),
+        board: "board".into(),
+        score,
+        feat: 9,
+        daily,
+        record: format!("record {id}"),
+    };
+    (PlayerId(player), Finished { outcome, at: i64::from(day.0) * Day::SECONDS + id })
+}
+
+async fn finish(store: &Store, games: impl Into<Vec<(PlayerId, Finished)>>) {
+    store.write(&Batch { finished: games.into(), ..Batch::default() }).await.unwrap();
+}
+
+async fn board(store: &Store, period: Period) -> Vec<String> {
+    let page = store.scores("board", period, PlayerId(0)).await.unwrap();
+    assert_eq!(page.players, page.top.len() as u64);
+    page.top.iter().map(|entry| format!("{} {} {}", entry.rank, entry.name, entry.score)).collect()
+}
+
+async fn names_are_unique_whatever_the_case(store: Store, _: &Location) {
+    let twin = PlayerRow { id: PlayerId(3), name: "Twin".into(), ..player(1, "") };
+    let batch = Batch { new_players: vec![player(1, "Ada"), player(2, "ADA"), twin], ..Batch::default() };
+    let report = store.write(&batch).await.unwrap();
+    let second = store.player_with(&Credential::Fingerprint("SHA256:2".into())).await.unwrap().unwrap();
+    assert!(!second.name.eq_ignore_ascii_case("ada") && report.names.contains(&(second.id, second.name)));
+    assert_eq!(report.twins, [(PlayerId(3), PlayerId(1))]);
+
+    let taken = store.rename(PlayerId(2), &"aDa".parse().unwrap()).await.unwrap_err();
+    assert_eq!(taken.to_string(), "That name is taken.");
+    store.rename(PlayerId(1), &"aDa".parse().unwrap()).await.unwrap();
+    assert_eq!(store.player_named("ADA").await.unwrap(), Some(player(1, "aDa")));
+}
+
+async fn saves_grow_shrink_and_survive_a_repeat(store: Store, _: &Location) {
+    add_players(&store, 70).await;
+    let text = "wasd'; --".repeat(40);
+    write(&store, &(1..=70).map(|id| save(id, "game", id, 0, &text)).collect::<Vec<_>>()).await;
+    let longer =
+        SaveWrite { first_page: 2, ..save(70, "game", 70, 0, &format!("{}{text}", &text[2 * PAGE..])) };
+    for _ in 0..2 {
+        assert!(write(&store, std::slice::from_ref(&longer)).await.is_empty());
+        assert_eq!(texts(&store, 70).await, [format!("game={text}{text}")]);
+    }
+    write(&store, &[save(70, "game", 70, 0, "short")]).await;
+    assert_eq!(texts(&store, 70).await, ["game=short"]);
+
+    sqlx::query("DELETE FROM save_pages WHERE player_id = 1 AND page = 0")
+        .execute(&store.pool)
+        .await
+        .unwrap();
+    assert_eq!(texts(&store, 1).await, ["game=damaged"]);
+}
+
+async fn a_stale_write_never_replaces_a_newer_one(store: Store, _: &Location) {
+    add_players(&store, 2).await;
+    let (old, new) = ("o".repeat(200), "n".repeat(200));
+    write(&store, &[save(1, "game", 10, 0, "first")]).await;
+    assert!(write(&store, &[save(1, "game", 20, 1, &new)]).await.is_empty());
+    for (writer, base) in [(10, 0), (30, 1), (40, 0)] {
+        let beside = [
+            save(1, "game", writer, base, &old),
+            save(2, "game", 50, 0, "fine"),
+            save(99, "game", 60, 0, &old),
+        ];
+        assert_eq!(write(&store, &beside).await, [writer, 60]);
+    }
+    assert_eq!(
+        [texts(&store, 1).await, texts(&store, 2).await].concat(),
+        [format!("game={new}"), "game=fine".into()]
+    );
+}
+
+async fn ranks_match_a_plain_count(store: Store, _: &Location) {
+    add_players(&store, 90).await;
+    let score = |id: i64| (id * id * 7919 % 61 * 37 + id % 2 * 4000) as u64;
+    finish(&store, (1..=90).map(|id| game(id, id, score(id) / 2, MONDAY, None)).collect::<Vec<_>>()).await;
+    finish(&store, (1..=90).map(|id| game(id, 100 + id, score(id), MONDAY, None)).collect::<Vec<_>>()).await;
+    for id in 1..=90 {
+        let page = store.scores("board", Period::AllTime, PlayerId(id)).await.unwrap();
+        let you = page.you.unwrap();
+        assert_eq!(
+            (you.rank, page.players),
+            (1 + (1..=90).filter(|&other| score(other) > score(id)).count() as u64, 90)
+        );
+        assert!(page.top.iter().all(|entry| entry.id != you.id || entry.rank == you.rank));
+    }
+}
+
+async fn a_game_counts_once_in_its_own_periods(store: Store, _: &Location) {
+    add_players(&store, 2).await;
+    let (sunday, earlier) = (MONDAY.previous(), Day(100));
+    let games = [
+        game(1, 1, 900, sunday, None),
+        game(1, 2, 300, MONDAY, None),
+        game(1, 3, 200, MONDAY, None),
+        game(2, 4, 300, MONDAY, None),
+    ];
+    finish(&store, games.clone()).await;
+    finish(&store, games).await;
+    assert_eq!(board(&store, Period::Day(sunday)).await, ["1 Player1 900"]);
+    assert_eq!(board(&store, Period::Week(MONDAY)).await, ["1 Player1 300", "1 Player2 300"]);
+    assert_eq!(board(&store, Period::AllTime).await, ["1 Player1 900", "2 Player2 300"]);
+    let line = &store.statistics(PlayerId(1)).await.unwrap()[0];
+    assert_eq!((line.games, line.best, line.average), (3, 900, 466));
+
+    finish(&store, [game(2, 5, 10, MONDAY, Some(earlier)), game(2, 6, 5000, MONDAY, Some(earlier))]).await;
+    assert_eq!(board(&store, Period::Day(earlier)).await, ["1 Player2 10"]);
+    assert_eq!(store.daily_days(PlayerId(2)).await.unwrap(), [earlier]);
+    assert_eq!(store.bests(PlayerId(2)).await.unwrap(), [("board".into(), 300)]);
+}
+
+async fn moderation_mends_the_boards(store: Store, _: &Location) {
+    add_players(&store, 2).await;
+    finish(
+        &store,
+        [game(1, 1, 100, MONDAY, None), game(1, 2, 900, MONDAY, None), game(2, 3, 500, MONDAY, None)],
+    )
+    .await;
+    store.remove_game(GameId(2)).await.unwrap();
+    assert_eq!(board(&store, Period::AllTime).await, ["1 Player2 500", "2 Player1 100"]);
+    store.set_banned(PlayerId(2), true).await.unwrap();
+    assert_eq!(board(&store, Period::AllTime).await, ["1 Player1 100"]);
+    assert_eq!(store.game(GameId(3)).await.unwrap(), None);
+    store.set_banned(PlayerId(2), false).await.unwrap();
+    write(&store, &[save(1, "game", 1, 0, &"x".repeat(300))]).await;
+    store.delete(PlayerId(1)).await.unwrap();
+    assert_eq!(board(&store, Period::Day(MONDAY)).await, ["1 Player2 500"]);
+    for table in ["player_keys", "saves", "save_pages", "results", "bests"] {
+        let count = sqlx::query_scalar::<_, i64>(sqlx::AssertSqlSafe(format!(
+            "SELECT COUNT(*) FROM {table} WHERE player_id = 1"
+        )));
+        assert_eq!(count.fetch_one(&store.pool).await.unwrap(), 0, "{table}");
+    }
+}
+
+async fn linking_keeps_both_sides(store: Store, _: &Location) {
+    add_players(&store, 2).await;
+    finish(&store, [game(1, 1, 100, MONDAY, None), game(2, 2, 900, MONDAY, None)]).await;
+    let saves = [
+        (1, "game", "a"),
+        (1, "words", "b"),
+        (2, "game", "c"),
+        (2, "game.2", "d"),
+        (2, "words", "e"),
+        (2, "only", "f"),
+    ];
+    write(&store, &saves.map(|(id, slot, text)| save(id, slot, 7, 0, text))).await;
+    let merge = |slot: &str, kept: &str, other: &str| {
+        if slot == "words" { Merged::One(format!("{kept}{other}")) } else { Merged::KeepBoth }
+    };
+    store.link(PlayerId(2), &[], PlayerId(1), merge).await.unwrap();
+
+    assert_eq!(texts(&store, 1).await, ["game=a", "game.2=c", "game.3=d", "only=f", "words=be"]);
+    assert_eq!(board(&store, Period::AllTime).await, ["1 Player1 900"]);
+    assert_eq!(store.player(PlayerId(1)).await.unwrap().unwrap().keys.len(), 2);
+    assert_eq!(store.player(PlayerId(2)).await.unwrap(), None);
+    store.unlink(PlayerId(1), "SHA256:1").await.unwrap();
+    assert!(matches!(store.unlink(PlayerId(1), "SHA256:2").await, Err(Error::Refused(_))));
+}
+
+async fn notices_reach_whom_they_name(store: Store, _: &Location) {
+    add_players(&store, 1).await;
+    let (mut seen, id) = (store.latest_notice().await.unwrap(), PlayerId(1));
+    store.ask_to_let_go(5, id, "game").await.unwrap();
+    store.set_pass(id, "hash").await.unwrap();
+    assert_eq!(store.notices(6, &mut seen.clone()).await.unwrap(), [Notice::Changed(id)]);
+    assert_eq!(
+        store.notices(5, &mut seen).await.unwrap(),
+        [Notice::LetGo(id, "game".into()), Notice::Changed(id)]
+    );
+    assert_eq!(store.notices(5, &mut seen).await.unwrap(), []);
+    assert!(store.notices(5, &mut -1).await.unwrap().contains(&Notice::Missed));
+}
+
+async fn a_newer_database_is_refused_untouched(store: Store, location: &Location) {
+    assert_eq!(Store::open(location).await.unwrap().daily.0, store.daily.0);
+    sqlx::raw_sql("UPDATE _sqlx_migrations SET version = 99; DELETE FROM meta")
+        .execute(&store.pool)
+        .await
+        .unwrap();
+    let error = Store::open(location).await.err().unwrap().to_string();
+    assert!(
+        error.contains("schema version 99, from a newer release") && !error.contains("not-for-logs"),
+        "{error}"
+    );
+    assert_eq!(
+        sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM meta").fetch_one(&store.pool).await.unwrap(),
+        0
+    );
+}
+
+#[test]
+fn no_form_of_a_url_shows_its_password() {
+    for url in [
+        "postgres://u:secret@db/x",
+        "postgres://db/x?password=secret",
+        "postgres://u:1/secret@db/x",
+        "postgres://u:se#secret@db/x",
+        "mysql://u:secret@db",
+    ] {
+        let shown =
+            url.parse::<Location>().map_or_else(|error| error.to_string(), |location| location.to_string());
+        assert!(!shown.contains("secret"), "{shown}");
+    }
+}

@@ -1,0 +1,116 @@
+//! What one client's terminal can show, judged only from what that client says.
+
+use super::Theme;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Depth {
+    Mono,
+    Ansi16,
+    Ansi256,
+    Rgb,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Caps {
+    pub depth: Depth,
+    pub unicode: bool,
+}
+
+/// A terminal's abilities with the player's preferences applied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Look {
+    pub theme: Theme,
+    pub depth: Depth,
+    pub unicode: bool,
+}
+
+impl Look {
+    pub fn new(caps: Caps, theme: Theme, ascii_only: bool) -> Self {
+        Self {
+            theme,
+            depth: if theme == Theme::Mono { Depth::Mono } else { caps.depth },
+            unicode: caps.unicode && !ascii_only,
+        }
+    }
+}
+
+/// The few variables that describe a terminal. Others are dropped, so it cannot grow.
+#[derive(Clone, Debug, Default)]
+pub struct Environment([String; Self::NAMES.len()]);
+
+impl Environment {
+    pub const NAMES: [&str; 6] = ["TERM", "COLORTERM", "NO_COLOR", "LC_ALL", "LC_CTYPE", "LANG"];
+    const MAX_VALUE_CHARS: usize = 64;
+
+    /// Returns whether the variable is one that we keep.
+    pub fn set(&mut self, name: &str, value: &str) -> bool {
+        let Some(index) = Self::NAMES.iter().position(|known| *known == name) else {
+            return false;
+        };
+        let value = value.chars().take(Self::MAX_VALUE_CHARS);
+        self.0[index] = value.map(|c| c.to_ascii_lowercase()).collect();
+        true
+    }
+
+    /// `None` for a terminal that cannot move its cursor.
+    pub fn caps(&self) -> Option<Caps> {
+        let [term, colorterm, no_color, locales @ ..] = &self.0;
+        if matches!(term.as_str(), "" | "dumb" | "unknown") {
+            return None;
+        }
+        let mentions = |names: &[&str]| names.iter().any(|name| term.contains(name));
+        let hardware = term.strip_prefix("vt").is_some_and(|model| model.starts_with(char::is_numeric));
+        let console = term.starts_with("linux") || term.starts_with("cons") || term == "ansi";
+        let depth = if !no_color.is_empty() || hardware || term.ends_with("-mono") {
+            Depth::Mono
+        } else if console {
+            Depth::Ansi16
+        } else if matches!(colorterm.as_str(), "truecolor" | "24bit")
+            || mentions(&["direct", "ghostty", "kitty", "alacritty", "wezterm", "foot", "contour"])
+        {
+            Depth::Rgb
+        } else if mentions(&["256color"]) {
+            Depth::Ansi256
+        } else {
+            Depth::Ansi16
+        };
+        // Phones, PuTTY and Windows send no locale, and all of them speak UTF-8.
+        let locale = locales.iter().find(|locale| !locale.is_empty());
+        let utf8 = locale.is_none_or(|locale| {
+            locale.contains("utf") || !(locale.contains('.') || locale == "c" || locale == "posix")
+        });
+        Some(Caps { depth, unicode: utf8 && !hardware && !console })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Depth::*, *};
+
+    #[test]
+    fn each_terminal_gets_a_fitting_fallback() {
+        for (variables, expected) in [
+            ("TERM=xterm-256color", Some((Ansi256, true))),
+            ("TERM=xterm-256color COLORTERM=truecolor", Some((Rgb, true))),
+            ("TERM=xterm-ghostty", Some((Rgb, true))),
+            ("TERM=xterm", Some((Ansi16, true))),
+            ("TERM=vte-256color", Some((Ansi256, true))),
+            ("TERM=linux", Some((Ansi16, false))),
+            ("TERM=vt100", Some((Mono, false))),
+            ("TERM=xterm-256color NO_COLOR=1", Some((Mono, true))),
+            ("TERM=xterm-256color NO_COLOR=", Some((Ansi256, true))),
+            ("TERM=xterm-256color LC_ALL=C LANG=en_US.UTF-8", Some((Ansi256, false))),
+            ("TERM=xterm-256color LANG=C.UTF-8", Some((Ansi256, true))),
+            ("TERM=xterm-256color LANG=cs_CZ.ISO-8859-2", Some((Ansi256, false))),
+            ("TERM=dumb", None),
+            ("TERM=", None),
+        ] {
+            let mut environment = Environment::default();
+            for (name, value) in variables.split(' ').filter_map(|pair| pair.split_once('=')) {
+                assert!(environment.set(name, value));
+            }
+            let caps = environment.caps().map(|caps| (caps.depth, caps.unicode));
+            assert_eq!(caps, expected, "{variables}");
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! Decodes a terminal's bytes into keys, pastes and clicks.
+//!
+//! Every sequence is framed before it is looked at, so one that we do not know is dropped whole.
+//! The decoder holds a few hundred bytes at most, and an unfinished sequence expires.
+
+#[cfg(test)]
+mod tests;
+
+use std::{
+    mem,
+    time::{Duration, Instant},
+};
+
+use ratatui::layout::Position;
+
+/// How long an `ESC` waits to become a sequence.
+const ESCAPE_WAIT: Duration = Duration::from_millis(60);
+const SEQUENCE_WAIT: Duration = Duration::from_secs(1);
+/// A paste that falls silent for this long has lost its end marker.
+const PASTE_WAIT: Duration = Duration::from_secs(2);
+const MAX_SEQUENCE: usize = 32;
+const MAX_PASTE: usize = 256;
+const PASTE_END: &[u8] = b"\x1b[201~";
+const ESC: u8 = 0x1b;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    Char(char),
+    /// Control with a lower-case letter.
+    Ctrl(char),
+    Up,
+    Down,
+    Left,
+    Right,
+    Home,
+    End,
+    Enter,
+    Tab,
+    Backspace,
+    Esc,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Input {
+    Key(Key),
+    /// The start of a bracketed paste's text.
+    Paste(String),
+    Press(Position),
+    Release(Position),
+    /// The wheel turned up or down.
+    Wheel(Key),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum State {
+    #[default]
+    Ground,
+    /// After CR, which a LF may follow as part of the same Enter.
+    Return,
+    Utf8,
+    Escape,
+    /// Inside `ESC [` or `ESC O`.
+    Sequence,
+    /// Inside a sequence that ends after this many more bytes.
+    Skip(u8),
+    /// Inside an OSC, DCS or like string; true just after an `ESC`.
+    String(bool),
+    /// Inside a paste, having seen this much of its end marker.
+    Paste(usize),
+}
+
+#[derive(Default)]
+pub struct Decoder {
+    state: State,
+    held: Vec<u8>,
+    deadline: Option<Instant>,
+}
+
+impl Decoder {
+    /// When `expire` should be called, unless more bytes come first.
+    pub fn deadline(&self) -> Option<Instant> {
+        self.deadline
+    }
+
+    /// Gives up on an unfinished sequence whose time has run out.
+    pub fn expire(&mut self, now: Instant) -> Option<Input> {
+        self.deadline.filter(|&deadline| deadline <= now)?;
+        let input = match self.state {
+            State::Escape => Some(Input::Key(Key::Esc)),
+            State::Paste(_) => Some(self.pasted()),
+            _ => None,
+        };
+        self.enter(State::Ground, now);
+        input
+    }
+
+    pub fn feed(&mut self, byte: u8, now: Instant) -> Option<Input> {
+        match (self.state, byte) {
+            (State::Paste(matched), _) => return self.paste(matched, byte, now),
+            (State::Return, b'\n' | 0) => self.enter(State::Ground, now),
+            (State::Utf8, 0x80..=0xbf) => return self.utf8(byte, now),
+            (State::Escape, ESC) => {
+                self.enter(State::Escape, now);
+                return Some(Input::Key(Key::Esc));
+            }
+            (State::Escape, b'[' | b'O') => {
+                self.enter(State::Sequence, now);
+                self.held.push(byte);
+            }
+            (State::Escape, b']' | b'P' | b'X' | b'^' | b'_') => self.enter(State::String(false), now),
+            (State::Escape, b' '..=b'/') => self.enter(State::Skip(1), now),
+            // Alt with a key means nothing here.
+            (State::Escape, b'0'..=0x7f) | (State::Skip(1), b' '..) => self.enter(State::Ground, now),
+            (State::Skip(left), b' '..) => self.state = State::Skip(left - 1),
+            (State::Sequence, b' '..=b'?') if self.held.len() < MAX_SEQUENCE => self.held.push(byte),
+            (State::Sequence, b' '..=b'?') => {}
+            (State::Sequence, b'@'..=b'~') => return self.sequence(byte, now),
+            (State::String(_), 0x07) | (State::String(true), b'\\') => self.enter(State::Ground, now),
+            // Ctrl-C works from anywhere but a paste.
+            (State::String(_), _) if byte != 0x03 => self.state = State::String(byte == ESC),
+            _ => return self.ground(byte, now),
+        }
+        None
+    }
+
+    fn enter(&mut self, state: State, now: Instant) {
+        self.state = state;
+        self.held.clear();
+        self.deadline = match state {
+            State::Ground | State::Return => None,
+            State::Escape => Some(now + ESCAPE_WAIT),
+            State::Paste(_) => Some(now + PASTE_WAIT),
+            _ => Some(now + SEQUENCE_WAIT),
+        };
+    }
+
+    fn ground(&mut self, byte: u8, now: Instant) -> Option<Input> {
+        let (state, key) = match byte {
+            ESC => (State::Escape, None),
+            b'\r' => (State::Return, Some(Key::Enter)),
+            b'\n' => (State::Ground, Some(Key::Enter)),
+            b'\t' => (State::Ground, Some(Key::Tab)),
+            0x08 | 0x7f => (State::Ground, Some(Key::Backspace)),
+            0x01..=0x1a => (State::Ground, Some(Key::Ctrl((byte + 0x60).into()))),
+            b' '..=b'~' => (State::Ground, Some(Key::Char(byte.into()))),
+            0xc2..=0xf4 => (State::Utf8, None),
+            _ => (State::Ground, None),
+        };
+        self.enter(state, now);
+        if state == State::Utf8 {
+            self.held.push(byte);
+        }
+        key.map(Input::Key)
+    }
+
+    fn utf8(&mut self, byte: u8, now: Instant) -> Option<Input> {
+        self.held.push(byte);
+        let letter = match str::from_utf8(&self.held) {
+            Ok(text) => text.chars().next().filter(|&c| super::is_printable(c)),
+            Err(error) if error.error_len().is_none() => return None,
+            Err(_) => None,
+        };
+        self.enter(State::Ground, now);
+        letter.map(|letter| Input::Key(Key::Char(letter)))
+    }
+
+    fn sequence(&mut self, last: u8, now: Instant) -> Option<Input> {
+        let (state, input) = match (&self.held[..], last) {
+            (b"[200", b'~') => (State::Paste(0), None),
+            // The Linux console's function keys, and mouse reports in the oldest format.
+            (b"[", b'[') => (State::Skip(1), None),
+            (b"[", b'M') => (State::Skip(3), None),
+            ([b'[', b'<', report @ ..], b'M' | b'm') => (State::Ground, mouse(report, last == b'M')),
+            (body, _) => (State::Ground, special_key(body, last).map(Input::Key)),
+        };
+        self.enter(state, now);
+        input
+    }
+
+    fn paste(&mut self, matched: usize, byte: u8, now: Instant) -> Option<Input> {
+        let matched = if byte == PASTE_END[matched] { matched + 1 } else { usize::from(byte == ESC) };
+        if matched == PASTE_END.len() {
+            let paste = self.pasted();
+            self.enter(State::Ground, now);
+            return Some(paste);
+        }
+        if matched == 0 && self.held.len() < MAX_PASTE {
+            self.held.push(byte);
+        }
+        self.state = State::Paste(matched);
+        self.deadline = Some(now + PASTE_WAIT);
+        None
+    }
+
+    fn pasted(&mut self) -> Input {
+        Input::Paste(String::from_utf8_lossy(&mem::take(&mut self.held)).into_owned())
+    }
+}
+
+fn special_key(body: &[u8], last: u8) -> Option<Key> {
+    let (&introducer, parameters) = body.split_first()?;
+    if !parameters.iter().all(|&byte| byte.is_ascii_digit() || byte == b';') {
+        return None;
+    }
+    // What follows the first parameter is Shift, Alt or Control, which change nothing here.
+    match (parameters.split(|&byte| byte == b';').next()?, last) {
+        (_, b'A') => Some(Key::Up),
+        (_, b'B') => Some(Key::Down),
+        (_, b'C') => Some(Key::Right),
+        (_, b'D') => Some(Key::Left),
+        (b"" | b"1", b'H') | (b"1" | b"7", b'~') => Some(Key::Home),
+        (b"" | b"1", b'F') | (b"4" | b"8", b'~') => Some(Key::End),
+        (b"", b'M') if introducer == b'O' => Some(Key::Enter),
+        _ => None,
+    }
+}
+
+fn mouse(report: &[u8], pressed: bool) -> Option<Input> {
+    let mut numbers = str::from_utf8(report).ok()?.split(';').map(|number| number.parse::<u16>().ok());
+    let [button, x, y] = [numbers.next()??, numbers.next()??, numbers.next()??];
+    let at = Position::new(x.checked_sub(1)?, y.checked_sub(1)?);
+    match (button, pressed) {
+        (0, true) => Some(Input::Press(at)),
+        (0, false) => Some(Input::Release(at)),
+        (64, true) => Some(Input::Wheel(Key::Up)),
+        (65, true) => Some(Input::Wheel(Key::Down)),
+        _ => None,
+    }
+}

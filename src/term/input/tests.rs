@@ -1,0 +1,97 @@
+use proptest::{collection::vec, prelude::*, sample::select};
+
+use super::{Key::*, *};
+use crate::testing::seeded;
+
+/// Feeds each chunk after its pause in milliseconds, as a session would, then waits.
+fn decode<'a>(chunks: impl IntoIterator<Item = (u64, &'a [u8])>) -> Vec<Input> {
+    let (mut decoder, mut now, mut inputs) = (Decoder::default(), Instant::now(), Vec::new());
+    for (pause, bytes) in chunks.into_iter().chain([(60_000, &b""[..])]) {
+        now += Duration::from_millis(pause);
+        inputs.extend(decoder.expire(now));
+        for &byte in bytes {
+            inputs.extend(decoder.feed(byte, now));
+            assert!(decoder.held.len() <= MAX_PASTE);
+        }
+    }
+    inputs
+}
+
+fn keys(keys: &[Key]) -> Vec<Input> {
+    keys.iter().copied().map(Input::Key).collect()
+}
+
+const KEYS: &[(&[u8], &[Key])] = &[
+    (b"wW", &[Char('w'), Char('W')]),
+    ("цф".as_bytes(), &[Char('ц'), Char('ф')]),
+    (b"\x1b[A\x1bOA\x1b[1;5A", &[Up, Up, Up]),
+    (b"\x1b[H\x1b[4~", &[Home, End]),
+    (b"\x08\x7f", &[Backspace, Backspace]),
+    (b"\r\n\n\r\r\0", &[Enter, Enter, Enter, Enter]),
+    (b"\x03\x0c\t", &[Ctrl('c'), Ctrl('l'), Tab]),
+    (b"\x1b[?62;4c\x1b[>1;10;0c\x1b[24;80R\x1b[?2004;1$y\x1b[=5w\x1b[I\x1b[?1A", &[]),
+    (b"\x1b]11;rgb:aaaa/dddd/eeee\x07\x1b]10;was\x1b\\", &[]),
+    (b"\x1bP>|XTerm(390)\x1b\\\x1b_Gi=1;was\x1b\\", &[]),
+    (b"\x1bOP\x1b[[A\x1b[15~\x1b[Mwas\x1bq\x1b(B", &[]),
+    (b"\xff\xc3w\xc2\x9b", &[Char('w')]),
+    (b"\x1b]never ends\x03", &[Ctrl('c')]),
+];
+
+#[test]
+fn each_sequence_is_one_key_or_none() {
+    for (bytes, expected) in KEYS {
+        assert_eq!(decode([(0, *bytes)]), keys(expected), "{}", bytes.escape_ascii());
+    }
+}
+
+#[test]
+fn escape_waits_briefly_for_the_rest_of_a_sequence() {
+    assert_eq!(decode([(0, &b"\x1b"[..]), (20, b"[A")]), keys(&[Up]));
+    assert_eq!(decode([(0, &b"\x1b"[..]), (100, b"a")]), keys(&[Esc, Char('a')]));
+    assert_eq!(decode([(0, &b"\x1b\x1b"[..])]), keys(&[Esc, Esc]));
+}
+
+#[test]
+fn an_unfinished_sequence_stops_swallowing_keys() {
+    for start in [&b"\x1b[12"[..], b"\x1b]0;title", b"\x1bP"] {
+        assert_eq!(decode([(0, start), (1500, b"w")]), keys(&[Char('w')]));
+    }
+    let inputs = decode([(0, &b"\x1b[200~lost"[..]), (2500, b"w")]);
+    assert_eq!(inputs, [Input::Paste("lost".into()), Input::Key(Char('w'))]);
+}
+
+#[test]
+fn a_paste_is_one_bounded_text_and_never_keys() {
+    let paste = [&b"\x1b[200~"[..], &b"q\x03\r".repeat(30_000), PASTE_END, b"w"].concat();
+    let kept = "q\x03\r".repeat(100)[..MAX_PASTE].to_owned();
+    assert_eq!(decode([(0, &paste[..])]), [Input::Paste(kept), Input::Key(Char('w'))]);
+}
+
+#[test]
+fn mouse_reports_count_from_zero() {
+    let at = Position::new(4, 9);
+    let inputs = decode([(0, &b"\x1b[<0;5;10M\x1b[<0;5;10m\x1b[<65;1;1M\x1b[<0;0;99999M"[..])]);
+    assert_eq!(inputs, [Input::Press(at), Input::Release(at), Input::Wheel(Down)]);
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn any_split_of_the_bytes_gives_the_same_keys(cases in vec(select(KEYS), 1..4), cuts in vec(3..9usize, 100)) {
+        let bytes: Vec<u8> = cases.iter().flat_map(|case| case.0).copied().collect();
+        let expected: Vec<_> = cases.iter().flat_map(|case| keys(case.1)).collect();
+        let mut rest = &bytes[..];
+        let chunks = cuts.iter().map(|&cut| (20, rest.split_off(..cut.min(rest.len())).unwrap()));
+        prop_assert_eq!(decode(chunks), expected);
+        prop_assert_eq!(decode(bytes.chunks(1).map(|byte| (20, byte))), decode([(0, &bytes[..])]));
+    }
+
+    #[test]
+    fn keys_work_again_after_any_garbage(
+        garbage in vec(prop_oneof![any::<u8>(), select(&b"\x1b[]O<;0123~MmP\\"[..])], 0..300)
+    ) {
+        let inputs = decode([(0, &garbage[..]), (3000, b"w")]);
+        prop_assert_eq!(inputs.last(), Some(&Input::Key(Char('w'))));
+    }
+}

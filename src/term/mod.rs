@@ -1,0 +1,25 @@
+//! Terminals: bytes in become events, frames out become ANSI. Knows nothing of games.
+
+mod ansi;
+mod caps;
+mod frame;
+mod ink;
+mod input;
+mod theme;
+
+pub use caps::{Caps, Depth, Environment, Look};
+pub use frame::{Display, printout, window_size};
+pub use ink::Ink;
+pub use input::{Decoder, Input, Key};
+pub use theme::Theme;
+
+/// Text that is safe to print: control and direction characters become `?`.
+pub fn printable(text: &str) -> String {
+    let safe = |c| if c == '\n' || is_printable(c) { c } else { '?' };
+    text.chars().map(safe).collect()
+}
+
+pub fn is_printable(c: char) -> bool {
+    !c.is_control()
+        && !matches!(c, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}

@@ -1,0 +1,73 @@
+//! Pictures made of half blocks, two pixels to a cell.
+
+use ratatui::{
+    layout::Rect,
+    style::{Color, Style},
+};
+
+use super::Page;
+use crate::term::Ink;
+
+#[rustfmt::skip]
+const FONT: [(char, [&str; 5]); 12] = [
+    ('T', ["###", " # ", " # ", " # ", " # "]),
+    ('R', ["## ", "# #", "## ", "# #", "# #"]),
+    ('I', ["#", "#", "#", "#", "#"]),
+    ('L', ["#  ", "#  ", "#  ", "#  ", "###"]),
+    ('O', ["###", "# #", "# #", "# #", "###"]),
+    ('B', ["## ", "# #", "## ", "# #", "## "]),
+    ('Y', ["# #", "# #", "###", " # ", " # "]),
+    ('E', ["###", "#  ", "## ", "#  ", "###"]),
+    ('1', [" # ", "## ", " # ", " # ", "###"]),
+    ('2', ["###", "  #", "###", "#  ", "###"]),
+    ('7', ["###", "  #", "  #", " # ", " # "]),
+    ('8', ["###", "# #", "###", "# #", "###"]),
+];
+
+/// Rows of pixels that spell a word, each marked with the digit of its letter's place.
+pub fn lettering(word: &str, scale: usize) -> Vec<String> {
+    let row = |row: usize| {
+        let glyphs = word.chars().filter_map(|letter| FONT.iter().find(|(known, _)| *known == letter));
+        let parts: Vec<_> =
+            glyphs.enumerate().map(|(place, (_, rows))| rows[row].replace('#', &place.to_string())).collect();
+        parts.join(" ").chars().flat_map(|pixel| std::iter::repeat_n(pixel, scale)).collect()
+    };
+    (0..5 * scale).map(|y| row(y / scale)).collect()
+}
+
+/// Each digit in `rows` is a pixel, and picks its ink.
+pub fn draw_pixels(page: &mut Page, x: u16, y: u16, rows: &[impl AsRef<str>], ink: impl Fn(usize) -> Ink) {
+    let pixel = |row: usize, column: usize| {
+        let digit = rows.get(row)?.as_ref().as_bytes().get(column).filter(|byte| byte.is_ascii_digit())?;
+        Some(ink(usize::from(digit - b'0')))
+    };
+    let columns = rows.iter().map(|row| row.as_ref().len()).max().unwrap_or(0);
+    for row in 0..rows.len().div_ceil(2) {
+        for column in 0..columns {
+            let (glyph, style) = match (pixel(2 * row, column), pixel(2 * row + 1, column)) {
+                (None, None) => continue,
+                (Some(top), None) => ("▀", top.into()),
+                (None, Some(bottom)) => ("▄", bottom.into()),
+                (Some(top), Some(bottom)) if page.has_blocks() => ("▀", Style::from(top).bg(bottom.into())),
+                (Some(top), Some(_)) => ("█", top.into()),
+            };
+            page.text(x + column as u16, y + row as u16, glyph, style);
+        }
+    }
+}
+
+/// Confetti over the empty ground of `area`; each `frame` is a row further down.
+pub fn draw_sparkles(page: &mut Page, area: Rect, frame: u16) {
+    for at in area.intersection(page.buffer.area).positions() {
+        let place = u32::from(at.x) << 16 | u32::from(at.y.wrapping_sub(frame));
+        let noise = (place.wrapping_mul(0x9e37_79b9) ^ place >> 11).wrapping_mul(0x85eb_ca6b) >> 16;
+        // Its neighbours must be empty too, or it would land between words and between tiles.
+        let is_empty = |x| {
+            page.buffer.cell((x, at.y)).is_none_or(|cell| cell.symbol() == " " && cell.bg == Color::Reset)
+        };
+        if noise % 19 == 0 && (at.x.saturating_sub(2)..=at.x + 2).all(is_empty) {
+            let glyph = ["*", "•", "+", "·"][noise as usize / 19 % 4];
+            page.text(at.x, at.y, glyph, Ink::tile(2 + noise as usize / 76 % 6));
+        }
+    }
+}

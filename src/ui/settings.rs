@@ -1,0 +1,139 @@
+//! A player's preferences, and the key layouts among them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::term::{Key, Theme};
+
+/// Saved as JSON. Fields that a save lacks take their defaults.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    pub theme: Theme,
+    pub ascii: bool,
+    pub motion: bool,
+    pub keys: KeyLayout,
+    /// Off unless asked for, since a cut link cannot turn mouse reports off again.
+    pub mouse: bool,
+    pub watchable: bool,
+}
+
+impl Settings {
+    pub const SLOT: &str = "settings";
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            theme: Theme::Dark,
+            ascii: false,
+            motion: true,
+            keys: KeyLayout::Wasd,
+            mouse: false,
+            watchable: true,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum KeyLayout {
+    Wasd,
+    Azerty,
+    Dvorak,
+    Vi,
+}
+
+impl KeyLayout {
+    pub const ALL: [Self; 4] = [Self::Wasd, Self::Azerty, Self::Dvorak, Self::Vi];
+
+    /// The keys for up, left, down and right.
+    pub fn moves(self) -> &'static str {
+        match self {
+            Self::Wasd => "WASD",
+            Self::Azerty => "ZQSD",
+            Self::Dvorak => ",AOE",
+            Self::Vi => "KHJL",
+        }
+    }
+
+    pub fn merge(self) -> &'static str {
+        if self == Self::Dvorak { "." } else { "E" }
+    }
+
+    pub fn help(self) -> &'static str {
+        if self == Self::Vi { "?" } else { "H" }
+    }
+
+    pub fn quit(self) -> &'static str {
+        if self == Self::Azerty { "X" } else { "Q" }
+    }
+
+    /// Gives screens one key for each meaning: the arrows, Space, `?`, `q` and lower-case letters.
+    pub fn translate(self, key: Key) -> Key {
+        let Key::Char(typed) = key else { return key };
+        let letter = latin(typed).to_ascii_uppercase();
+        if let Some(index) = self.moves().find(letter) {
+            return [Key::Up, Key::Left, Key::Down, Key::Right][index];
+        }
+        match letter {
+            _ if self.merge().contains(letter) => Key::Char(' '),
+            _ if self.help().contains(letter) => Key::Char('?'),
+            _ if self.quit().contains(letter) => Key::Char('q'),
+            // Where W is on an AZERTY keyboard.
+            'Z' if self == Self::Wasd => Key::Up,
+            _ => Key::Char(letter.to_ascii_lowercase()),
+        }
+    }
+}
+
+/// The Latin letter on the same key of a Russian or Ukrainian keyboard.
+fn latin(typed: char) -> char {
+    let lower = typed.to_lowercase().next().unwrap_or(typed);
+    let mut keys = "йцукенгшщзфыівапролдячсмить".chars().zip("qwertyuiopassdfghjklzxcvbnm".chars());
+    keys.find(|(cyrillic, _)| *cyrillic == lower).map_or(typed, |(_, latin)| latin)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Key::*, KeyLayout::*, *};
+
+    #[test]
+    fn every_layout_reaches_every_action() {
+        for (layout, typed) in [
+            (Wasd, "wasdehq"),
+            (Wasd, "WASDEHQ"),
+            (Wasd, "цфывурй"),
+            (Wasd, "ЦФЫВУРЙ"),
+            (Wasd, "zasd ?q"),
+            (Azerty, "zqsdehx"),
+            (Dvorak, ",aoe.hq"),
+            (Vi, "khjle?q"),
+        ] {
+            let keys: Vec<_> = typed.chars().map(|c| layout.translate(Char(c))).collect();
+            assert_eq!(keys, [Up, Left, Down, Right, Char(' '), Char('?'), Char('q')], "{typed}");
+        }
+    }
+
+    #[test]
+    fn no_layout_takes_a_command_letter() {
+        for layout in KeyLayout::ALL {
+            for letter in "bcfnrtuvy".chars() {
+                assert_eq!(layout.translate(Char(letter)), Char(letter));
+            }
+        }
+    }
+
+    #[test]
+    fn the_first_saved_format_still_reads() {
+        let saved = r#"{"theme":"colour-blind","ascii":true,"motion":false,"keys":"vi","mouse":true,"watchable":false}"#;
+        let expected = Settings {
+            theme: Theme::ColourBlind,
+            ascii: true,
+            motion: false,
+            keys: Vi,
+            mouse: true,
+            watchable: false,
+        };
+        assert_eq!(serde_json::from_str::<Settings>(saved).unwrap(), expected);
+    }
+}

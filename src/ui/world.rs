@@ -1,0 +1,74 @@
+//! Everything outside a screen that it may read. The session keeps it current.
+
+use std::{sync::Arc, time::Instant};
+
+use super::{Page, Settings};
+use crate::model::{Address, DailySecret, Day, Player};
+
+pub struct World {
+    pub now: Instant,
+    pub today: Day,
+    pub player: Player,
+    pub settings: Settings,
+    pub saving: Saving,
+    /// How many are watching this player.
+    pub watchers: usize,
+    pub live: Arc<Listing>,
+    pub daily: DailySecret,
+    pub address: Arc<Address>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Saving {
+    Fine,
+    /// Held in memory until the database takes it.
+    Late,
+    Off,
+}
+
+/// Names one connection's place in the arcade.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct SeatId(pub u64);
+
+/// The best of the games that can be watched.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Listing {
+    pub games: Vec<LiveGame>,
+    pub total: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LiveGame {
+    pub seat: SeatId,
+    pub name: String,
+    pub summary: String,
+}
+
+/// One moment of a game as a watcher may see it. It must hold no seed.
+pub trait Scene: Send + Sync {
+    fn score(&self) -> u64;
+
+    fn summary(&self) -> String;
+
+    fn draw(&self, page: &mut Page, player: &str);
+}
+
+impl World {
+    /// How to use a pass that this connection has made.
+    pub fn pass_advice(&self) -> Option<String> {
+        self.player.new_pass.map(|pass| pass.advice(&self.address))
+    }
+
+    /// A result to paste to friends.
+    pub fn daily_boast(&self, game: &str, day: Day, result: &str) -> String {
+        let mut days = self.player.daily_days.clone();
+        if days.first() < Some(&day) {
+            days.insert(0, day);
+        }
+        let streak = match crate::model::streak(&days, day) {
+            0 | 1 => String::new(),
+            days => format!("\n{days} days running"),
+        };
+        format!("Trilobyte daily {game} {day}\n{result}{streak}\n{}", self.address.login(""))
+    }
+}

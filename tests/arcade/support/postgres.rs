@@ -1,0 +1,71 @@
+//! A PostgreSQL cluster of a test's own, on a free loopback port, in a temporary folder.
+
+use std::{
+    fs,
+    net::TcpListener,
+    os::unix::{fs::chown, process::CommandExt},
+    path::PathBuf,
+    process::Command,
+};
+
+use tempfile::TempDir;
+
+/// PostgreSQL refuses to run as root.
+const NOBODY: u32 = 65534;
+
+pub struct Postgres {
+    folder: TempDir,
+    port: u16,
+}
+
+impl Postgres {
+    pub fn new() -> Self {
+        let folder = TempDir::new().unwrap();
+        if rustix::process::geteuid().is_root() {
+            chown(&folder, Some(NOBODY), None).unwrap();
+        }
+        let postgres =
+            Self { folder, port: TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port() };
+        assert!(
+            postgres.run("initdb", &["--no-sync", "--auth=trust", "--username=arcade", "--encoding=UTF8"])
+        );
+        postgres.start();
+        postgres
+    }
+
+    pub fn url(&self) -> String {
+        format!("postgres://arcade:not-for-logs@127.0.0.1:{}/postgres", self.port)
+    }
+
+    pub fn start(&self) {
+        let options = format!("-p {} -c listen_addresses=127.0.0.1 -c unix_socket_directories=''", self.port);
+        assert!(self.run("pg_ctl", &["start", "--log=log", "--options", &options]));
+    }
+
+    pub fn stop(&self) -> bool {
+        self.run("pg_ctl", &["stop", "--mode=immediate"])
+    }
+
+    fn run(&self, program: &str, arguments: &[&str]) -> bool {
+        // Debian keeps these programs off the PATH.
+        let debian = fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten();
+        let path = debian
+            .map(|version| version.path().join("bin").join(program))
+            .max()
+            .unwrap_or(PathBuf::from(program));
+        let mut command = Command::new(path);
+        command.args(arguments).current_dir(&self.folder).env("PGDATA", "cluster").env("LC_ALL", "C");
+        if rustix::process::geteuid().is_root() {
+            command.uid(NOBODY).gid(NOBODY);
+        }
+        let output = command.output().expect("PostgreSQL is installed");
+        eprint!("{}", String::from_utf8_lossy(&output.stderr));
+        output.status.success()
+    }
+}
+
+impl Drop for Postgres {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
