@@ -1,0 +1,156 @@
+//! The arcade beside the baselines, and beside itself at other sizes.
+
+use std::{process::Stdio, time::Duration};
+
+use anyhow::{Context, Result};
+use tokio::{
+    io::{AsyncBufReadExt, BufReader},
+    process::Command,
+    time::sleep,
+};
+
+use crate::{
+    load::{arcade, cpu_seconds, join_all, keys, percentile, play_all},
+    support::server::{Server, memory_kib},
+    table,
+};
+
+const PLAYERS: usize = 1000;
+const KEYS_PER_SECOND: u32 = 5;
+const TYPING: Duration = Duration::from_secs(10);
+const IDLING: Duration = Duration::from_secs(5);
+/// The servers take turns, and each figure is the median of its rounds.
+const ROUNDS: usize = 3;
+
+#[derive(Clone, Copy)]
+struct Figures {
+    kib_per_player: f64,
+    mib: f64,
+    cpu_per_key: f64,
+    p50: f64,
+    p99: f64,
+    login: f64,
+    bytes_per_key: f64,
+    idle_percent: f64,
+    idle_bytes: usize,
+    dropped: usize,
+}
+
+/// Memory is read after the typing, when every buffer has grown.
+async fn measure(
+    pid: u32,
+    port: u16,
+    count: usize,
+    rate: u32,
+    size: (u16, u16),
+    idling: Duration,
+) -> Result<Figures> {
+    let keys = keys(count);
+    // One game first, so that what the server sets up once is not charged to the players.
+    play_all(&mut join_all(port, &crate::load::keys(4), size, false).await?.0, 20, Duration::from_secs(1))
+        .await;
+    let memory_before = memory_kib(pid);
+    let (mut players, logins) = join_all(port, &keys, size, false).await?;
+    sleep(Duration::from_millis(500)).await;
+
+    let cpu_before = cpu_seconds(pid);
+    let idle = play_all(&mut players, 0, idling).await;
+    let cpu_idle = cpu_seconds(pid);
+    let tally = play_all(&mut players, rate, TYPING).await;
+    let (cpu, memory) = (cpu_seconds(pid) - cpu_idle, memory_kib(pid));
+    Ok(Figures {
+        kib_per_player: (memory - memory_before) / count as f64,
+        mib: memory / 1024.0,
+        cpu_per_key: cpu * 1e6 / tally.keys as f64,
+        p50: percentile(&tally.latencies, 50),
+        p99: percentile(&tally.latencies, 99),
+        login: percentile(&logins, 50),
+        bytes_per_key: tally.bytes as f64 / tally.keys as f64,
+        idle_percent: 100.0 * (cpu_idle - cpu_before) / idling.as_secs_f64(),
+        idle_bytes: idle.bytes,
+        dropped: tally.dropped,
+    })
+}
+
+async fn baseline(kind: &str) -> Result<Figures> {
+    let mut child = Command::new(std::env::current_exe()?)
+        .args(["baseline", kind])
+        .env_remove("NO_COLOR")
+        .stdout(Stdio::piped())
+        .kill_on_drop(true)
+        .spawn()?;
+    let port = BufReader::new(child.stdout.take().context("no stdout")?)
+        .lines()
+        .next_line()
+        .await?
+        .context("no port")?;
+    measure(child.id().context("no pid")?, port.parse()?, PLAYERS, KEYS_PER_SECOND, (80, 24), Duration::ZERO)
+        .await
+}
+
+pub async fn beside_baselines() -> Result<()> {
+    let ours = async |size| {
+        let server = arcade(&[]);
+        measure(server.pid(), server.port, PLAYERS, KEYS_PER_SECOND, size, Duration::ZERO).await
+    };
+    let mut rounds = Vec::new();
+    for _ in 0..ROUNDS {
+        rounds.push([
+            baseline("floor").await?,
+            baseline("plain").await?,
+            ours((80, 24)).await?,
+            ours((200, 60)).await?,
+        ]);
+    }
+    println!("{PLAYERS} players at {KEYS_PER_SECOND} keys/s for {TYPING:?}, median of {ROUNDS} rounds\n");
+    table("| floor | plain | arcade | ratio | target | arcade at 200×60");
+    let row = |name: &str, digits: usize, figure: fn(&Figures) -> f64, to_floor: bool, target: &str| {
+        let [floor, plain, arcade, large] = [0, 1, 2, 3].map(|server| {
+            let mut figures: Vec<_> = rounds.iter().map(|round| figure(&round[server])).collect();
+            figures.sort_by(f64::total_cmp);
+            figures[ROUNDS / 2]
+        });
+        let ratio = if to_floor {
+            format!("{:.2}× floor", arcade / floor)
+        } else {
+            format!("{:.2}× plain", arcade / plain)
+        };
+        println!(
+            "| {name} | {floor:.digits$} | {plain:.digits$} | {arcade:.digits$} | {ratio} | {target} | {large:.digits$} |"
+        );
+    };
+    row("KiB per player", 0, |figures| figures.kib_per_player, true, "≤ 1.5×");
+    row("CPU µs per key", 0, |figures| figures.cpu_per_key, false, "≤ 0.8×");
+    row("key → frame p50 ms", 2, |figures| figures.p50, false, "");
+    row("key → frame p99 ms", 2, |figures| figures.p99, false, "≤ 1.5×");
+    row("login → frame p50 ms", 1, |figures| figures.login, false, "≤ 1.5×");
+    row("bytes per key", 0, |figures| figures.bytes_per_key, false, "≤ 2,000 bytes");
+    Ok(())
+}
+
+pub async fn from_100_to_10_000() -> Result<()> {
+    table(
+        "players at 1 key/s | KiB each | MiB in all | CPU µs per key | p50 / p99 ms | dropped | saves within | idle CPU | idle bytes",
+    );
+    for count in [100, 1000, 10_000] {
+        let server = arcade(&["--max-sessions", "0"]);
+        let Figures { kib_per_player, mib, cpu_per_key, p50, p99, dropped, idle_percent, idle_bytes, .. } =
+            measure(server.pid(), server.port, count, 1, (80, 24), IDLING).await?;
+        let lag = longest_save_lag(&server);
+        println!(
+            "| {count} | {kib_per_player:.0} | {mib:.0} | {cpu_per_key:.0} | {p50:.2} / {p99:.2} | {dropped} | {lag} s | {idle_percent:.2}% | {idle_bytes} |"
+        );
+    }
+    Ok(())
+}
+
+/// The least bucket of the server's own histogram that holds every batch.
+fn longest_save_lag(server: &Server) -> String {
+    let text = server.get("/metrics");
+    let buckets: Vec<_> = text
+        .lines()
+        .filter_map(|line| line.strip_prefix("trilobyte_save_lag_seconds_bucket{le=\"")?.split_once("\"} "))
+        .collect();
+    let all = buckets.last().map(|(_, count)| count);
+    buckets.iter().find(|(_, count)| Some(count) == all).map_or("?", |(bound, _)| bound).into()
+}

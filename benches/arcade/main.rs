@@ -1,0 +1,56 @@
+//! Benchmarks of the real server, on loopback. `docs/performance.md` has the method and figures.
+//!
+//!     cargo bench                 the arcade beside the two baselines
+//!     cargo bench -- NAME...      any of the others below, or `all`
+
+mod baseline;
+mod compare;
+mod faults;
+mod frames;
+mod load;
+mod mischief;
+mod soak;
+mod solver;
+mod store;
+#[allow(dead_code, reason = "shared with the tests, which use all of it")]
+#[path = "../../tests/arcade/support/mod.rs"]
+mod support;
+
+use anyhow::{Result, bail};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+const ALL: [&str; 7] = ["compare", "frames", "scale", "faults", "store", "solver", "soak"];
+
+fn main() -> Result<()> {
+    let maximum = getrlimit(Resource::Nofile).maximum;
+    setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum })?;
+    let arguments: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let names: Vec<_> = arguments.iter().map(String::as_str).collect();
+    let names = match names[..] {
+        ["baseline", kind] => return baseline::serve(kind == "floor"),
+        [] => &ALL[..2],
+        ["all"] => &ALL,
+        _ => &names,
+    };
+    // One thread, so that the clients never take more than one core from the server.
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    for &name in names {
+        println!("\n## {name}\n");
+        match name {
+            "compare" => runtime.block_on(compare::beside_baselines())?,
+            "scale" => runtime.block_on(compare::from_100_to_10_000())?,
+            "frames" => runtime.block_on(frames::bytes_per_key())?,
+            "faults" => runtime.block_on(faults::each_in_turn())?,
+            "store" => runtime.block_on(store::with_many_games())?,
+            "soak" => runtime.block_on(soak::joining_and_leaving())?,
+            "solver" => solver::over_100_seeds()?,
+            _ => bail!("there is no benchmark {name}; there are {}", ALL.join(", ")),
+        }
+    }
+    Ok(())
+}
+
+/// Prints the head of a Markdown table.
+fn table(columns: &str) {
+    println!("| {columns} |\n|{}", "---|".repeat(columns.split('|').count()));
+}

@@ -1,0 +1,58 @@
+//! Ten minutes of players joining, playing and leaving, to see whether anything grows.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use tokio::{
+    task::JoinSet,
+    time::{Instant, sleep, sleep_until},
+};
+
+use crate::{
+    load::{Player, Tally, arcade},
+    support::{client::new_key, server::memory_kib},
+    table,
+};
+
+const SEATS: usize = 300;
+const MINUTES: u32 = 10;
+const LONGEST_VISIT: Duration = Duration::from_secs(10);
+
+pub async fn joining_and_leaving() -> Result<()> {
+    let (server, start) = (arcade(&[]), Instant::now());
+    let minute = Duration::from_secs(60);
+    let mut seats = JoinSet::new();
+    for _ in 0..SEATS {
+        seats.spawn(visit_until(server.port, start + minute * MINUTES + Duration::from_secs(1)));
+    }
+    table("minute | logins so far | MiB | tasks | descriptors");
+    let report = |when: &str| {
+        let (logins, mib) =
+            (server.metric("logins_total{method=\"key\"}"), memory_kib(server.pid()) / 1024.0);
+        println!("| {when} | {logins} | {mib:.1} | {} | {} |", server.metric("tasks"), server.descriptors());
+    };
+    for passed in 0..=MINUTES {
+        if passed > 0 {
+            sleep_until(start + minute * passed).await;
+        }
+        report(&passed.to_string());
+    }
+    seats.join_all().await.into_iter().collect::<Result<()>>()?;
+    sleep(Duration::from_secs(3)).await;
+    report("all gone");
+    Ok(())
+}
+
+/// Half of the visits are by a player coming back, and half by a new one.
+async fn visit_until(port: u16, stop: Instant) -> Result<()> {
+    let mut key = new_key();
+    while Instant::now() < stop {
+        let mut player = Player::join(port, &key, (80, 24), false).await?;
+        let leave = Instant::now() + LONGEST_VISIT.mul_f64(rand::random());
+        player.play(Duration::from_millis(200), leave, &mut Tally::default()).await?;
+        if rand::random() {
+            key = new_key();
+        }
+    }
+    Ok(())
+}

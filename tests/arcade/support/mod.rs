@@ -1,0 +1,6 @@
+//! What the end-to-end tests and the benchmark share.
+
+pub mod client;
+pub mod postgres;
+pub mod server;
+pub mod terminal;
