@@ -22,7 +22,7 @@ const IDLING: Duration = Duration::from_secs(5);
 /// The servers take turns, and each figure is the median of its rounds.
 const ROUNDS: usize = 3;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Figures {
     kib_per_player: f64,
     mib: f64,
@@ -125,6 +125,16 @@ pub async fn beside_baselines() -> Result<()> {
     row("key → frame p99 ms", 2, |figures| figures.p99, false, "≤ 1.5×");
     row("login → frame p50 ms", 1, |figures| figures.login, false, "≤ 1.5×");
     row("bytes per key", 0, |figures| figures.bytes_per_key, false, "≤ 2,000 bytes");
+    Ok(())
+}
+
+/// One short round, to run a profiler against.
+pub async fn arcade_alone() -> Result<()> {
+    let server = arcade(&[]);
+    println!(
+        "{:#.2?}",
+        measure(server.pid(), server.port, PLAYERS, KEYS_PER_SECOND, (80, 24), Duration::ZERO).await?
+    );
     Ok(())
 }
 

@@ -38,6 +38,7 @@ fn main() -> Result<()> {
         println!("\n## {name}\n");
         match name {
             "compare" => runtime.block_on(compare::beside_baselines())?,
+            "probe" => runtime.block_on(compare::arcade_alone())?,
             "scale" => runtime.block_on(compare::from_100_to_10_000())?,
             "frames" => runtime.block_on(frames::bytes_per_key())?,
             "faults" => runtime.block_on(faults::each_in_turn())?,

@@ -1,27 +1,20 @@
 //! What surrounds every screen: the header above it and the keys below.
 
 use ratatui::{
-    buffer::Buffer,
     layout::{Rect, Size},
     style::Style,
 };
 
 use crate::{
-    term::{Ink, Look},
+    term::{Ink, Look, Sheet},
     ui::{Hotspot, Page, Saving, Screen, World, draw_hints, width},
 };
 
 const SMALLEST: Size = Size::new(38, 18);
 
-pub fn draw(
-    screen: &dyn Screen,
-    world: &World,
-    look: Look,
-    buffer: &mut Buffer,
-    hotspots: &mut Vec<Hotspot>,
-) {
-    let stage = buffer.area;
-    let mut page = Page { buffer, area: stage, look, world, hotspots };
+pub fn draw(screen: &dyn Screen, world: &World, look: Look, sheet: &mut Sheet, hotspots: &mut Vec<Hotspot>) {
+    let stage = sheet.area();
+    let mut page = Page { sheet, area: stage, look, world, hotspots };
     if stage.width < SMALLEST.width || stage.height < SMALLEST.height {
         let text = format!(
             "Window too small. The arcade needs {}x{}. Ctrl-C quits.",
@@ -44,7 +37,7 @@ pub fn draw(
 fn draw_header(page: &mut Page, title: &str) {
     let (bar, world) = (Rect { height: 1, ..page.area }, page.world);
     page.area = Rect { y: bar.bottom(), height: page.area.height - 1, ..page.area };
-    page.fill(bar, " ", Style::new().bg(Ink::PANEL.into()));
+    page.fill(bar, ' ', Style::new().bg(Ink::PANEL.into()));
     let mut x = 1;
     if !page.is_narrow() {
         x = page.text(x, 0, "TRILOBYTE", Ink::ACCENT.bold());

@@ -15,12 +15,10 @@ mod watch;
 
 use std::{collections::VecDeque, time::Instant};
 
-use ratatui::buffer::Buffer;
-
 pub use self::replays::{replay_opening, replay_screen};
 use self::{lobby::Lobby, pointer::Pointer};
 use crate::{
-    term::{Input, Key, Look},
+    term::{Input, Key, Look, Sheet},
     ui::{Context, Effect, Event, Notice, Opening, Reply, Request, Saved, Screen, World},
 };
 
@@ -165,9 +163,9 @@ impl App {
         }
     }
 
-    pub fn draw(&mut self, buffer: &mut Buffer, look: Look) {
+    pub fn draw(&mut self, sheet: &mut Sheet, look: Look) {
         let top = self.stack.len() - 1;
-        chrome::draw(&*self.stack[top].screen, &self.world, look, buffer, self.pointer.fresh_hotspots());
+        chrome::draw(&*self.stack[top].screen, &self.world, look, sheet, self.pointer.fresh_hotspots());
     }
 
     fn top(&self) -> &dyn Screen {

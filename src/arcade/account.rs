@@ -188,7 +188,10 @@ impl State {
     }
 
     pub fn written(&mut self, report: &Report) {
-        let mut news = std::mem::take(&mut self.late);
+        // A write that waited long is behind already, and then saving has not caught up yet.
+        let is_behind = self.queued_at.is_some_and(|since| since.elapsed() > super::saver::EVERY);
+        let mut news = self.late && !is_behind;
+        self.late &= is_behind;
         self.writing = Vec::new();
         for draft in self.drafts.values_mut() {
             news |= draft.written(&report.stale_writers);

@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// With the time that a write takes, this is the most that `kill -9` can lose.
-const EVERY: Duration = Duration::from_secs(1);
+pub const EVERY: Duration = Duration::from_secs(1);
 /// Lets hurried accounts gather into one transaction.
 const GATHER: Duration = Duration::from_millis(20);
 /// Keeps each transaction short, so that it never holds up others for long.

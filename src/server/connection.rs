@@ -19,12 +19,13 @@ const REFUSAL_WAIT: Duration = Duration::from_millis(500);
 
 pub async fn run(
     shared: Arc<Shared>,
-    stream: TcpStream,
+    stream: std::net::TcpStream,
     peer: SocketAddr,
     place: Place,
     stop: CancellationToken,
 ) {
     let _counted = Counted::new(&shared.ssh.arcade.metrics.tasks);
+    let Ok(stream) = TcpStream::from_std(stream) else { return };
     let hang_up = place.hang_up.clone();
     let work = Box::pin(serve(&shared, stream, peer, place, stop));
     let why = hang_up.run_until_cancelled(throttled(shared.options.cpu_share, work)).await;

@@ -7,6 +7,7 @@ mod listener;
 mod options;
 mod proxy;
 mod throttle;
+mod workers;
 
 use std::{net::SocketAddr, sync::Arc, time::Duration};
 
@@ -18,7 +19,7 @@ use tokio_util::{
 use tracing::Instrument;
 
 pub use self::options::{LogFormat, Options};
-use self::{admission::Admission, options::unless_zero};
+use self::{admission::Admission, options::unless_zero, workers::Workers};
 use crate::{
     arcade::{Arcade, Staff},
     link::Timeouts,
@@ -45,6 +46,7 @@ pub struct Server {
     http: Option<TcpListener>,
     shared: Arc<Shared>,
     staff: Staff,
+    workers: Workers,
 }
 
 impl Server {
@@ -70,6 +72,7 @@ impl Server {
             http,
             shared: Arc::new(Shared { options, admission, ssh }),
             staff,
+            workers: Workers::start()?,
         })
     }
 
@@ -83,20 +86,20 @@ impl Server {
 
     /// Serves until `stop`, then says goodbye to everyone and stores their last moves.
     pub async fn run(self, stop: CancellationToken) -> anyhow::Result<()> {
-        let Self { listener, http, shared, staff, .. } = self;
+        let Self { listener, http, shared, staff, workers, .. } = self;
         let arcade = shared.ssh.arcade.clone();
         let _http =
             http.map(|http| AbortOnDropHandle::new(tokio::spawn(http::serve(http, arcade, stop.clone()))));
         let (connections, hang_up) = (TaskTracker::new(), CancellationToken::new());
         let accepting = async {
-            for id in 1u64.. {
+            for id in 1.. {
                 let (stream, peer) = listener::accept(&listener).await;
+                let Ok(stream) = stream.into_std() else { continue };
                 // Child tokens, so that connections do not share a lock each time they are polled.
                 let place = shared.admission.make_room(hang_up.child_token()).await;
                 let span = tracing::info_span!("connection", id, peer = tracing::field::Empty);
-                connections.spawn(
-                    connection::run(shared.clone(), stream, peer, place, stop.child_token()).instrument(span),
-                );
+                let connection = connection::run(shared.clone(), stream, peer, place, stop.child_token());
+                connections.spawn_on(connection.instrument(span), workers.for_connection(id));
             }
         };
         stop.run_until_cancelled(accepting).await;

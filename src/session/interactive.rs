@@ -204,7 +204,7 @@ impl Session<'_> {
         let Visit { app, display, .. } = &mut self.visit;
         let settings = app.world.settings;
         let look = Look::new(self.caps, settings.theme, settings.ascii);
-        let frame = display.frame(look, settings.mouse, |buffer| app.draw(buffer, look));
+        let frame = display.frame(look, settings.mouse, |sheet| app.draw(sheet, look));
         let key_at = self.key_at.take();
         if !frame.is_empty() {
             self.write = Some(Write { done: self.link.output.write(Stream::Out, frame), since: now, key_at });

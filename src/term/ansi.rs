@@ -1,9 +1,6 @@
 //! A cell packed into four bytes, and the fewest escape codes that print it.
 
-use ratatui::{
-    buffer::Cell,
-    style::{Color, Modifier},
-};
+use ratatui::style::{Color, Modifier, Style};
 
 use super::{Ink, theme::Palette};
 
@@ -24,47 +21,79 @@ impl Packed {
     /// A space on the ground ink.
     pub const BLANK: Self = Self(b' ' as u32);
 
+    /// As one client's terminal can show it. Cells that would look alike there become equal.
     #[inline]
-    pub fn new(cell: &Cell, palette: &Palette, unicode: bool) -> Self {
-        let ink = |colour, unset: Ink| {
-            let index = if let Color::Indexed(index) = colour { index } else { unset.0 };
-            usize::from(index).min(Ink::COUNT - 1)
+    pub fn fitted(self, palette: &Palette, unicode: bool) -> Self {
+        let ink = |shift: u32| (self.0 >> shift & 0x3f) as usize;
+        let glyph = match self.0 & GLYPH {
+            ascii @ 0x20..0x7f => ascii,
+            other => safe_glyph(char::from_u32(other).unwrap_or('?'), unicode).into(),
         };
-        let flag = |modifier, bit| if cell.modifier.contains(modifier) { bit } else { 0 };
-        let glyph: u32 = match cell.symbol().as_bytes() {
-            &[ascii @ b' '..=b'~'] => ascii.into(),
-            _ => safe_glyph(cell.symbol(), unicode).into(),
-        };
-        let mut packed = Self(
-            glyph
-                | u32::from(palette.same_as[ink(cell.bg, Ink::GROUND)]) << 22
-                | flag(Modifier::UNDERLINED, UNDERLINE)
-                | flag(Modifier::REVERSED, REVERSE),
-        );
-        if !packed.is_bare() {
-            let foreground = ink(cell.fg, Ink::TEXT);
-            packed.0 |= u32::from(palette.same_as[foreground]) << 16;
-            if palette.may_be_bold[foreground] {
-                packed.0 |= flag(Modifier::BOLD, BOLD);
-            }
+        let mut fitted =
+            Self(glyph | u32::from(palette.same_as[ink(22)]) << 22 | self.0 & (UNDERLINE | REVERSE));
+        if !fitted.is_bare() {
+            fitted.0 |= u32::from(palette.same_as[ink(16)]) << 16;
+            fitted.0 |= if palette.may_be_bold[ink(16)] { self.0 & BOLD } else { 0 };
         }
-        packed
+        fitted
+    }
+
+    /// Its colours and attributes, in an order that keeps like backgrounds together.
+    pub fn style(self) -> u32 {
+        (self.0 & !GLYPH).rotate_left(4)
+    }
+
+    /// Whether one pen prints both.
+    pub fn goes_with(self, next: Self) -> bool {
+        Pen(self.0).suits(next) || Pen(next.0).suits(self)
     }
 
     /// Only its background shows, so any foreground will do.
-    fn is_bare(self) -> bool {
+    pub fn is_bare(self) -> bool {
         self.0 & (GLYPH | UNDERLINE | REVERSE) == Self::BLANK.0
     }
 
-    pub fn is_ascii(self) -> bool {
+    fn is_ascii(self) -> bool {
         self.0 & GLYPH < 0x80
     }
 }
 
+/// A ratatui style, worked out once for many cells.
+#[derive(Clone, Copy)]
+pub struct Brush {
+    style: u32,
+    keeps_background: bool,
+}
+
+impl From<Style> for Brush {
+    fn from(style: Style) -> Self {
+        let ink = |colour| match colour {
+            Some(Color::Indexed(index)) => Some(u32::from(index).min(Ink::COUNT as u32 - 1)),
+            _ => None,
+        };
+        let flag = |modifier, bit| if style.add_modifier.contains(modifier) { bit } else { 0 };
+        let attributes = flag(Modifier::BOLD, BOLD)
+            | flag(Modifier::UNDERLINED, UNDERLINE)
+            | flag(Modifier::REVERSED, REVERSE);
+        let colours = ink(style.fg).unwrap_or(Ink::TEXT.0.into()) << 16 | ink(style.bg).unwrap_or(0) << 22;
+        Self { style: colours | attributes, keeps_background: ink(style.bg).is_none() }
+    }
+}
+
+impl Brush {
+    #[inline]
+    pub fn paint(self, glyph: char, over: Packed) -> Packed {
+        let glyph = u16::try_from(glyph).map_or('?'.into(), u32::from);
+        let cell = Packed(glyph | self.style | if self.keeps_background { over.0 & BACKGROUND } else { 0 });
+        if cell.is_bare() { Packed(cell.0 & !(FOREGROUND | BOLD)) } else { cell }
+    }
+}
+
 /// The last line of defence: whatever a view draws, no control code gets out.
-fn safe_glyph(symbol: &str, unicode: bool) -> char {
-    match symbol.chars().next().unwrap_or(' ') {
-        glyph @ '\u{a0}'..='\u{ffff}' if unicode && super::is_printable(glyph) => glyph,
+#[inline]
+fn safe_glyph(glyph: char, unicode: bool) -> char {
+    match glyph {
+        '\u{a0}'.. if unicode && super::is_printable(glyph) => glyph,
         '─' | '━' | '–' | '−' => '-',
         '│' | '┃' => '|',
         '╭' | '╮' | '╰' | '╯' | '┌' | '┐' | '└' | '┘' => '+',
@@ -95,7 +124,7 @@ impl Pen {
         (self.0 ^ cell.0) & !ignored
     }
 
-    pub fn suits(self, cell: Packed) -> bool {
+    fn suits(self, cell: Packed) -> bool {
         self.changes_for(cell) == 0
     }
 

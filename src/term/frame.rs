@@ -1,17 +1,17 @@
 //! Turns drawn frames into the bytes that update one client's screen.
 //!
-//! Widgets draw into a scratch buffer that belongs to the thread. A player keeps only the last
-//! frame, packed, of a stage that is bounded however large the window claims to be.
+//! Screens draw on a sheet that belongs to the thread. A player keeps only the last frame, of a
+//! stage that is bounded however large the window claims to be.
 
-use std::cell::Cell;
+use std::{cell::Cell, ops::Range};
 
 use ratatui::{
-    buffer::Buffer,
     layout::{Position, Rect, Size},
+    widgets::Widget,
 };
 
 use super::{
-    Caps, Look,
+    Caps, Look, Sheet,
     ansi::{self, Packed, Pen},
     theme::Palette,
 };
@@ -27,8 +27,7 @@ const MOUSE_ON: &[u8] = b"\x1b[?1000h\x1b[?1006h";
 const MOUSE_OFF: &[u8] = b"\x1b[?1006l\x1b[?1000l";
 
 thread_local! {
-    /// Taken out while in use, so a panic cannot leave one player's cells for the next.
-    static SCRATCH: Cell<Buffer> = Cell::default();
+    static SHEET: Cell<Sheet> = Cell::default();
 }
 
 /// The size to draw for, given the one that a client claims.
@@ -76,7 +75,7 @@ impl Display {
     }
 
     /// The bytes that bring the terminal up to date; none if nothing changed.
-    pub fn frame(&mut self, look: Look, mouse: bool, draw: impl FnOnce(&mut Buffer)) -> Vec<u8> {
+    pub fn frame(&mut self, look: Look, mouse: bool, draw: impl FnOnce(&mut Sheet)) -> Vec<u8> {
         let mut out = Vec::with_capacity(2048);
         let stage = self.stage();
         let palette = Palette::of(look.theme, look.depth);
@@ -95,30 +94,31 @@ impl Display {
             out.extend_from_slice(b"\x1b[2J");
         }
 
-        let mut scratch = SCRATCH.take();
-        scratch.resize(stage.as_size().into());
-        draw(&mut scratch);
-        let width = usize::from(stage.width).max(1);
-        for (y, (drawn, shown)) in
-            scratch.content.chunks_mut(width).zip(self.shown.chunks_mut(width)).enumerate()
-        {
-            let mut cursor = None;
-            for (x, drawn) in drawn.iter_mut().enumerate() {
-                let cell = Packed::new(drawn, palette, look.unicode);
-                drawn.reset();
-                if cell == shown[x] {
-                    continue;
-                }
-                match cursor {
-                    None => ansi::jump(usize::from(stage.x) + x, usize::from(stage.y) + y, &mut out),
-                    Some(from) => skip(&shown[from..x], self.pen, palette, &mut out),
-                }
-                self.pen.print(cell, palette, &mut out);
-                shown[x] = cell;
-                cursor = Some(x + 1);
+        let mut sheet = SHEET.take();
+        sheet.clear(stage.as_size());
+        draw(&mut sheet);
+        let (width, fit) =
+            (usize::from(stage.width).max(1), |cell: Packed| cell.fitted(palette, look.unicode));
+        let mut runs = changed_runs(&sheet.cells, &self.shown, width, fit);
+        // A change of colour costs more bytes than a jump, so each colour is printed in one go.
+        runs.sort_unstable_by_key(|run| (run.model.style(), run.cells.start));
+        let mut cursor: Option<usize> = None;
+        for Run { cells, model } in runs {
+            match cursor.filter(|&at| at <= cells.start && (at - 1) / width == cells.start / width) {
+                Some(at) if at == cells.start => {}
+                Some(at) => ansi::forward(cells.start - at, &mut out),
+                None => ansi::jump(
+                    usize::from(stage.x) + cells.start % width,
+                    usize::from(stage.y) + cells.start / width,
+                    &mut out,
+                ),
             }
+            cursor = Some(cells.end);
+            self.pen.select(model, palette, &mut out);
+            sheet.cells[cells].iter().for_each(|&cell| self.pen.print(fit(cell), palette, &mut out));
         }
-        SCRATCH.set(scratch);
+        self.shown.copy_from_slice(&sheet.cells);
+        SHEET.set(sheet);
         out
     }
 
@@ -134,25 +134,57 @@ impl Display {
     }
 }
 
-/// Passes over unchanged cells, by printing them again where that is shorter than a move.
-#[inline]
-fn skip(cells: &[Packed], mut pen: Pen, palette: &Palette, out: &mut Vec<u8>) {
-    if cells.len() <= 3 && cells.iter().all(|&cell| cell.is_ascii() && pen.suits(cell)) {
-        cells.iter().for_each(|&cell| pen.print(cell, palette, out));
-    } else {
-        ansi::forward(cells.len(), out);
-    }
+/// Cells of one row that one pen prints.
+struct Run {
+    cells: Range<usize>,
+    /// A cell that has the pen's whole style.
+    model: Packed,
 }
 
-/// A picture as lines of text, to stand among a shell's other output.
-pub fn printout(picture: &Buffer, caps: Caps) -> Vec<u8> {
-    let palette = Palette::inline(caps.depth);
-    let mut out = Vec::new();
-    for row in picture.content.chunks(usize::from(picture.area.width).max(1)) {
-        let cells: Vec<_> = row.iter().map(|cell| Packed::new(cell, &palette, caps.unicode)).collect();
-        let used = cells.iter().rposition(|&cell| cell != Packed::BLANK).map_or(0, |last| last + 1);
+fn changed_runs(
+    drawn: &[Packed],
+    shown: &[Packed],
+    width: usize,
+    fit: impl Fn(Packed) -> Packed,
+) -> Vec<Run> {
+    let mut runs: Vec<Run> = Vec::with_capacity(128);
+    for (y, (drawn, shown)) in
+        drawn.chunks(width).zip(shown.chunks(width)).enumerate().filter(|(_, (drawn, shown))| drawn != shown)
+    {
+        for x in (0..drawn.len()).filter(|&x| drawn[x] != shown[x]) {
+            let (at, cell) = (y * width + x, fit(drawn[x]));
+            // A few unchanged spaces are shorter to print again than to move over.
+            let reaches = |run: &Run| {
+                let gap = at - run.cells.end;
+                gap < x
+                    && gap <= 3
+                    && drawn[x - gap..x]
+                        .iter()
+                        .all(|&space| space.is_bare() && run.model.goes_with(fit(space)))
+            };
+            match runs.last_mut().filter(|run| run.model.goes_with(cell) && reaches(run)) {
+                Some(run) => {
+                    run.cells.end = at + 1;
+                    run.model = if cell.is_bare() { run.model } else { cell };
+                }
+                None => runs.push(Run { cells: at..at + 1, model: cell }),
+            }
+        }
+    }
+    runs
+}
+
+/// A widget as lines of text, to stand among a shell's other output.
+pub fn printout(widget: impl Widget, size: Size, caps: Caps) -> Vec<u8> {
+    let (palette, mut sheet, mut out) = (Palette::inline(caps.depth), Sheet::default(), Vec::new());
+    sheet.clear(size);
+    sheet.widget(widget, size.into());
+    for row in sheet.cells.chunks(usize::from(size.width).max(1)) {
+        let used = row.iter().rposition(|&cell| cell != Packed::BLANK).map_or(0, |last| last + 1);
         let mut pen = Pen::RESET;
-        cells[..used].iter().for_each(|&cell| pen.print(cell, &palette, &mut out));
+        row[..used]
+            .iter()
+            .for_each(|cell| pen.print(cell.fitted(&palette, caps.unicode), &palette, &mut out));
         out.extend_from_slice(b"\x1b[m\n");
     }
     out
@@ -161,7 +193,10 @@ pub fn printout(picture: &Buffer, caps: Caps) -> Vec<u8> {
 #[cfg(test)]
 mod tests {
     use proptest::{collection::vec, prelude::*, sample::select};
-    use ratatui::style::{Modifier, Style};
+    use ratatui::{
+        buffer::Buffer,
+        style::{Modifier, Style},
+    };
 
     use super::*;
     use crate::{
@@ -187,13 +222,20 @@ mod tests {
             .prop_map(|(at, text, inks, modifier)| Stroke { at, text, inks, modifier })
     }
 
-    fn paint(strokes: &[Stroke], buffer: &mut Buffer) {
-        let area = buffer.area;
-        for stroke in strokes.iter().filter(|stroke| area.contains(stroke.at.into())) {
-            let [fg, bg] = stroke.inks.map(Ink::tile);
-            let style = Style::from(fg).bg(bg.into()).add_modifier(stroke.modifier);
-            buffer.set_string(stroke.at.0, stroke.at.1, stroke.text, style);
+    impl Stroke {
+        fn style(&self) -> Style {
+            let [fg, bg] = self.inks.map(Ink::tile);
+            Style::from(fg).bg(bg.into()).add_modifier(self.modifier)
         }
+    }
+
+    /// The same frame as ratatui draws it.
+    fn reference(strokes: &[Stroke], size: Size) -> Buffer {
+        let (area, mut buffer) = (Rect::from(size), Buffer::empty(size.into()));
+        for stroke in strokes.iter().filter(|stroke| area.contains(stroke.at.into())) {
+            buffer.set_string(stroke.at.0, stroke.at.1, stroke.text, Style::reset().patch(stroke.style()));
+        }
+        buffer
     }
 
     fn colour(colour: ratatui::style::Color, unset: Ink) -> vt100::Color {
@@ -216,9 +258,10 @@ mod tests {
                     terminal.screen_mut().set_size(height.try_into().unwrap(), width.try_into().unwrap());
                     display.resize(Size::new(width, height));
                 }
-                terminal.process(&display.frame(LOOK, false, |buffer| paint(&strokes, buffer)));
-                let mut expected = Buffer::empty(display.window.into());
-                paint(&strokes, &mut expected);
+                terminal.process(&display.frame(LOOK, false, |sheet| {
+                    strokes.iter().for_each(|stroke| sheet.text(stroke.at.0, stroke.at.1, stroke.text, stroke.style()));
+                }));
+                let expected = reference(&strokes, display.window);
                 for at in expected.area.positions() {
                     let (want, got) = (&expected[at], terminal.screen().cell(at.y, at.x).unwrap());
                     prop_assert_eq!(got.contents(), want.symbol());
@@ -237,7 +280,7 @@ mod tests {
     #[test]
     fn an_unchanged_frame_costs_no_bytes() {
         let mut display = Display::new(Size::new(80, 24));
-        let draw = |buffer: &mut Buffer| buffer.set_string(3, 3, "still", Ink::GOOD);
+        let draw = |sheet: &mut Sheet| sheet.text(3, 3, "still", Ink::GOOD.into());
         assert!(!display.frame(LOOK, false, draw).is_empty());
         assert_eq!(display.frame(LOOK, false, draw), b"");
     }
@@ -257,11 +300,7 @@ mod tests {
     fn control_codes_in_a_cell_never_reach_the_terminal() {
         let mut display = Display::new(Size::new(3, 1));
         display.frame(LOOK, false, |_| {});
-        let bytes = display.frame(LOOK, false, |buffer| {
-            for (x, symbol) in [(0, "\x07"), (1, "\u{9b}"), (2, "\u{202e}")] {
-                buffer[(x, 0)].set_symbol(symbol);
-            }
-        });
+        let bytes = display.frame(LOOK, false, |sheet| sheet.text(0, 0, "\x07\u{9b}\u{202e}", Style::new()));
         assert!(bytes.ends_with(b"m???"), "{bytes:?}");
     }
 }

@@ -5,12 +5,14 @@ mod caps;
 mod frame;
 mod ink;
 mod input;
+mod sheet;
 mod theme;
 
 pub use caps::{Caps, Depth, Environment, Look};
 pub use frame::{Display, printout, window_size};
 pub use ink::Ink;
 pub use input::{Decoder, Input, Key};
+pub use sheet::Sheet;
 pub use theme::Theme;
 
 /// Text that is safe to print: control and direction characters become `?`.

@@ -21,7 +21,7 @@ impl Dialog<'_> {
         let width = page.middle(46, 0).width;
         let lines = wrap(self.text, width.saturating_sub(4)).len() as u16;
         let frame = page.middle(width, lines + self.room + 4);
-        page.fill(frame, " ", Style::new().bg(Ink::PANEL.into()));
+        page.fill(frame, ' ', Style::new().bg(Ink::PANEL.into()));
         page.outline(frame, Ink::ACCENT);
         let inside = frame.inner(Margin::new(2, 1));
         page.centred(inside, inside.y, self.title, Ink::ACCENT.bold());

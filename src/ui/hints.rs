@@ -46,7 +46,7 @@ pub fn draw_hints(page: &mut Page, hints: &[Hint]) {
     let (gap, rows) = if page.is_narrow() { (2, MAX_ROWS as u16) } else { (3, 1) };
     page.area.height -= rows;
     let bar = Rect { y: page.area.bottom(), height: rows, ..page.area };
-    page.fill(bar, " ", Style::new().bg(Ink::PANEL.into()));
+    page.fill(bar, ' ', Style::new().bg(Ink::PANEL.into()));
     let span = |hints: &[Hint]| hints.iter().map(|hint| hint.width() + gap).sum::<u16>().saturating_sub(gap);
     let mut rest = hints;
     for y in bar.top()..bar.bottom() {

@@ -1,14 +1,13 @@
 //! The surface that screens draw on. Everything is clipped, so no window size can cause a panic.
 
 use ratatui::{
-    buffer::Buffer,
     layout::{Margin, Rect},
     style::Style,
-    widgets::{Block, BorderType, Widget},
+    widgets::{Block, BorderType},
 };
 
 use super::World;
-use crate::term::{Depth, Ink, Key, Look};
+use crate::term::{Depth, Ink, Key, Look, Sheet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tap {
@@ -19,7 +18,7 @@ pub enum Tap {
 pub type Hotspot = (Rect, Tap);
 
 pub struct Page<'a> {
-    pub buffer: &'a mut Buffer,
+    pub sheet: &'a mut Sheet,
     /// The part that is the screen's own, between the header and the keys.
     pub area: Rect,
     pub look: Look,
@@ -45,16 +44,10 @@ impl Page<'_> {
         Rect::new(x + (room_across - width) / 2, y + (room_down - height) / 2, width, height)
     }
 
-    /// Returns the column after the text. Our glyphs are all one cell wide, which lets this skip
-    /// the grapheme search of `Buffer::set_string`.
+    /// Returns the column after the text.
     pub fn text(&mut self, x: u16, y: u16, text: &str, style: impl Into<Style>) -> u16 {
-        let style = style.into();
-        text.chars().fold(x, |x, glyph| {
-            if let Some(cell) = self.buffer.cell_mut((x, y)) {
-                cell.set_char(glyph).set_style(style);
-            }
-            x.saturating_add(1)
-        })
+        self.sheet.text(x, y, text, style.into());
+        x.saturating_add(width(text))
     }
 
     pub fn centred(&mut self, within: Rect, y: u16, text: &str, style: impl Into<Style>) {
@@ -86,22 +79,13 @@ impl Page<'_> {
     }
 
     /// Replaces whatever was in `area`.
-    pub fn fill(&mut self, area: Rect, symbol: &'static str, style: impl Into<Style>) {
-        let mut model = ratatui::buffer::Cell::new(symbol);
-        model.set_style(style);
-        let area = area.intersection(self.buffer.area);
-        if area.is_empty() {
-            return;
-        }
-        for y in area.top()..area.bottom() {
-            let start = self.buffer.index_of(area.x, y);
-            self.buffer.content[start..][..area.width.into()].fill(model.clone());
-        }
+    pub fn fill(&mut self, area: Rect, glyph: char, style: impl Into<Style>) {
+        self.sheet.fill(area, glyph, style.into());
     }
 
     pub fn outline(&mut self, area: Rect, style: impl Into<Style>) {
         let block = Block::bordered().border_type(BorderType::Rounded).border_style(style);
-        block.render(area, self.buffer);
+        self.sheet.widget(block, area);
     }
 
     /// Text on a patch of colour, or in reverse where there is no colour.
@@ -115,15 +99,15 @@ impl Page<'_> {
         let below_top = Rect { y: area.y + 1, height: area.height.saturating_sub(1), ..area };
         let mut style = self.patch(ink);
         if self.has_blocks() {
-            self.fill(Rect { height: 1, ..area }, "▄", ink);
-            self.fill(below_top, " ", style);
+            self.fill(Rect { height: 1, ..area }, '▄', ink);
+            self.fill(below_top, ' ', style);
         } else if area.height < 3 {
-            self.fill(below_top, " ", style);
+            self.fill(below_top, ' ', style);
         } else {
             if self.look.depth == Depth::Mono {
                 style = Style::new();
             }
-            self.fill(area.inner(Margin::new(1, 1)), " ", style);
+            self.fill(area.inner(Margin::new(1, 1)), ' ', style);
             self.outline(area, Ink::DIM);
         }
         self.centred(area, area.y + area.height / 2, label, style.bold());
@@ -161,7 +145,7 @@ impl Page<'_> {
             return ink.into();
         }
         let style = self.patch(Ink::ACCENT);
-        self.fill(row, " ", style);
+        self.fill(row, ' ', style);
         self.text(row.x, row.y, "›", style);
         style
     }
@@ -169,8 +153,8 @@ impl Page<'_> {
     /// A line filled in the proportion of `done` to `whole`.
     pub fn bar(&mut self, area: Rect, done: u64, whole: u64, ink: Ink) {
         let filled = (u64::from(area.width) * done.min(whole)).div_ceil(whole.max(1)) as u16;
-        self.fill(area, "─", Ink::FAINT);
-        self.fill(Rect { width: filled, ..area }, if self.look.unicode { "━" } else { "=" }, ink);
+        self.fill(area, '─', Ink::FAINT);
+        self.fill(Rect { width: filled, ..area }, if self.look.unicode { '━' } else { '=' }, ink);
     }
 
     pub fn hotspot(&mut self, area: Rect, tap: Tap) {

@@ -1,9 +1,6 @@
 //! Pictures made of half blocks, two pixels to a cell.
 
-use ratatui::{
-    layout::Rect,
-    style::{Color, Style},
-};
+use ratatui::{layout::Rect, style::Style};
 
 use super::Page;
 use crate::term::Ink;
@@ -58,16 +55,17 @@ pub fn draw_pixels(page: &mut Page, x: u16, y: u16, rows: &[impl AsRef<str>], in
 
 /// Confetti over the empty ground of `area`; each `frame` is a row further down.
 pub fn draw_sparkles(page: &mut Page, area: Rect, frame: u16) {
-    for at in area.intersection(page.buffer.area).positions() {
+    for at in area.positions() {
         let place = u32::from(at.x) << 16 | u32::from(at.y.wrapping_sub(frame));
         let noise = (place.wrapping_mul(0x9e37_79b9) ^ place >> 11).wrapping_mul(0x85eb_ca6b) >> 16;
-        // Its neighbours must be empty too, or it would land between words and between tiles.
-        let is_empty = |x| {
-            page.buffer.cell((x, at.y)).is_none_or(|cell| cell.symbol() == " " && cell.bg == Color::Reset)
+        // It needs space around it and a long clear run to one side, or it would land among words.
+        let mut is_clear = |left: u16, right: u16| {
+            let x = at.x.saturating_sub(left);
+            page.sheet.is_blank(x, at.y, (at.x - x + 1 + right).into())
         };
-        if noise % 19 == 0 && (at.x.saturating_sub(2)..=at.x + 2).all(is_empty) {
-            let glyph = ["*", "•", "+", "·"][noise as usize / 19 % 4];
-            page.text(at.x, at.y, glyph, Ink::tile(2 + noise as usize / 76 % 6));
+        if noise % 13 == 0 && (is_clear(20, 2) || is_clear(2, 20)) {
+            let glyph = ["*", "•", "+", "·"][noise as usize / 13 % 4];
+            page.text(at.x, at.y, glyph, Ink::tile(2 + noise as usize / 52 % 6));
         }
     }
 }

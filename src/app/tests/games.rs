@@ -39,6 +39,15 @@ fn winning_offers_to_go_on_and_stray_moves_do_not_dismiss_it() {
 }
 
 #[test]
+fn a_new_highest_tile_is_celebrated_around_the_figures_and_never_among_them() {
+    let mut rig = Rig::new(&board("81,81,81,.,.,."));
+    rig.keys("e").shows("★ 243! ★").shows("•");
+    while rig.app.wake_at().is_some() {
+        rig.wait(90).shows("Score               243").shows("Moves                 1");
+    }
+}
+
+#[test]
 fn game_over_leaves_the_board_in_view_and_is_ranked_once() {
     let mut rig = Rig::new("2187");
     while rig.finished.is_empty() {

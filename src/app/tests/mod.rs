@@ -135,7 +135,7 @@ impl Rig {
     fn screen(&mut self) -> String {
         let settings = self.app.world.settings;
         let look = Look::new(self.caps, settings.theme, settings.ascii);
-        let frame = self.display.frame(look, settings.mouse, |buffer| self.app.draw(buffer, look));
+        let frame = self.display.frame(look, settings.mouse, |sheet| self.app.draw(sheet, look));
         assert!(look.unicode || frame.is_ascii());
         self.terminal.process(&frame);
         self.terminal.screen().rows(0, u16::MAX).map(|row| row.trim_end().to_owned() + "\n").collect()

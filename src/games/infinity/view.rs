@@ -1,6 +1,6 @@
 //! What Hunt, Sprint and the help draw alike.
 
-use ratatui::{layout::Rect, widgets::Widget};
+use ratatui::layout::Rect;
 
 use super::{
     arcs::Arcs,
@@ -31,7 +31,7 @@ pub fn draw_arcs(page: &mut Page, top: u16, bottom: u16, word: &str, judged: boo
     let room = bottom.saturating_sub(top);
     let margin = u16::from(room >= 12) + room.saturating_sub(18) / 2;
     let area = Rect { y: top + margin, height: (room - margin).min(room.max(13) - 2).min(15), ..page.area };
-    Arcs { word, unicode: page.look.unicode, judged, revealed }.render(area, page.buffer);
+    page.sheet.widget(Arcs { word, unicode: page.look.unicode, judged, revealed }, area);
 }
 
 /// Why a word is an infinity word, or is not.

@@ -36,7 +36,7 @@ pub struct Server {
     child: Child,
     pub folder: Arc<TempDir>,
     pub port: u16,
-    http: SocketAddr,
+    pub http: SocketAddr,
     flags: Vec<String>,
     log: PathBuf,
 }

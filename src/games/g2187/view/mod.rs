@@ -160,7 +160,7 @@ impl<'a> Table<'a> {
         for (place, tile) in (0..).zip((last - 7..=last).map(Tile::of_rank)) {
             let area = Rect::new(x + place % 4 * 6, y + place / 4, 5, 1);
             let style = if tile <= highest { page.patch(tiles::ink(tile)) } else { Ink::DIM.into() };
-            page.fill(area, " ", style);
+            page.fill(area, ' ', style);
             page.centred(area, area.y, &tiles::label(tile, 5), style);
         }
     }

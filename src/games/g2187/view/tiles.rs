@@ -71,10 +71,10 @@ pub fn draw_cell(page: &mut Page, area: Rect, tile: Tile, cell: Cell) {
 
 fn draw_empty(page: &mut Page, area: Rect) {
     if page.look.unicode && page.look.depth >= Depth::Ansi256 {
-        page.fill(Rect { height: 1, ..area }, "▄", Ink::PANEL);
+        page.fill(Rect { height: 1, ..area }, '▄', Ink::PANEL);
         page.fill(
             Rect { y: area.y + 1, height: area.height - 1, ..area },
-            " ",
+            ' ',
             Style::new().bg(Ink::PANEL.into()),
         );
     } else {

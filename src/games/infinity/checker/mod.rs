@@ -4,11 +4,7 @@ mod tokens;
 
 use std::{collections::BTreeSet, io::Write, ops::ControlFlow};
 
-use ratatui::{
-    buffer::Buffer,
-    layout::{Rect, Size},
-    widgets::Widget,
-};
+use ratatui::layout::Size;
 
 use self::tokens::Tokens;
 use super::{
@@ -66,11 +62,12 @@ impl Checker {
                 (Report::Pictures { caps, window, drawn }, _) => {
                     if Word::new(text).is_some() && *drawn < MOST_PICTURES {
                         *drawn += 1;
-                        let mut picture =
-                            Buffer::empty(Rect::new(0, 0, window.width.min(80).saturating_sub(1), 11));
-                        Arcs { word: text, unicode: caps.unicode, judged: true, revealed: None }
-                            .render(picture.area, &mut picture);
-                        out.extend(printout(&picture, *caps));
+                        let arcs = Arcs { word: text, unicode: caps.unicode, judged: true, revealed: None };
+                        out.extend(printout(
+                            arcs,
+                            Size::new(window.width.min(80).saturating_sub(1), 11),
+                            *caps,
+                        ));
                     }
                     writeln!(out, "{}", verdict(text).replace(" is not:", " is not an infinity word:"))
                 }

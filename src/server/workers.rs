@@ -1,0 +1,37 @@
+//! The threads that connections run on: one per core, each with a runtime of its own.
+//!
+//! A connection stays on its thread. Work stealing would buy nothing, as connections are small and
+//! alike, and it wakes a second thread whenever a task wakes itself, which ours do for each key.
+
+use std::{io, thread};
+
+use tokio::runtime::{Builder, Handle};
+use tokio_util::sync::{CancellationToken, DropGuard};
+
+pub struct Workers {
+    runtimes: Vec<Handle>,
+    _end_on_drop: DropGuard,
+}
+
+impl Workers {
+    pub fn start() -> io::Result<Self> {
+        let end = CancellationToken::new();
+        let start_one = |_| {
+            let (runtime, end) = (Builder::new_current_thread().enable_all().build()?, end.clone());
+            let handle = runtime.handle().clone();
+            thread::Builder::new().name("players".into()).spawn(move || runtime.block_on(end.cancelled()))?;
+            Ok(handle)
+        };
+        let runtimes = (0..count()).map(start_one).collect::<io::Result<_>>()?;
+        Ok(Self { runtimes, _end_on_drop: end.drop_guard() })
+    }
+
+    pub fn for_connection(&self, number: usize) -> &Handle {
+        &self.runtimes[number % self.runtimes.len()]
+    }
+}
+
+/// Each runtime holds a few descriptors, which the spare ones must cover.
+fn count() -> usize {
+    thread::available_parallelism().map_or(1, usize::from).min(4)
+}

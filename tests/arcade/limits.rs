@@ -1,0 +1,201 @@
+//! Each limit, with a client that goes beyond it.
+
+use std::{sync::Arc, sync::atomic::Ordering};
+
+use russh::ChannelMsg;
+use rustix::process::{Pid, Resource, Rlimit, Signal, prlimit};
+use tokio::{io::AsyncReadExt, net::TcpStream};
+
+use crate::{support::server::*, *};
+
+async fn silent(server: &Server) -> TcpStream {
+    let mut stream = TcpStream::connect(("127.0.0.1", server.port)).await.unwrap();
+    stream.read_u8().await.unwrap();
+    stream
+}
+
+async fn last_words(mut stream: TcpStream) -> String {
+    let mut bytes = Vec::new();
+    let _ = tokio::time::timeout(PATIENCE, stream.read_to_end(&mut bytes)).await.unwrap();
+    String::from_utf8_lossy(&bytes).into()
+}
+
+async fn stalled(server: &Server) -> Terminal {
+    let client =
+        Client::connect(server.port, 16 << 10, "").await.unwrap().log_in("guest", None).await.unwrap();
+    let mut terminal = client.terminal("2187").await;
+    terminal.see("Score").await.client.stalled.store(true, Ordering::Relaxed);
+    for _ in 0..20 {
+        terminal.send("a\x0c").await;
+        tokio::time::sleep(std::time::Duration::from_millis(10)).await;
+    }
+    terminal
+}
+
+#[tokio::test]
+async fn a_full_arcade_says_so_and_takes_the_next_player_when_one_leaves() {
+    let server = Server::start(&["--max-sessions", "1"]);
+    let first = open(&server, &new_key(), "").await;
+    let ran = Client::guest(server.port).await.run("help").await;
+    assert!(ran.status == Some(1) && ran.error.contains("The arcade is full"), "{ran:?}");
+    assert_eq!((server.refusals("full"), server.metric("players")), (1.0, 1.0));
+    drop(first);
+    until("the seat is free", || server.metric("players") == 0.0).await;
+    open(&server, &new_key(), "").await;
+}
+
+#[tokio::test]
+async fn one_address_has_only_so_many_connections_and_so_many_a_minute() {
+    let server = Server::start(&["--max-per-ip", "2", "--connects-per-minute", "4"]);
+    let held = [silent(&server).await, silent(&server).await];
+    assert!(last_words(silent(&server).await).await.contains("Too many connections from your address"));
+    drop(held);
+    until("they have gone", || server.metric("tasks") == 0.0).await;
+    assert_eq!(Client::guest(server.port).await.run("help").await.status, Some(0));
+    assert!(last_words(silent(&server).await).await.contains("Too many new connections"));
+}
+
+#[tokio::test]
+async fn silent_connections_are_dropped_and_cannot_lock_players_out() {
+    let server = Server::start(&["--max-pending", "3"]);
+    let [oldest, _second, _third] = [silent(&server).await, silent(&server).await, silent(&server).await];
+    open(&server, &new_key(), "").await;
+    last_words(oldest).await;
+    assert_eq!(server.refusals("pending"), 1.0);
+
+    let server = Server::start(&["--login-timeout", "2s"]);
+    let (mut playing, _sessionless) =
+        (open(&server, &new_key(), "2187").await, Client::guest(server.port).await);
+    last_words(silent(&server).await).await;
+    until("both are dropped", || server.refusals("login_timeout") == 2.0).await;
+    assert!(playing.play("asdw").await > 0);
+}
+
+#[tokio::test]
+async fn a_client_that_types_and_never_reads_is_dropped() {
+    let server = Server::start(&["--stall-timeout", "1s"]);
+    let _stalled = stalled(&server).await;
+    assert!(open(&server, &new_key(), "2187").await.play("asdw").await > 0);
+    until("it is dropped", || server.refusals("stalled") == 1.0 && server.metric("players") == 0.0).await;
+}
+
+#[tokio::test]
+async fn stalled_and_silent_clients_do_not_hold_up_a_stop() {
+    let mut server = Server::start(&["--stall-timeout", "0", "--login-timeout", "0"]);
+    let _clients = (stalled(&server).await, silent(&server).await, Client::guest(server.port).await);
+    server.signal(Signal::TERM);
+    until("it is unready", || server.get("/readyz").starts_with("HTTP/1.1 503")).await;
+    assert!(server.exit().await.success());
+}
+
+#[tokio::test]
+async fn vanished_clients_leave_nothing_behind() {
+    let server = Server::start(&[]);
+    let visit = async || {
+        let (mut playing, _silent) = (open(&server, &new_key(), "2187").await, silent(&server).await);
+        playing.play("asdw").await;
+    };
+    let before = server.descriptors();
+    futures_util::future::join_all((0..20).map(|_| visit())).await;
+    until("all have gone", || server.metric("tasks") == 0.0 && server.metric("players") == 0.0).await;
+    // The database may have opened the rest of its four connections, of two files each.
+    assert!(server.descriptors() <= before + 8);
+}
+
+#[tokio::test]
+async fn only_sessions_are_served_and_only_a_few_at_once() {
+    let server = Server::start(&[]);
+    let client = Client::guest(server.port).await;
+    assert!(
+        client
+            .handle
+            .channel_open_direct_tcpip("127.0.0.1", server.port.into(), "127.0.0.1", 1)
+            .await
+            .is_err()
+    );
+    assert!(client.handle.tcpip_forward("127.0.0.1", 0).await.is_err());
+    let mut channel = client.handle.channel_open_session().await.unwrap();
+    channel.request_subsystem(true, "sftp").await.unwrap();
+    channel.request_x11(true, false, "a", "b", 0).await.unwrap();
+    channel.agent_forward(true).await.unwrap();
+    channel.set_env(true, "LD_PRELOAD", "x").await.unwrap();
+    for _ in 0..4 {
+        assert!(matches!(channel.wait().await, Some(ChannelMsg::Failure)));
+    }
+    let more = futures_util::future::join_all((0..4).map(|_| client.handle.channel_open_session())).await;
+    assert_eq!(more.iter().filter(|channel| channel.is_ok()).count(), 3);
+}
+
+#[tokio::test]
+async fn a_flood_is_slowed_and_loses_nothing() {
+    let server = Server::start(&["--cpu-share", "50"]);
+    let terminal = open(&server, &new_key(), "2187 --practice").await;
+    for round in 0..500 {
+        terminal.channel.window_change(80 + round, 24 + round % 7, 0, 0).await.unwrap();
+    }
+    terminal.channel.window_change(80, 24, 0, 0).await.unwrap();
+    let (mut reader, writer) = terminal.channel.split();
+    let flood = async { writer.data(format!("{}\x03", "asdwuuuu".repeat(1500)).as_bytes()).await.unwrap() };
+    let status = async {
+        loop {
+            if let ChannelMsg::ExitStatus { exit_status } = reader.wait().await.unwrap() {
+                break exit_status;
+            }
+        }
+    };
+    assert_eq!(tokio::join!(flood, status).1, 0);
+}
+
+#[tokio::test]
+async fn only_so_many_solvers_run_at_once() {
+    let server = Server::start(&[]);
+    let mut running = Vec::new();
+    for _ in 0..8 {
+        let mut terminal = Client::guest(server.port).await.terminal("2187 --auto --plain").await;
+        terminal.see("Score").await;
+        running.push(terminal);
+    }
+    assert!(Client::guest(server.port).await.run("2187 --auto").await.error.contains("The solver is busy"));
+    assert_eq!(running[0].send("\x03").await.exit().await, Some(0));
+    assert_eq!(Client::guest(server.port).await.run("2187 --auto --until 9").await.status, Some(0));
+}
+
+#[tokio::test]
+async fn running_out_of_descriptors_does_not_stop_the_accept_loop() {
+    let server = Server::start(&[]);
+    let limit = Some(server.descriptors() as u64 + 12);
+    prlimit(Pid::from_raw(server.pid() as i32), Resource::Nofile, Rlimit { current: limit, maximum: limit })
+        .unwrap();
+    let crowd =
+        futures_util::future::join_all((0..30).map(|_| TcpStream::connect(("127.0.0.1", server.port)))).await;
+    until("accepting fails", || server.log().contains("cannot accept")).await;
+    drop(crowd);
+    assert_eq!(Client::guest(server.port).await.run("help").await.status, Some(0));
+}
+
+#[test]
+fn max_sessions_is_lowered_to_the_descriptor_limit() {
+    let folder = Arc::new(tempfile::tempdir().unwrap());
+    let mut shell = std::process::Command::new("sh");
+    let flags = "--listen 127.0.0.1:0 --http-listen 127.0.0.1:0 --log-format json";
+    shell.current_dir(&*folder).args(["-c", &format!("ulimit -n 264 && exec \"$0\" {flags}"), BINARY]);
+    assert!(Server::start_by(shell, folder, &[]).log().contains("\"max_sessions\":150"));
+}
+
+#[tokio::test]
+async fn a_proxy_header_is_required_from_proxies_and_believed_from_no_others() {
+    let from = async |server: &Server, address: &str| {
+        let header = format!("PROXY TCP4 {address} 127.0.0.1 1 2\r\n");
+        Client::connect(server.port, Client::WINDOW, &header).await?.log_in("guest", None).await
+    };
+    let server = Server::start(&["--proxy-from", "10.0.0.0/8, 127.0.0.1", "--max-per-ip", "1"]);
+    let _held = (from(&server, "192.0.2.1").await.unwrap(), from(&server, "192.0.2.2").await.unwrap());
+    assert!(
+        from(&server, "192.0.2.1").await.is_err() && Client::new(server.port, "guest", None).await.is_err()
+    );
+    assert_eq!((server.refusals("per_ip"), server.refusals("proxy_header")), (1.0, 1.0));
+
+    let server = Server::start(&["--proxy-from", "10.0.0.0/8"]);
+    let _ = from(&server, "192.0.2.1").await;
+    assert!(!server.log().contains("192.0.2.1"));
+}

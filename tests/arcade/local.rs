@@ -1,0 +1,93 @@
+//! Local play, on a real pseudo-terminal.
+
+use std::{
+    fs::File,
+    io::{Read, Write},
+    path::Path,
+    process::Child,
+};
+
+use rustix::{
+    io::{FdFlags, fcntl_setfd},
+    process::{Pid, Signal, kill_process},
+    pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt},
+    termios::{LocalModes, Winsize, tcgetattr, tcsetwinsize},
+};
+
+use crate::support::{
+    server::{trilobyte, until},
+    terminal::{assert_restored, emulator, figure},
+};
+
+struct Local {
+    child: Child,
+    keyboard: File,
+    terminal: File,
+    emulator: vt100::Parser,
+}
+
+impl Local {
+    fn start(home: &Path, command: &str) -> Self {
+        let keyboard = File::from(openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap());
+        fcntl_setfd(&keyboard, FdFlags::CLOEXEC)
+            .and_then(|()| grantpt(&keyboard))
+            .and_then(|()| unlockpt(&keyboard))
+            .unwrap();
+        rustix::io::ioctl_fionbio(&keyboard, true).unwrap();
+        tcsetwinsize(&keyboard, Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 }).unwrap();
+        let terminal = File::options()
+            .read(true)
+            .write(true)
+            .open(ptsname(&keyboard, Vec::new()).unwrap().to_str().unwrap())
+            .unwrap();
+        let end = || terminal.try_clone().unwrap();
+        let child = trilobyte(home)
+            .env("TERM", "xterm-256color")
+            .arg(command)
+            .stdin(end())
+            .stdout(end())
+            .spawn()
+            .unwrap();
+        Self { child, keyboard, terminal, emulator: emulator(80, 24) }
+    }
+
+    async fn press(&mut self, keys: &str, then_see: &str) {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        until(then_see, || {
+            let mut bytes = Vec::new();
+            let _ = self.keyboard.read_to_end(&mut bytes);
+            self.emulator.process(&bytes);
+            self.emulator.screen().contents().contains(then_see)
+        })
+        .await;
+    }
+
+    fn is_raw(&self) -> bool {
+        !tcgetattr(&self.terminal).unwrap().local_modes.contains(LocalModes::ICANON | LocalModes::ECHO)
+    }
+}
+
+#[tokio::test]
+async fn local_play_is_saved_and_always_restores_the_terminal() {
+    let (home, mut moves) = (tempfile::tempdir().unwrap(), 0);
+    for (command, keys, signal) in [
+        ("play", "qy", None),
+        ("2187", "\x03", None),
+        ("2187", "", Some(Signal::TERM)),
+        ("2187", "\x03", None),
+    ] {
+        let mut local = Local::start(home.path(), command);
+        local.press("", "TRILOBYTE").await;
+        local.press("\r", "Q quit").await;
+        local.press("", "Moves").await;
+        assert!(local.is_raw() && figure(local.emulator.screen(), "Moves") == Some(moves));
+        local.press("asdwh", "How to play").await;
+        local.press("h", "restart   H help").await;
+        moves = figure(local.emulator.screen(), "Moves").unwrap();
+        signal.into_iter().for_each(|signal| kill_process(Pid::from_child(&local.child), signal).unwrap());
+        local.press(keys, if signal.is_some() { "shutting down" } else { "Thanks for playing" }).await;
+        assert!(local.child.wait().unwrap().success() && !local.is_raw());
+        assert_restored(local.emulator.screen());
+    }
+    assert!(home.path().join(".local/share/trilobyte/trilobyte.db").exists());
+}

@@ -1,0 +1,37 @@
+//! End-to-end tests: the real binary, a real SSH client, a terminal emulator and a real database.
+
+mod checker;
+mod clients;
+mod identity;
+mod limits;
+mod live;
+mod local;
+mod operating;
+mod play;
+mod replicas;
+mod saves;
+mod support;
+
+use support::{
+    client::{Client, Key, finish, new_key},
+    server::{Server, eventually, until},
+    terminal::Terminal,
+};
+
+async fn open(server: &Server, key: &Key, command: &str) -> Terminal {
+    let mut terminal = Client::with_key(server.port, key).await.terminal(command).await;
+    terminal.see("TRILOBYTE").await;
+    terminal
+}
+
+async fn whoami(server: &Server, key: &Key) -> serde_json::Value {
+    Client::with_key(server.port, key).await.run("whoami --json").await.json()
+}
+
+/// Plays a ranked game until it has points, ends it there, and returns its score.
+async fn post_a_score(terminal: &mut Terminal) -> u64 {
+    terminal.play("asdw".repeat(10)).await;
+    let score = terminal.figure("Score");
+    terminal.press("r", "Start a new game?").await.press("y", "Moves                 0").await;
+    score
+}

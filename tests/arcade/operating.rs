@@ -1,0 +1,179 @@
+//! Starting, seeing and moderating.
+
+use std::{fs, os::unix::fs::PermissionsExt, os::unix::process::CommandExt, process::Output};
+
+use rustix::process::Signal;
+use serde_json::{Value, json};
+
+use crate::{support::server::*, *};
+
+fn said(output: &Output) -> (Option<i32>, String) {
+    (output.status.code(), String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into())
+}
+
+fn host_keys(server: &Server) -> Value {
+    serde_json::from_str::<Value>(server.log().lines().find(|line| line.contains("is open")).unwrap())
+        .unwrap()["host_keys"]
+        .clone()
+}
+
+#[tokio::test]
+async fn the_host_key_is_made_once_and_never_replaced() {
+    let mut server = Server::start(&[]);
+    let path = server.folder.path().join("keys/ssh_host_ed25519_key");
+    assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o600);
+    server.stop(Signal::TERM).await;
+    let whole = fs::read_to_string(&path).unwrap();
+    fs::write(&path, whole.replace('\n', "\r\n")).unwrap();
+    assert_eq!(host_keys(&server.twin()), host_keys(&server));
+    for damaged in [&whole[..150], ""] {
+        fs::write(&path, damaged).unwrap();
+        let (status, text) = said(&trilobyte(server.folder.path()).output().unwrap());
+        assert!(
+            status == Some(1)
+                && text.contains("ssh_host_ed25519_key is damaged")
+                && text.contains("Restore it"),
+            "{text}"
+        );
+        assert_eq!(fs::read_to_string(&path).unwrap(), damaged);
+    }
+}
+
+#[test]
+fn a_start_that_cannot_work_stops_with_the_cause_and_the_remedy() {
+    let server = Server::start(&[]);
+    fs::write(server.folder.path().join("junk.db"), "not a database, though long enough to be taken for one")
+        .unwrap();
+    let busy = format!("127.0.0.1:{}", server.port);
+    // The server's own SSH port stands in for a host that is not PostgreSQL.
+    let not_postgres = format!("postgres://me:s3cret@{busy}/arcade");
+    for (arguments, status, expected) in [
+        (&["--idle-timeout", "soon"][..], 2, "such as 90s, 30m or 1h"),
+        (&["--listen", "2187"], 2, "such as 0.0.0.0:2187"),
+        (&["--proxy-from", "10.0.0.0/33"], 2, "10.0.0.0/33"),
+        (&["--max-sessions", "5", "serve"], 2, "put flags after their command"),
+        (&["--database", "mysql://me:s3cret@db/arcade"], 2, "sqlite://PATH or postgres://"),
+        (&["serve", "--listen", &busy], 1, "choose another with --listen"),
+        (&["--database", "sqlite://junk.db"], 1, "restore a backup"),
+        (&["--database", &not_postgres], 1, "check that PostgreSQL is running"),
+        (&["admin", "list", "--database", "sqlite://missing.db"], 1, "there is no database"),
+        (&["--help"], 0, "TRILOBYTE_MAX_PER_IP"),
+    ] {
+        let mut command = trilobyte(server.folder.path());
+        let (code, text) =
+            said(&command.env("TRILOBYTE_DATABASE", &not_postgres).args(arguments).output().unwrap());
+        assert!(
+            code == Some(status) && text.contains(expected) && !text.contains("s3cret"),
+            "{arguments:?}: {text}"
+        );
+    }
+}
+
+#[test]
+fn an_unwritable_volume_names_the_path_the_uid_and_the_remedy() {
+    let folder = tempfile::tempdir().unwrap();
+    let binary = folder.path().join("trilobyte");
+    // By a child process, since a file that this one has open for writing could not be run.
+    assert!(std::process::Command::new("cp").arg(BINARY).arg(&binary).status().unwrap().success());
+    fs::set_permissions(&folder, fs::Permissions::from_mode(0o555)).unwrap();
+    let uid = Some(rustix::process::geteuid().as_raw()).filter(|&uid| uid != 0).unwrap_or(65534);
+    let (status, text) = said(
+        &std::process::Command::new(binary)
+            .args(["--listen", "127.0.0.1:0"])
+            .current_dir(&folder)
+            .uid(uid)
+            .output()
+            .unwrap(),
+    );
+    fs::set_permissions(&folder, fs::Permissions::from_mode(0o755)).unwrap();
+    assert!(
+        status == Some(1)
+            && text.contains(&format!("cannot write keys as uid {uid}"))
+            && text.contains("chown"),
+        "{text}"
+    );
+}
+
+#[tokio::test]
+async fn health_metrics_and_logs_tell_what_is_going_on() {
+    let mut server = Server::start(&[]);
+    let by_ssh_port = |server: &Server| {
+        let mut command = trilobyte(server.folder.path());
+        command
+            .env_remove("TRILOBYTE_HTTP_LISTEN")
+            .env("TRILOBYTE_LISTEN", format!("[::]:{}", server.port))
+            .arg("health")
+            .output()
+            .unwrap()
+    };
+    assert!(server.operate(&["health"]).status.success() && by_ssh_port(&server).status.success());
+    for (path, status) in [("/healthz", 200), ("/readyz", 200), ("/other", 404)] {
+        assert!(server.get(path).starts_with(&format!("HTTP/1.1 {status}")));
+    }
+    let mut terminal = Client::new(server.port, "\x1b[31mred\nfake line", Some(&new_key()))
+        .await
+        .unwrap()
+        .terminal("2187")
+        .await;
+    terminal.play("asdw").await;
+    until("a batch is stored", || server.metric("save_lag_seconds_count") > 0.0).await;
+    assert!(
+        server.metric("key_to_frame_seconds_count") > 0.0
+            && server.metric("logins_total{method=\"key\"}") == 1.0
+    );
+
+    server.stop(Signal::TERM).await;
+    assert_eq!(by_ssh_port(&server).status.code(), Some(1));
+    let lines: Vec<Value> = server.log().lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let login = lines.iter().find(|line| line["message"] == "logged in").unwrap();
+    assert!(
+        login["span"]["peer"].as_str().unwrap().starts_with("127.0.0.1:")
+            && !server.log().contains("fake line")
+    );
+}
+
+#[tokio::test]
+async fn admin_commands_work_beside_a_running_server() {
+    let (server, key) = (Server::start(&[]), new_key());
+    let admin = |line: &str| said(&server.operate(&format!("admin {line}").split(' ').collect::<Vec<_>>()));
+    let top = async || {
+        Client::guest(server.port).await.run("scores --json").await.json()["boards"][2]["top"].clone()
+    };
+    let mut terminal = open(&server, &key, "2187").await;
+    post_a_score(&mut terminal).await;
+    let name = whoami(&server, &key).await["name"].as_str().unwrap().to_owned();
+    assert!(admin("list").1.starts_with(&name));
+    assert_eq!(admin(&format!("rename {} Renamed", name.to_lowercase())).0, Some(0));
+    terminal.see("Renamed").await;
+
+    assert_eq!(admin("ban renamed").0, Some(0));
+    assert!(terminal.exit().await == Some(1) && terminal.text().contains("banned"));
+    assert!(Client::with_key(server.port, &key).await.run("2187").await.error.contains("banned"));
+    assert_eq!(top().await, json!([]));
+    admin("unban Renamed");
+    let id = top().await[0]["id"].as_str().unwrap().to_owned();
+    assert!(admin("games Renamed").1.starts_with(&id));
+    admin(&format!("remove-score {id}"));
+    assert_eq!(top().await, json!([]));
+    admin("delete Renamed");
+    assert_eq!((admin("list").1, admin("ban Renamed").0), (String::new(), Some(1)));
+}
+
+/// The steps of "Backup and restore" in docs/operating.md.
+#[tokio::test]
+async fn a_backup_of_a_running_server_restores() {
+    let (mut server, key) = (Server::start(&[]), new_key());
+    let mut terminal = open(&server, &key, "2187").await;
+    terminal.play("asdw".repeat(40)).await;
+    let backed_up = whoami(&server, &key).await;
+    assert!(server.operate(&["admin", "backup", "backup.db"]).status.success());
+    assert!(said(&server.operate(&["admin", "backup", "backup.db"])).1.contains("exists already"));
+    terminal.play("asdw").await;
+    server.stop(Signal::TERM).await;
+
+    let folder = server.folder.path();
+    fs::remove_dir_all(folder.join("data")).unwrap();
+    fs::create_dir(folder.join("data")).unwrap();
+    fs::copy(folder.join("backup.db"), folder.join("data/trilobyte.db")).unwrap();
+    assert_eq!(whoami(&server.twin(), &key).await, backed_up);
+}
