@@ -44,9 +44,9 @@ impl Pass {
     }
 
     pub fn advice(&self, address: &Address) -> String {
-        let login = address.login(&self.reveal());
+        let (pass, login) = (self.reveal(), address.login(&self.reveal()));
         format!(
-            "Your pass brings you back to your games, from anywhere:\n\n{login}\n\nKeep it secret. It can't be shown on a later visit."
+            "Your pass is {pass}\nIt brings you back from anywhere, with this one line:\n\n{login}\n\nKeep it secret. It can't be shown on a later visit."
         )
     }
 

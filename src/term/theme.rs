@@ -174,7 +174,7 @@ mod tests {
     #[test]
     fn every_tile_and_text_is_readable_in_every_theme_at_every_depth() {
         for (theme, depth) in Theme::ALL.into_iter().flat_map(|theme| COLOURED.map(|depth| (theme, depth))) {
-            for patch in (0..Ink::TILES).map(Ink::tile).chain([Ink::FLASH, Ink::ACCENT]) {
+            for patch in (0..Ink::TILES).map(Ink::tile).chain([Ink::FLASH, Ink::ACCENT, Ink::GOOD]) {
                 check(theme, depth, patch.contrast(), patch);
             }
             for text in [Ink::TEXT, Ink::DIM, Ink::ACCENT, Ink::GOOD, Ink::BAD, Ink::COOL] {

@@ -64,7 +64,7 @@ pub fn draw_sparkles(page: &mut Page, area: Rect, frame: u16) {
             page.sheet.is_blank(x, at.y, (at.x - x + 1 + right).into())
         };
         if noise % 13 == 0 && (is_clear(20, 2) || is_clear(2, 20)) {
-            let glyph = ["*", "•", "+", "·"][noise as usize / 13 % 4];
+            let glyph = ["*", "•", "+", "*"][noise as usize / 13 % 4];
             page.text(at.x, at.y, glyph, Ink::tile(2 + noise as usize / 52 % 6));
         }
     }

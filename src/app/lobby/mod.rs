@@ -88,9 +88,7 @@ impl Lobby {
         match (self.rows.get(self.row), self.live_game(world)) {
             (Some(row), _) => row.modes[self.column_in(world)].about.clone(),
             (None, Some(game)) => format!("Watch {}: {}.", game.name, game.summary),
-            (None, None) => {
-                "Nobody is playing 2187 now. Start a game, and friends can watch you here.".into()
-            }
+            (None, None) => "No game to watch now. Start 2187, and friends can watch you here.".into(),
         }
     }
 
@@ -162,7 +160,9 @@ impl Screen for Lobby {
     }
 
     fn hints(&self, world: &World) -> Vec<Hint> {
-        let does = if self.row == self.rows.len() { "watch" } else { "open" };
-        vec![Hint::group("←↑↓→", "choose"), Hint::new("Enter", does, Key::Enter), Hint::quit(world)]
+        let does =
+            if self.row < self.rows.len() { Some("open") } else { self.live_game(world).map(|_| "watch") };
+        let enter = does.map(|does| Hint::new("Enter", does, Key::Enter));
+        [Some(Hint::group("←↑↓→", "choose")), enter, Some(Hint::quit(world))].into_iter().flatten().collect()
     }
 }

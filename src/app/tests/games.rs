@@ -188,6 +188,13 @@ fn mashing_scores_next_to_nothing() {
 }
 
 #[test]
+fn one_escape_does_not_spend_the_daily_sprint() {
+    let mut rig = Rig::new("infinity --daily");
+    assert!(rig.keys("\r\x1b").shows("Esc again").keys("x").keys("\x1b").finished.is_empty());
+    assert_eq!(rig.keys("\x1b").finished.len(), 1);
+}
+
+#[test]
 fn a_daily_sprint_that_was_cut_off_counts_and_cannot_be_tried_again() {
     let mut rig = Rig::new("infinity --daily");
     let key = right_key(rig.keys("\r"));

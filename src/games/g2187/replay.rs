@@ -8,7 +8,7 @@ use super::{
     view::{Note, Table},
 };
 use crate::{
-    model::grouped,
+    model::counted,
     term::{Ink, Key},
     ui::{Context, Event, Hint, Notice, Page, Screen, World},
 };
@@ -71,7 +71,7 @@ impl Screen for Replay {
         let end = self.game.standing().moves;
         let state = match &self.pace {
             Some(pace) if self.at < end => pace.describe(),
-            _ => format!("The end, after {} moves.", grouped(end as u64)),
+            _ => format!("The end, after {}.", counted(end as u64, "move")),
         };
         let table =
             Table::watched(&position.standing, step, Note::new(format!("{}:", self.name), state, Ink::COOL));

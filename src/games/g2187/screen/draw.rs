@@ -7,7 +7,7 @@ use crate::{
         rules::{Move, Tile},
         view::{Note, RULE, Table},
     },
-    model::grouped,
+    model::{counted, grouped},
     term::{Ink, Key},
     ui::{Dialog, KeyLayout, Page, Saving, draw_pixels, draw_sparkles, lettering},
 };
@@ -21,9 +21,15 @@ pub fn draw(play: &Play, page: &mut Page) {
         marks: play.marks,
         flash: play.marks_until.is_some(),
         ready,
-        best: Some(page.world.player.best(RANKED).max(so_far)),
+        best: (play.kind != Kind::Daily).then(|| page.world.player.best(RANKED).max(so_far)),
         note: note(play, ready.count(), page),
-        footer: RULE,
+        footer: match play.kind {
+            Kind::Daily if play.record.is_finished() => {
+                "Your rank is in Scores. The next daily is at midnight UTC."
+            }
+            _ if standing.is_over() => "No move is left.",
+            _ => RULE,
+        },
     };
     table.draw(page);
     if let Some((frames_left, _)) = play.confetti {
@@ -42,8 +48,11 @@ fn note(play: &Play, triplets: u32, page: &Page) -> Option<Note> {
         Some(Note::new("", message, Ink::COOL))
     } else if play.record.is_finished() {
         let is_best = play.kind == Kind::Ranked && standing.score >= page.world.player.best(RANKED);
-        let heading = if is_best { "Game over. Your best!" } else { "Game over." };
-        Some(Note::new(heading, format!("{}.", progress(&play.record)), Ink::ACCENT))
+        let heading = if is_best { "Game over. New best!" } else { "Game over." };
+        let result = format!("{}, tile {}.", counted(standing.score, "point"), highest.value());
+        Some(Note::new(heading, result, Ink::ACCENT).loud())
+    } else if play.question.is_some() {
+        None
     } else if recent {
         let next = Tile::of_rank(highest.rank() + 1).value();
         Some(Note::new(

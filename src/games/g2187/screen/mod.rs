@@ -233,7 +233,10 @@ impl Screen for Play {
         let undo = Hint::new("U", "undo", Key::Char('u'));
         let mut hints = match (self.question, self.kind) {
             (Some(Question::GoOn), _) => {
-                return vec![Hint::new("Enter", "go on", Key::Enter), restart("stop here")];
+                return vec![
+                    Hint::new("Enter", "go on", Key::Enter),
+                    restart(if self.kind == Kind::Daily { "end try" } else { "new game" }),
+                ];
             }
             (Some(_), _) => {
                 return vec![Hint::new("Y", "yes", Key::Char('y')), Hint::new("N", "no", Key::Char('n'))];

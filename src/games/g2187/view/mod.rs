@@ -22,11 +22,17 @@ pub struct Note {
     heading: String,
     text: String,
     ink: Ink,
+    is_loud: bool,
 }
 
 impl Note {
     pub fn new(heading: impl Into<String>, text: impl Into<String>, ink: Ink) -> Self {
-        Self { heading: heading.into(), text: text.into(), ink }
+        Self { heading: heading.into(), text: text.into(), ink, is_loud: false }
+    }
+
+    /// For news that must not be missed.
+    pub fn loud(self) -> Self {
+        Self { is_loud: true, ..self }
     }
 }
 
@@ -148,7 +154,12 @@ impl<'a> Table<'a> {
         y += 2 - spacing;
         self.draw_ladder(page, area.x, y);
         if let Some(note) = &self.note {
-            let y = page.paragraph(area, y + 2 + spacing, &note.heading, note.ink.bold());
+            let y = if note.is_loud {
+                page.tile(Rect { y: y + 1 + spacing, height: 3, ..area }, &note.heading, note.ink);
+                y + 4 + spacing
+            } else {
+                page.paragraph(area, y + 2 + spacing, &note.heading, note.ink.bold())
+            };
             page.paragraph(area, y, &note.text, if note.heading.is_empty() { note.ink } else { Ink::TEXT });
         }
     }

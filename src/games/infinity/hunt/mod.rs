@@ -137,7 +137,11 @@ impl Hunt {
 
     /// The total, and under it how many are left for each first letter.
     fn draw_progress(&self, page: &mut Page, area: Rect) {
-        let summary = format!(" {}. Left: ", self.found.summary());
+        let summary = format!(
+            " {}{} ",
+            self.found.summary(),
+            if page.is_narrow() { ". Left:" } else { ". Left, by first letter:" }
+        );
         let done = self.found.count_in(&LISTS.goal) as u64;
         page.bar(Rect { height: 1, ..area }, done, LISTS.goal.len() as u64, Ink::GOOD);
         page.centred(area, area.y, &summary, Ink::TEXT);
@@ -200,7 +204,12 @@ impl Screen for Hunt {
                 draw_arcs(page, y, message_y, word.as_str(), false, Some(revealed));
             }
             _ => {
-                let y = draw_word(page, area.y, &self.typed, Ink::tile(if is_new { 3 } else { 1 }));
+                let y = draw_word(
+                    page,
+                    area.y,
+                    &self.typed,
+                    if is_new { Ink::GOOD } else { Ink::tile(usize::from(self.answer.is_none())) },
+                );
                 draw_arcs(page, y, message_y, &self.typed, self.answer.is_some(), None);
             }
         }
@@ -221,7 +230,7 @@ impl Screen for Hunt {
         vec![
             Hint::new("Enter", "check", Key::Enter),
             Hint::new("Tab", "hint", Key::Tab),
-            Hint::new("↓", "collection", Key::Down),
+            Hint::new("Down", "collection", Key::Down),
             Hint::new("?", "help", Key::Char('?')),
             Hint::BACK,
             Hint::new("Ctrl-C", "quit", Key::Ctrl('c')),

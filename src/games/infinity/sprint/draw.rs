@@ -30,6 +30,11 @@ pub fn draw(sprint: &Sprint, page: &mut Page) {
         }
         Phase::Review(shown) => draw_review(sprint, shown, page, area),
     }
+    if sprint.is_leaving && !sprint.round.ended {
+        let line = Rect { y: area.y + 2, height: 1, ..area };
+        page.fill(line, ' ', Ink::TEXT);
+        page.centred(line, line.y, "Esc again ends today's one try.", Ink::ACCENT.bold());
+    }
 }
 
 fn draw_ready(sprint: &Sprint, page: &mut Page, area: Rect) {
@@ -98,7 +103,11 @@ fn draw_review(sprint: &Sprint, shown: usize, page: &mut Page, area: Rect) {
     let round = &sprint.round;
     let is_best =
         round.daily.is_none() && round.score > 0 && round.score >= page.world.player.best(sprint.board());
-    let heading = if is_best { "Round over. Your best!" } else { "Round over" };
+    let heading = match round.daily {
+        Some(_) => "Done. The next is at midnight UTC.",
+        None if is_best => "Round over. Your best!",
+        None => "Round over",
+    };
     let misses = round.misses();
     let y = if misses.is_empty() { area.y + area.height / 2 - 2 } else { area.y };
     page.centred(area, y, heading, Ink::ACCENT.bold());

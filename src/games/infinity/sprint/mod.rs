@@ -40,6 +40,8 @@ pub struct Sprint {
     phase: Phase,
     /// A daily was asked for, but nobody can tell whether today's try is used.
     daily_withheld: bool,
+    /// Esc was the last key. A daily has one try, so it takes a second Esc to end it.
+    is_leaving: bool,
 }
 
 impl Sprint {
@@ -61,7 +63,7 @@ impl Sprint {
     }
 
     fn new(round: Round) -> Self {
-        Self { round, phase: Phase::Ready, daily_withheld: false }
+        Self { round, phase: Phase::Ready, daily_withheld: false, is_leaving: false }
     }
 
     fn todays(world: &World) -> Self {
@@ -171,12 +173,14 @@ impl Screen for Sprint {
     }
 
     fn handle(&mut self, event: Event, cx: &mut Context) {
+        let was_leaving = matches!(event, Event::Key(_)) && std::mem::take(&mut self.is_leaving);
         match (self.phase, event) {
             (Phase::Ready, Event::Key(Key::Enter | Key::Char(' '))) => self.start(cx),
             (Phase::Ready, Event::Key(Key::Char('?'))) => cx.push(Help::default()),
             (Phase::Ready, Event::Key(key)) => cx.usual(key),
             (Phase::Review(shown), Event::Key(key)) => self.review_key(shown, key, cx),
             (Phase::Ready | Phase::Review(_), _) => {}
+            (_, Event::Key(Key::Esc)) if self.round.daily.is_some() && !was_leaving => self.is_leaving = true,
             (_, Event::Key(Key::Esc) | Event::Closing) => self.finish(cx),
             (Phase::Asking { .. }, Event::Key(Key::Left | Key::Char('y'))) => self.answer(true, cx),
             (Phase::Asking { .. }, Event::Key(Key::Right | Key::Char('n'))) => self.answer(false, cx),
