@@ -103,7 +103,7 @@ async fn linking_keeps_the_games_words_and_scores_of_both() {
         .await
         .press("\x1b", "Kept")
         .await
-        .press("wwdddd\r", "Score")
+        .press("wwdddd\r", "Moves")
         .await;
     assert_eq!(terminal.figure("Moves"), moves[1]);
 

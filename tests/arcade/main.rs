@@ -24,6 +24,7 @@ async fn open(server: &Server, key: &Key, command: &str) -> Terminal {
     terminal
 }
 
+/// Also a way to wait for the saver, since the server stores a player's moves before it answers.
 async fn whoami(server: &Server, key: &Key) -> serde_json::Value {
     Client::with_key(server.port, key).await.run("whoami --json").await.json()
 }

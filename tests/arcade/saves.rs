@@ -110,6 +110,7 @@ async fn with_the_database_locked_play_goes_on_and_saving_catches_up() {
     assert!(server.metric("save_failures_total") > 0.0 && server.metric("save_backlog") == 1.0);
     drop(lock);
     terminal.until(|screen| !screen.contains("Saving is late")).await;
+    whoami(&server, &key).await;
     server.stop(Signal::KILL).await;
     let whoami = whoami(&server.twin(), &key).await;
     assert_eq!((&whoami["game"]["moves"], &whoami["statistics"][0]["best"]), (&json!(moves), &json!(score)));
@@ -158,6 +159,7 @@ async fn while_postgresql_is_away_nothing_is_lost_or_overwritten() {
     assert_eq!(Client::guest(server.port).await.run("scores").await.status, Some(1));
     postgres.start();
     terminal.until(|screen| !screen.contains("Saving is late")).await;
+    whoami(&server, &playing).await;
 
     server.stop(Signal::KILL).await;
     assert!(!server.log().contains("not-for-logs"));
