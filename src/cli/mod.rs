@@ -94,10 +94,10 @@ async fn run(matches: clap::error::Result<ArgMatches>) -> anyhow::Result<u8> {
     }
 }
 
-/// Cancelled by the first signal that asks us to end.
-fn stop_signal() -> std::io::Result<CancellationToken> {
+/// Cancelled by SIGTERM, SIGINT, or one of `others`.
+fn stop_signal(others: &[SignalKind]) -> std::io::Result<CancellationToken> {
     let stop = CancellationToken::new();
-    for kind in [SignalKind::terminate(), SignalKind::interrupt(), SignalKind::hangup()] {
+    for &kind in [SignalKind::terminate(), SignalKind::interrupt()].iter().chain(others) {
         let (mut signal, stop) = (signal(kind)?, stop.clone());
         tokio::spawn(async move {
             signal.recv().await;

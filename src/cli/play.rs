@@ -3,6 +3,7 @@
 use std::{env, path::PathBuf, time::Duration};
 
 use anyhow::Context;
+use tokio::signal::unix::SignalKind;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
@@ -26,7 +27,7 @@ pub async fn run(plan: Plan, database: Option<Location>) -> anyhow::Result<u8> {
     let store = Store::open(&database.map_or_else(own_database, Ok)?).await?;
     let (arcade, staff) = Arcade::open(store, Address::Local).await?;
     let seat = arcade.seat(local::visitor()).await.map_err(anyhow::Error::msg)?;
-    let link = local::link(local::console(), super::stop_signal()?);
+    let link = local::link(local::console(), super::stop_signal(&[SignalKind::hangup()])?);
     let status = session::run(&link, plan, Caller::Seated(Box::new(seat))).await.unwrap_or(0);
     drop(link);
     staff.close(SAVE_WAIT).await.map(|()| status)

@@ -12,7 +12,8 @@ use crate::{
 pub async fn run(options: Options, database: &Location) -> anyhow::Result<u8> {
     let format = options.log_format;
     start_logging(format);
-    let stop = super::stop_signal()?;
+    // SIGHUP is left alone, so that `nohup` works.
+    let stop = super::stop_signal(&[])?;
     let Some(server) = stop.run_until_cancelled(Server::start(options, database)).await.transpose()? else {
         return Ok(0);
     };

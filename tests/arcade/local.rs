@@ -57,7 +57,8 @@ impl Local {
             let mut bytes = Vec::new();
             let _ = self.keyboard.read_to_end(&mut bytes);
             self.emulator.process(&bytes);
-            self.emulator.screen().contents().contains(then_see)
+            // A frame can arrive in pieces, so it is whole only once no more comes.
+            bytes.is_empty() && self.emulator.screen().contents().contains(then_see)
         })
         .await;
     }

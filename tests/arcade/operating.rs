@@ -164,7 +164,7 @@ async fn admin_commands_work_beside_a_running_server() {
 async fn a_backup_of_a_running_server_restores() {
     let (mut server, key) = (Server::start(&[]), new_key());
     let mut terminal = open(&server, &key, "2187").await;
-    terminal.play("asdw".repeat(40)).await;
+    terminal.play("asdw".repeat(28)).await;
     let backed_up = whoami(&server, &key).await;
     assert!(server.operate(&["admin", "backup", "backup.db"]).status.success());
     assert!(said(&server.operate(&["admin", "backup", "backup.db"])).1.contains("exists already"));

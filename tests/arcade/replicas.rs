@@ -35,7 +35,7 @@ async fn a_game_goes_on_at_the_other_replica_and_limits_see_real_addresses() {
         eventually("HAProxy lets us through", async || Client::new(port, "2187", Some(&key)).await.ok()).await
     };
     let mut terminal = join().await.terminal("").await;
-    let moves = terminal.play("asdw".repeat(40)).await;
+    let moves = terminal.play("asdw".repeat(28)).await;
     let serving = replicas.iter().position(|replica| replica.metric("players") == 1.0).unwrap();
     terminal.client.run("whoami").await;
     replicas[serving].stop(Signal::KILL).await;

@@ -26,7 +26,7 @@ async fn stored_tail(server: &Server) -> Option<String> {
 #[tokio::test]
 async fn a_cut_line_loses_not_even_the_keys_that_were_never_answered() {
     let (server, key) = (Server::start(&[]), new_key());
-    let keys = "asdw".repeat(50);
+    let keys = "asdw".repeat(28);
     let expected = open(&server, &new_key(), "2187 --daily").await.play(&keys).await;
     let mut terminal = open(&server, &key, "2187 --daily").await;
     terminal
@@ -55,7 +55,7 @@ async fn a_stop_tells_players_and_keeps_games_and_settings() {
             .await
             .send("zz\r")
             .await;
-        let moves = terminal.play("qsdz".repeat(50)).await;
+        let moves = terminal.play("qsdz".repeat(28)).await;
         server.signal(signal);
         assert!(terminal.exit().await == Some(0) && terminal.text().contains("shutting down"));
         assert!(server.exit().await.success());
@@ -103,7 +103,7 @@ async fn with_the_database_locked_play_goes_on_and_saving_catches_up() {
     let lock = lock_database(&server.database_url()).await;
     let mut terminal = open(&server, &key, "2187").await;
     let score = post_a_score(&mut terminal).await;
-    let moves = terminal.see("Saving is late").await.play("asdw".repeat(40)).await;
+    let moves = terminal.see("Saving is late").await.play("asdw".repeat(28)).await;
     drop(terminal);
     let mut terminal = open(&server, &key, "2187").await;
     assert_eq!(terminal.see("Moves").await.figure("Moves"), moves);

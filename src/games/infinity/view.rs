@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{term::Ink, ui::Page};
 
-pub const RULE: &str = "Five letters, equal ends, and steps of up, up, down, down or a rotation of that.";
+pub const RULE: &str = "Five letters, equal ends, and steps up, up, down, down in any rotation.";
 
 /// Draws the word as a row of tiles, and returns the row after them.
 pub fn draw_word(page: &mut Page, y: u16, word: &str, ink: Ink) -> u16 {
