@@ -7,6 +7,7 @@ mod baseline;
 mod compare;
 mod faults;
 mod frames;
+mod length;
 mod load;
 mod mischief;
 mod soak;
@@ -19,7 +20,7 @@ mod support;
 use anyhow::{Result, bail};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-const ALL: [&str; 7] = ["compare", "frames", "scale", "faults", "store", "solver", "soak"];
+const ALL: [&str; 8] = ["compare", "frames", "scale", "length", "faults", "store", "solver", "soak"];
 
 fn main() -> Result<()> {
     let maximum = getrlimit(Resource::Nofile).maximum;
@@ -42,6 +43,7 @@ fn main() -> Result<()> {
             "scale" => runtime.block_on(compare::from_100_to_10_000())?,
             "frames" => runtime.block_on(frames::bytes_per_key())?,
             "faults" => runtime.block_on(faults::each_in_turn())?,
+            "length" => runtime.block_on(length::early_and_late())?,
             "store" => runtime.block_on(store::with_many_games())?,
             "soak" => runtime.block_on(soak::joining_and_leaving())?,
             "solver" => solver::over_100_seeds()?,
