@@ -1,14 +1,15 @@
 //! Writes accounts behind play, in batches, and keeps trying until the database takes them.
 
 use std::{
-    collections::HashMap,
+    collections::BTreeMap,
+    iter,
     sync::Arc,
     time::{Duration, Instant},
 };
 
 use tokio::{
     sync::{Notify, mpsc},
-    time::{MissedTickBehavior, interval, sleep, timeout},
+    time::{sleep, sleep_until, timeout},
 };
 
 use super::{
@@ -24,6 +25,8 @@ use crate::{
 
 /// With the time that a write takes, this is the most that `kill -9` can lose.
 pub const EVERY: Duration = Duration::from_secs(1);
+/// Each account has its turn in the second, as one write for all would hold a core and delay frames.
+const TURNS: usize = 20;
 /// Lets hurried accounts gather into one transaction.
 const GATHER: Duration = Duration::from_millis(20);
 /// Keeps each transaction short, so that it never holds up others for long.
@@ -32,19 +35,20 @@ const WRITE_WAIT: Duration = Duration::from_secs(5);
 
 /// An account joins a queue only when it is not waiting already, so neither grows with play.
 pub struct Saver {
-    routine: mpsc::UnboundedSender<Arc<Account>>,
+    routine: Vec<mpsc::UnboundedSender<Arc<Account>>>,
     hurried: mpsc::UnboundedSender<Arc<Account>>,
     wrote: Notify,
 }
 
 pub struct Queues {
-    routine: mpsc::UnboundedReceiver<Arc<Account>>,
+    routine: Vec<mpsc::UnboundedReceiver<Arc<Account>>>,
     hurried: mpsc::UnboundedReceiver<Arc<Account>>,
 }
 
 impl Saver {
     pub fn new() -> (Self, Queues) {
-        let (routine, hurried) = (mpsc::unbounded_channel(), mpsc::unbounded_channel());
+        let routine: (Vec<_>, Vec<_>) = (0..TURNS).map(|_| mpsc::unbounded_channel()).unzip();
+        let hurried = mpsc::unbounded_channel();
         (
             Self { routine: routine.0, hurried: hurried.0, wrote: Notify::new() },
             Queues { routine: routine.1, hurried: hurried.1 },
@@ -55,7 +59,7 @@ impl Saver {
     pub fn queue(&self, account: &Arc<Account>, state: &mut State) {
         if state.queued_at.is_none() && !state.is_settled() {
             state.queued_at = Some(Instant::now());
-            let _ = self.routine.send(account.clone());
+            let _ = self.routine[turn_of(account.id)].send(account.clone());
         }
     }
 
@@ -80,25 +84,30 @@ impl Saver {
     }
 }
 
+/// By range, so that one turn's rows are neighbours in the database's index.
+fn turn_of(PlayerId(id): PlayerId) -> usize {
+    (id.unsigned_abs() / (i64::MAX as u64 / TURNS as u64)) as usize % TURNS
+}
+
 pub async fn run(arcade: Arc<Arcade>, mut queues: Queues) {
-    let mut seconds = interval(EVERY);
-    seconds.set_missed_tick_behavior(MissedTickBehavior::Delay);
-    let mut due: HashMap<PlayerId, Arc<Account>> = HashMap::new();
+    let (mut turn, mut turn_at) = (0, Instant::now());
+    let mut due: BTreeMap<PlayerId, Arc<Account>> = BTreeMap::new();
     loop {
-        // While there is a backlog, hurrying would only hammer a database that is in trouble.
-        let is_routine = tokio::select! {
-            _ = seconds.tick() => true,
-            Some(account) = queues.hurried.recv(), if due.is_empty() => {
+        tokio::select! {
+            () = sleep_until(turn_at.into()) => {}
+            Some(account) = queues.hurried.recv() => {
                 due.insert(account.id, account);
                 sleep(GATHER).await;
-                false
             }
-        };
-        while let Ok(account) = queues.hurried.try_recv() {
-            due.insert(account.id, account);
         }
-        while is_routine && let Ok(account) = queues.routine.try_recv() {
-            due.insert(account.id, account);
+        let mut take_all = |queue: &mut mpsc::UnboundedReceiver<Arc<Account>>| {
+            due.extend(iter::from_fn(|| queue.try_recv().ok()).map(|account| (account.id, account)));
+        };
+        take_all(&mut queues.hurried);
+        // A slow write makes the next batch larger, and not the later ones later.
+        while turn_at <= Instant::now() {
+            take_all(&mut queues.routine[turn]);
+            (turn, turn_at) = ((turn + 1) % TURNS, turn_at + EVERY / TURNS as u32);
         }
         let had_backlog = arcade.metrics.save_backlog.get() > 0;
         let accounts: Vec<_> = std::mem::take(&mut due).into_values().collect();
@@ -118,6 +127,10 @@ pub async fn run(arcade: Arc<Arcade>, mut queues: Queues) {
         }
         arcade.metrics.save_backlog.set(due.len() as i64);
         arcade.saver.wrote.notify_waiters();
+        if !due.is_empty() {
+            // Trying again sooner would only hammer a database that is in trouble.
+            sleep(EVERY).await;
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Day, Pass, Statistics};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PlayerId(pub i64);
 
 impl PlayerId {

@@ -1,5 +1,7 @@
 //! A cell packed into four bytes, and the fewest escape codes that print it.
 
+use std::iter;
+
 use ratatui::style::{Color, Modifier, Style};
 
 use super::{Ink, theme::Palette};
@@ -154,15 +156,20 @@ impl Pen {
     }
 
     #[inline]
-    pub fn print(&mut self, cell: Packed, palette: &Palette, out: &mut Vec<u8>) {
+    pub fn print(&mut self, cell: Packed, times: usize, palette: &Palette, out: &mut Vec<u8>) {
         if !self.suits(cell) {
             self.select(cell, palette, out);
         }
         if cell.is_ascii() {
-            out.push(cell.0 as u8);
+            out.extend(iter::repeat_n(cell.0 as u8, times));
         } else {
-            let glyph = char::from_u32(cell.0 & GLYPH).unwrap_or('?');
-            out.extend_from_slice(glyph.encode_utf8(&mut [0; 4]).as_bytes());
+            let mut bytes = [0; 4];
+            let length = char::from_u32(cell.0 & GLYPH).unwrap_or('?').encode_utf8(&mut bytes).len();
+            for _ in 0..times {
+                // A copy of a fixed size is one instruction, where any other is a call.
+                out.extend_from_slice(&bytes);
+                out.truncate(out.len() - bytes.len() + length);
+            }
         }
     }
 }

@@ -99,7 +99,7 @@ impl Display {
         draw(&mut sheet);
         let (width, fit) =
             (usize::from(stage.width).max(1), |cell: Packed| cell.fitted(palette, look.unicode));
-        let mut runs = changed_runs(&sheet.cells, &self.shown, width, fit);
+        let mut runs = changed_runs(&sheet.cells, &mut self.shown, width, fit);
         // A change of colour costs more bytes than a jump, so each colour is printed in one go.
         runs.sort_unstable_by_key(|run| (run.model.style(), run.cells.start));
         let mut cursor: Option<usize> = None;
@@ -115,9 +115,10 @@ impl Display {
             }
             cursor = Some(cells.end);
             self.pen.select(model, palette, &mut out);
-            sheet.cells[cells].iter().for_each(|&cell| self.pen.print(fit(cell), palette, &mut out));
+            for alike in sheet.cells[cells].chunk_by(|a, b| a == b) {
+                self.pen.print(fit(alike[0]), alike.len(), palette, &mut out);
+            }
         }
-        self.shown.copy_from_slice(&sheet.cells);
         SHEET.set(sheet);
         out
     }
@@ -141,21 +142,21 @@ struct Run {
     model: Packed,
 }
 
+/// Also brings `shown` up to date.
 fn changed_runs(
     drawn: &[Packed],
-    shown: &[Packed],
+    shown: &mut [Packed],
     width: usize,
     fit: impl Fn(Packed) -> Packed,
 ) -> Vec<Run> {
     let mut runs: Vec<Run> = Vec::with_capacity(128);
-    for (y, (drawn, shown)) in
-        drawn.chunks(width).zip(shown.chunks(width)).enumerate().filter(|(_, (drawn, shown))| drawn != shown)
-    {
-        for x in (0..drawn.len()).filter(|&x| drawn[x] != shown[x]) {
-            let (at, cell) = (y * width + x, fit(drawn[x]));
+    let rows = drawn.chunks(width).zip(shown.chunks_mut(width)).enumerate();
+    for (y, (drawn, shown)) in rows.filter(|(_, (drawn, shown))| drawn != shown) {
+        for Range { start: x, end } in changed_spans(drawn, shown) {
+            let (cells, cell) = (y * width + x..y * width + end, fit(drawn[x]));
             // A few unchanged spaces are shorter to print again than to move over.
             let reaches = |run: &Run| {
-                let gap = at - run.cells.end;
+                let gap = cells.start - run.cells.end;
                 gap < x
                     && gap <= 3
                     && drawn[x - gap..x]
@@ -164,14 +165,26 @@ fn changed_runs(
             };
             match runs.last_mut().filter(|run| run.model.goes_with(cell) && reaches(run)) {
                 Some(run) => {
-                    run.cells.end = at + 1;
+                    run.cells.end = cells.end;
                     run.model = if cell.is_bare() { run.model } else { cell };
                 }
-                None => runs.push(Run { cells: at..at + 1, model: cell }),
+                None => runs.push(Run { cells, model: cell }),
             }
         }
+        shown.copy_from_slice(drawn);
     }
     runs
+}
+
+/// Stretches of a row in which every cell has changed, and all to the same.
+fn changed_spans(drawn: &[Packed], shown: &[Packed]) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let from = |x: usize| drawn[x..].iter().zip(&shown[x..]);
+        let start = end + from(end).position(|(new, old)| new != old)?;
+        end = start + from(start).take_while(|&(new, old)| new != old && *new == drawn[start]).count();
+        Some(start..end)
+    })
 }
 
 /// A widget as lines of text, to stand among a shell's other output.
@@ -184,7 +197,7 @@ pub fn printout(widget: impl Widget, size: Size, caps: Caps) -> Vec<u8> {
         let mut pen = Pen::RESET;
         row[..used]
             .iter()
-            .for_each(|cell| pen.print(cell.fitted(&palette, caps.unicode), &palette, &mut out));
+            .for_each(|cell| pen.print(cell.fitted(&palette, caps.unicode), 1, &palette, &mut out));
         out.extend_from_slice(b"\x1b[m\n");
     }
     out

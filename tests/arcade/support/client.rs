@@ -20,7 +20,7 @@ use russh::{
 };
 use serde_json::Value;
 use tokio::{
-    io::{AsyncRead, AsyncWriteExt, ReadBuf},
+    io::{AsyncRead, AsyncWriteExt, BufReader, ReadBuf},
     net::{TcpStream, tcp::OwnedReadHalf},
 };
 
@@ -43,7 +43,7 @@ impl client::Handler for AnyHostKey {
 }
 
 /// Once stalled it never reads again, and so never grants more window.
-struct Reader(OwnedReadHalf, Arc<AtomicBool>);
+struct Reader(BufReader<OwnedReadHalf>, Arc<AtomicBool>);
 
 impl AsyncRead for Reader {
     fn poll_read(
@@ -95,7 +95,7 @@ impl Client {
             preferred: Preferred { kex: kex.into(), ..Preferred::DEFAULT },
             ..Default::default()
         };
-        let stream = tokio::io::join(Reader(reader, stalled.clone()), writer);
+        let stream = tokio::io::join(Reader(BufReader::with_capacity(2048, reader), stalled.clone()), writer);
         Ok(Self { handle: client::connect_stream(Arc::new(config), stream, AnyHostKey).await?, stalled })
     }
 

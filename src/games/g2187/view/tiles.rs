@@ -42,17 +42,19 @@ fn arrow(way: Move) -> &'static str {
 
 pub fn draw_cell(page: &mut Page, area: Rect, tile: Tile, cell: Cell) {
     let middle = area.y + area.height / 2;
+    if tile == Tile::EMPTY {
+        draw_empty(page, area);
+        if let Cell::Pointing(way) = cell {
+            page.centred(area, middle, arrow(way), Ink::DIM);
+        }
+        return;
+    }
     let number = label(tile, area.width);
     let between = |open: &str, close: &str| {
         let fits = number.len() + 2 <= area.width.into();
-        if fits { format!("{open}{number}{close}") } else { number.clone() }
+        if fits { [open, &number, close].concat() } else { number.clone() }
     };
     match cell {
-        Cell::Pointing(way) if tile == Tile::EMPTY => {
-            draw_empty(page, area);
-            page.centred(area, middle, arrow(way), Ink::DIM);
-        }
-        _ if tile == Tile::EMPTY => draw_empty(page, area),
         Cell::Plain => page.tile(area, &number, ink(tile)),
         // It starts small and bright, and grows into its cell as the mark fades.
         Cell::New { flash: true } => {
