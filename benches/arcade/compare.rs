@@ -10,13 +10,12 @@ use tokio::{
 };
 
 use crate::{
+    line::Kind,
     load::{arcade, cpu_seconds, join_all, keys, percentile, play_all},
     support::server::{Server, memory_kib},
     table,
 };
 
-const PLAYERS: usize = 1000;
-const KEYS_PER_SECOND: u32 = 5;
 const TYPING: Duration = Duration::from_secs(10);
 const IDLING: Duration = Duration::from_secs(5);
 /// The servers take turns, and each figure is the median of its rounds.
@@ -36,21 +35,29 @@ struct Figures {
     dropped: usize,
 }
 
-/// Memory is read after the typing, when every buffer has grown.
-async fn measure(
-    pid: u32,
-    port: u16,
+#[derive(Clone, Copy)]
+struct Load {
     count: usize,
     rate: u32,
     size: (u16, u16),
+    kind: Kind,
     idling: Duration,
-) -> Result<Figures> {
+}
+
+const BUSY: Load = Load { count: 1000, rate: 5, size: (80, 24), kind: Kind::Whole, idling: Duration::ZERO };
+
+/// Memory is read after the typing, when every buffer has grown.
+async fn measure(pid: u32, port: u16, Load { count, rate, size, kind, idling }: Load) -> Result<Figures> {
     let keys = keys(count);
     // One game first, so that what the server sets up once is not charged to the players.
-    play_all(&mut join_all(port, &crate::load::keys(4), size, false).await?.0, 20, Duration::from_secs(1))
-        .await;
+    play_all(
+        &mut join_all(port, &crate::load::keys(4), size, Kind::Whole).await?.0,
+        20,
+        Duration::from_secs(1),
+    )
+    .await;
     let memory_before = memory_kib(pid);
-    let (mut players, logins) = join_all(port, &keys, size, false).await?;
+    let (mut players, logins) = join_all(port, &keys, size, kind).await?;
     sleep(Duration::from_millis(500)).await;
 
     let cpu_before = cpu_seconds(pid);
@@ -72,9 +79,9 @@ async fn measure(
     })
 }
 
-async fn baseline(kind: &str) -> Result<Figures> {
+async fn baseline(name: &str, load: Load) -> Result<Figures> {
     let mut child = Command::new(std::env::current_exe()?)
-        .args(["baseline", kind])
+        .args(["baseline", name])
         .env_remove("NO_COLOR")
         .stdout(Stdio::piped())
         .kill_on_drop(true)
@@ -84,25 +91,24 @@ async fn baseline(kind: &str) -> Result<Figures> {
         .next_line()
         .await?
         .context("no port")?;
-    measure(child.id().context("no pid")?, port.parse()?, PLAYERS, KEYS_PER_SECOND, (80, 24), Duration::ZERO)
-        .await
+    measure(child.id().context("no pid")?, port.parse()?, load).await
 }
 
 pub async fn beside_baselines() -> Result<()> {
     let ours = async |size| {
         let server = arcade(&[]);
-        measure(server.pid(), server.port, PLAYERS, KEYS_PER_SECOND, size, Duration::ZERO).await
+        measure(server.pid(), server.port, Load { size, ..BUSY }).await
     };
     let mut rounds = Vec::new();
     for _ in 0..ROUNDS {
         rounds.push([
-            baseline("floor").await?,
-            baseline("plain").await?,
+            baseline("floor", BUSY).await?,
+            baseline("plain", BUSY).await?,
             ours((80, 24)).await?,
             ours((200, 60)).await?,
         ]);
     }
-    println!("{PLAYERS} players at {KEYS_PER_SECOND} keys/s for {TYPING:?}, median of {ROUNDS} rounds\n");
+    println!("{} players at {} keys/s for {TYPING:?}, median of {ROUNDS} rounds\n", BUSY.count, BUSY.rate);
     table("| floor | plain | arcade | ratio | target | arcade at 200×60");
     let row = |name: &str, digits: usize, figure: fn(&Figures) -> f64, to_floor: bool, target: &str| {
         let [floor, plain, arcade, large] = [0, 1, 2, 3].map(|server| {
@@ -131,25 +137,33 @@ pub async fn beside_baselines() -> Result<()> {
 /// One short round, to run a profiler against.
 pub async fn arcade_alone() -> Result<()> {
     let server = arcade(&[]);
-    println!(
-        "{:#.2?}",
-        measure(server.pid(), server.port, PLAYERS, KEYS_PER_SECOND, (80, 24), Duration::ZERO).await?
-    );
+    println!("{:#.2?}", measure(server.pid(), server.port, BUSY).await?);
     Ok(())
 }
 
 pub async fn from_100_to_10_000() -> Result<()> {
     table(
-        "players at 1 key/s | KiB each | MiB in all | CPU µs per key | p50 / p99 ms | dropped | saves within | idle CPU | idle bytes",
+        "server | players | clients | KiB each | MiB in all | CPU µs per key | p50 / p99 ms | dropped | saves within | idle CPU | idle bytes",
     );
-    for count in [100, 1000, 10_000] {
-        let server = arcade(&["--max-sessions", "0"]);
+    let load = |count, kind| Load { count, kind, rate: 1, idling: IDLING, ..BUSY };
+    let row = |server: &str, load: Load, figures: Figures, lag: &str| {
         let Figures { kib_per_player, mib, cpu_per_key, p50, p99, dropped, idle_percent, idle_bytes, .. } =
-            measure(server.pid(), server.port, count, 1, (80, 24), IDLING).await?;
-        let lag = longest_save_lag(&server);
+            figures;
+        let (count, clients) = (load.count, if load.kind == Kind::Light { "light" } else { "whole" });
         println!(
-            "| {count} | {kib_per_player:.0} | {mib:.0} | {cpu_per_key:.0} | {p50:.2} / {p99:.2} | {dropped} | {lag} s | {idle_percent:.2}% | {idle_bytes} |"
+            "| {server} | {count} | {clients} | {kib_per_player:.0} | {mib:.0} | {cpu_per_key:.0} | {p50:.2} / {p99:.2} | {dropped} | {lag} | {idle_percent:.2}% | {idle_bytes} |"
         );
+    };
+    let crowds = [load(10_000, Kind::Light), load(10_000, Kind::Whole)];
+    for load in [load(100, Kind::Whole), load(1000, Kind::Whole)].into_iter().chain(crowds) {
+        let server = arcade(&["--max-sessions", "0"]);
+        let figures = measure(server.pid(), server.port, load).await?;
+        row("arcade", load, figures, &format!("{} s", longest_save_lag(&server)));
+    }
+    for name in ["floor", "plain"] {
+        for load in crowds {
+            row(name, load, baseline(name, load).await?, "");
+        }
     }
     Ok(())
 }

@@ -8,6 +8,7 @@ use tempfile::TempDir;
 use tokio::{task::spawn_blocking, time::sleep};
 
 use crate::{
+    line::Kind,
     load::{Player, Tally, arcade, join_all, keys, percentile, play_all},
     mischief::Mischief,
     support::{
@@ -88,7 +89,7 @@ fn make_trouble(mischief: Mischief, count: usize, port: u16) -> Result<()> {
 
 async fn beside(name: &str, mut server: Server, trouble: impl AsyncFnOnce(u16) -> Result<()>) -> Result<()> {
     let keys = keys(PLAYERS);
-    let (mut players, _) = join_all(server.port, &keys, (80, 24), true).await?;
+    let (mut players, _) = join_all(server.port, &keys, (80, 24), Kind::Emulating).await?;
     play_all(&mut players, RATE, Duration::from_secs(2)).await;
     let before = memory_kib(server.pid()) / 1024.0;
     let (tally, troubled) = tokio::join!(play_all(&mut players, RATE, LENGTH), trouble(server.port));
@@ -155,7 +156,7 @@ async fn killed_twenty_times() -> Result<()> {
     let (keys, mut server) = (keys(PLAYERS), arcade(&[]));
     let (mut all, mut lost) = (Tally::default(), Vec::new());
     for _ in 0..20 {
-        let joining = keys.iter().map(|key| Player::join(server.port, key, (80, 24), true));
+        let joining = keys.iter().map(|key| Player::join(server.port, key, (80, 24), Kind::Emulating));
         let mut players = futures_util::future::try_join_all(joining).await?;
         let kill = async {
             sleep(Duration::from_secs(1) + Duration::from_secs(1).mul_f64(rand::random())).await;

@@ -8,6 +8,7 @@ use serde_json::Value;
 use sqlx::{AssertSqlSafe, Connection, SqliteConnection};
 
 use crate::{
+    line::Kind,
     load::{arcade, cpu_seconds, join_all, keys, play_all},
     support::server::BINARY,
     table,
@@ -30,7 +31,7 @@ pub async fn early_and_late() -> Result<()> {
             );
             sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut database).await?;
         }
-        let (mut players, _) = join_all(server.port, &keys, (80, 24), true).await?;
+        let (mut players, _) = join_all(server.port, &keys, (80, 24), Kind::Emulating).await?;
         anyhow::ensure!(players[0].moves() == length as u64, "the save did not load");
         play_all(&mut players, 0, Duration::from_secs(1)).await;
         let before = cpu_seconds(server.pid());

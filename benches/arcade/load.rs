@@ -2,18 +2,20 @@
 
 use std::{fs, time::Duration};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use futures_util::{StreamExt, TryStreamExt, stream};
-use russh::{Channel, ChannelMsg, client::Msg};
 use tokio::{
     task::JoinSet,
     time::{Instant, MissedTickBehavior, interval_at, sleep_until},
 };
 
-use crate::support::{
-    client::{Client, Key, new_key},
-    server::Server,
-    terminal::{emulator, figure},
+use crate::{
+    line::{Kind, Line},
+    support::{
+        client::{Key, new_key},
+        server::Server,
+        terminal::figure,
+    },
 };
 
 const LOGINS_AT_ONCE: usize = 16;
@@ -28,9 +30,7 @@ pub fn keys(count: usize) -> Vec<Key> {
 }
 
 pub struct Player {
-    channel: Channel<Msg>,
-    _client: Client,
-    screen: Option<vt100::Parser>,
+    line: Line,
     pressed: usize,
 }
 
@@ -44,31 +44,13 @@ pub struct Tally {
 }
 
 impl Player {
-    /// Logs in to 2187 and waits for the first frame. With `emulate`, `moves` can read the screen.
-    pub async fn join(port: u16, key: &Key, (columns, rows): (u16, u16), emulate: bool) -> Result<Self> {
-        let client = Client::new(port, "2187", Some(key)).await?;
-        let channel = client.start("", Some(("xterm-256color", columns.into(), rows.into()))).await?;
-        let mut player =
-            Self { channel, _client: client, screen: emulate.then(|| emulator(columns, rows)), pressed: 0 };
-        player.output().await?;
-        Ok(player)
+    pub async fn join(port: u16, key: &Key, size: (u16, u16), kind: Kind) -> Result<Self> {
+        Ok(Self { line: Box::pin(Line::open(port, key, size, kind)).await?, pressed: 0 })
     }
 
+    /// As the screen shows them, for a player who emulates one.
     pub fn moves(&self) -> u64 {
-        self.screen.as_ref().and_then(|parser| figure(parser.screen(), "Moves")).unwrap_or(0)
-    }
-
-    async fn output(&mut self) -> Result<usize> {
-        loop {
-            match self.channel.wait().await {
-                Some(ChannelMsg::Data { data }) => {
-                    self.screen.iter_mut().for_each(|screen| screen.process(&data));
-                    return Ok(data.len());
-                }
-                Some(ChannelMsg::Failure | ChannelMsg::Close) | None => bail!("closed by the server"),
-                Some(_) => {}
-            }
-        }
+        self.line.screen().and_then(|screen| figure(screen, "Moves")).unwrap_or(0)
     }
 
     /// Presses a key each `period` until `stop`, and reads on for a moment after.
@@ -81,13 +63,13 @@ impl Player {
             tokio::select! {
                 // What has arrived already is no answer to a key that is not yet sent.
                 biased;
-                bytes = self.output() => {
+                bytes = self.line.output() => {
                     tally.bytes += bytes?;
                     tally.latencies.extend(waiting_since.take().map(|sent| sent.elapsed()));
                 }
                 due = ticks.tick() => if due < stop {
                     waiting_since = Some(Instant::now());
-                    self.channel.data_bytes(&b"asdw"[self.pressed % 4..][..1]).await?;
+                    self.line.press(self.pressed).await?;
                     self.pressed += 1;
                     tally.keys += 1;
                 },
@@ -102,11 +84,11 @@ pub async fn join_all(
     port: u16,
     keys: &[Key],
     size: (u16, u16),
-    emulate: bool,
+    kind: Kind,
 ) -> Result<(Vec<Player>, Vec<Duration>)> {
     let join = async |(index, key)| {
         let started = Instant::now();
-        anyhow::Ok((index, Player::join(port, key, size, emulate).await?, started.elapsed()))
+        anyhow::Ok((index, Player::join(port, key, size, kind).await?, started.elapsed()))
     };
     let mut joined: Vec<_> = stream::iter(keys.iter().enumerate())
         .map(join)

@@ -8,6 +8,7 @@ mod compare;
 mod faults;
 mod frames;
 mod length;
+mod line;
 mod load;
 mod mischief;
 mod soak;

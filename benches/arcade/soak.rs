@@ -9,6 +9,7 @@ use tokio::{
 };
 
 use crate::{
+    line::Kind,
     load::{Player, Tally, arcade},
     support::{client::new_key, server::memory_kib},
     table,
@@ -47,7 +48,7 @@ pub async fn joining_and_leaving() -> Result<()> {
 async fn visit_until(port: u16, stop: Instant) -> Result<()> {
     let mut key = new_key();
     while Instant::now() < stop {
-        let mut player = Player::join(port, &key, (80, 24), false).await?;
+        let mut player = Player::join(port, &key, (80, 24), Kind::Whole).await?;
         let leave = Instant::now() + LONGEST_VISIT.mul_f64(rand::random());
         player.play(Duration::from_millis(200), leave, &mut Tally::default()).await?;
         if rand::random() {

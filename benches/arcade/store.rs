@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use sqlx::{AnyConnection, AssertSqlSafe, Connection};
 
 use crate::{
+    line::Kind,
     load::{Player, arcade, keys, percentile},
     support::{
         client::{Client, Key},
@@ -76,7 +77,7 @@ async fn time_both(server: &Server, keys: &[Key]) -> Result<(f64, f64)> {
     let (mut scores, mut logins) = (Vec::new(), Vec::new());
     for key in keys {
         let started = Instant::now();
-        let _player = Player::join(server.port, key, (80, 24), false).await?;
+        let _player = Player::join(server.port, key, (80, 24), Kind::Whole).await?;
         logins.push(started.elapsed());
         let (client, started) = (Client::with_key(server.port, key).await, Instant::now());
         let ran = client.run("scores --json").await;

@@ -138,7 +138,7 @@ impl Pen {
         self.0 ^= changes;
         let switch = |bit, on, off| if cell.0 & bit == 0 { off } else { on };
         let codes = |shift: u32| &palette.codes[(cell.0 >> shift & 0x3f) as usize];
-        let mut separator: &[u8] = b"\x1b[";
+        out.extend_from_slice(b"\x1b[");
         for (bits, code) in [
             (BOLD, switch(BOLD, "1", "22")),
             (UNDERLINE, switch(UNDERLINE, "4", "24")),
@@ -147,11 +147,11 @@ impl Pen {
             (BACKGROUND, &codes(22)[1]),
         ] {
             if changes & bits != 0 {
-                out.extend_from_slice(separator);
                 out.extend_from_slice(code.as_bytes());
-                separator = b";";
+                out.push(b';');
             }
         }
+        out.pop();
         out.push(b'm');
     }
 
@@ -175,7 +175,7 @@ impl Pen {
 }
 
 /// Moves the cursor to a cell, counted from 0.
-pub fn jump(x: usize, y: usize, out: &mut Vec<u8>) {
+pub fn jump(x: u16, y: u16, out: &mut Vec<u8>) {
     out.extend_from_slice(b"\x1b[");
     number(y + 1, out);
     out.push(b';');
@@ -183,7 +183,10 @@ pub fn jump(x: usize, y: usize, out: &mut Vec<u8>) {
     out.push(b'H');
 }
 
-pub fn forward(cells: usize, out: &mut Vec<u8>) {
+pub fn forward(cells: u16, out: &mut Vec<u8>) {
+    if cells == 0 {
+        return;
+    }
     out.extend_from_slice(b"\x1b[");
     if cells > 1 {
         number(cells, out);
@@ -191,9 +194,11 @@ pub fn forward(cells: usize, out: &mut Vec<u8>) {
     out.push(b'C');
 }
 
-fn number(value: usize, out: &mut Vec<u8>) {
-    if value >= 10 {
-        number(value / 10, out);
+fn number(value: u16, out: &mut Vec<u8>) {
+    let digit = |value: u16| b'0' + (value % 10) as u8;
+    match value {
+        0..10 => out.push(digit(value)),
+        10..100 => out.extend_from_slice(&[digit(value / 10), digit(value)]),
+        _ => out.extend_from_slice(value.to_string().as_bytes()),
     }
-    out.push(b'0' + (value % 10) as u8);
 }

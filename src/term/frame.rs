@@ -13,6 +13,7 @@ use ratatui::{
 use super::{
     Caps, Look, Sheet,
     ansi::{self, Packed, Pen},
+    diff::{Run, changed_runs},
     theme::Palette,
 };
 
@@ -27,7 +28,7 @@ const MOUSE_ON: &[u8] = b"\x1b[?1000h\x1b[?1006h";
 const MOUSE_OFF: &[u8] = b"\x1b[?1006l\x1b[?1000l";
 
 thread_local! {
-    static SHEET: Cell<Sheet> = Cell::default();
+    static SCRATCH: Cell<(Sheet, Vec<Run>)> = Cell::default();
 }
 
 /// The size to draw for, given the one that a client claims.
@@ -94,32 +95,29 @@ impl Display {
             out.extend_from_slice(b"\x1b[2J");
         }
 
-        let mut sheet = SHEET.take();
+        let (mut sheet, mut runs) = SCRATCH.take();
         sheet.clear(stage.as_size());
         draw(&mut sheet);
         let (width, fit) =
             (usize::from(stage.width).max(1), |cell: Packed| cell.fitted(palette, look.unicode));
-        let mut runs = changed_runs(&sheet.cells, &mut self.shown, width, fit);
+        changed_runs(&sheet.cells, &mut self.shown, width, fit, &mut runs);
         // A change of colour costs more bytes than a jump, so each colour is printed in one go.
-        runs.sort_unstable_by_key(|run| (run.model.style(), run.cells.start));
-        let mut cursor: Option<usize> = None;
-        for Run { cells, model } in runs {
-            match cursor.filter(|&at| at <= cells.start && (at - 1) / width == cells.start / width) {
-                Some(at) if at == cells.start => {}
-                Some(at) => ansi::forward(cells.start - at, &mut out),
-                None => ansi::jump(
-                    usize::from(stage.x) + cells.start % width,
-                    usize::from(stage.y) + cells.start / width,
-                    &mut out,
-                ),
+        runs.sort_unstable_by_key(Run::order);
+        let mut cursor: Option<Position> = None;
+        for Run { row, columns: Range { start, end }, model } in runs.drain(..) {
+            match cursor.filter(|at| at.y == row && at.x <= start) {
+                Some(at) => ansi::forward(start - at.x, &mut out),
+                None => ansi::jump(stage.x + start, stage.y + row, &mut out),
             }
-            cursor = Some(cells.end);
+            cursor = Some(Position::new(end, row));
             self.pen.select(model, palette, &mut out);
-            for alike in sheet.cells[cells].chunk_by(|a, b| a == b) {
+            for alike in
+                sheet.cells[usize::from(row) * width..][start.into()..end.into()].chunk_by(|a, b| a == b)
+            {
                 self.pen.print(fit(alike[0]), alike.len(), palette, &mut out);
             }
         }
-        SHEET.set(sheet);
+        SCRATCH.set((sheet, runs));
         out
     }
 
@@ -133,58 +131,6 @@ impl Display {
         let mouse = if self.mouse { MOUSE_OFF } else { b"" };
         [mouse, if self.entered { LEAVE } else { b"" }].concat()
     }
-}
-
-/// Cells of one row that one pen prints.
-struct Run {
-    cells: Range<usize>,
-    /// A cell that has the pen's whole style.
-    model: Packed,
-}
-
-/// Also brings `shown` up to date.
-fn changed_runs(
-    drawn: &[Packed],
-    shown: &mut [Packed],
-    width: usize,
-    fit: impl Fn(Packed) -> Packed,
-) -> Vec<Run> {
-    let mut runs: Vec<Run> = Vec::with_capacity(128);
-    let rows = drawn.chunks(width).zip(shown.chunks_mut(width)).enumerate();
-    for (y, (drawn, shown)) in rows.filter(|(_, (drawn, shown))| drawn != shown) {
-        for Range { start: x, end } in changed_spans(drawn, shown) {
-            let (cells, cell) = (y * width + x..y * width + end, fit(drawn[x]));
-            // A few unchanged spaces are shorter to print again than to move over.
-            let reaches = |run: &Run| {
-                let gap = cells.start - run.cells.end;
-                gap < x
-                    && gap <= 3
-                    && drawn[x - gap..x]
-                        .iter()
-                        .all(|&space| space.is_bare() && run.model.goes_with(fit(space)))
-            };
-            match runs.last_mut().filter(|run| run.model.goes_with(cell) && reaches(run)) {
-                Some(run) => {
-                    run.cells.end = cells.end;
-                    run.model = if cell.is_bare() { run.model } else { cell };
-                }
-                None => runs.push(Run { cells, model: cell }),
-            }
-        }
-        shown.copy_from_slice(drawn);
-    }
-    runs
-}
-
-/// Stretches of a row in which every cell has changed, and all to the same.
-fn changed_spans(drawn: &[Packed], shown: &[Packed]) -> impl Iterator<Item = Range<usize>> {
-    let mut end = 0;
-    std::iter::from_fn(move || {
-        let from = |x: usize| drawn[x..].iter().zip(&shown[x..]);
-        let start = end + from(end).position(|(new, old)| new != old)?;
-        end = start + from(start).take_while(|&(new, old)| new != old && *new == drawn[start]).count();
-        Some(start..end)
-    })
 }
 
 /// A widget as lines of text, to stand among a shell's other output.

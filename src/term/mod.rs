@@ -2,6 +2,7 @@
 
 mod ansi;
 mod caps;
+mod diff;
 mod frame;
 mod ink;
 mod input;

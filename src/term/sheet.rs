@@ -50,10 +50,12 @@ impl Sheet {
         }
     }
 
+    #[inline]
     pub fn fill(&mut self, area: Rect, glyph: char, style: Style) {
         let model = Brush::from(style).paint(glyph, Packed::BLANK);
+        let area = area.intersection(self.area);
         for y in area.top()..area.bottom() {
-            self.row_from(area.x, y).iter_mut().take(area.width.into()).for_each(|cell| *cell = model);
+            self.row_from(area.x, y)[..area.width.into()].fill(model);
         }
     }
 

@@ -165,7 +165,8 @@ impl Page<'_> {
 }
 
 pub fn width(text: &str) -> u16 {
-    text.chars().count().try_into().unwrap_or(u16::MAX)
+    let count = if text.is_ascii() { text.len() } else { text.chars().count() };
+    count.try_into().unwrap_or(u16::MAX)
 }
 
 /// Breaks at spaces where it can, and at line ends.

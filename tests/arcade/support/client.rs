@@ -20,8 +20,8 @@ use russh::{
 };
 use serde_json::Value;
 use tokio::{
-    io::{AsyncRead, AsyncWriteExt, BufReader, ReadBuf},
-    net::{TcpStream, tcp::OwnedReadHalf},
+    io::{AsyncRead, AsyncWrite, AsyncWriteExt, BufReader, ReadBuf},
+    net::TcpStream,
 };
 
 use super::{server::PATIENCE, terminal::Terminal};
@@ -30,6 +30,12 @@ pub type Key = Arc<PrivateKey>;
 
 pub fn new_key() -> Key {
     Arc::new(PrivateKey::random(&mut rand::rng(), Algorithm::Ed25519).unwrap())
+}
+
+pub async fn dial(port: u16) -> io::Result<TcpStream> {
+    let stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port)).await?;
+    stream.set_nodelay(true)?;
+    Ok(stream)
 }
 
 pub struct AnyHostKey;
@@ -43,9 +49,9 @@ impl client::Handler for AnyHostKey {
 }
 
 /// Once stalled it never reads again, and so never grants more window.
-struct Reader(BufReader<OwnedReadHalf>, Arc<AtomicBool>);
+struct Reader<R>(R, Arc<AtomicBool>);
 
-impl AsyncRead for Reader {
+impl<R: AsyncRead + Unpin> AsyncRead for Reader<R> {
     fn poll_read(
         mut self: Pin<&mut Self>,
         cx: &mut Context<'_>,
@@ -83,10 +89,18 @@ impl Client {
 
     /// Connects without logging in. `preamble` goes before SSH, as a PROXY header would.
     pub async fn connect(port: u16, window_size: u32, preamble: &str) -> Result<Self> {
-        let stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port)).await?;
-        stream.set_nodelay(true)?;
-        let ((reader, mut writer), stalled) = (stream.into_split(), Arc::<AtomicBool>::default());
-        writer.write_all(preamble.as_bytes()).await?;
+        let mut stream = dial(port).await?;
+        stream.write_all(preamble.as_bytes()).await?;
+        let (reader, writer) = stream.into_split();
+        Self::over(BufReader::with_capacity(2048, reader), writer, window_size).await
+    }
+
+    pub async fn over(
+        reader: impl AsyncRead + Send + Unpin + 'static,
+        writer: impl AsyncWrite + Send + Unpin + 'static,
+        window_size: u32,
+    ) -> Result<Self> {
+        let stalled = Arc::<AtomicBool>::default();
         // The same key exchange for every server that is measured.
         let kex =
             &[kex::CURVE25519, kex::EXTENSION_SUPPORT_AS_CLIENT, kex::EXTENSION_OPENSSH_STRICT_KEX_AS_CLIENT];
@@ -95,7 +109,7 @@ impl Client {
             preferred: Preferred { kex: kex.into(), ..Preferred::DEFAULT },
             ..Default::default()
         };
-        let stream = tokio::io::join(Reader(BufReader::with_capacity(2048, reader), stalled.clone()), writer);
+        let stream = tokio::io::join(Reader(reader, stalled.clone()), writer);
         Ok(Self { handle: client::connect_stream(Arc::new(config), stream, AnyHostKey).await?, stalled })
     }
 

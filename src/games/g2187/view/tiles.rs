@@ -1,5 +1,7 @@
 //! One cell of the board. Every mark is a character as well as a colour.
 
+use std::{borrow::Cow, sync::LazyLock};
+
 use ratatui::{layout::Rect, style::Style};
 
 use crate::{
@@ -27,12 +29,19 @@ pub fn ink(tile: Tile) -> Ink {
     Ink::tile(tile.rank().saturating_sub(1).into())
 }
 
-pub fn label(tile: Tile, room: u16) -> String {
-    let value = tile.value();
-    match value.to_string() {
-        digits if digits.len() <= room.into() => digits,
-        _ if value < 10_000_000 => format!("{}k", value / 1000),
-        _ => format!("{}M", value / 1_000_000),
+pub fn label(tile: Tile, room: u16) -> Cow<'static, str> {
+    // A frame has dozens of labels, so the usual ones are written out once.
+    static DIGITS: LazyLock<Vec<String>> = LazyLock::new(|| {
+        (0..=Tile::LARGEST.rank()).map(|rank| Tile::of_rank(rank).value().to_string()).collect()
+    });
+    let digits =
+        DIGITS.get(usize::from(tile.rank())).map_or_else(|| tile.value().to_string().into(), Cow::from);
+    if digits.len() <= room.into() {
+        return digits;
+    }
+    match tile.value() {
+        value @ ..10_000_000 => format!("{}k", value / 1000).into(),
+        value => format!("{}M", value / 1_000_000).into(),
     }
 }
 
@@ -52,7 +61,7 @@ pub fn draw_cell(page: &mut Page, area: Rect, tile: Tile, cell: Cell) {
     let number = label(tile, area.width);
     let between = |open: &str, close: &str| {
         let fits = number.len() + 2 <= area.width.into();
-        if fits { [open, &number, close].concat() } else { number.clone() }
+        if fits { [open, &number, close].concat() } else { number.to_string() }
     };
     match cell {
         Cell::Plain => page.tile(area, &number, ink(tile)),
