@@ -21,10 +21,6 @@ mod term;
 mod testing;
 mod ui;
 
-/// Its huge pages matter with thousands of players, when every key finds its player's memory cold.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> std::process::ExitCode {
     cli::main()
 }
