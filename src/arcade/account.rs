@@ -123,7 +123,10 @@ impl State {
     pub fn has_played(&mut self) {
         if self.presence == Presence::Unplayed {
             self.presence = Presence::New;
-            self.ring();
+            // A guest's pass is shown from now on.
+            if self.row.pass_hash.is_some() {
+                self.ring();
+            }
         }
     }
 

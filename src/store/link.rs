@@ -2,11 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{
-    Error, Result, SaveWrite, Store, StoredSave, notices, players,
-    rows::{Value, write_many},
-    saves, scores,
-};
+use super::{Error, Result, SaveWrite, Store, StoredSave, notices, players, saves, scores};
 use crate::model::{Merged, PlayerId, PublicKey, slot_family};
 
 const MAX_KEYS: i64 = 20;
@@ -25,12 +21,7 @@ impl Store {
             sqlx::query(statement).bind(into.0).bind(from.0).execute(&mut *turn).await?;
         }
         let keys: Vec<_> = keys.iter().map(|key| (into, key)).collect();
-        let statement =
-            "INSERT INTO player_keys (fingerprint, player_id, kind) VALUES {rows} ON CONFLICT DO NOTHING";
-        write_many(&mut turn, statement, &keys, |(id, key)| {
-            [Value::Text(&key.fingerprint), Value::Int(id.0), Value::Text(&key.kind)]
-        })
-        .await?;
+        players::add_keys(&mut turn, &keys).await?;
         let count = sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM player_keys WHERE player_id = $1")
             .bind(into.0);
         if count.fetch_one(&mut *turn).await? > MAX_KEYS {

@@ -195,17 +195,25 @@ pub async fn insert_keys(
 ) -> Result<Vec<(PlayerId, PlayerId)>> {
     let keys: Vec<_> =
         players.iter().flat_map(|player| player.keys.iter().map(|key| (player.id, key))).collect();
-    let statement =
-        "INSERT INTO player_keys (fingerprint, player_id, kind) VALUES {rows} ON CONFLICT DO NOTHING";
-    let doubtful = write_many(connection, statement, &keys, |(id, key)| {
-        [Value::Text(&key.fingerprint), Value::Int(id.0), Value::Text(&key.kind)]
-    });
     let mut twins = Vec::new();
-    for &(id, key) in doubtful.await? {
+    for &(id, key) in add_keys(connection, &keys).await? {
         let owner = sqlx::query_scalar("SELECT player_id FROM player_keys WHERE fingerprint = $1")
             .bind(&key.fingerprint);
         let owner = PlayerId(owner.fetch_one(&mut *connection).await?);
         twins.extend((owner != id).then_some((id, owner)));
     }
     Ok(twins)
+}
+
+/// Returns the keys that may have had an owner already, and then keep it.
+pub async fn add_keys<'a>(
+    connection: &mut AnyConnection,
+    keys: &'a [(PlayerId, &'a PublicKey)],
+) -> Result<Vec<&'a (PlayerId, &'a PublicKey)>> {
+    let statement =
+        "INSERT INTO player_keys (fingerprint, player_id, kind) VALUES {rows} ON CONFLICT DO NOTHING";
+    let columns = |(id, key): &'a (PlayerId, &PublicKey)| {
+        [Value::Text(&key.fingerprint), Value::Int(id.0), Value::Text(&key.kind)]
+    };
+    Ok(write_many(connection, statement, keys, columns).await?)
 }

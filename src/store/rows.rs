@@ -2,8 +2,7 @@
 
 use sqlx::{AnyConnection, AssertSqlSafe};
 
-/// Larger statements bind more slowly, as SQLite looks each parameter up in a list.
-const ROWS_PER_STATEMENT: usize = 32;
+const ROWS_PER_STATEMENT: usize = 128;
 
 pub enum Value<'a> {
     Int(i64),
@@ -21,11 +20,13 @@ pub async fn write_many<'a, T: Sync, const COLUMNS: usize>(
     columns: fn(&'a T) -> [Value<'a>; COLUMNS],
 ) -> sqlx::Result<Vec<&'a T>> {
     let (mut doubtful, mut rest) = (Vec::new(), items);
+    // SQLite takes `$1` too, but finds each in a list, so that a statement's cost grows as its square.
+    let is_numbered = connection.backend_name() != "SQLite";
     while !rest.is_empty() {
         // Only powers of two, so that few statements need preparing.
         let (chunk, later) = rest.split_at(ROWS_PER_STATEMENT.min(1 << rest.len().ilog2()));
-        let mut query =
-            sqlx::query(AssertSqlSafe(statement.replace("{rows}", &placeholders(chunk.len(), COLUMNS))));
+        let rows = placeholders(chunk.len(), COLUMNS, is_numbered);
+        let mut query = sqlx::query(AssertSqlSafe(statement.replace("{rows}", &rows)));
         for value in chunk.iter().flat_map(columns) {
             query = match value {
                 Value::Int(number) => query.bind(number),
@@ -41,12 +42,13 @@ pub async fn write_many<'a, T: Sync, const COLUMNS: usize>(
     Ok(doubtful)
 }
 
-/// `($1,$2),($3,$4)`
-fn placeholders(rows: usize, columns: usize) -> String {
+/// `($1,$2),($3,$4)` or `(?,?),(?,?)`
+fn placeholders(rows: usize, columns: usize, is_numbered: bool) -> String {
     use std::fmt::Write;
     let mut text = String::from("(");
     for number in 1..=rows * columns {
-        let _ = write!(text, "${number}{}", if number % columns == 0 { "),(" } else { "," });
+        let _ = if is_numbered { write!(text, "${number}") } else { text.write_char('?') };
+        text.push_str(if number % columns == 0 { "),(" } else { "," });
     }
     text.truncate(text.len() - 2);
     text

@@ -68,6 +68,7 @@ pub struct Brush {
 }
 
 impl From<Style> for Brush {
+    #[inline]
     fn from(style: Style) -> Self {
         let ink = |colour| match colour {
             Some(Color::Indexed(index)) => Some(u32::from(index).min(Ink::COUNT as u32 - 1)),

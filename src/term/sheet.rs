@@ -52,10 +52,15 @@ impl Sheet {
 
     #[inline]
     pub fn fill(&mut self, area: Rect, glyph: char, style: Style) {
-        let model = Brush::from(style).paint(glyph, Packed::BLANK);
-        let area = area.intersection(self.area);
-        for y in area.top()..area.bottom() {
-            self.row_from(area.x, y)[..area.width.into()].fill(model);
+        self.fill_with(area, Brush::from(style).paint(glyph, Packed::BLANK));
+    }
+
+    fn fill_with(&mut self, area: Rect, model: Packed) {
+        let width = usize::from(self.area.width);
+        let right = usize::from(area.right()).min(width);
+        let left = usize::from(area.x).min(right);
+        for row in (area.y..area.bottom().min(self.area.height)).map(|y| usize::from(y) * width) {
+            self.cells[row + left..row + right].fill(model);
         }
     }
 
