@@ -192,7 +192,7 @@ impl State {
 
     pub fn written(&mut self, report: &Report) {
         // A write that waited long is behind already, and then saving has not caught up yet.
-        let is_behind = self.queued_at.is_some_and(|since| since.elapsed() > super::saver::EVERY);
+        let is_behind = self.queued_at.is_some_and(|since| since.elapsed() > super::rota::ROUND);
         let mut news = self.late && !is_behind;
         self.late &= is_behind;
         self.writing = Vec::new();

@@ -11,6 +11,7 @@ mod notices;
 mod pool;
 mod records;
 mod registry;
+mod rota;
 mod saver;
 mod seat;
 
@@ -92,6 +93,7 @@ impl Staff {
         let Arcade { accounts, saver, store, .. } = &*self.arcade;
         let deadline = tokio::time::Instant::now() + patience;
         let accounts = accounts.all();
+        saver.closing.cancel();
         let _ = tokio::time::timeout_at(deadline, saver.settle(&accounts)).await;
         let unsaved = accounts.iter().filter(|account| !account.lock().is_settled()).count();
         anyhow::ensure!(unsaved == 0, "the database did not take the last moves of {unsaved} players");

@@ -11,11 +11,13 @@ use tokio::{
     sync::{Notify, mpsc},
     time::{sleep, sleep_until, timeout},
 };
+use tokio_util::sync::CancellationToken;
 
 use super::{
     Arcade,
     account::{Account, State},
     notices,
+    rota::Rota,
 };
 use crate::{
     games,
@@ -23,43 +25,47 @@ use crate::{
     store::{Batch, Report},
 };
 
-/// With the time that a write takes, this is the most that `kill -9` can lose.
-pub const EVERY: Duration = Duration::from_secs(1);
-/// Each account has its turn in the second, as one write for all would hold a core and delay frames.
-const TURNS: usize = 20;
 /// Lets hurried accounts gather into one transaction.
 const GATHER: Duration = Duration::from_millis(20);
 /// Keeps each transaction short, so that it never holds up others for long.
 const ACCOUNTS_PER_BATCH: usize = 2000;
+/// From one try at a database that is in trouble to the next. More often would only hammer it.
+const RETRY: Duration = Duration::from_secs(1);
+const RETRY_WHEN_CLOSING: Duration = Duration::from_millis(100);
 const WRITE_WAIT: Duration = Duration::from_secs(5);
 
 /// An account joins a queue only when it is not waiting already, so neither grows with play.
 pub struct Saver {
-    routine: Vec<mpsc::UnboundedSender<Arc<Account>>>,
+    routine: mpsc::UnboundedSender<Arc<Account>>,
     hurried: mpsc::UnboundedSender<Arc<Account>>,
     wrote: Notify,
+    pub closing: CancellationToken,
 }
 
 pub struct Queues {
-    routine: Vec<mpsc::UnboundedReceiver<Arc<Account>>>,
+    routine: mpsc::UnboundedReceiver<Arc<Account>>,
     hurried: mpsc::UnboundedReceiver<Arc<Account>>,
 }
 
 impl Saver {
     pub fn new() -> (Self, Queues) {
-        let routine: (Vec<_>, Vec<_>) = (0..TURNS).map(|_| mpsc::unbounded_channel()).unzip();
-        let hurried = mpsc::unbounded_channel();
+        let (routine, hurried) = (mpsc::unbounded_channel(), mpsc::unbounded_channel());
         (
-            Self { routine: routine.0, hurried: hurried.0, wrote: Notify::new() },
+            Self {
+                routine: routine.0,
+                hurried: hurried.0,
+                wrote: Notify::new(),
+                closing: CancellationToken::new(),
+            },
             Queues { routine: routine.1, hurried: hurried.1 },
         )
     }
 
-    /// Asks for a write within the second.
+    /// Asks for a write within the second. That and the write's own time are all that `kill -9` can lose.
     pub fn queue(&self, account: &Arc<Account>, state: &mut State) {
         if state.queued_at.is_none() && !state.is_settled() {
             state.queued_at = Some(Instant::now());
-            let _ = self.routine[turn_of(account.id)].send(account.clone());
+            let _ = self.routine.send(account.clone());
         }
     }
 
@@ -84,31 +90,27 @@ impl Saver {
     }
 }
 
-/// By range, so that one turn's rows are neighbours in the database's index.
-fn turn_of(PlayerId(id): PlayerId) -> usize {
-    (id.unsigned_abs() / (i64::MAX as u64 / TURNS as u64)) as usize % TURNS
-}
-
 pub async fn run(arcade: Arc<Arcade>, mut queues: Queues) {
-    let (mut turn, mut turn_at) = (0, Instant::now());
+    let mut rota = Rota::new(Instant::now());
     let mut due: BTreeMap<PlayerId, Arc<Account>> = BTreeMap::new();
     loop {
-        tokio::select! {
-            () = sleep_until(turn_at.into()) => {}
-            Some(account) = queues.hurried.recv() => {
-                due.insert(account.id, account);
-                sleep(GATHER).await;
+        if due.is_empty() {
+            let next_at = rota.next_at();
+            tokio::select! {
+                () = sleep_until(next_at.unwrap_or_else(Instant::now).into()), if next_at.is_some() => {}
+                Some(account) = queues.routine.recv(), if next_at.is_none() => rota.add(account.id, account),
+                Some(account) = queues.hurried.recv() => {
+                    due.insert(account.id, account);
+                    sleep(GATHER).await;
+                }
             }
         }
-        let mut take_all = |queue: &mut mpsc::UnboundedReceiver<Arc<Account>>| {
-            due.extend(iter::from_fn(|| queue.try_recv().ok()).map(|account| (account.id, account)));
-        };
-        take_all(&mut queues.hurried);
-        // A slow write makes the next batch larger, and not the later ones later.
-        while turn_at <= Instant::now() {
-            take_all(&mut queues.routine[turn]);
-            (turn, turn_at) = ((turn + 1) % TURNS, turn_at + EVERY / TURNS as u32);
+        while let Ok(account) = queues.routine.try_recv() {
+            rota.add(account.id, account);
         }
+        let (began, hurried) = (Instant::now(), iter::from_fn(|| queues.hurried.try_recv().ok()));
+        due.extend(hurried.chain(rota.take_due(began)).map(|account| (account.id, account)));
+
         let had_backlog = arcade.metrics.save_backlog.get() > 0;
         let accounts: Vec<_> = std::mem::take(&mut due).into_values().collect();
         let mut failure = None;
@@ -128,8 +130,8 @@ pub async fn run(arcade: Arc<Arcade>, mut queues: Queues) {
         arcade.metrics.save_backlog.set(due.len() as i64);
         arcade.saver.wrote.notify_waiters();
         if !due.is_empty() {
-            // Trying again sooner would only hammer a database that is in trouble.
-            sleep(EVERY).await;
+            arcade.saver.closing.run_until_cancelled(sleep_until((began + RETRY).into())).await;
+            sleep_until((began + RETRY_WHEN_CLOSING).into()).await;
         }
     }
 }

@@ -1,5 +1,5 @@
 //! Whole sessions over an in-memory link and a real database, for what a client cannot bring
-//! about: midnight, and a panic.
+//! about: midnight, a panic, and a stop while the database fails.
 
 use std::{io, sync::Arc, time::Duration};
 
@@ -144,4 +144,17 @@ async fn a_panic_ends_only_its_own_session_and_restores_the_terminal() {
     assert!(!client.terminal.lock().screen().alternate_screen());
     assert_eq!(client.session.await.unwrap(), Ok(PANIC_STATUS));
     other.after("h", "How to play").await;
+}
+
+#[tokio::test]
+async fn a_stop_keeps_trying_a_failing_database_for_all_its_time() {
+    let (arcade, staff, folder) = open().await;
+    let url = format!("sqlite://{}/db", folder.path().display());
+    let mut database = <sqlx::SqliteConnection as sqlx::Connection>::connect(&url).await.unwrap();
+    let refuse = "CREATE TRIGGER no BEFORE INSERT ON saves BEGIN SELECT RAISE(ABORT, 'no'); END";
+    sqlx::raw_sql(refuse).execute(&mut database).await.unwrap();
+    let mut seat = seat(&arcade, "ada").await;
+    seat.save_settings(Default::default()).await;
+    assert!(staff.close(Duration::from_millis(1900)).await.is_err());
+    assert!(arcade.metrics.save_failures.get() > 3, "the usual pace would make two tries");
 }
