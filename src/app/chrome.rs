@@ -12,10 +12,14 @@ use crate::{
 
 const SMALLEST: Size = Size::new(38, 18);
 
+pub fn fits(window: Size) -> bool {
+    window.width >= SMALLEST.width && window.height >= SMALLEST.height
+}
+
 pub fn draw(screen: &dyn Screen, world: &World, look: Look, sheet: &mut Sheet, hotspots: &mut Vec<Hotspot>) {
     let stage = sheet.area();
     let mut page = Page { sheet, area: stage, look, world, hotspots };
-    if stage.width < SMALLEST.width || stage.height < SMALLEST.height {
+    if !fits(stage.as_size()) {
         let text = format!(
             "Window too small. The arcade needs {}x{}. Ctrl-C quits.",
             SMALLEST.width, SMALLEST.height

@@ -15,7 +15,9 @@ mod watch;
 
 use std::{collections::VecDeque, time::Instant};
 
-pub use self::replays::{replay_opening, replay_screen};
+use ratatui::layout::Size;
+
+pub use self::replays::replay_opening;
 use self::{lobby::Lobby, pointer::Pointer};
 use crate::{
     term::{Input, Key, Look, Sheet},
@@ -64,7 +66,7 @@ impl App {
     }
 
     /// Mouse positions count from the stage's corner.
-    pub fn input(&mut self, input: Input) {
+    pub fn input(&mut self, input: Input, window: Size) {
         let takes_text = self.top().takes_text();
         let event = match input {
             Input::Key(key) if takes_text => Some(Event::Key(key)),
@@ -75,8 +77,12 @@ impl App {
         match event {
             Some(Event::Key(Key::Ctrl('c'))) => self.effects.push_back(Effect::Ask(Request::Quit)),
             Some(Event::Key(Key::Ctrl('l'))) => self.effects.push_back(Effect::Ask(Request::Repaint)),
-            Some(event) => self.send(event),
-            None => {}
+            Some(event) if chrome::fits(window) => self.send(event),
+            // The screen is hidden behind a notice, and a move made blind could spoil a game.
+            Some(Event::Key(Key::Char('q'))) if !takes_text => {
+                self.effects.push_back(Effect::Ask(Request::Quit))
+            }
+            _ => {}
         }
     }
 

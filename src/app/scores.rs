@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 
-use super::replay_screen;
+use super::replays::replay_screen;
 use crate::{
     games::{self, Leaderboard},
     model::{Entry, ScorePage, counted, grouped},

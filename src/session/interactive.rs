@@ -189,11 +189,12 @@ impl Session<'_> {
 
     fn apply(&mut self, input: Input) {
         let Visit { app, display, .. } = &mut self.visit;
-        app.input(match input {
+        let input = match input {
             Input::Press(at) => Input::Press(display.on_stage(at)),
             Input::Release(at) => Input::Release(display.on_stage(at)),
             other => other,
-        });
+        };
+        app.input(input, display.window());
         self.stale = true;
     }
 

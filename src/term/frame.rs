@@ -53,6 +53,10 @@ impl Display {
         Self { window, look: None, shown: Vec::new(), pen: Pen::RESET, entered: false, mouse: false }
     }
 
+    pub fn window(&self) -> Size {
+        self.window
+    }
+
     pub fn resize(&mut self, window: Size) {
         self.window = window;
         self.repaint();

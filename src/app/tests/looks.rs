@@ -69,6 +69,13 @@ fn a_large_window_is_centred_and_a_tiny_one_gets_a_notice() {
 }
 
 #[test]
+fn behind_the_notice_of_a_tiny_window_keys_only_quit() {
+    let mut rig = Rig::with("2187", Saves::new(), Size::new(30, 12), COLOUR);
+    assert!(rig.keys("wasd").saves.is_empty() && !rig.has_quit);
+    assert!(rig.keys("q").has_quit);
+}
+
+#[test]
 fn settings_take_effect_at_once() {
     let mut rig = Rig::new("play");
     rig.keys("ssdd\rs\x1b[D").shows("vi (HJKL)").keys("j\r");

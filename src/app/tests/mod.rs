@@ -87,7 +87,7 @@ impl Rig {
         let mut inputs: Vec<_> = bytes.bytes().filter_map(|byte| decoder.feed(byte, now)).collect();
         inputs.extend(decoder.expire(now + Duration::from_secs(1)));
         for input in inputs {
-            self.app.input(input);
+            self.app.input(input, self.display.window());
             self.settle();
         }
         self
