@@ -67,7 +67,7 @@ pub async fn run(command: PlayerCommand, seat: &mut Seat, link: &Link) -> Result
     let answer = match command {
         PlayerCommand::Scores { json } => scores::all(seat, json).await,
         PlayerCommand::Whoami { json } => whoami(seat, json).await,
-        PlayerCommand::Name { name } => seat.change(Change::Rename(name)).await,
+        PlayerCommand::Name { name } => rename(seat, name).await,
         PlayerCommand::Pass => seat.change(Change::NewPass).await,
         PlayerCommand::Link { pass } => seat.change(Change::Link(pass.join(" "))).await,
         PlayerCommand::Unlink { fingerprint } => seat.change(Change::Unlink(fingerprint)).await,
@@ -92,6 +92,12 @@ pub async fn run(command: PlayerCommand, seat: &mut Seat, link: &Link) -> Result
         Err(why) => link.refuse(&why).await,
     };
     status.map(Outcome::Status)
+}
+
+/// A new guest also gets their pass, which is their only way back to the name.
+async fn rename(seat: &mut Seat, name: String) -> Result<String, String> {
+    let done = seat.change(Change::Rename(name)).await?;
+    Ok(done + &seat.world().pass_advice().map(|advice| format!("\n\n{advice}")).unwrap_or_default())
 }
 
 async fn whoami(seat: &mut Seat, as_json: bool) -> Result<String, String> {

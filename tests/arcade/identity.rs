@@ -28,6 +28,13 @@ async fn a_visit_with_no_play_stores_nothing() {
 }
 
 #[tokio::test]
+async fn a_guest_who_takes_a_name_gets_a_pass_to_it() {
+    let server = Server::start(&[]);
+    let pass = pass_in(&Client::guest(server.port).await.run("name Ada").await.out);
+    assert_eq!(with_pass(&server, &pass).await.run("whoami --json").await.json()["name"], "Ada");
+}
+
+#[tokio::test]
 async fn a_guest_comes_back_with_a_pass_that_is_never_stored_or_logged() {
     let mut server = Server::start(&[]);
     let mut guest = Client::guest(server.port).await.terminal("2187").await;
