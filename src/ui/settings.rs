@@ -86,10 +86,10 @@ impl KeyLayout {
     }
 }
 
-/// The Latin letter on the same key of a Russian or Ukrainian keyboard.
+/// The Latin character on the same key of a Russian or Ukrainian keyboard.
 fn latin(typed: char) -> char {
     let lower = typed.to_lowercase().next().unwrap_or(typed);
-    let mut keys = "йцукенгшщзфыівапролдячсмить".chars().zip("qwertyuiopassdfghjklzxcvbnm".chars());
+    let mut keys = "йцукенгшщзфыівапролдячсмитьбю".chars().zip("qwertyuiopassdfghjklzxcvbnm,.".chars());
     keys.find(|(cyrillic, _)| *cyrillic == lower).map_or(typed, |(_, latin)| latin)
 }
 
@@ -107,7 +107,9 @@ mod tests {
             (Wasd, "zasd ?q"),
             (Azerty, "zqsdehx"),
             (Dvorak, ",aoe.hq"),
+            (Dvorak, "бфщуюрй"),
             (Vi, "khjle?q"),
+            (Vi, "лроду?й"),
         ] {
             let keys: Vec<_> = typed.chars().map(|c| layout.translate(Char(c))).collect();
             assert_eq!(keys, [Up, Left, Down, Right, Char(' '), Char('?'), Char('q')], "{typed}");
