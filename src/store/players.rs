@@ -205,7 +205,7 @@ pub async fn insert_keys(
     Ok(twins)
 }
 
-/// Returns the keys that may have had an owner already, and then keep it.
+/// A key that has an owner keeps that owner. Returns the keys for which this may be so.
 pub async fn add_keys<'a>(
     connection: &mut AnyConnection,
     keys: &'a [(PlayerId, &'a PublicKey)],

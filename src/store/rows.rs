@@ -20,7 +20,7 @@ pub async fn write_many<'a, T: Sync, const COLUMNS: usize>(
     columns: fn(&'a T) -> [Value<'a>; COLUMNS],
 ) -> sqlx::Result<Vec<&'a T>> {
     let (mut doubtful, mut rest) = (Vec::new(), items);
-    // SQLite takes `$1` too, but finds each in a list, so that a statement's cost grows as its square.
+    // SQLite takes `$1` too, but looks each one up in a list, which is slow in a long statement.
     let is_numbered = connection.backend_name() != "SQLite";
     while !rest.is_empty() {
         // Only powers of two, so that few statements need preparing.

@@ -54,10 +54,6 @@ impl Packed {
     pub fn is_bare(self) -> bool {
         self.0 & (GLYPH | UNDERLINE | REVERSE) == Self::BLANK.0
     }
-
-    fn is_ascii(self) -> bool {
-        self.0 & GLYPH < 0x80
-    }
 }
 
 /// A ratatui style, worked out once for many cells.
@@ -131,11 +127,15 @@ impl Pen {
         self.changes_for(cell) == 0
     }
 
+    #[inline]
     pub fn select(&mut self, cell: Packed, palette: &Palette, out: &mut Vec<u8>) {
-        let changes = self.changes_for(cell);
-        if changes == 0 {
-            return;
+        if !self.suits(cell) {
+            self.change_to(cell, palette, out);
         }
+    }
+
+    fn change_to(&mut self, cell: Packed, palette: &Palette, out: &mut Vec<u8>) {
+        let changes = self.changes_for(cell);
         self.0 ^= changes;
         let switch = |bit, on, off| if cell.0 & bit == 0 { off } else { on };
         let codes = |shift: u32| &palette.codes[(cell.0 >> shift & 0x3f) as usize];
@@ -158,10 +158,8 @@ impl Pen {
 
     #[inline]
     pub fn print(&mut self, cell: Packed, times: usize, palette: &Palette, out: &mut Vec<u8>) {
-        if !self.suits(cell) {
-            self.select(cell, palette, out);
-        }
-        if cell.is_ascii() {
+        self.select(cell, palette, out);
+        if cell.0 & GLYPH < 0x80 {
             out.extend(iter::repeat_n(cell.0 as u8, times));
         } else {
             let mut bytes = [0; 4];

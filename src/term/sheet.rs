@@ -50,6 +50,7 @@ impl Sheet {
         }
     }
 
+    /// Inlined apart from the loop, so that a constant style is worked out by the compiler.
     #[inline]
     pub fn fill(&mut self, area: Rect, glyph: char, style: Style) {
         self.fill_with(area, Brush::from(style).paint(glyph, Packed::BLANK));

@@ -14,8 +14,8 @@ impl Tile {
     pub const ONE: Self = Self(1);
     pub const THREE: Self = Self(2);
     pub const GOAL: Self = Self(8);
-    /// The largest that can be typed in: 4,782,969.
-    pub const LARGEST: Self = Self(15);
+    /// 4,782,969. Merges can go beyond it.
+    pub const LARGEST_TYPED: Self = Self(15);
 
     pub const fn of_rank(rank: u8) -> Self {
         Self(rank)

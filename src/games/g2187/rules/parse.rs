@@ -26,7 +26,7 @@ impl FromStr for Tile {
 
     fn from_str(text: &str) -> Result<Self, TileError> {
         let value = text.trim().parse().ok();
-        let mut tiles = (1..=Self::LARGEST.rank()).map(Self::of_rank);
+        let mut tiles = (1..=Self::LARGEST_TYPED.rank()).map(Self::of_rank);
         tiles
             .find(|tile| Some(tile.value()) == value)
             .ok_or_else(|| TileError(text.chars().take(20).collect()))

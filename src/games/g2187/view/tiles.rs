@@ -32,7 +32,7 @@ pub fn ink(tile: Tile) -> Ink {
 pub fn label(tile: Tile, room: u16) -> Cow<'static, str> {
     // A frame has dozens of labels, so the usual ones are written out once.
     static DIGITS: LazyLock<Vec<String>> = LazyLock::new(|| {
-        (0..=Tile::LARGEST.rank()).map(|rank| Tile::of_rank(rank).value().to_string()).collect()
+        (0..=Tile::LARGEST_TYPED.rank()).map(|rank| Tile::of_rank(rank).value().to_string()).collect()
     });
     let digits =
         DIGITS.get(usize::from(tile.rank())).map_or_else(|| tile.value().to_string().into(), Cow::from);
