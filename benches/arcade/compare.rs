@@ -17,7 +17,6 @@ use crate::{
 };
 
 const TYPING: Duration = Duration::from_secs(10);
-const IDLING: Duration = Duration::from_secs(5);
 /// The servers take turns, and each figure is the median of its rounds.
 const ROUNDS: usize = 3;
 
@@ -28,6 +27,7 @@ struct Figures {
     cpu_per_key: f64,
     p50: f64,
     p99: f64,
+    opening_p99: f64,
     login: f64,
     bytes_per_key: f64,
     idle_percent: f64,
@@ -42,12 +42,22 @@ struct Load {
     size: (u16, u16),
     kind: Kind,
     idling: Duration,
+    /// Typing that is measured apart: all the players are new, and their first moves store them.
+    opening: Duration,
 }
 
-const BUSY: Load = Load { count: 1000, rate: 5, size: (80, 24), kind: Kind::Whole, idling: Duration::ZERO };
+const BUSY: Load = Load {
+    count: 1000,
+    rate: 5,
+    size: (80, 24),
+    kind: Kind::Whole,
+    idling: Duration::ZERO,
+    opening: Duration::ZERO,
+};
 
 /// Memory is read after the typing, when every buffer has grown.
-async fn measure(pid: u32, port: u16, Load { count, rate, size, kind, idling }: Load) -> Result<Figures> {
+async fn measure(pid: u32, port: u16, load: Load) -> Result<Figures> {
+    let Load { count, rate, size, kind, idling, opening } = load;
     let keys = keys(count);
     // One game first, so that what the server sets up once is not charged to the players.
     play_all(
@@ -63,14 +73,17 @@ async fn measure(pid: u32, port: u16, Load { count, rate, size, kind, idling }: 
     let cpu_before = cpu_seconds(pid);
     let idle = play_all(&mut players, 0, idling).await;
     let cpu_idle = cpu_seconds(pid);
+    let opening = play_all(&mut players, rate, opening).await;
+    let cpu_opened = cpu_seconds(pid);
     let tally = play_all(&mut players, rate, TYPING).await;
-    let (cpu, memory) = (cpu_seconds(pid) - cpu_idle, memory_kib(pid));
+    let (cpu, memory) = (cpu_seconds(pid) - cpu_opened, memory_kib(pid));
     Ok(Figures {
         kib_per_player: (memory - memory_before) / count as f64,
         mib: memory / 1024.0,
         cpu_per_key: cpu * 1e6 / tally.keys as f64,
         p50: percentile(&tally.latencies, 50),
         p99: percentile(&tally.latencies, 99),
+        opening_p99: percentile(&opening.latencies, 99),
         login: percentile(&logins, 50),
         bytes_per_key: tally.bytes as f64 / tally.keys as f64,
         idle_percent: 100.0 * (cpu_idle - cpu_before) / idling.as_secs_f64(),
@@ -134,34 +147,37 @@ pub async fn beside_baselines() -> Result<()> {
     Ok(())
 }
 
-/// One short round, to run a profiler against.
+fn crowd(count: usize, kind: Kind) -> Load {
+    Load { count, kind, rate: 1, idling: Duration::from_secs(5), opening: Duration::from_secs(3), ..BUSY }
+}
+
+/// One round, whose last ten seconds are the ones to run a profiler against.
 pub async fn arcade_alone() -> Result<()> {
-    let server = arcade(&[]);
-    println!("{:#.2?}", measure(server.pid(), server.port, BUSY).await?);
+    let server = arcade(&["--max-sessions", "0"]);
+    println!("{:#.2?}", measure(server.pid(), server.port, crowd(10_000, Kind::Whole)).await?);
     Ok(())
 }
 
 pub async fn from_100_to_10_000() -> Result<()> {
     table(
-        "server | players | clients | KiB each | MiB in all | CPU µs per key | p50 / p99 ms | dropped | saves within | idle CPU | idle bytes",
+        "server | players | clients | KiB each | MiB in all | CPU µs per key | opening p99 ms | p50 / p99 ms | dropped | saves within | idle CPU | idle bytes",
     );
-    let load = |count, kind| Load { count, kind, rate: 1, idling: IDLING, ..BUSY };
     let row = |server: &str, load: Load, figures: Figures, lag: &str| {
-        let Figures { kib_per_player, mib, cpu_per_key, p50, p99, dropped, idle_percent, idle_bytes, .. } =
-            figures;
+        let Figures { kib_per_player, mib, cpu_per_key, opening_p99, p50, p99, .. } = figures;
+        let Figures { dropped, idle_percent, idle_bytes, .. } = figures;
         let (count, clients) = (load.count, if load.kind == Kind::Light { "light" } else { "whole" });
         println!(
-            "| {server} | {count} | {clients} | {kib_per_player:.0} | {mib:.0} | {cpu_per_key:.0} | {p50:.2} / {p99:.2} | {dropped} | {lag} | {idle_percent:.2}% | {idle_bytes} |"
+            "| {server} | {count} | {clients} | {kib_per_player:.0} | {mib:.0} | {cpu_per_key:.0} | {opening_p99:.1} | {p50:.2} / {p99:.2} | {dropped} | {lag} | {idle_percent:.2}% | {idle_bytes} |"
         );
     };
-    let crowds = [load(10_000, Kind::Light), load(10_000, Kind::Whole)];
-    for load in [load(100, Kind::Whole), load(1000, Kind::Whole)].into_iter().chain(crowds) {
+    let largest = [crowd(10_000, Kind::Light), crowd(10_000, Kind::Whole)];
+    for load in [crowd(100, Kind::Whole), crowd(1000, Kind::Whole)].into_iter().chain(largest) {
         let server = arcade(&["--max-sessions", "0"]);
         let figures = measure(server.pid(), server.port, load).await?;
         row("arcade", load, figures, &format!("{} s", longest_save_lag(&server)));
     }
     for name in ["floor", "plain"] {
-        for load in crowds {
+        for load in largest {
             row(name, load, baseline(name, load).await?, "");
         }
     }
