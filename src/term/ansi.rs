@@ -24,11 +24,12 @@ impl Packed {
     pub const BLANK: Self = Self(b' ' as u32);
 
     /// As one client's terminal can show it. Cells that would look alike there become equal.
-    #[inline]
+    #[inline(always)]
     pub fn fitted(self, palette: &Palette, unicode: bool) -> Self {
         let ink = |shift: u32| (self.0 >> shift & 0x3f) as usize;
         let glyph = match self.0 & GLYPH {
             ascii @ 0x20..0x7f => ascii,
+            lines_and_blocks @ 0x2500..0x25a0 if unicode => lines_and_blocks,
             other => safe_glyph(char::from_u32(other).unwrap_or('?'), unicode).into(),
         };
         let mut fitted =
@@ -64,7 +65,7 @@ pub struct Brush {
 }
 
 impl From<Style> for Brush {
-    #[inline]
+    #[inline(always)]
     fn from(style: Style) -> Self {
         let ink = |colour| match colour {
             Some(Color::Indexed(index)) => Some(u32::from(index).min(Ink::COUNT as u32 - 1)),
@@ -89,7 +90,6 @@ impl Brush {
 }
 
 /// The last line of defence: whatever a view draws, no control code gets out.
-#[inline]
 fn safe_glyph(glyph: char, unicode: bool) -> char {
     match glyph {
         '\u{a0}'.. if unicode && super::is_printable(glyph) => glyph,
@@ -193,11 +193,12 @@ pub fn forward(cells: u16, out: &mut Vec<u8>) {
     out.push(b'C');
 }
 
+#[inline]
 fn number(value: u16, out: &mut Vec<u8>) {
     let digit = |value: u16| b'0' + (value % 10) as u8;
     match value {
         0..10 => out.push(digit(value)),
         10..100 => out.extend_from_slice(&[digit(value / 10), digit(value)]),
-        _ => out.extend_from_slice(value.to_string().as_bytes()),
+        _ => out.extend(value.to_string().bytes()),
     }
 }

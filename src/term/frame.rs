@@ -3,7 +3,7 @@
 //! Screens draw on a sheet that belongs to the thread. A player keeps only the last frame, of a
 //! stage that is bounded however large the window claims to be.
 
-use std::{cell::Cell, ops::Range};
+use std::cell::Cell;
 
 use ratatui::{
     layout::{Position, Rect, Size},
@@ -108,7 +108,8 @@ impl Display {
         // A change of colour costs more bytes than a jump, so each colour is printed in one go.
         runs.sort_unstable_by_key(Run::order);
         let mut cursor: Option<Position> = None;
-        for Run { row, columns: Range { start, end }, model } in runs.drain(..) {
+        for Run { row, start, end, model } in runs.drain(..) {
+            let [row, start, end] = [row, start, end].map(u16::from);
             match cursor.filter(|at| at.y == row && at.x <= start) {
                 Some(at) => ansi::forward(start - at.x, &mut out),
                 None => ansi::jump(stage.x + start, stage.y + row, &mut out),

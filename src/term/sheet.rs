@@ -51,7 +51,7 @@ impl Sheet {
     }
 
     /// Inlined apart from the loop, so that a constant style is worked out by the compiler.
-    #[inline]
+    #[inline(always)]
     pub fn fill(&mut self, area: Rect, glyph: char, style: Style) {
         self.fill_with(area, Brush::from(style).paint(glyph, Packed::BLANK));
     }
@@ -61,7 +61,14 @@ impl Sheet {
         let right = usize::from(area.right()).min(width);
         let left = usize::from(area.x).min(right);
         for row in (area.y..area.bottom().min(self.area.height)).map(|y| usize::from(y) * width) {
-            self.cells[row + left..row + right].fill(model);
+            let cells = &mut self.cells[row + left..row + right];
+            // The width of a tile: two stores that overlap are much quicker than a loop.
+            if let length @ 4..=8 = cells.len() {
+                cells[..4].fill(model);
+                cells[length - 4..].fill(model);
+            } else {
+                cells.fill(model);
+            }
         }
     }
 

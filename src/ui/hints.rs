@@ -47,19 +47,25 @@ pub fn draw_hints(page: &mut Page, hints: &[Hint]) {
     page.area.height -= rows;
     let bar = Rect { y: page.area.bottom(), height: rows, ..page.area };
     page.fill(bar, ' ', Style::new().bg(Ink::PANEL.into()));
-    let span = |hints: &[Hint]| hints.iter().map(|hint| hint.width() + gap).sum::<u16>().saturating_sub(gap);
     let mut rest = hints;
     for y in bar.top()..bar.bottom() {
-        let fitting = (0..=rest.len()).rfind(|&count| span(&rest[..count]) <= bar.width).unwrap_or(0);
+        let (mut fitting, mut used) = (0, 0);
+        for hint in rest {
+            let end = used + hint.width() + if fitting == 0 { 0 } else { gap };
+            if end > bar.width {
+                break;
+            }
+            (fitting, used) = (fitting + 1, end);
+        }
         let (row, later) = rest.split_at(fitting);
-        let mut x = bar.x + (bar.width - span(row)) / 2;
+        let mut x = bar.x + (bar.width - used) / 2;
         for hint in row {
             let after_keys = page.text(x, y, hint.keys, Ink::ACCENT.bold());
-            page.text(after_keys + 1, y, hint.does, Ink::DIM);
+            let end = page.text(after_keys + 1, y, hint.does, Ink::DIM);
             if let Some(key) = hint.tap {
-                page.hotspot(Rect::new(x, y, hint.width(), 1), Tap::Key(key));
+                page.hotspot(Rect::new(x, y, end - x, 1), Tap::Key(key));
             }
-            x += hint.width() + gap;
+            x = end + gap;
         }
         rest = later;
     }

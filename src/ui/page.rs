@@ -79,6 +79,7 @@ impl Page<'_> {
     }
 
     /// Replaces whatever was in `area`.
+    #[inline(always)]
     pub fn fill(&mut self, area: Rect, glyph: char, style: impl Into<Style>) {
         self.sheet.fill(area, glyph, style.into());
     }

@@ -5,6 +5,9 @@ use ratatui::{layout::Rect, style::Style};
 use super::Page;
 use crate::term::Ink;
 
+/// A row has room for one sparkle in each stretch of so many cells.
+const SPARKLE_SPACING: u16 = 13;
+
 #[rustfmt::skip]
 const FONT: [(char, [&str; 5]); 12] = [
     ('T', ["###", " # ", " # ", " # ", " # "]),
@@ -55,17 +58,20 @@ pub fn draw_pixels(page: &mut Page, x: u16, y: u16, rows: &[impl AsRef<str>], in
 
 /// Confetti over the empty ground of `area`; each `frame` is a row further down.
 pub fn draw_sparkles(page: &mut Page, area: Rect, frame: u16) {
-    for at in area.positions() {
-        let place = u32::from(at.x) << 16 | u32::from(at.y.wrapping_sub(frame));
-        let noise = (place.wrapping_mul(0x9e37_79b9) ^ place >> 11).wrapping_mul(0x85eb_ca6b) >> 16;
-        // It needs space around it and a long clear run to one side, or it would land among words.
-        let mut is_clear = |left: u16, right: u16| {
-            let x = at.x.saturating_sub(left);
-            page.sheet.is_blank(x, at.y, (at.x - x + 1 + right).into())
-        };
-        if noise % 13 == 0 && (is_clear(20, 2) || is_clear(2, 20)) {
-            let glyph = ["*", "•", "+", "*"][noise as usize / 13 % 4];
-            page.text(at.x, at.y, glyph, Ink::tile(2 + noise as usize / 52 % 6));
+    for y in area.top()..area.bottom() {
+        for left in (area.left()..area.right()).step_by(SPARKLE_SPACING.into()) {
+            let place = u32::from(left) << 16 | u32::from(y.wrapping_sub(frame));
+            let noise =
+                ((place.wrapping_mul(0x9e37_79b9) ^ place >> 11).wrapping_mul(0x85eb_ca6b) >> 16) as u16;
+            let (x, noise) = (left + noise % SPARKLE_SPACING, usize::from(noise / SPARKLE_SPACING));
+            // It needs space around it and a long clear run to one side, or it would land among words.
+            let mut is_clear = |before: u16, after: u16| {
+                let from = x.saturating_sub(before);
+                page.sheet.is_blank(from, y, (x - from + 1 + after).into())
+            };
+            if x < area.right() && is_clear(2, 2) && (is_clear(20, 0) || is_clear(0, 20)) {
+                page.text(x, y, ["*", "•", "+", "*"][noise % 4], Ink::tile(2 + noise / 4 % 6));
+            }
         }
     }
 }

@@ -105,12 +105,15 @@ impl<'a> Table<'a> {
     }
 
     fn draw_board(&self, page: &mut Page, x: u16, y: u16, size: Size) {
+        let has_merges = self.marks.merges.count() + self.ready.count() > 0;
         for (index, tile) in self.standing.board.tiles().enumerate() {
             let (row, column) = ((index / SIDE) as u16, (index % SIDE) as u16);
             let area =
                 Rect::new(x + column * (size.width + 1), y + row * size.height, size.width, size.height);
             let cell = if self.marks.spawn.is_some_and(|(cell, _)| cell == index) {
                 Cell::New { flash: self.flash }
+            } else if !has_merges {
+                Cell::Plain
             } else if self.marks.merges.made(index) {
                 Cell::Merged { flash: self.flash }
             } else if self.ready.made(index) {
