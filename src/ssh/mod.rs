@@ -5,16 +5,18 @@
 
 mod channel;
 mod config;
+mod duet;
 mod handler;
 mod host_keys;
 
 use std::{
-    pin::pin,
+    future::poll_fn,
     sync::Arc,
+    task::Poll,
     time::{Duration, Instant},
 };
 
-use futures_util::{StreamExt, stream::FuturesUnordered};
+use futures_util::future::{BoxFuture, Either};
 use tokio::{
     io::{AsyncRead, AsyncWrite},
     sync::mpsc,
@@ -22,8 +24,8 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use self::handler::Handler;
 pub use self::{config::refusal, host_keys::HostKeys};
+use self::{duet::duet, handler::Handler};
 use crate::{
     arcade::Arcade,
     link::{Cut, Timeouts, within},
@@ -77,36 +79,58 @@ impl Service {
             Some(None) => return self.dropped("login_timeout"),
             _ => return "no SSH greeting",
         };
-        let mut protocol = Box::pin(protocol);
-        let mut sessions = FuturesUnordered::new();
-        let mut stopping = pin!(stop.cancelled());
-        loop {
-            let patience = self.login_timeout.map(|limit| limit.saturating_sub(lonely_since.elapsed()));
-            tokio::select! {
-                biased;
-                _ = &mut protocol => break,
-                Some(session) = started.recv() => sessions.push(session),
-                Some(ended) = sessions.next() => match ended {
-                    Err(Cut::Stalled) => return self.dropped("stalled"),
-                    _ => lonely_since = Instant::now(),
-                },
-                stopped = Box::pin(within(patience, &mut stopping)), if sessions.is_empty() => {
-                    if stopped.is_none() {
-                        return self.dropped("login_timeout");
+        let (mut protocol, mut sessions) = (Box::pin(protocol), Vec::new());
+        let hosting = async {
+            loop {
+                let patience = self.login_timeout.map(|limit| limit.saturating_sub(lonely_since.elapsed()));
+                let is_lonely = sessions.is_empty();
+                tokio::select! {
+                    biased;
+                    Some(session) = started.recv() => sessions.push(session),
+                    ended = next_to_end(&mut sessions) => match ended {
+                        Err(Cut::Stalled) => return Some("stalled"),
+                        _ => lonely_since = Instant::now(),
+                    },
+                    stopped = Box::pin(within(patience, stop.cancelled())), if is_lonely => {
+                        return stopped.is_none().then_some("login_timeout");
                     }
-                    let _ = timeout(LAST_WORDS, protocol).await;
-                    return "stopping";
                 }
             }
+        };
+        let ending = duet(&mut protocol, hosting).await;
+        match ending {
+            Either::Left(_) => {
+                // The line is gone, and its sessions know. They still apply the keys that came before.
+                drop(protocol);
+                while !sessions.is_empty() {
+                    let _ = next_to_end(&mut sessions).await;
+                }
+                "closed"
+            }
+            Either::Right(Some(fault)) => self.dropped(fault),
+            Either::Right(None) => {
+                let _ = timeout(LAST_WORDS, protocol).await;
+                "stopping"
+            }
         }
-        // The line is gone, and its sessions know. They still apply the keys that came before.
-        drop(protocol);
-        while sessions.next().await.is_some() {}
-        "closed"
     }
 
     fn dropped(&self, reason: &'static str) -> &'static str {
         self.arcade.metrics.refusals.count(reason);
         reason
     }
+}
+
+/// Polls them all, as a connection has a few at most. With none, it waits for ever.
+async fn next_to_end(sessions: &mut Vec<BoxFuture<'static, Result<(), Cut>>>) -> Result<(), Cut> {
+    poll_fn(|cx| {
+        for index in 0..sessions.len() {
+            if let Poll::Ready(ended) = sessions[index].as_mut().poll(cx) {
+                drop(sessions.swap_remove(index));
+                return Poll::Ready(ended);
+            }
+        }
+        Poll::Pending
+    })
+    .await
 }
