@@ -94,7 +94,11 @@ impl Broadcast {
     }
 
     pub fn show(&self, scene: Arc<dyn Scene>) {
-        self.scenes.send_replace(scene);
+        // Announcing a change takes several locks, even with nobody to hear it.
+        self.scenes.send_if_modified(|shown| {
+            *shown = scene;
+            self.watchers() > 0
+        });
     }
 
     pub fn watchers(&self) -> usize {

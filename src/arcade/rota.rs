@@ -9,7 +9,7 @@ use crate::model::PlayerId;
 
 /// The longest that anything waits.
 pub const ROUND: Duration = Duration::from_secs(1);
-const GROUPS: usize = 20;
+const GROUPS: usize = 10;
 
 pub struct Rota<T> {
     groups: [Vec<T>; GROUPS],
@@ -62,7 +62,7 @@ mod tests {
         let (mut rota, mut taken) = (with_a_thousand_players(start), Vec::new());
         while let Some(now) = rota.next_at() {
             let due = rota.take_due(now);
-            assert!(now < start + ROUND && due.len() <= 51);
+            assert!(now < start + ROUND && due.len() <= 101);
             taken.extend(due);
         }
         taken.sort_unstable();

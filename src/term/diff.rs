@@ -1,6 +1,6 @@
 //! Finds the cells that differ between two frames, gathered into runs that are cheap to print.
 
-use std::{iter, ops::Range};
+use std::{hint::black_box, iter, ops::Range};
 
 use super::ansi::Packed;
 
@@ -32,6 +32,8 @@ pub fn changed_runs(
     fit: impl Fn(Packed) -> Packed,
     runs: &mut Vec<Run>,
 ) {
+    // `shown` is cold. Reading a cell of each cache line fetches them together, not one by one.
+    black_box(shown.iter().step_by(64 / size_of::<Packed>()).filter(|&&cell| cell == Packed::BLANK).count());
     for (row, (drawn, shown)) in (0..).zip(drawn.chunks(width).zip(shown.chunks_mut(width))) {
         let first_of_row = runs.len();
         for Range { start, end } in changed_spans(drawn, shown) {

@@ -28,7 +28,7 @@ const MOUSE_ON: &[u8] = b"\x1b[?1000h\x1b[?1006h";
 const MOUSE_OFF: &[u8] = b"\x1b[?1006l\x1b[?1000l";
 
 thread_local! {
-    static SCRATCH: Cell<(Sheet, Vec<Run>)> = Cell::default();
+    static SCRATCH: Cell<(Sheet, Vec<Run>, Vec<u8>)> = Cell::default();
 }
 
 /// The size to draw for, given the one that a client claims.
@@ -81,7 +81,8 @@ impl Display {
 
     /// The bytes that bring the terminal up to date; none if nothing changed.
     pub fn frame(&mut self, look: Look, mouse: bool, draw: impl FnOnce(&mut Sheet)) -> Vec<u8> {
-        let mut out = Vec::with_capacity(2048);
+        let (mut sheet, mut runs, mut out) = SCRATCH.take();
+        out.clear();
         let stage = self.stage();
         let palette = Palette::of(look.theme, look.depth);
         if !std::mem::replace(&mut self.entered, true) {
@@ -99,7 +100,6 @@ impl Display {
             out.extend_from_slice(b"\x1b[2J");
         }
 
-        let (mut sheet, mut runs) = SCRATCH.take();
         sheet.clear(stage.as_size());
         draw(&mut sheet);
         let (width, fit) =
@@ -122,8 +122,9 @@ impl Display {
                 self.pen.print(fit(alike[0]), alike.len(), palette, &mut out);
             }
         }
-        SCRATCH.set((sheet, runs));
-        out
+        let bytes = out.clone();
+        SCRATCH.set((sheet, runs, out));
+        bytes
     }
 
     /// Like `restore`, for when it is no longer known which modes are set.

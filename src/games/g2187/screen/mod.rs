@@ -160,14 +160,20 @@ impl Play {
         self.marks = step;
         self.marks_until = world.settings.motion.then(|| world.now + MARKS_LAST);
         self.message = None;
+        self.let_confetti_fall(world.now);
     }
 
     fn tick(&mut self, now: Instant) {
         if self.marks_until.take_if(|until| *until <= now).is_some() {
             self.marks = Step::default();
         }
-        if let Some((frames, _)) = self.confetti.take_if(|(_, due)| *due <= now) {
-            self.confetti = (frames > 1).then(|| (frames - 1, now + CONFETTI_FRAME));
+        self.let_confetti_fall(now);
+    }
+
+    /// A step that is nearly due goes in the frame that is being drawn anyway, and keeps its pace.
+    fn let_confetti_fall(&mut self, now: Instant) {
+        if let Some((frames, due)) = self.confetti.take_if(|(_, due)| *due <= now + CONFETTI_FRAME / 2) {
+            self.confetti = (frames > 1).then(|| (frames - 1, due.max(now) + CONFETTI_FRAME));
         }
     }
 
@@ -231,7 +237,9 @@ impl Screen for Play {
         let keys = world.settings.keys;
         let restart = |does| Hint::new("R", does, Key::Char('r'));
         let undo = Hint::new("U", "undo", Key::Char('u'));
-        let mut hints = match (self.question, self.kind) {
+        let replay = Hint::new("V", "replay", Key::Char('v'));
+        let mut hints = Vec::with_capacity(8);
+        match (self.question, self.kind) {
             (Some(Question::GoOn), _) => {
                 return vec![
                     Hint::new("Enter", "go on", Key::Enter),
@@ -242,13 +250,15 @@ impl Screen for Play {
                 return vec![Hint::new("Y", "yes", Key::Char('y')), Hint::new("N", "no", Key::Char('n'))];
             }
             (None, kind) if self.record.is_finished() => match kind {
-                Kind::Daily => vec![Hint::new("C", "share", Key::Char('c'))],
-                Kind::Practice => vec![undo, restart("new game"), Hint::new("V", "replay", Key::Char('v'))],
-                _ => vec![restart("new game"), Hint::new("V", "replay", Key::Char('v'))],
+                Kind::Daily => hints.push(Hint::new("C", "share", Key::Char('c'))),
+                Kind::Practice => hints.extend([undo, restart("new game"), replay]),
+                _ => hints.extend([restart("new game"), replay]),
             },
             (None, kind) => {
-                let mut hints =
-                    vec![Hint::group(keys.moves(), "move"), Hint::new(keys.merge(), "merge", Key::Char(' '))];
+                hints.extend([
+                    Hint::group(keys.moves(), "move"),
+                    Hint::new(keys.merge(), "merge", Key::Char(' ')),
+                ]);
                 match kind {
                     Kind::Practice => {
                         hints.extend([undo, Hint::new("T", "tip", Key::Char('t')), restart("new")])
@@ -257,9 +267,8 @@ impl Screen for Play {
                     _ => hints.push(restart("restart")),
                 }
                 hints.push(Hint::help(world));
-                hints
             }
-        };
+        }
         hints.extend([Hint::BACK, Hint::quit(world)]);
         hints
     }
