@@ -4,6 +4,7 @@ use super::{AWAY, Seat, account::Presence, login::BANNED, notices::refresh, pati
 use crate::{
     games,
     model::{Credential, Name, Pass},
+    store::{NAME_TAKEN, ONLY_WAY_IN},
     ui::Change,
 };
 
@@ -31,6 +32,11 @@ impl Seat {
         .await
     }
 
+    /// Such a player is refused ahead of the store, so that a refusal does not store them.
+    fn is_unplayed(&self) -> bool {
+        self.account.lock().presence == Presence::Unplayed
+    }
+
     async fn become_stored(&self) -> Result<(), String> {
         self.account.lock().has_played();
         self.settle().await
@@ -38,6 +44,10 @@ impl Seat {
 
     async fn rename(&self, text: &str) -> Result<String, String> {
         let name = text.parse::<Name>().map_err(|error| error.to_string())?;
+        if self.is_unplayed() && patiently(self.arcade.store.player_named(&name.to_string())).await?.is_some()
+        {
+            return Err(NAME_TAKEN.into());
+        }
         self.become_stored().await?;
         patiently(self.arcade.store.rename(self.account.id, &name)).await?;
         self.account.lock().row.name = name.to_string();
@@ -86,7 +96,10 @@ impl Seat {
         if !self.account.lock().row.keys.iter().any(|key| key.fingerprint == fingerprint) {
             return Err("You have no key with that fingerprint.".into());
         }
-        self.become_stored().await?;
+        if self.is_unplayed() {
+            return Err(ONLY_WAY_IN.into());
+        }
+        self.settle().await?;
         patiently(self.arcade.store.unlink(self.account.id, fingerprint)).await?;
         let mut state = self.account.lock();
         state.row.keys.retain(|key| key.fingerprint != fingerprint);

@@ -17,7 +17,7 @@ mod tests;
 pub use batch::{Batch, Report};
 pub use notices::Notice;
 pub use open::Location;
-pub use players::PlayerRow;
+pub use players::{NAME_TAKEN, ONLY_WAY_IN, PlayerRow};
 pub use saves::{PAGE, SaveWrite, StoredSave};
 use sqlx::{Any, AnyPool, Transaction};
 

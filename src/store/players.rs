@@ -9,6 +9,9 @@ use super::{
 };
 use crate::model::{Credential, Name, PlayerId, PublicKey};
 
+pub const NAME_TAKEN: &str = "That name is taken.";
+pub const ONLY_WAY_IN: &str = "This key is your only way in. Get a pass first.";
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PlayerRow {
     pub id: PlayerId,
@@ -94,7 +97,7 @@ impl Store {
             .await
         {
             Err(sqlx::Error::Database(error)) if error.is_unique_violation() => {
-                Err(Error::Refused("That name is taken."))
+                Err(Error::Refused(NAME_TAKEN))
             }
             Err(error) => Err(error.into()),
             Ok(_) => notices::commit_change(turn, id).await,
@@ -118,7 +121,7 @@ impl Store {
         query.bind(id.0).bind(fingerprint).execute(&mut *turn).await?;
         let rows = select_players!("p.id = $1").bind(id.0).fetch_all(&mut *turn).await?;
         if gather(&rows).all(|player| player.credentials().next().is_none()) {
-            return Err(Error::Refused("This key is your only way in. Get a pass first."));
+            return Err(Error::Refused(ONLY_WAY_IN));
         }
         notices::commit_change(turn, id).await
     }

@@ -28,6 +28,21 @@ async fn a_visit_with_no_play_stores_nothing() {
 }
 
 #[tokio::test]
+async fn a_refused_change_stores_no_newcomer() {
+    let (mut server, key) = (Server::start(&[]), new_key());
+    assert_eq!(Client::guest(server.port).await.run("name Ada").await.status, Some(0));
+    let own_key = whoami(&server, &key).await["keys"][0]["fingerprint"].as_str().unwrap().to_owned();
+    let newcomer = Client::with_key(server.port, &key).await;
+    for (command, why) in [("name ADA".into(), "taken"), (format!("unlink {own_key}"), "only way in")] {
+        let ran = newcomer.run(&command).await;
+        assert!(ran.status == Some(1) && ran.error.contains(why), "{ran:?}");
+    }
+    server.stop(Signal::TERM).await;
+    let players = String::from_utf8(server.operate(&["admin", "list"]).stdout).unwrap();
+    assert!(players.lines().count() == 1 && players.contains("Ada"), "{players}");
+}
+
+#[tokio::test]
 async fn a_guest_who_takes_a_name_gets_a_pass_to_it() {
     let server = Server::start(&[]);
     let pass = pass_in(&Client::guest(server.port).await.run("name Ada").await.out);
