@@ -10,13 +10,11 @@ mod handler;
 mod host_keys;
 
 use std::{
-    future::poll_fn,
     sync::Arc,
-    task::Poll,
     time::{Duration, Instant},
 };
 
-use futures_util::future::{BoxFuture, Either};
+use futures_util::future::{Either, join_all, select_all};
 use tokio::{
     io::{AsyncRead, AsyncWrite},
     sync::mpsc,
@@ -87,7 +85,7 @@ impl Service {
                 tokio::select! {
                     biased;
                     Some(session) = started.recv() => sessions.push(session),
-                    ended = next_to_end(&mut sessions) => match ended {
+                    ended = next_to_end(&mut sessions), if !is_lonely => match ended {
                         Err(Cut::Stalled) => return Some("stalled"),
                         _ => lonely_since = Instant::now(),
                     },
@@ -102,9 +100,7 @@ impl Service {
             Either::Left(_) => {
                 // The line is gone, and its sessions know. They still apply the keys that came before.
                 drop(protocol);
-                while !sessions.is_empty() {
-                    let _ = next_to_end(&mut sessions).await;
-                }
+                join_all(sessions).await;
                 "closed"
             }
             Either::Right(Some(fault)) => self.dropped(fault),
@@ -121,16 +117,9 @@ impl Service {
     }
 }
 
-/// Polls them all, as a connection has a few at most. With none, it waits for ever.
-async fn next_to_end(sessions: &mut Vec<BoxFuture<'static, Result<(), Cut>>>) -> Result<(), Cut> {
-    poll_fn(|cx| {
-        for index in 0..sessions.len() {
-            if let Poll::Ready(ended) = sessions[index].as_mut().poll(cx) {
-                drop(sessions.swap_remove(index));
-                return Poll::Ready(ended);
-            }
-        }
-        Poll::Pending
-    })
-    .await
+/// There must be at least one. They are only borrowed, so cancelling this ends none of them.
+async fn next_to_end<S: Future + Unpin>(sessions: &mut Vec<S>) -> S::Output {
+    let (ended, index, _) = select_all(sessions.iter_mut()).await;
+    sessions.swap_remove(index);
+    ended
 }
