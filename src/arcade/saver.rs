@@ -94,7 +94,8 @@ pub async fn run(arcade: Arc<Arcade>, mut queues: Queues) {
     let mut rota = Rota::new(Instant::now());
     let mut due: BTreeMap<PlayerId, Arc<Account>> = BTreeMap::new();
     loop {
-        if due.is_empty() {
+        let had_backlog = !due.is_empty();
+        if !had_backlog {
             let next_at = rota.next_at();
             tokio::select! {
                 () = sleep_until(next_at.unwrap_or_else(Instant::now).into()), if next_at.is_some() => {}
@@ -111,7 +112,6 @@ pub async fn run(arcade: Arc<Arcade>, mut queues: Queues) {
         let (began, hurried) = (Instant::now(), iter::from_fn(|| queues.hurried.try_recv().ok()));
         due.extend(hurried.chain(rota.take_due(began)).map(|account| (account.id, account)));
 
-        let had_backlog = arcade.metrics.save_backlog.get() > 0;
         let accounts: Vec<_> = std::mem::take(&mut due).into_values().collect();
         let mut failure = None;
         for accounts in accounts.chunks(ACCOUNTS_PER_BATCH) {
