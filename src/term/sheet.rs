@@ -57,11 +57,9 @@ impl Sheet {
     }
 
     fn fill_with(&mut self, area: Rect, model: Packed) {
-        let width = usize::from(self.area.width);
-        let right = usize::from(area.right()).min(width);
-        let left = usize::from(area.x).min(right);
-        for row in (area.y..area.bottom().min(self.area.height)).map(|y| usize::from(y) * width) {
-            let cells = &mut self.cells[row + left..row + right];
+        let area = area.intersection(self.area);
+        for y in area.top()..area.bottom() {
+            let cells = &mut self.row_from(area.x, y)[..area.width.into()];
             // The width of a tile: two stores that overlap are much quicker than a loop.
             if let length @ 4..=8 = cells.len() {
                 cells[..4].fill(model);
