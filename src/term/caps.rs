@@ -16,6 +16,12 @@ pub struct Caps {
     pub unicode: bool,
 }
 
+impl Caps {
+    pub const fn new(depth: Depth, unicode: bool) -> Self {
+        Self { depth, unicode }
+    }
+}
+
 /// A terminal's abilities with the player's preferences applied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Look {
@@ -60,16 +66,17 @@ impl Environment {
         }
         let mentions = |names: &[&str]| names.iter().any(|name| term.contains(name));
         let hardware = term.strip_prefix("vt").is_some_and(|model| model.starts_with(char::is_numeric));
-        let console = term.starts_with("linux") || term.starts_with("cons") || term == "ansi";
+        let console = mentions(&["linux"]) || term.starts_with("cons") || term == "ansi";
+        let truecolor = matches!(colorterm.as_str(), "truecolor" | "24bit")
+            || mentions(&["direct", "ghostty", "kitty", "alacritty", "wezterm", "foot", "contour"]);
         let depth = if !no_color.is_empty() || hardware || term.ends_with("-mono") {
             Depth::Mono
         } else if console {
             Depth::Ansi16
-        } else if matches!(colorterm.as_str(), "truecolor" | "24bit")
-            || mentions(&["direct", "ghostty", "kitty", "alacritty", "wezterm", "foot", "contour"])
-        {
+        } else if truecolor && !term.starts_with("screen") {
+            // GNU screen inherits these signs from the terminal around it, but drops 24-bit colours.
             Depth::Rgb
-        } else if mentions(&["256color"]) {
+        } else if truecolor || mentions(&["256color"]) {
             Depth::Ansi256
         } else {
             Depth::Ansi16
@@ -79,7 +86,7 @@ impl Environment {
         let utf8 = locale.is_none_or(|locale| {
             locale.contains("utf") || !(locale.contains('.') || locale == "c" || locale == "posix")
         });
-        Some(Caps { depth, unicode: utf8 && !hardware && !console })
+        Some(Caps::new(depth, utf8 && !hardware && !console))
     }
 }
 
@@ -93,6 +100,11 @@ mod tests {
             ("TERM=xterm-256color", Some((Ansi256, true))),
             ("TERM=xterm-256color COLORTERM=truecolor", Some((Rgb, true))),
             ("TERM=xterm-ghostty", Some((Rgb, true))),
+            ("TERM=screen COLORTERM=truecolor", Some((Ansi256, true))),
+            ("TERM=screen.xterm-256color COLORTERM=truecolor", Some((Ansi256, true))),
+            ("TERM=screen.alacritty", Some((Ansi256, true))),
+            ("TERM=screen.linux", Some((Ansi16, false))),
+            ("TERM=tmux-256color COLORTERM=truecolor", Some((Rgb, true))),
             ("TERM=xterm", Some((Ansi16, true))),
             ("TERM=vte-256color", Some((Ansi256, true))),
             ("TERM=linux", Some((Ansi16, false))),
