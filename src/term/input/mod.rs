@@ -3,6 +3,7 @@
 //! Every sequence is framed before it is looked at, so one that we do not know is dropped whole.
 //! The decoder holds a few hundred bytes at most, and an unfinished sequence expires.
 
+mod sequence;
 #[cfg(test)]
 mod tests;
 
@@ -58,7 +59,8 @@ enum State {
     /// After CR, which a LF may follow as part of the same Enter.
     Return,
     Utf8,
-    Escape,
+    /// After `ESC`; true after two, which is how some terminals put Alt before a sequence.
+    Escape(bool),
     /// Inside `ESC [` or `ESC O`.
     Sequence,
     /// Inside a sequence that ends after this many more bytes.
@@ -86,7 +88,7 @@ impl Decoder {
     pub fn expire(&mut self, now: Instant) -> Option<Input> {
         self.deadline.filter(|&deadline| deadline <= now)?;
         let input = match self.state {
-            State::Escape => Some(Input::Key(Key::Esc)),
+            State::Escape(_) => Some(Input::Key(Key::Esc)),
             State::Paste(_) => Some(self.pasted()),
             _ => None,
         };
@@ -99,19 +101,25 @@ impl Decoder {
             (State::Paste(matched), _) => return self.paste(matched, byte, now),
             (State::Return, b'\n' | 0) => self.enter(State::Ground, now),
             (State::Utf8, 0x80..=0xbf) => return self.utf8(byte, now),
-            (State::Escape, ESC) => {
-                self.enter(State::Escape, now);
+            (State::Escape(false), ESC) => self.enter(State::Escape(true), now),
+            (State::Escape(true), ESC) => {
+                self.enter(State::Escape(false), now);
                 return Some(Input::Key(Key::Esc));
             }
-            (State::Escape, b'[' | b'O') => {
+            (State::Escape(_), b'[' | b'O') => {
                 self.enter(State::Sequence, now);
                 self.held.push(byte);
             }
-            (State::Escape, b']' | b'P' | b'X' | b'^' | b'_') => self.enter(State::String(false), now),
-            (State::Escape, b' '..=b'/') => self.enter(State::Skip(1), now),
+            (State::Escape(_), b']' | b'P' | b'X' | b'^' | b'_') => self.enter(State::String(false), now),
+            // A choice of character set, such as `ESC ( B`.
+            (State::Escape(_), b'('..=b'+') => self.enter(State::Skip(1), now),
             // Alt with a key means nothing here.
-            (State::Escape, b'0'..=0x7f) | (State::Skip(1), b' '..) => self.enter(State::Ground, now),
+            (State::Escape(_), b' '..=0x7f) | (State::Skip(1), b' '..) => self.enter(State::Ground, now),
             (State::Skip(left), b' '..) => self.state = State::Skip(left - 1),
+            // Rxvt ends a shifted key with `$`, which elsewhere stands before a last byte.
+            (State::Sequence, b'$') if self.held[1..].iter().all(u8::is_ascii_digit) => {
+                self.enter(State::Ground, now)
+            }
             (State::Sequence, b' '..=b'?') if self.held.len() < MAX_SEQUENCE => self.held.push(byte),
             (State::Sequence, b' '..=b'?') => {}
             (State::Sequence, b'@'..=b'~') => return self.sequence(byte, now),
@@ -128,7 +136,7 @@ impl Decoder {
         self.held.clear();
         self.deadline = match state {
             State::Ground | State::Return => None,
-            State::Escape => Some(now + ESCAPE_WAIT),
+            State::Escape(_) => Some(now + ESCAPE_WAIT),
             State::Paste(_) => Some(now + PASTE_WAIT),
             _ => Some(now + SEQUENCE_WAIT),
         };
@@ -136,7 +144,7 @@ impl Decoder {
 
     fn ground(&mut self, byte: u8, now: Instant) -> Option<Input> {
         let (state, key) = match byte {
-            ESC => (State::Escape, None),
+            ESC => (State::Escape(false), None),
             b'\r' => (State::Return, Some(Key::Enter)),
             b'\n' => (State::Ground, Some(Key::Enter)),
             b'\t' => (State::Ground, Some(Key::Tab)),
@@ -170,8 +178,10 @@ impl Decoder {
             // The Linux console's function keys, and mouse reports in the oldest format.
             (b"[", b'[') => (State::Skip(1), None),
             (b"[", b'M') => (State::Skip(3), None),
-            ([b'[', b'<', report @ ..], b'M' | b'm') => (State::Ground, mouse(report, last == b'M')),
-            (body, _) => (State::Ground, special_key(body, last).map(Input::Key)),
+            ([b'[', b'<', report @ ..], b'M' | b'm') => {
+                (State::Ground, sequence::mouse(report, last == b'M'))
+            }
+            (body, _) => (State::Ground, sequence::key(body, last).map(Input::Key)),
         };
         self.enter(state, now);
         input
@@ -194,36 +204,5 @@ impl Decoder {
 
     fn pasted(&mut self) -> Input {
         Input::Paste(String::from_utf8_lossy(&mem::take(&mut self.held)).into_owned())
-    }
-}
-
-fn special_key(body: &[u8], last: u8) -> Option<Key> {
-    let (&introducer, parameters) = body.split_first()?;
-    if !parameters.iter().all(|&byte| byte.is_ascii_digit() || byte == b';') {
-        return None;
-    }
-    // What follows the first parameter is Shift, Alt or Control, which change nothing here.
-    match (parameters.split(|&byte| byte == b';').next()?, last) {
-        (_, b'A') => Some(Key::Up),
-        (_, b'B') => Some(Key::Down),
-        (_, b'C') => Some(Key::Right),
-        (_, b'D') => Some(Key::Left),
-        (b"" | b"1", b'H') | (b"1" | b"7", b'~') => Some(Key::Home),
-        (b"" | b"1", b'F') | (b"4" | b"8", b'~') => Some(Key::End),
-        (b"", b'M') if introducer == b'O' => Some(Key::Enter),
-        _ => None,
-    }
-}
-
-fn mouse(report: &[u8], pressed: bool) -> Option<Input> {
-    let mut numbers = str::from_utf8(report).ok()?.split(';').map(|number| number.parse::<u16>().ok());
-    let [button, x, y] = [numbers.next()??, numbers.next()??, numbers.next()??];
-    let at = Position::new(x.checked_sub(1)?, y.checked_sub(1)?);
-    match (button, pressed) {
-        (0, true) => Some(Input::Press(at)),
-        (0, false) => Some(Input::Release(at)),
-        (64, true) => Some(Input::Wheel(Key::Up)),
-        (65, true) => Some(Input::Wheel(Key::Down)),
-        _ => None,
     }
 }

@@ -34,6 +34,19 @@ const KEYS: &[(&[u8], &[Key])] = &[
     (b"\x1bP>|XTerm(390)\x1b\\\x1b_Gi=1;was\x1b\\", &[]),
     (b"\x1bOP\x1b[[A\x1b[15~\x1b[Mwas\x1bq\x1b(B", &[]),
     (b"\xff\xc3w\xc2\x9b", &[Char('w')]),
+    // Alt in rxvt and PuTTY, Shift in rxvt, and Alt with punctuation.
+    (b"\x1b\x1b[A\x1b\x1bOB\x1b\x1b[3~\x1b\r", &[Up, Down, Enter]),
+    (b"\x1b[7$w\x1b.a\x1b s", &[Char('w'), Char('a'), Char('s')]),
+    // The kitty protocol: plain, with locks, on a Russian layout, the keypad, and releases.
+    (b"\x1b[27u\x1b[99;5u\x1b[13u\x1b[127u\x1b[9u", &[Esc, Ctrl('c'), Enter, Backspace, Tab]),
+    (b"\x1b[27;129u\x1b[99;197u\x1b[1089::99;5u", &[Esc, Ctrl('c'), Ctrl('c')]),
+    (
+        b"\x1b[119u\x1b[119;2u\x1b[47:63;2u\x1b[57419u\x1b[57414u",
+        &[Char('w'), Char('W'), Char('?'), Up, Enter],
+    ),
+    (b"\x1b[1;1:1A\x1b[1;1:3A\x1b[119;1:3u\x1b[57441;2u\x1b[113;3u\x1b[?1u\x1b[155u", &[Up]),
+    // Xterm's modifyOtherKeys.
+    (b"\x1b[27;5;99~\x1b[27;2;13~\x1b[27;3;113~", &[Ctrl('c'), Enter]),
     (b"\x1b]never ends\x03", &[Ctrl('c')]),
 ];
 
@@ -48,7 +61,8 @@ fn each_sequence_is_one_key_or_none() {
 fn escape_waits_briefly_for_the_rest_of_a_sequence() {
     assert_eq!(decode([(0, &b"\x1b"[..]), (20, b"[A")]), keys(&[Up]));
     assert_eq!(decode([(0, &b"\x1b"[..]), (100, b"a")]), keys(&[Esc, Char('a')]));
-    assert_eq!(decode([(0, &b"\x1b\x1b"[..])]), keys(&[Esc, Esc]));
+    assert_eq!(decode([(0, &b"\x1b\x1b"[..])]), keys(&[Esc]), "Alt-Esc");
+    assert_eq!(decode([(0, &b"\x1b"[..]), (100, b"\x1b")]), keys(&[Esc, Esc]));
 }
 
 #[test]
@@ -78,7 +92,7 @@ proptest! {
     #![proptest_config(seeded(500))]
 
     #[test]
-    fn any_split_of_the_bytes_gives_the_same_keys(cases in vec(select(KEYS), 1..4), cuts in vec(3..9usize, 100)) {
+    fn any_split_of_the_bytes_gives_the_same_keys(cases in vec(select(KEYS), 1..4), cuts in vec(3..9usize, 200)) {
         let bytes: Vec<u8> = cases.iter().flat_map(|case| case.0).copied().collect();
         let expected: Vec<_> = cases.iter().flat_map(|case| keys(case.1)).collect();
         let mut rest = &bytes[..];
