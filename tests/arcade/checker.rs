@@ -22,7 +22,7 @@ fn locally(server: &Server, command: &str, input: &[u8]) -> (String, Option<u32>
 async fn the_answers_are_alike_locally_and_over_ssh() {
     let server = Server::start(&[]);
     let client = Client::guest(server.port).await;
-    let both = "ALPHA\ttrue\nRADAR\tfalse\tgoes down in both step 1 (R-A) and step 3 (D-A)\n";
+    let both = "ALPHA\ttrue\nRADAR\tfalse\tzigzags down, up, down, up\n";
     let utf16: Vec<u8> = "\u{feff}\"alpha\";radar\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     for (command, input, expected, status) in [
         ("infinity alpha Eagle", &b""[..], "ALPHA\ttrue\nEAGLE\ttrue\n", 0),
@@ -37,6 +37,7 @@ async fn the_answers_are_alike_locally_and_over_ssh() {
             1,
         ),
         ("infinity --find", b"widow radar alpha Widow", "WIDOW\nALPHA\n", 0),
+        ("infinity --find", br#"["alpha","eagle"] theft/SM ruler's"#, "ALPHA\nEAGLE\nTHEFT\n", 0),
     ] {
         let ran = client.pipe(command, input).await;
         assert_eq!((&ran.out[..], ran.status), (expected, Some(status)), "{command}");

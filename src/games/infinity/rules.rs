@@ -80,17 +80,13 @@ impl fmt::Display for Fault {
             Self::Ends(Word([first, .., last])) => {
                 write!(f, "starts with {} but ends with {}", char::from(first), char::from(last))
             }
-            Self::Doubled(word, step) => write!(f, "has {} next to itself", char::from(word.0[step])),
-            Self::SameWay(word, step) => {
-                let [a, b, c, d] = [0, 1, 2, 3].map(|offset| char::from(word.0[step + offset]));
-                write!(
-                    f,
-                    "goes {} in both step {} ({a}-{b}) and step {} ({c}-{d})",
-                    way(word.step(step)),
-                    step + 1,
-                    step + 3
-                )
-            }
+            Self::Doubled(word, step) => write!(f, "has a double {}", char::from(word.0[step])),
+            // With equal ends, steps that fail either alternate or go one way three times.
+            Self::SameWay(word, _) => match (0..4).filter(|&step| word.step(step).is_gt()).count() {
+                2 => write!(f, "zigzags {}", word.steps().replace(' ', ", ")),
+                3 => f.write_str("goes up three times and down only once"),
+                _ => f.write_str("goes down three times and up only once"),
+            },
         }
     }
 }
@@ -105,7 +101,7 @@ pub fn judge(text: &str) -> Result<Word, Fault> {
 }
 
 /// Whether the steps are an infinity word's, whatever the ends.
-pub fn zigzags(word: Word) -> bool {
+pub fn has_looping_steps(word: Word) -> bool {
     fault_in_steps(word).is_none()
 }
 
@@ -151,10 +147,11 @@ mod tests {
             ("ONLY", "has fewer than five letters"),
             ("GROOVE", "has more than five letters"),
             ("RULES", "starts with R but ends with S"),
-            ("FLUFF", "has F next to itself"),
-            ("RADAR", "goes down in both step 1 (R-A) and step 3 (D-A)"),
-            ("ERASE", "goes up in both step 1 (E-R) and step 3 (A-S)"),
-            ("TRUST", "goes down in both step 1 (T-R) and step 3 (U-S)"),
+            ("FLUFF", "has a double F"),
+            ("RADAR", "zigzags down, up, down, up"),
+            ("ERASE", "zigzags up, down, up, down"),
+            ("ABCDA", "goes up three times and down only once"),
+            ("SPIES", "goes down three times and up only once"),
         ] {
             assert_eq!(judge(word).unwrap_err().to_string(), reason);
         }

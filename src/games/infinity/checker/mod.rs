@@ -6,7 +6,7 @@ use std::{collections::BTreeSet, io::Write, ops::ControlFlow};
 
 use ratatui::layout::Size;
 
-use self::tokens::Tokens;
+use self::tokens::{Split, Tokens};
 use super::{
     arcs::Arcs,
     rules::{Word, judge},
@@ -40,7 +40,8 @@ pub struct Checker {
 
 impl Checker {
     pub fn new(report: Report) -> Self {
-        Self { tokens: Tokens::default(), report, any_false: false }
+        let split = if matches!(report, Report::Find(_)) { Split::Text } else { Split::List };
+        Self { tokens: Tokens::new(split), report, any_false: false }
     }
 
     fn check(&mut self, input: &[u8], last: bool, out: &mut Vec<u8>) {

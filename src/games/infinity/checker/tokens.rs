@@ -1,44 +1,54 @@
 //! Splits a stream of bytes into words, however the list was saved. Memory is constant.
 
-use encoding_rs::{Decoder, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Decoder, UTF_8};
 
 use crate::term::is_printable;
 
 /// Longer words are judged whole, but printed only this far.
 const MAX_CHARS: usize = 100;
-/// Enough for any byte order mark.
-const SNIFF_BYTES: usize = 2;
 
-#[derive(Default)]
+/// What stands between words.
+#[derive(Clone, Copy)]
+pub enum Split {
+    /// Spaces, commas and semicolons, so that a word with a stray mark in it is reported whole.
+    List,
+    /// Any punctuation, so that words are found in prose, JSON or a spelling dictionary.
+    Text,
+}
+
+impl Split {
+    fn is_at(self, c: char) -> bool {
+        match self {
+            Self::List => c.is_whitespace() || matches!(c, ',' | ';' | '\u{1a}'),
+            // Apostrophes, combining accents and undecodable letters are parts of a word.
+            Self::Text => {
+                !c.is_alphanumeric() && !matches!(c, '\'' | '’' | '\u{300}'..='\u{36f}' | '\u{fffd}')
+            }
+        }
+    }
+}
+
 pub struct Tokens {
-    /// The first bytes, until there are enough to tell the encoding.
-    start: Vec<u8>,
-    decoder: Option<Decoder>,
+    split: Split,
+    /// Reads UTF-8, or what a byte order mark names.
+    decoder: Decoder,
     word: String,
     chars: usize,
 }
 
 impl Tokens {
+    pub fn new(split: Split) -> Self {
+        Self { split, decoder: UTF_8.new_decoder(), word: String::new(), chars: 0 }
+    }
+
     pub fn feed(&mut self, bytes: &[u8], last: bool, mut emit: impl FnMut(&str)) {
-        let start;
-        let mut bytes = bytes;
-        if self.decoder.is_none() {
-            self.start.extend_from_slice(bytes);
-            if self.start.len() < SNIFF_BYTES && !last {
-                return;
-            }
-            start = std::mem::take(&mut self.start);
-            bytes = &start;
-        }
-        let decoder = self.decoder.get_or_insert_with(|| guess_encoding(bytes).new_decoder());
-        let mut text = String::with_capacity(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
-        let _ = decoder.decode_to_string(bytes, &mut text, last);
+        let mut text = String::with_capacity(self.decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
+        let _ = self.decoder.decode_to_string(bytes, &mut text, last);
         for c in text.chars().chain(last.then_some('\n')) {
             match c {
-                // A byte order mark inside joined files, and the invisible things in copied text.
-                '\u{feff}' | '\u{200b}' | '\u{ad}' => {}
-                ',' | ';' | '\u{1a}' => self.end_word(&mut emit),
-                _ if c.is_whitespace() => self.end_word(&mut emit),
+                // The zero bytes of unmarked UTF-16, a mark inside joined files, and what copied text hides.
+                '\0' | '\u{feff}' | '\u{200b}' | '\u{ad}' => {}
+                _ if self.split.is_at(c) => self.end_word(&mut emit),
                 _ => self.push(c),
             }
         }
@@ -64,15 +74,6 @@ impl Tokens {
     }
 }
 
-/// A byte order mark overrides this guess.
-fn guess_encoding(start: &[u8]) -> &'static Encoding {
-    match start {
-        [1..=255, 0, ..] => UTF_16LE,
-        [0, 1..=255, ..] => UTF_16BE,
-        _ => UTF_8,
-    }
-}
-
 /// Never turns another letter into A-Z, as full case mapping does with `ß` and `ſ`.
 fn upper(c: char) -> char {
     c.to_uppercase().next().filter(|upper| upper.is_ascii() == c.is_ascii()).unwrap_or(c)
@@ -86,7 +87,11 @@ mod tests {
     use crate::testing::seeded;
 
     fn words(bytes: &[u8], chunk: usize) -> Vec<String> {
-        let (mut tokens, mut words) = (Tokens::default(), Vec::new());
+        split(Split::List, bytes, chunk)
+    }
+
+    fn split(split: Split, bytes: &[u8], chunk: usize) -> Vec<String> {
+        let (mut tokens, mut words) = (Tokens::new(split), Vec::new());
         for piece in bytes.chunks(chunk) {
             tokens.feed(piece, false, |word| words.push(word.into()));
             assert!(tokens.word.len() <= 4 * MAX_CHARS);
@@ -103,6 +108,24 @@ mod tests {
     #[test]
     fn other_letters_stay_other_letters() {
         assert_eq!(words("ſeals straße café it's".as_bytes(), 5), ["ſEALS", "STRAßE", "CAFÉ", "IT'S"]);
+    }
+
+    #[test]
+    fn text_gives_every_word_whatever_punctuation_surrounds_it() {
+        for text in [
+            r#"["alpha","eagle"]"#,
+            "alpha/SM\neagle/M",
+            "(alpha)—eagle!",
+            "<b>‘alpha’</b>|_eagle_",
+            "1.alpha:eagle…",
+        ] {
+            let mut words = split(Split::Text, text.as_bytes(), 3);
+            words.retain(|word| word.len() > 2);
+            assert_eq!(words, ["ALPHA", "EAGLE"], "{text}");
+        }
+        let longer = ["alpha's alpha’s éalpha e\u{301}alpha alpha2 ".as_bytes(), b"\xe9alpha"].concat();
+        let words = split(Split::Text, &longer, 3);
+        assert!(words.len() == 6 && !words.contains(&"ALPHA".into()), "{words:?}");
     }
 
     #[test]
@@ -125,6 +148,7 @@ mod tests {
         ) {
             let quoted: Vec<_> = list.iter().map(|word| format!("{}{word}{}", quotes.0, quotes.1)).collect();
             let text = format!("{mark} {}", quoted.join(between));
+            prop_assume!(encoding == 0 || !mark.is_empty() || text.is_ascii());
             let bytes: Vec<u8> = match encoding {
                 0 => text.into_bytes(),
                 1 => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::rules::{Word, judge, zigzags};
+use super::rules::{Word, has_looping_steps, judge};
 
 /// SCOWL's sizes: the larger, the rarer the word.
 const EVERYDAY: u8 = 10;
@@ -29,7 +29,7 @@ pub static LISTS: LazyLock<Lists> = LazyLock::new(|| {
             Ok(_) if size <= COMMON => lists.goal.push(word),
             Ok(_) => lists.bonus.push(word),
             Err(_) if size <= COMMON && word.has_equal_ends() => lists.near_misses.push(word),
-            Err(_) if size <= EVERYDAY && zigzags(word) => lists.open_loops.push(word),
+            Err(_) if size <= EVERYDAY && has_looping_steps(word) => lists.open_loops.push(word),
             Err(_) => {}
         }
     }
