@@ -20,7 +20,11 @@ pub enum Admin {
     /// List a player's finished games, with their ids
     Games { player: String },
     /// Give a player another name
-    Rename { player: String, name: Name },
+    Rename {
+        player: String,
+        #[arg(value_parser = Name::unfiltered)]
+        name: Name,
+    },
     /// Keep a player out, and take their scores off the boards
     Ban { player: String },
     /// Let a player back in, with their scores

@@ -1,8 +1,8 @@
 //! Player names: the friendly ones that we make up, and the checks on those that players choose.
 
-use std::{fmt, str::FromStr};
+mod filter;
 
-use rustrict::{CensorStr, Type};
+use std::{fmt, str::FromStr};
 
 use super::code;
 
@@ -18,7 +18,6 @@ const CREATURES: [&str; 32] = [
     "Limpet", "Lynx", "Manta", "Marten", "Moth", "Newt", "Orca", "Otter", "Owl", "Panda", "Plover",
     "Puffin", "Quail", "Raven", "Robin", "Seal", "Squid", "Tapir", "Turtle", "Walrus", "Wren",
 ];
-const RESERVED: [&str; 6] = ["admin", "guest", "moderator", "operator", "root", "trilobyte"];
 
 /// A name that has passed the checks.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,12 +49,9 @@ impl Name {
         let (quality, creature) = (QUALITIES[number as usize % 32], CREATURES[(number >> 5) as usize % 32]);
         Self(format!("{quality}{creature}{}", 10 + (number >> 10) % 9990))
     }
-}
 
-impl FromStr for Name {
-    type Err = NameError;
-
-    fn from_str(text: &str) -> Result<Self, NameError> {
+    /// Any name that is safe to store and print, as an operator may give.
+    pub fn unfiltered(text: &str) -> Result<Self, NameError> {
         let text = text.trim();
         if text.starts_with(['-', '_'])
             || !text.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
@@ -63,11 +59,18 @@ impl FromStr for Name {
             Err(NameError::Characters)
         } else if !(3..=Self::MAX).contains(&text.len()) {
             Err(NameError::Length)
-        } else if RESERVED.contains(&text.to_lowercase().as_str()) || text.is(Type::INAPPROPRIATE) {
-            Err(NameError::Unwelcome)
         } else {
             Ok(Self(text.into()))
         }
+    }
+}
+
+impl FromStr for Name {
+    type Err = NameError;
+
+    fn from_str(text: &str) -> Result<Self, NameError> {
+        let name = Self::unfiltered(text)?;
+        if filter::is_allowed(&name.0) { Ok(name) } else { Err(NameError::Unwelcome) }
     }
 }
 
@@ -97,6 +100,12 @@ mod tests {
         ] {
             assert_eq!(text.parse(), expected.map(|name| Name(name.into())), "{text}");
         }
+    }
+
+    #[test]
+    fn an_operator_may_give_any_name_that_is_safe_to_print() {
+        assert_eq!(Name::unfiltered("Admin"), Ok(Name("Admin".into())));
+        assert_eq!(Name::unfiltered("a\x1b[2Jb"), Err(Characters));
     }
 
     #[test]
