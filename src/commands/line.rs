@@ -15,6 +15,15 @@ pub fn words(line: &str) -> Vec<String> {
     words
 }
 
+/// Whether the words were meant for a shell, like those that a terminal's ssh wrapper sends.
+pub fn is_script(words: &[String]) -> bool {
+    const SHELL_WORDS: [&str; 6] = ["exec", "env", "sh", "bash", "zsh", "fish"];
+    words.iter().any(|word| {
+        let program = word.rsplit('/').next().unwrap_or_default();
+        SHELL_WORDS.contains(&program) || word.contains(['$', '&']) || word.starts_with("TERM")
+    })
+}
+
 fn quoted(text: &str, plain_end: usize) -> Option<(String, &str)> {
     let open = text[..plain_end].find(['"', '\'']).filter(|&at| at == 0 || text[..at].ends_with('='))?;
     let (inside, after) = text[open + 1..].split_once(&text[open..=open])?;
@@ -47,6 +56,26 @@ mod tests {
             ("a; $(b) #c", &["a;", "$(b)", "#c"]),
         ] {
             assert_eq!(words(line), expected);
+        }
+    }
+
+    #[test]
+    fn a_script_is_told_that_there_is_no_shell_and_what_to_type() {
+        let address = Address::Remote { host: "arcade.example".into(), port: 22 };
+        for (line, is_all_it_says) in [
+            ("exec sh -c 'true'", true),
+            ("/bin/bash -l", true),
+            ("export TERM_PROGRAM='Warp'; exec $SHELL", true),
+            ("infocmp xterm-ghostty && exit 0", true),
+            ("tmux attach", false),
+            ("scroes", false),
+        ] {
+            let console = Console { screen: None, keyboard: true };
+            let Plan::Usage(text) = plan_remote("2187", words(line), console, &address) else {
+                panic!("{line}")
+            };
+            assert!(text.contains("no shell here") && text.contains("  ssh arcade.example\n"), "{text}");
+            assert_eq!(text.starts_with("This is an arcade"), is_all_it_says, "{text}");
         }
     }
 

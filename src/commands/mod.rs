@@ -5,7 +5,7 @@ mod line;
 mod player;
 mod scores;
 
-use clap::{ArgMatches, Command, FromArgMatches, Subcommand};
+use clap::{ArgMatches, Command, FromArgMatches, Subcommand, error::ErrorKind};
 
 pub use self::{
     line::words,
@@ -78,7 +78,22 @@ pub fn plan_remote(user: &str, mut words: Vec<String>, console: Console, address
         None if words == ["play"] && console.is_interactive() => return Plan::Lobby,
         None => table(root),
     };
-    root.try_get_matches_from(words).map_or_else(Plan::from, |matches| plan(&matches, console, address))
+    match root.try_get_matches_from(&words) {
+        Ok(matches) => plan(&matches, console, address),
+        Err(error) if error.use_stderr() && line::is_script(&words) => Plan::Usage(no_shell(address)),
+        Err(error) if error.kind() == ErrorKind::InvalidSubcommand => {
+            Plan::Usage(format!("{}\n{}", printable(&error.render().to_string()), no_shell(address)))
+        }
+        Err(error) => error.into(),
+    }
+}
+
+fn no_shell(address: &Address) -> String {
+    format!(
+        "This is an arcade, and there is no shell here. To play, type:\n  {}\n\
+         If your terminal wraps ssh, as kitty's does, put `command` before that.\n",
+        address.login("")
+    )
 }
 
 pub fn plan(matches: &ArgMatches, console: Console, address: &Address) -> Plan {

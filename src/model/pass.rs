@@ -40,7 +40,7 @@ impl Pass {
 
     /// All that is ever stored. With 80 random bits behind it, a slow hash would add nothing.
     pub fn hash(&self) -> String {
-        Sha256::digest(self.0.to_be_bytes()).iter().map(|byte| format!("{byte:02x}")).collect()
+        hex::encode(Sha256::digest(self.0.to_be_bytes()))
     }
 
     pub fn advice(&self, address: &Address) -> String {

@@ -3,30 +3,41 @@
 use std::{
     fs,
     io::{self, Write},
-    os::unix::fs::OpenOptionsExt,
     path::{Path, PathBuf},
 };
 
 use anyhow::anyhow;
-use russh::keys::{Algorithm, HashAlg, PrivateKey, decode_secret_key, ssh_key::LineEnding};
+use russh::keys::{Algorithm, EcdsaCurve, HashAlg, PrivateKey, decode_secret_key, ssh_key::LineEnding};
+use tempfile::NamedTempFile;
 
 use crate::paths;
 
-const OWN_KEY: &str = "ssh_host_ed25519_key";
+const ED25519_KEY: &str = "ssh_host_ed25519_key";
+/// For clients that know no ed25519.
+const ECDSA_KEY: &str = "ssh_host_ecdsa_key";
 const MAX_KEY_FILE: u64 = 64 * 1024;
 
 pub struct HostKeys(pub(super) Vec<PrivateKey>);
 
 impl HostKeys {
-    /// Loads every private key in the folder, and makes an ed25519 key if there is none.
+    /// Loads every private key in the folder, and makes an ed25519 and an ECDSA key if they are missing.
     pub fn load_or_make(folder: &Path) -> anyhow::Result<Self> {
         fs::create_dir_all(folder).map_err(|cause| paths::unwritable(folder, &cause))?;
-        let mut keys = load_all(folder)?;
+        let keys = load_all(folder)?;
         if !keys.iter().any(|key| key.algorithm() == Algorithm::Ed25519) {
-            let path = folder.join(OWN_KEY);
-            make(&path).map_err(|cause| paths::unwritable(&path, &cause))?;
-            keys = load_all(folder)?;
+            make(&folder.join(ED25519_KEY), Algorithm::Ed25519)?;
         }
+        // Most clients can do without this one, so a read-only folder does not stop the server.
+        if !keys.iter().any(|key| key.algorithm().is_ecdsa())
+            && let Err(error) =
+                make(&folder.join(ECDSA_KEY), Algorithm::Ecdsa { curve: EcdsaCurve::NistP256 })
+        {
+            tracing::warn!(
+                error = error.to_string(),
+                "no ECDSA host key, so some older clients cannot connect"
+            );
+        }
+        let mut keys = load_all(folder)?;
         keys.sort_by_key(|key| key.algorithm() != Algorithm::Ed25519);
         Ok(Self(keys))
     }
@@ -44,7 +55,7 @@ fn load_all(folder: &Path) -> anyhow::Result<Vec<PrivateKey>> {
         .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<PathBuf>>>());
     let mut files = entries.map_err(|cause| paths::unwritable(folder, &cause))?;
     // Of two keys of one kind only the first is served, and that must stay our own.
-    files.sort_by_key(|path| (!path.ends_with(OWN_KEY), path.clone()));
+    files.sort_by_key(|path| (!path.ends_with(ED25519_KEY) && !path.ends_with(ECDSA_KEY), path.clone()));
     files.iter().filter_map(|path| load(path).transpose()).collect()
 }
 
@@ -81,18 +92,19 @@ fn load(path: &Path) -> anyhow::Result<Option<PrivateKey>> {
 }
 
 /// The key appears whole or not at all, and of two replicas starting together only one makes it.
-fn make(path: &Path) -> io::Result<()> {
-    let key = PrivateKey::random(&mut rand::rng(), Algorithm::Ed25519).map_err(io::Error::other)?;
-    let draft = path.with_file_name(format!(".new-key-{:x}", rand::random::<u64>()));
-    let mut file = fs::OpenOptions::new().write(true).create_new(true).mode(0o600).open(&draft)?;
-    let written = file
-        .write_all(key.to_openssh(LineEnding::LF).map_err(io::Error::other)?.as_bytes())
-        .and_then(|()| file.sync_all());
-    let placed = written.and_then(|()| match fs::hard_link(&draft, path) {
-        // Some shared folders have no links.
-        Err(_) if !path.exists() => fs::rename(&draft, path),
+fn make(path: &Path, algorithm: Algorithm) -> anyhow::Result<()> {
+    let text = PrivateKey::random(&mut rand::rng(), algorithm)?.to_openssh(LineEnding::LF)?;
+    write_once(path, text.as_bytes()).map_err(|cause| paths::unwritable(path, &cause))
+}
+
+/// The file gets mode 0600, as temporary files do.
+fn write_once(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    match file.persist_noclobber(path) {
+        // Some shared folders know only the plain rename.
+        Err(refused) if !path.exists() => Ok(refused.file.persist(path).map(drop)?),
         _ => Ok(()),
-    });
-    let _ = fs::remove_file(&draft);
-    placed
+    }
 }

@@ -97,10 +97,17 @@ impl Service {
         };
         let ending = duet(&mut protocol, hosting).await;
         match ending {
-            Either::Left(_) => {
+            Either::Left(closed) => {
                 // The line is gone, and its sessions know. They still apply the keys that came before.
                 drop(protocol);
                 join_all(sessions).await;
+                if matches!(closed, Err(russh::Error::SshEncoding(_))) {
+                    // Russh decodes these as UTF-8 before we see them, and gives up on the connection.
+                    tracing::info!(
+                        "dropped a client whose request cannot be read; a user name, TERM or SendEnv value may not be UTF-8"
+                    );
+                    return self.dropped("unreadable");
+                }
                 "closed"
             }
             Either::Right(Some(fault)) => self.dropped(fault),

@@ -1,6 +1,10 @@
 //! The clients that people really use.
 
-use std::{fs, process::Stdio};
+use std::{
+    fs,
+    os::unix::{fs::PermissionsExt, process::CommandExt},
+    process::Stdio,
+};
 
 use russh::client::KeyboardInteractiveAuthResponse;
 use tokio::{
@@ -10,7 +14,7 @@ use tokio::{
 
 use crate::{
     support::{
-        server::PATIENCE,
+        server::{BINARY, PATIENCE, trilobyte},
         terminal::{assert_restored, emulator, figure},
     },
     *,
@@ -95,6 +99,7 @@ async fn each_client_plays_a_whole_game() {
         "$SSH -tt -C -o KexAlgorithms=ecdh-sha2-nistp256 -c aes128-ctr -m hmac-sha2-256 127.0.0.1 2187",
     )
     .await;
+    play_through(&server, "$SSH -tt -o HostKeyAlgorithms=ecdsa-sha2-nistp256 2187@127.0.0.1").await;
     play_through(
         &server,
         &format!("plink -batch -noagent -t -C -P $PORT -hostkey {} 2187@127.0.0.1", fingerprint.trim()),
@@ -149,6 +154,7 @@ async fn nothing_is_run_read_or_forwarded() {
         ("$SSH -A -X 127.0.0.1 infinity alpha", 0, "ALPHA\ttrue"),
         ("$SSH 127.0.0.1 mosh-server new", 2, "unrecognized subcommand"),
         ("$SSH 127.0.0.1 'help; touch made'", 2, "unrecognized subcommand"),
+        ("$SSH -tt 127.0.0.1 \"exec sh -c 'touch made'\"", 2, "there is no shell here"),
         ("sftp $ALONE -P $PORT 127.0.0.1", 255, "subsystem request failed"),
         ("scp -O $ALONE -P $PORT 127.0.0.1:keys/ssh_host_ed25519_key made", 1, "unrecognized subcommand"),
         ("$SSH -W 127.0.0.1:$PORT 127.0.0.1", 255, "forwarding failed"),
@@ -183,4 +189,47 @@ async fn openssh_shows_why_it_is_turned_away_and_can_use_other_host_keys() {
     until("it has gone", || server.metric("tasks") == 0.0).await;
     let _held = Client::guest(server.port).await;
     assert!(run(&server, "$SSH 127.0.0.1").await.1.contains("Too many connections from your address"));
+}
+
+#[tokio::test]
+#[ignore = "needs OpenSSH's ssh"]
+async fn a_folder_with_only_an_ed25519_key_gains_an_ecdsa_key_if_it_can() {
+    let server = Server::start(&[]);
+    let (folder, ecdsa) = (server.folder.path(), server.folder.path().join("keys/ssh_host_ecdsa_key"));
+    assert_eq!(fs::metadata(&ecdsa).unwrap().permissions().mode() & 0o777, 0o600);
+    fs::remove_file(&ecdsa).unwrap();
+    let prepare = format!(
+        "echo arcade $(ssh-keygen -yf keys/ssh_host_ed25519_key) > known; cp {BINARY} copy
+         mkdir -m 777 other; chmod 755 .; chmod 444 keys/*; chmod 555 keys"
+    );
+    assert_eq!(run(&server, &prepare).await, (Some(0), String::new()));
+    let returning = "ssh -o StrictHostKeyChecking=yes -o UserKnownHostsFile=known -o HostKeyAlias=arcade \
+        $ALONE -p $PORT 127.0.0.1 infinity alpha";
+
+    // Root could write there all the same.
+    let mut unprivileged = std::process::Command::new(folder.join("copy"));
+    unprivileged
+        .current_dir(folder)
+        .envs(trilobyte(folder).get_envs().filter_map(|(name, value)| Some((name, value?))));
+    if rustix::process::geteuid().is_root() {
+        unprivileged.uid(65534);
+    }
+    let flags = ["--listen", "127.0.0.1:0", "--database", "sqlite://other/db"];
+    let read_only = Server::start_by(unprivileged, server.folder.clone(), &flags);
+    assert!(read_only.log().contains("no ECDSA host key") && !ecdsa.exists());
+    assert_eq!(run(&read_only, returning).await, (Some(0), "ALPHA\ttrue\n".into()));
+
+    run(&server, "chmod 755 keys").await;
+    let writable = server.twin();
+    assert!(ecdsa.exists());
+    assert_eq!(run(&writable, returning).await, (Some(0), "ALPHA\ttrue\n".into()));
+}
+
+#[tokio::test]
+#[ignore = "needs OpenSSH's ssh"]
+async fn a_variable_that_is_not_utf8_is_logged_as_the_reason_for_a_drop() {
+    let server = Server::start(&[]);
+    run(&server, r"LC_NAME=$'Ren\xe9' $SSH -o 'SendEnv=LC_*' 127.0.0.1 help").await;
+    until("it is logged", || server.log().contains("may not be UTF-8")).await;
+    assert_eq!(server.refusals("unreadable"), 1.0);
 }
