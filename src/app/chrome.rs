@@ -16,7 +16,15 @@ pub fn fits(window: Size) -> bool {
     window.width >= SMALLEST.width && window.height >= SMALLEST.height
 }
 
-pub fn draw(screen: &dyn Screen, world: &World, look: Look, sheet: &mut Sheet, hotspots: &mut Vec<Hotspot>) {
+/// `screens` are a screen and the overlays on it, bottom up.
+pub fn draw(
+    screens: &[&dyn Screen],
+    saving: Saving,
+    world: &World,
+    look: Look,
+    sheet: &mut Sheet,
+    hotspots: &mut Vec<Hotspot>,
+) {
     let stage = sheet.area();
     let mut page = Page { sheet, area: stage, look, world, hotspots };
     if !fits(stage.as_size()) {
@@ -32,13 +40,19 @@ pub fn draw(screen: &dyn Screen, world: &World, look: Look, sheet: &mut Sheet, h
         );
         return;
     }
-    draw_header(&mut page, screen.title());
-    draw_hints(&mut page, &screen.hints(world));
-    screen.draw(&mut page);
+    let (Some(base), Some(top)) = (screens.first(), screens.last()) else { return };
+    draw_header(&mut page, base.title(), saving, top.is_loading());
+    draw_hints(&mut page, &top.hints(world));
+    let hint_hotspots = page.hotspots.len();
+    for screen in screens {
+        // Only the top screen can be tapped.
+        page.hotspots.truncate(hint_hotspots);
+        screen.draw(&mut page);
+    }
 }
 
 /// Draws on the first row of the page's area, and takes it out of it.
-fn draw_header(page: &mut Page, title: &str) {
+fn draw_header(page: &mut Page, title: &str, saving: Saving, is_loading: bool) {
     let (bar, world) = (Rect { height: 1, ..page.area }, page.world);
     page.area = Rect { y: bar.bottom(), height: page.area.height - 1, ..page.area };
     page.fill(bar, ' ', Style::new().bg(Ink::PANEL.into()));
@@ -49,9 +63,10 @@ fn draw_header(page: &mut Page, title: &str) {
     }
     x = page.text(x, 0, title, Ink::TEXT.bold());
 
-    let status = match (world.saving, world.watchers) {
+    let status = match (saving, world.watchers) {
         (Saving::Late, _) => Some(("Saving is late".into(), Ink::BAD)),
         (Saving::Off, _) => Some(("Not saved".into(), Ink::BAD)),
+        _ if is_loading => Some(("Loading…".into(), Ink::DIM)),
         (Saving::Fine, 0) => None,
         (Saving::Fine, watchers) => Some((format!("{watchers} watching"), Ink::GOOD)),
     };

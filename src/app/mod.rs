@@ -1,8 +1,9 @@
 //! One player's stack of screens: events in, state change and requests out.
 //!
-//! Knows nothing of tokio, sockets, SQL or the clock, so tests drive it as plain functions.
+//! Knows nothing of tokio, sockets, SQL or the clock.
 
 mod chrome;
+mod layer;
 mod lobby;
 mod pointer;
 mod profile;
@@ -18,35 +19,22 @@ use std::{collections::VecDeque, time::Instant};
 use ratatui::layout::Size;
 
 pub use self::replays::replay_opening;
-use self::{lobby::Lobby, pointer::Pointer};
+use self::{layer::Layer, lobby::Lobby, pointer::Pointer};
 use crate::{
     term::{Input, Key, Look, Sheet},
-    ui::{Context, Effect, Event, Notice, Opening, Reply, Request, Saved, Screen, World},
+    ui::{Effect, Event, Notice, Opening, Request, Saving, Screen, World},
 };
 
 /// Daily results kept to print at the end.
-const MOST_KEEPSAKES: usize = 4;
-
-struct Layer {
-    screen: Box<dyn Screen>,
-    /// How it was opened, if it holds a save slot.
-    opening: Option<Opening>,
-}
-
-impl Layer {
-    fn slot(&self) -> Option<&String> {
-        self.opening.as_ref()?.slot.as_ref()
-    }
-}
+const MOST_EXIT_TEXTS: usize = 4;
 
 pub struct App {
     pub world: World,
-    pub keepsakes: Vec<String>,
+    /// To be printed as the player leaves.
+    pub exit_texts: Vec<String>,
     /// The lobby is always at the bottom.
     stack: Vec<Layer>,
     effects: VecDeque<Effect>,
-    /// Waiting for its slot.
-    opening: Option<Opening>,
     /// The top screen has changed, and does not know yet.
     uncovered: bool,
     pointer: Pointer,
@@ -56,10 +44,9 @@ impl App {
     pub fn new(world: World, start: Option<Opening>) -> Self {
         Self {
             world,
-            keepsakes: Vec::new(),
-            stack: vec![Layer { screen: Box::new(Lobby::default()), opening: None }],
+            exit_texts: Vec::new(),
+            stack: vec![Layer::new(Box::new(Lobby::default()))],
             effects: start.map(Effect::Open).into_iter().collect(),
-            opening: None,
             uncovered: true,
             pointer: Pointer::default(),
         }
@@ -75,64 +62,64 @@ impl App {
             mouse => self.pointer.event(&mouse).filter(|_| self.world.settings.mouse),
         };
         match event {
-            Some(Event::Key(Key::Ctrl('c'))) => self.effects.push_back(Effect::Ask(Request::Quit)),
-            Some(Event::Key(Key::Ctrl('l'))) => self.effects.push_back(Effect::Ask(Request::Repaint)),
-            Some(event) if chrome::fits(window) => self.send(event),
+            Some(Event::Key(Key::Ctrl('c'))) => self.effects.push_back(Effect::Request(Request::Quit)),
+            Some(Event::Key(Key::Ctrl('l'))) => self.effects.push_back(Effect::Request(Request::Repaint)),
+            Some(event) if chrome::fits(window) => self.send(self.stack.len() - 1, event),
             // The screen is hidden behind a notice, and a move made blind could spoil a game.
             Some(Event::Key(Key::Char('q'))) if !takes_text => {
-                self.effects.push_back(Effect::Ask(Request::Quit))
+                self.effects.push_back(Effect::Request(Request::Quit))
             }
             _ => {}
         }
     }
 
     pub fn wake_at(&self) -> Option<Instant> {
-        self.top().wake_at()
+        self.stack.iter().filter_map(|layer| layer.screen.wake_at()).min()
     }
 
     /// Returns whether anything was due.
     pub fn tick(&mut self) -> bool {
-        let is_due = self.wake_at().is_some_and(|due| due <= self.world.now);
-        if is_due {
-            self.send(Event::Tick);
-        }
-        is_due
-    }
-
-    pub fn reply(&mut self, reply: Reply) {
-        match reply {
-            Reply::Slot(saved) => {
-                if let Some(opening) = self.opening.take() {
-                    self.build(opening, saved);
-                }
+        let mut was_due = false;
+        for depth in 0..self.stack.len() {
+            if self.stack[depth].screen.wake_at().is_some_and(|due| due <= self.world.now) {
+                self.send(depth, Event::Tick);
+                was_due = true;
             }
-            reply => self.send(Event::Reply(reply)),
+        }
+        was_due
+    }
+
+    /// Lets every screen look for the answers that it is waiting for.
+    pub fn answered(&mut self) {
+        for depth in 0..self.stack.len() {
+            if let Some(effects) = self.stack[depth].finish_opening() {
+                self.effects.extend(effects);
+                self.uncovered = true;
+            }
+            self.send(depth, Event::Answered);
         }
     }
 
-    pub fn day_turned(&mut self) {
+    /// Has the top screen read the world afresh, as after midnight.
+    pub fn show_again(&mut self) {
         self.uncovered = true;
     }
 
-    /// Another connection has opened the game in this slot.
-    pub fn slot_taken(&mut self, slot: &str) {
-        let Some(depth) = self.stack.iter().position(|layer| layer.slot().is_some_and(|held| held == slot))
-        else {
-            return;
-        };
-        let mut notice =
-            Notice::new("Opened elsewhere", "This game has moved to a newer connection, and goes on there.");
-        if let Some(opening) = self.stack[depth].opening.clone() {
-            notice = notice.offering("bring it back here", opening);
-        }
-        self.effects.push_front(Effect::Push(Box::new(notice)));
+    /// Closes a game that another connection has taken over, and says so.
+    pub fn close_lost_game(&mut self) {
+        let Some(depth) = self.stack.iter().position(Layer::has_lost_its_save) else { return };
+        let text = "This game has moved to a newer connection, and goes on there. \
+                    What was played here after it moved does not count.";
+        let notice = Notice::new("Opened elsewhere", text);
+        let notice = notice.offering("bring it back here", self.stack[depth].opening.clone());
         self.close_to(depth);
+        self.effects.push_back(Effect::Push(Box::new(notice)));
     }
 
-    /// Closes every screen, so that each can settle its score.
+    /// Closes every screen, so that each can record its result.
     pub fn close(&mut self) {
-        self.effects.retain(|effect| matches!(effect, Effect::Ask(_) | Effect::Keepsake(_)));
         self.close_to(1);
+        self.effects.retain(|effect| matches!(effect, Effect::Configure(_) | Effect::PrintOnExit(_)));
         self.uncovered = false;
     }
 
@@ -140,87 +127,74 @@ impl App {
         self.stack.len() == 1
     }
 
-    /// Call until it gives `None` after anything else, answering each request before the next.
+    pub fn is_loading(&self) -> bool {
+        self.top().is_loading()
+    }
+
+    /// Call until it gives `None`, after anything else.
     pub fn next_request(&mut self) -> Option<Request> {
         loop {
             let Some(effect) = self.effects.pop_front() else {
-                std::mem::take(&mut self.uncovered).then(|| self.send(Event::Shown))?;
+                std::mem::take(&mut self.uncovered).then(|| self.send(self.stack.len() - 1, Event::Shown))?;
                 continue;
             };
             match effect {
-                Effect::Ask(request) => return Some(request),
-                Effect::Push(screen) => self.push(screen, None),
-                Effect::Open(opening) => match opening.slot.clone() {
-                    Some(slot) => {
-                        self.opening = Some(opening);
-                        return Some(Request::TakeSlot(slot));
+                Effect::Request(request) => return Some(request),
+                Effect::Push(screen) => self.push(Layer::new(screen)),
+                Effect::Open(opening) => {
+                    // A player is in one saved game at a time, so this takes the place of any other.
+                    let is_saved = |opening: &Opening| opening.slot.is_some();
+                    let other =
+                        self.stack.iter().position(|layer| layer.opening.as_ref().is_some_and(is_saved));
+                    if let Some(depth) = other.filter(|_| is_saved(&opening)) {
+                        self.close_to(depth);
                     }
-                    None => self.build(opening, Saved::Unknown),
-                },
+                    let (layer, request) = Layer::open(opening, &self.world);
+                    self.push(layer);
+                    return Some(request);
+                }
                 Effect::Back => self.close_to(self.stack.len() - 1),
                 Effect::Configure(settings) => {
-                    self.world.settings = settings;
-                    return Some(Request::SaveSettings(settings));
+                    let before = std::mem::replace(&mut self.world.settings, settings);
+                    return Some(Request::SaveSettings(before, settings));
                 }
-                Effect::Keepsake(line) => self.keep(line),
-                // `queue` has turned those of screens with a slot into requests.
-                Effect::Save(_) => {}
+                Effect::PrintOnExit(text) => self.keep(text),
             }
         }
     }
 
     pub fn draw(&mut self, sheet: &mut Sheet, look: Look) {
-        let top = self.stack.len() - 1;
-        chrome::draw(&*self.stack[top].screen, &self.world, look, sheet, self.pointer.fresh_hotspots());
+        let base = self.stack.iter().rposition(|layer| !layer.screen.is_overlay()).unwrap_or(0);
+        let screens: Vec<_> = self.stack[base..].iter().map(|layer| &*layer.screen).collect();
+        let saving =
+            if self.stack.iter().any(Layer::lacks_its_save) { Saving::Off } else { self.world.saving };
+        chrome::draw(&screens, saving, &self.world, look, sheet, self.pointer.fresh_hotspots());
     }
 
     fn top(&self) -> &dyn Screen {
         &*self.stack[self.stack.len() - 1].screen
     }
 
-    fn send(&mut self, event: Event) {
-        let (top, mut effects) = (self.stack.len() - 1, VecDeque::new());
-        let layer = &mut self.stack[top];
-        layer.screen.handle(event, &mut Context::new(&self.world, &mut effects));
-        queue(&mut self.effects, effects, layer.slot());
+    fn send(&mut self, depth: usize, event: Event) {
+        self.effects.extend(self.stack[depth].handle(event, &self.world));
     }
 
-    fn build(&mut self, opening: Opening, saved: Saved) {
-        let mut effects = VecDeque::new();
-        let screen = (opening.build)(saved, &mut Context::new(&self.world, &mut effects));
-        queue(&mut self.effects, effects, opening.slot.as_ref());
-        self.push(screen, Some(opening));
-    }
-
-    fn push(&mut self, screen: Box<dyn Screen>, opening: Option<Opening>) {
-        self.stack.push(Layer { screen, opening });
+    fn push(&mut self, layer: Layer) {
+        self.stack.push(layer);
         self.uncovered = true;
     }
 
     fn close_to(&mut self, depth: usize) {
         for mut layer in self.stack.split_off(depth.max(1)) {
-            let mut effects = VecDeque::new();
-            layer.screen.handle(Event::Closing, &mut Context::new(&self.world, &mut effects));
-            effects.extend(layer.slot().map(|slot| Effect::Ask(Request::ReleaseSlot(slot.clone()))));
-            queue(&mut self.effects, effects, layer.slot());
+            self.effects.extend(layer.handle(Event::Closing, &self.world));
             self.uncovered = true;
         }
     }
 
-    fn keep(&mut self, line: String) {
-        if !self.keepsakes.contains(&line) {
-            self.keepsakes.drain(..(self.keepsakes.len() + 1).saturating_sub(MOST_KEEPSAKES));
-            self.keepsakes.push(line);
+    fn keep(&mut self, text: String) {
+        if !self.exit_texts.contains(&text) {
+            self.exit_texts.drain(..(self.exit_texts.len() + 1).saturating_sub(MOST_EXIT_TEXTS));
+            self.exit_texts.push(text);
         }
-    }
-}
-
-/// Puts a screen's effects ahead of those that are waiting, and its saves into its own slot.
-fn queue(waiting: &mut VecDeque<Effect>, effects: VecDeque<Effect>, slot: Option<&String>) {
-    for effect in effects.into_iter().rev() {
-        waiting.push_front(match (effect, slot) {
-            (Effect::Save(edit), Some(slot)) => Effect::Ask(Request::Save(slot.clone(), edit)),
-            (effect, _) => effect,
-        });
     }
 }

@@ -4,24 +4,22 @@ use std::sync::Arc;
 
 use crate::{
     games,
-    model::Finished,
-    ui::{Notice, Opening, Screen, World},
+    model::{Error, Finished},
+    ui::{Notice, Opening},
 };
 
-/// The replay, or a notice of why there is none.
-pub fn replay_screen(found: Result<(String, Finished), String>, world: &World) -> Box<dyn Screen> {
-    let replay = found.and_then(|(name, Finished { outcome, .. })| {
-        let link = world.address.replay(outcome.id);
-        let replay =
-            games::leaderboard(&outcome.board).and_then(|board| board.replay?(&outcome.record, name, link));
-        replay.ok_or_else(|| "This game has no replay.".into())
-    });
-    replay.unwrap_or_else(|why| Box::new(Notice::new("No replay", why)))
+pub fn no_replay(error: &Error) -> Notice {
+    Notice::new("No replay", error.to_string())
 }
 
-pub fn replay_opening(name: String, game: Finished) -> Opening {
+pub fn replay_opening(name: String, Finished { outcome, .. }: Finished) -> Opening {
+    let replayer = games::leaderboard(&outcome.board).and_then(|board| board.replay);
     Opening {
         slot: None,
-        build: Arc::new(move |_, cx| replay_screen(Ok((name.clone(), game.clone())), cx.world)),
+        build: Arc::new(move |_, cx| {
+            let link = cx.world.address.replay(outcome.id);
+            let replay = replayer.and_then(|replayer| replayer(&outcome.record, name.clone(), link));
+            replay.unwrap_or_else(|| Box::new(no_replay(&Error::NoReplay)))
+        }),
     }
 }

@@ -2,12 +2,12 @@
 
 use ratatui::layout::Rect;
 
-use super::replays::replay_screen;
+use super::replays::{no_replay, replay_opening};
 use crate::{
     games::{self, Leaderboard},
-    model::{Entry, ScorePage, counted, grouped},
+    model::{Entry, Finished, Result, ScorePage, counted, grouped},
     term::{Ink, Key},
-    ui::{Context, Effect, Event, Hint, Page, Reply, Request, Screen, Scroll, World},
+    ui::{Context, Effect, Event, Hint, Page, Pending, Request, Screen, Scroll, World},
 };
 
 const FIRST_PERIOD_PICK: usize = 100;
@@ -17,7 +17,9 @@ pub struct Scores {
     boards: Vec<&'static Leaderboard>,
     board: usize,
     period: usize,
-    page: Result<ScorePage, String>,
+    page: Result<ScorePage>,
+    next_page: Pending<ScorePage>,
+    replay: Pending<(String, Finished)>,
     /// One past the top rows is the player's own.
     row: usize,
     scroll: Scroll,
@@ -31,6 +33,8 @@ impl Default for Scores {
             board: 0,
             period: 0,
             page: Ok(ScorePage::default()),
+            next_page: Pending::default(),
+            replay: Pending::default(),
             row: 0,
             scroll: Scroll::default(),
         }
@@ -42,7 +46,9 @@ impl Scores {
         self.board = board % self.boards.len();
         let periods = self.boards[self.board].periods(cx.world.today);
         (self.period, self.row) = (period % periods.len(), 0);
-        cx.ask(Request::Scores(self.boards[self.board].id, periods[self.period].2));
+        self.page = Ok(ScorePage::default());
+        self.next_page =
+            cx.ask(|reply| Request::Scores(self.boards[self.board].id, periods[self.period].2, reply));
     }
 
     /// The player's own row, if it is not among the top ones.
@@ -55,10 +61,21 @@ impl Scores {
         self.page.iter().flat_map(|page| &page.top).chain(self.far_down())
     }
 
-    fn replay(&self, cx: &mut Context) {
-        if let Some(entry) = self.entries().nth(self.row).filter(|_| self.boards[self.board].replay.is_some())
-        {
-            cx.ask(Request::Replay(Some(entry.id)));
+    fn replay(&mut self, cx: &mut Context) {
+        let id = self.entries().nth(self.row).map(|entry| entry.id);
+        if id.is_some() && self.boards[self.board].replay.is_some() {
+            self.replay = cx.ask(|reply| Request::Replay(id, reply));
+        }
+    }
+
+    fn take_answers(&mut self, cx: &mut Context) {
+        if let Some(page) = self.next_page.take() {
+            self.page = page;
+        }
+        match self.replay.take() {
+            Some(Ok((name, game))) => cx.emit(Effect::Open(replay_opening(name, game))),
+            Some(Err(error)) => cx.push(no_replay(&error).overlaid()),
+            None => {}
         }
     }
 
@@ -133,15 +150,14 @@ impl Screen for Scores {
                 self.turn_to(self.board, self.period, cx);
                 self.row = row;
             }
-            Event::Reply(Reply::Scores(page)) => self.page = page,
-            Event::Reply(Reply::Replay(found)) => cx.emit(Effect::Push(replay_screen(found, cx.world))),
+            Event::Answered => self.take_answers(cx),
             Event::Key(Key::Right) => self.turn_to(self.board + 1, 0, cx),
             Event::Key(Key::Left) => self.turn_to(self.board + self.boards.len() - 1, 0, cx),
             Event::Key(Key::Tab | Key::Char('t')) => self.turn_to(self.board, self.period + 1, cx),
             Event::Key(Key::Up) => self.row = self.row.saturating_sub(1),
             Event::Key(Key::Down) => self.row = (self.row + 1).min(self.entries().count().saturating_sub(1)),
             Event::Key(Key::Enter | Key::Char(' ')) => self.replay(cx),
-            Event::Key(Key::Char('v')) => cx.ask(Request::Replay(None)),
+            Event::Key(Key::Char('v')) => self.replay = cx.ask(|reply| Request::Replay(None, reply)),
             Event::Key(key) => cx.usual(key),
             Event::Pick(board @ ..FIRST_PERIOD_PICK) => self.turn_to(board, 0, cx),
             Event::Pick(pick @ ..FIRST_ROW_PICK) => self.turn_to(self.board, pick - FIRST_PERIOD_PICK, cx),
@@ -168,12 +184,13 @@ impl Screen for Scores {
         );
         let table = Rect { y: area.y + 3 + gap, height: area.height - 3 - gap, ..area };
         let (text, ink) = match &self.page {
+            _ if self.next_page.is_waiting() => ("Loading…".into(), Ink::DIM),
             Ok(scores) if !scores.top.is_empty() => return self.draw_table(page, table, scores),
             Ok(_) => (
                 format!("No scores here yet. Finish a game of {} and take first place.", board.title),
                 Ink::DIM,
             ),
-            Err(why) => (why.clone(), Ink::BAD),
+            Err(why) => (why.to_string(), Ink::BAD),
         };
         page.centred_paragraph(table, table.y + 3, &text, ink);
     }
@@ -192,5 +209,9 @@ impl Screen for Scores {
         }
         hints.push(Hint::BACK);
         hints
+    }
+
+    fn is_loading(&self) -> bool {
+        self.replay.is_waiting()
     }
 }

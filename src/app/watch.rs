@@ -3,20 +3,22 @@
 use std::sync::Arc;
 
 use crate::{
+    model::PlayerId,
     term::Ink,
-    ui::{Context, Dialog, Event, Hint, LiveGame, Page, Reply, Request, Scene, Screen, SeatId, World},
+    ui::{Context, Dialog, Event, Hint, Page, Pending, Request, Scene, Screen, World},
 };
 
 pub struct Watch {
-    seat: SeatId,
+    player: PlayerId,
     name: String,
+    scenes: Pending<Option<Arc<dyn Scene>>>,
     scene: Option<Arc<dyn Scene>>,
     gone: bool,
 }
 
 impl Watch {
-    pub fn new(game: &LiveGame) -> Self {
-        Self { seat: game.seat, name: game.name.clone(), scene: None, gone: false }
+    pub fn new(player: PlayerId, name: String) -> Self {
+        Self { player, name, scenes: Pending::default(), scene: None, gone: false }
     }
 }
 
@@ -27,9 +29,8 @@ impl Screen for Watch {
 
     fn handle(&mut self, event: Event, cx: &mut Context) {
         match event {
-            Event::Shown => cx.ask(Request::Watch(Some(self.seat))),
-            Event::Closing => cx.ask(Request::Watch(None)),
-            Event::Reply(Reply::Scene(scene)) => {
+            Event::Shown => self.scenes = cx.ask(|reply| Request::Watch(self.player, reply)),
+            Event::Answered if let Some(Ok(scene)) = self.scenes.take() => {
                 self.gone = scene.is_none();
                 self.scene = scene.or(self.scene.take());
             }
@@ -41,11 +42,17 @@ impl Screen for Watch {
     fn draw(&self, page: &mut Page) {
         match &self.scene {
             Some(scene) => scene.draw(page, &self.name),
-            None => page.centred(page.area, page.area.y + 2, &self.name, Ink::DIM),
+            None => {
+                page.centred(page.area, page.area.y + 2, &format!("Looking for {}…", self.name), Ink::DIM)
+            }
         }
         if self.gone {
-            Dialog { title: "That's all", text: &format!("{} has left the game.", self.name), room: 0 }
-                .draw(page);
+            let (title, has) = match self.scene {
+                Some(_) => ("That's all", "has left the game"),
+                None => ("Nothing to watch", "is in no game that you can watch"),
+            };
+            let text = format!("{} {has}.\nStay, and you will see their next one.", self.name);
+            Dialog { title, text: &text, room: 0 }.draw(page);
         }
     }
 

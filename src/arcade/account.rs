@@ -6,13 +6,12 @@
 use std::{collections::BTreeMap, sync::Arc, time::Instant};
 
 use parking_lot::{Mutex, MutexGuard};
-use tokio::sync::Notify;
+use tokio::sync::watch;
 
 use super::draft::Draft;
 use crate::{
     model::{Day, Finished, PlayerId, streak},
     store::{self, Batch, PlayerRow, Report, Store, StoredSave},
-    ui::SeatId,
 };
 
 /// Finished games waiting for the database. Beyond this the lowest score goes.
@@ -63,7 +62,7 @@ pub struct State {
     /// When the oldest change that is in no batch yet was made. Set while in the saver's queue.
     pub queued_at: Option<Instant>,
     pub hurried: bool,
-    pub bells: Vec<(SeatId, Arc<Notify>)>,
+    pub bells: Vec<watch::Sender<()>>,
     waiting: Vec<Finished>,
     writing: Vec<Finished>,
 }
@@ -95,7 +94,7 @@ impl Account {
 impl State {
     /// Tells the player's connections to look at the account again.
     pub fn ring(&self) {
-        self.bells.iter().for_each(|(_, bell)| bell.notify_one());
+        self.bells.iter().for_each(|bell| bell.send_replace(()));
     }
 
     /// Takes in what the database holds, but for what is newer here.

@@ -3,14 +3,13 @@
 use crate::{
     model::{Edit, PlayerId},
     store::{PAGE, SaveWrite, StoredSave},
-    ui::SeatId,
 };
 
 pub struct Draft {
     /// `None` if the stored save is damaged. Such a draft is never written.
     text: Option<String>,
     /// The connection that may edit it.
-    pub seat: Option<SeatId>,
+    pub seat: Option<u64>,
     writer: i64,
     base: i64,
     /// Leading pages that the database has as they are.
@@ -53,7 +52,7 @@ impl Draft {
     }
 
     /// Other processes learn from the row who holds it, so a change of hands is written too.
-    pub fn hand_to(&mut self, seat: Option<SeatId>) {
+    pub fn hand_to(&mut self, seat: Option<u64>) {
         self.dirty |= self.exists && self.text.is_some() && self.seat.is_some() != seat.is_some();
         self.seat = seat;
     }

@@ -5,24 +5,27 @@
 use std::{cmp::Reverse, collections::HashMap, sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
-use tokio::sync::{Notify, watch};
+use tokio::sync::watch;
 
 use super::{Arcade, account::Account};
-use crate::ui::{Listing, LiveGame, Scene, SeatId};
+use crate::{
+    model::PlayerId,
+    ui::{Listing, LiveGame, Scene},
+};
 
 const LISTED: usize = 12;
 const LIST_EVERY: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub struct Live {
-    stages: Mutex<HashMap<SeatId, Stage>>,
+    stages: Mutex<HashMap<u64, Stage>>,
     listing: watch::Sender<Arc<Listing>>,
 }
 
 struct Stage {
     scenes: watch::Sender<Arc<dyn Scene>>,
     account: Arc<Account>,
-    bell: Arc<Notify>,
+    bell: watch::Sender<()>,
 }
 
 impl Live {
@@ -30,12 +33,12 @@ impl Live {
         self.listing.subscribe()
     }
 
-    pub fn watch(&self, seat: SeatId) -> Option<Audience> {
+    pub fn watch(&self, player: PlayerId) -> Option<Audience> {
         let stages = self.stages.lock();
-        let stage = stages.get(&seat)?;
+        let stage = stages.values().find(|stage| stage.account.id == player)?;
         let mut scenes = stage.scenes.subscribe();
         scenes.mark_changed();
-        stage.bell.notify_one();
+        stage.bell.send_replace(());
         Some(Audience { scenes, _leaving: RingOnDrop(stage.bell.clone()) })
     }
 
@@ -51,7 +54,7 @@ impl Live {
         let games = ranked.into_iter().map(|(_, seat)| {
             let stage = &stages[&seat];
             LiveGame {
-                seat,
+                player: stage.account.id,
                 name: stage.account.lock().row.name.clone(),
                 summary: stage.scenes.borrow().summary(),
             }
@@ -72,16 +75,16 @@ pub async fn keep_listing(arcade: Arc<Arcade>) {
 /// The player's end. Dropping it ends the show.
 pub struct Broadcast {
     arcade: Arc<Arcade>,
-    seat: SeatId,
+    seat: u64,
     scenes: watch::Sender<Arc<dyn Scene>>,
 }
 
 impl Broadcast {
     pub fn start(
         arcade: &Arc<Arcade>,
-        seat: SeatId,
+        seat: u64,
         account: &Arc<Account>,
-        bell: &Arc<Notify>,
+        bell: &watch::Sender<()>,
         scene: Arc<dyn Scene>,
     ) -> Self {
         let scenes = watch::Sender::new(scene);
@@ -127,10 +130,10 @@ impl Audience {
     }
 }
 
-struct RingOnDrop(Arc<Notify>);
+struct RingOnDrop(watch::Sender<()>);
 
 impl Drop for RingOnDrop {
     fn drop(&mut self) {
-        self.0.notify_one();
+        self.0.send_replace(());
     }
 }

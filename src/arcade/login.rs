@@ -3,19 +3,18 @@
 use std::{sync::Arc, time::Instant};
 
 use super::{
-    Arcade, Seat,
+    Arcade, Login,
     account::{Account, History, Presence},
     patiently,
 };
 use crate::{
-    model::{Credential, Name, Pass, PlayerId, PublicKey},
+    model::{Credential, Error, Name, Pass, PlayerId, PublicKey},
     rate::Origin,
     store::PlayerRow,
 };
 
 /// Players whose saves may wait in memory. Beyond this, those who come in play unsaved.
 const MAX_BACKLOG: i64 = 20_000;
-pub const BANNED: &str = "This player is banned from the arcade.";
 
 /// What a transport knows of whoever has come in.
 #[derive(Clone)]
@@ -28,8 +27,7 @@ pub struct Visitor {
 }
 
 impl Arcade {
-    /// The error is a sentence for the visitor.
-    pub async fn seat(self: &Arc<Self>, visitor: Visitor) -> Result<Seat, String> {
+    pub async fn log_in(self: &Arc<Self>, visitor: Visitor) -> Result<Arc<Login>, Error> {
         let (account, credential, new_pass) = match (&visitor.pass, &visitor.key) {
             (Some(text), _) => {
                 let (account, credential) = self.owner_of_pass(text, visitor.origin).await?;
@@ -46,9 +44,9 @@ impl Arcade {
         };
         if account.lock().row.banned {
             self.metrics.refusals.count("banned");
-            return Err(BANNED.into());
+            return Err(Error::Banned);
         }
-        Ok(Seat::new(self.clone(), visitor, account, credential, new_pass))
+        Ok(Login::new(self.clone(), visitor, account, credential, new_pass))
     }
 
     /// Wrong guesses are limited, and while they are, right ones are refused too.
@@ -56,10 +54,10 @@ impl Arcade {
         &self,
         text: &str,
         origin: Origin,
-    ) -> Result<(Arc<Account>, Credential), String> {
+    ) -> Result<(Arc<Account>, Credential), Error> {
         if !self.wrong_passes.allows(origin, Instant::now()) {
             self.metrics.refusals.count("pass_rate");
-            return Err("Too many wrong passes from your address. Wait a minute and try again.".into());
+            return Err(Error::TooManyWrongPasses);
         }
         if let Some(credential) = Pass::parse(text).map(|pass| Credential::PassHash(pass.hash()))
             && let Some(account) = self.find(&credential).await?
@@ -68,15 +66,15 @@ impl Arcade {
         }
         self.wrong_passes.spend(origin, Instant::now());
         self.metrics.refusals.count("wrong_pass");
-        Err("That pass is not known here; it may be mistyped or replaced. A pass looks like tb-xxxx-xxxx-xxxx-xxxx.".into())
+        Err(Error::WrongPass)
     }
 
-    async fn find(&self, credential: &Credential) -> Result<Option<Arc<Account>>, String> {
+    async fn find(&self, credential: &Credential) -> Result<Option<Arc<Account>>, Error> {
         if let Some(account) = self.accounts.find(credential) {
             return Ok(Some(account));
         }
         if self.is_backlog_full() {
-            return Err(super::AWAY.into());
+            return Err(Error::Unavailable);
         }
         patiently(async {
             let Some(row) = self.store.player_with(credential).await? else { return Ok(None) };

@@ -1,6 +1,6 @@
 //! What the players of one process share: accounts, the saver, live games and the solver's pool.
 //!
-//! A session reaches all of it through its `Seat`. Knows no transport.
+//! A session reaches all of it through its `Login`. Knows no transport.
 
 mod account;
 mod draft;
@@ -8,29 +8,29 @@ mod identity;
 mod live;
 mod login;
 mod notices;
+mod player;
 mod pool;
 mod records;
 mod registry;
 mod rota;
 mod saver;
-mod seat;
 
 use std::{
     sync::{Arc, atomic::AtomicU64},
     time::Duration,
 };
 
-pub use live::Audience;
+pub use live::Broadcast;
 pub use login::Visitor;
+pub use player::Login;
 pub use pool::Pool;
-pub use seat::Seat;
 use tokio_util::task::AbortOnDropHandle;
 
 use self::{live::Live, registry::Registry, saver::Saver};
 use crate::{
     clock::Clock,
     metrics::Metrics,
-    model::Address,
+    model::{Address, Error},
     rate::Rate,
     store::{self, Store},
 };
@@ -38,7 +38,6 @@ use crate::{
 const WRONG_PASSES_PER_MINUTE: u32 = 10;
 /// How long a player waits for the database before being told that it is away.
 const DATABASE_WAIT: Duration = Duration::from_secs(3);
-const AWAY: &str = "The arcade can't reach its records just now. Nothing has changed; try again soon.";
 
 pub struct Arcade {
     pub metrics: Metrics,
@@ -87,6 +86,12 @@ impl Arcade {
     }
 }
 
+impl Arcade {
+    pub fn listings(&self) -> tokio::sync::watch::Receiver<Arc<crate::ui::Listing>> {
+        self.live.listings()
+    }
+}
+
 impl Staff {
     /// Stores what is left to store, and fails if that takes longer than `patience`.
     pub async fn close(self, patience: Duration) -> anyhow::Result<()> {
@@ -103,19 +108,19 @@ impl Staff {
     }
 }
 
-/// Waits a short while for the store, and words any failure for the player.
-async fn patiently<T>(work: impl Future<Output = store::Result<T>>) -> Result<T, String> {
+/// Waits a short while for the store.
+async fn patiently<T>(work: impl Future<Output = store::Result<T>>) -> Result<T, Error> {
     // Boxed, so that a session's future does not carry room for sqlx all its life.
     match tokio::time::timeout(DATABASE_WAIT, Box::pin(work)).await {
         Ok(Ok(value)) => Ok(value),
-        Ok(Err(store::Error::Refused(why))) => Err(why.into()),
+        Ok(Err(store::Error::Refused(why))) => Err(why),
         Ok(Err(error)) => {
             tracing::warn!(%error, "the database failed a request");
-            Err(AWAY.into())
+            Err(Error::Unavailable)
         }
         Err(_) => {
             tracing::warn!("the database did not answer a request");
-            Err("The arcade's records are not answering just now. Try again soon.".into())
+            Err(Error::Unconfirmed)
         }
     }
 }

@@ -7,7 +7,10 @@ use super::{
     account::{History, Presence},
     patiently,
 };
-use crate::{model::PlayerId, store::Notice};
+use crate::{
+    model::{Error, PlayerId},
+    store::Notice,
+};
 
 const POLL_EVERY: Duration = Duration::from_millis(500);
 const POLL_WAIT: Duration = Duration::from_secs(5);
@@ -26,7 +29,7 @@ pub async fn follow(arcade: Arc<Arcade>, mut seen: i64) {
     }
 }
 
-async fn act(arcade: &Arcade, notices: Vec<Notice>) -> Result<(), String> {
+async fn act(arcade: &Arcade, notices: Vec<Notice>) -> Result<(), Error> {
     for notice in notices {
         match notice {
             Notice::Changed(player) => refresh(arcade, player).await?,
@@ -49,7 +52,7 @@ async fn act(arcade: &Arcade, notices: Vec<Notice>) -> Result<(), String> {
 }
 
 /// Reads a player again, if they are in memory.
-pub async fn refresh(arcade: &Arcade, player: PlayerId) -> Result<(), String> {
+pub async fn refresh(arcade: &Arcade, player: PlayerId) -> Result<(), Error> {
     let Some(account) =
         arcade.accounts.get(player).filter(|account| account.lock().presence == Presence::Stored)
     else {

@@ -169,7 +169,7 @@ async fn join_twins(arcade: &Arcade, report: &Report) {
     for &(twin, owner) in &report.twins {
         let joined = super::patiently(arcade.store.link(twin, &[], owner, games::merge_saves)).await;
         if let Err(error) = joined.and(notices::refresh(arcade, twin).await) {
-            tracing::warn!(error, "two players made by one key could not be joined");
+            tracing::warn!(%error, "two players made by one key could not be joined");
         }
     }
 }

@@ -26,9 +26,9 @@ pub async fn run(plan: Plan, database: Option<Location>) -> anyhow::Result<u8> {
     }
     let store = Store::open(&database.map_or_else(own_database, Ok)?).await?;
     let (arcade, staff) = Arcade::open(store, Address::Local).await?;
-    let seat = arcade.seat(local::visitor()).await.map_err(anyhow::Error::msg)?;
+    let login = arcade.log_in(local::visitor()).await?;
     let link = local::link(local::console(), super::stop_signal(&[SignalKind::hangup()])?);
-    let status = session::run(&link, plan, Caller::Seated(Box::new(seat))).await.unwrap_or(0);
+    let status = session::run(&link, plan, Caller::Player(login)).await.unwrap_or(0);
     drop(link);
     staff.close(SAVE_WAIT).await.map(|()| status)
 }

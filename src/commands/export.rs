@@ -5,28 +5,18 @@ use std::time::{Duration, UNIX_EPOCH};
 use serde_json::{Map, Value, json};
 
 use crate::{
-    arcade::Seat,
+    arcade::Login,
     games,
     link::{Cut, Link, Stream},
-    model::{Day, Finished},
+    model::{Day, Finished, Saves},
     ui::Settings,
 };
 
-pub async fn run(seat: &Seat, link: &Link) -> Result<u8, Cut> {
-    let (profile, world) = match seat.profile().await {
-        Ok(profile) => (profile, seat.world()),
-        Err(why) => return link.refuse(&why).await,
+pub async fn run(login: &Login, link: &Link) -> Result<u8, Cut> {
+    let (profile, saves, world) = match (login.profile().await, login.read_saves(describe_saves).await) {
+        (Ok(profile), Ok(saves)) => (profile, saves, login.world()),
+        (Err(why), _) | (_, Err(why)) => return link.refuse(&why.to_string()).await,
     };
-    let describe = |(slot, text): (String, String)| {
-        let save = games::owner_of(&slot).and_then(|game| game.describe(&slot, &text));
-        (slot, save.unwrap_or(Value::Null))
-    };
-    let saves: Map<_, _> = seat
-        .saves()
-        .into_iter()
-        .filter(|(slot, text)| slot != Settings::SLOT && !text.is_empty())
-        .map(describe)
-        .collect();
     let head = json!({
         "name": world.player.name, "created": time(profile.created_at), "keys": profile.keys, "has_pass": profile.has_pass,
         "settings": world.settings, "saves": saves, "statistics": profile.statistics,
@@ -38,10 +28,10 @@ pub async fn run(seat: &Seat, link: &Link) -> Result<u8, Cut> {
     text += ",\"games\":[";
     let mut last = None;
     loop {
-        let games = match seat.games_before(last.as_ref()).await {
+        let games = match login.games_before(last.as_ref()).await {
             Ok(games) if games.is_empty() => return link.print(Stream::Out, text + "]}\n").await.map(|()| 0),
             Ok(games) => games,
-            Err(why) => return link.refuse(&why).await,
+            Err(why) => return link.refuse(&why.to_string()).await,
         };
         for game in games {
             text +=
@@ -50,6 +40,18 @@ pub async fn run(seat: &Seat, link: &Link) -> Result<u8, Cut> {
         }
         link.print(Stream::Out, std::mem::take(&mut text)).await?;
     }
+}
+
+fn describe_saves(saves: Saves) -> Map<String, Value> {
+    let describe = |(slot, text): (String, String)| {
+        let save = games::owner_of(&slot).and_then(|game| game.describe(&slot, &text));
+        (slot, save.unwrap_or(Value::Null))
+    };
+    saves
+        .into_iter()
+        .filter(|(slot, text)| slot != Settings::SLOT && !text.is_empty())
+        .map(describe)
+        .collect()
 }
 
 fn describe_game(game: &Finished, today: Day) -> Value {

@@ -1,14 +1,16 @@
 //! The commands that concern the player who runs them.
 
+use std::sync::Arc;
+
 use serde_json::{Value, json};
 
 use super::{export, scores};
 use crate::{
     app::replay_opening,
-    arcade::Seat,
+    arcade::Login,
     games,
     link::{Cut, Link, Stream},
-    model::{GameId, counted, grouped, streak},
+    model::{GameId, Pass, Result, Saves, counted, grouped, streak},
     ui::{Change, Opening},
 };
 
@@ -63,22 +65,27 @@ pub enum Outcome {
     Show(Opening),
 }
 
-pub async fn run(command: PlayerCommand, seat: &mut Seat, link: &Link) -> Result<Outcome, Cut> {
+pub async fn run(
+    command: PlayerCommand,
+    login: &Arc<Login>,
+    link: &Link,
+) -> std::result::Result<Outcome, Cut> {
+    let change = async |change| make_change(change, login, link).await.map(Outcome::Status);
     let answer = match command {
-        PlayerCommand::Scores { json } => scores::all(seat, json).await,
-        PlayerCommand::Whoami { json } => whoami(seat, json).await,
-        PlayerCommand::Name { name } => rename(seat, name).await,
-        PlayerCommand::Pass => seat.change(Change::NewPass).await,
-        PlayerCommand::Link { pass } => seat.change(Change::Link(pass.join(" "))).await,
-        PlayerCommand::Unlink { fingerprint } => seat.change(Change::Unlink(fingerprint)).await,
-        PlayerCommand::Delete { .. } => seat.change(Change::Delete).await,
-        PlayerCommand::Export => return export::run(seat, link).await.map(Outcome::Status),
-        PlayerCommand::Replay { id } => match seat.replay(id).await {
+        PlayerCommand::Scores { json } => scores::all(login, json).await,
+        PlayerCommand::Whoami { json } => whoami(login, json).await,
+        PlayerCommand::Name { name } => return change(Change::Rename(name)).await,
+        PlayerCommand::Pass => return change(Change::SetPass(Pass::random())).await,
+        PlayerCommand::Link { pass } => return change(Change::Link(pass.join(" "))).await,
+        PlayerCommand::Unlink { fingerprint } => return change(Change::Unlink(fingerprint)).await,
+        PlayerCommand::Delete { .. } => return change(Change::Delete).await,
+        PlayerCommand::Export => return export::run(login, link).await.map(Outcome::Status),
+        PlayerCommand::Replay { id } => match login.replay(id).await {
             Ok((name, game)) if link.console.is_interactive() => {
                 return Ok(Outcome::Show(replay_opening(name, game)));
             }
             Ok((_, game)) => {
-                let command = seat.world().address.replay(game.outcome.id);
+                let command = login.world().address.replay(game.outcome.id);
                 return link
                     .refuse(&format!("A replay needs a terminal:\n  {command}"))
                     .await
@@ -89,21 +96,36 @@ pub async fn run(command: PlayerCommand, seat: &mut Seat, link: &Link) -> Result
     };
     let status = match answer {
         Ok(text) => link.print(Stream::Out, text + "\n").await.map(|()| 0),
-        Err(why) => link.refuse(&why).await,
+        Err(why) => link.refuse(&why.to_string()).await,
     };
     status.map(Outcome::Status)
 }
 
-/// A new guest also gets their pass, which is their only way back to the name.
-async fn rename(seat: &mut Seat, name: String) -> Result<String, String> {
-    let done = seat.change(Change::Rename(name)).await?;
-    Ok(done + &seat.world().pass_advice().map(|advice| format!("\n\n{advice}")).unwrap_or_default())
+async fn make_change(change: Change, login: &Arc<Login>, link: &Link) -> std::result::Result<u8, Cut> {
+    let say = async |text: String| link.print(Stream::Out, text + "\n").await;
+    // Were the pass printed afterwards, a lost answer could leave a pass in force that nobody has seen.
+    let is_said_first = matches!(change, Change::SetPass(_));
+    if is_said_first {
+        say(change.success(&login.world())).await?;
+    }
+    let (result, world) = (login.clone().change(change.clone()).await, login.world());
+    if result.is_ok() && !is_said_first {
+        say(change.success(&world)).await?;
+    }
+    // A new guest's pass is their only way back to a name that may now be theirs.
+    if let (Change::Rename(_), Some(advice)) = (&change, world.pass_advice()) {
+        say(format!("\n{advice}")).await?;
+    }
+    match result {
+        Ok(()) => Ok(0),
+        Err(error) => link.refuse(&change.failure(&error)).await,
+    }
 }
 
-async fn whoami(seat: &mut Seat, as_json: bool) -> Result<String, String> {
-    let (profile, world) = (seat.profile().await?, seat.world());
-    let (player, saves) = (&world.player, seat.saves());
-    let game = saves.get(MAIN_GAME).and_then(|text| games::owner_of(MAIN_GAME)?.describe(MAIN_GAME, text));
+async fn whoami(login: &Login, as_json: bool) -> Result<String> {
+    let (profile, world) = (login.profile().await?, login.world());
+    let describe = |saves: Saves| games::owner_of(MAIN_GAME)?.describe(MAIN_GAME, saves.get(MAIN_GAME)?);
+    let (player, game) = (&world.player, login.read_saves(describe).await?);
     let days = streak(&player.daily_days, world.today);
     if as_json {
         let game = game.map_or(

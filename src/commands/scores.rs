@@ -3,19 +3,19 @@
 use serde_json::json;
 
 use crate::{
-    arcade::Seat,
+    arcade::Login,
     games::{self, Leaderboard},
-    model::{Entry, ScorePage, counted, grouped},
+    model::{Entry, Result, ScorePage, counted, grouped},
 };
 
 const TEXT_ROWS: usize = 10;
 
-pub async fn all(seat: &Seat, as_json: bool) -> Result<String, String> {
-    let today = seat.arcade.clock.today();
+pub async fn all(login: &Login, as_json: bool) -> Result<String> {
+    let today = login.arcade.clock.today();
     let (mut boards, mut texts) = (Vec::new(), Vec::new());
     for board in games::leaderboards() {
         for (period_id, period_title, period) in board.periods(today) {
-            let page = seat.scores(board.id, period).await?;
+            let page = login.scores(board.id, period).await?;
             texts.extend((!page.top.is_empty()).then(|| table(board, period_title, &page)));
             boards.push(json!({ "board": board.id, "period": period_id, "players": page.players, "top": page.top, "you": page.you }));
         }

@@ -3,6 +3,7 @@
 mod address;
 mod code;
 mod day;
+mod error;
 mod name;
 mod pass;
 mod player;
@@ -10,7 +11,8 @@ mod scores;
 
 pub use address::Address;
 pub use day::{DailySecret, Day};
-pub use name::Name;
+pub use error::{Error, Result};
+pub use name::{Name, NameError};
 pub use pass::Pass;
 pub use player::{
     Credential, Edit, Merged, Player, PlayerId, Profile, PublicKey, Saves, copies, slot_family,

@@ -1,17 +1,21 @@
 //! One visit, from a command to its exit status, over any transport. Knows nothing of russh.
 
+mod goodbye;
 mod interactive;
 mod requests;
 mod streaming;
 #[cfg(test)]
 mod tests;
+mod visit;
 
-use std::panic::AssertUnwindSafe;
+use std::{panic::AssertUnwindSafe, sync::Arc};
 
 use futures_util::FutureExt;
 
+#[cfg(test)]
+pub use self::visit::Visit;
 use crate::{
-    arcade::{Pool, Seat},
+    arcade::{Login, Pool},
     commands::{self, Outcome, Plan},
     games::Launch,
     link::{Cut, Link, Stream},
@@ -23,7 +27,7 @@ const PANIC_STATUS: u8 = 70;
 
 /// Who the plan is carried out for.
 pub enum Caller<'a> {
-    Seated(Box<Seat>),
+    Player(Arc<Login>),
     /// Enough for a plan that needs no player.
     Anyone(&'a Pool),
 }
@@ -35,7 +39,7 @@ pub async fn run(link: &Link, plan: Plan, caller: Caller<'_>) -> Result<u8, Cut>
         Ok(status) => status,
         Err(_) => {
             link.print(Stream::Out, if is_screen { Display::restore_all() } else { Vec::new() }).await?;
-            link.refuse("The arcade hit a fault of its own. Your moves up to here are saved.")
+            link.refuse("The arcade hit a fault of its own. Connect again to go on.")
                 .await
                 .map(|_| PANIC_STATUS)
         }
@@ -43,7 +47,7 @@ pub async fn run(link: &Link, plan: Plan, caller: Caller<'_>) -> Result<u8, Cut>
 }
 
 async fn carry_out(link: &Link, plan: Plan, caller: Caller<'_>) -> Result<u8, Cut> {
-    let (start, seat) = match (plan, caller) {
+    let (start, login) = match (plan, caller) {
         (Plan::Usage(text), _) => return link.print(Stream::Error, text).await.map(|()| 2),
         (Plan::Launch(Launch::Print { text, status }), _) => {
             return link.print(Stream::Out, text).await.map(|()| status);
@@ -52,18 +56,18 @@ async fn carry_out(link: &Link, plan: Plan, caller: Caller<'_>) -> Result<u8, Cu
         (Plan::Launch(Launch::Grind(grind)), Caller::Anyone(pool)) => {
             return Box::pin(streaming::grind(link, grind, pool)).await;
         }
-        (Plan::Launch(Launch::Grind(grind)), Caller::Seated(seat)) => {
-            return Box::pin(streaming::grind(link, grind, &seat.arcade.pool)).await;
+        (Plan::Launch(Launch::Grind(grind)), Caller::Player(login)) => {
+            return Box::pin(streaming::grind(link, grind, &login.arcade.pool)).await;
         }
         (_, Caller::Anyone(_)) => return link.refuse("That needs a player.").await,
-        (Plan::Lobby, Caller::Seated(seat)) => (None, seat),
-        (Plan::Launch(Launch::Screen(opening)), Caller::Seated(seat)) => (Some(opening), seat),
-        (Plan::Player(command), Caller::Seated(mut seat)) => {
-            match Box::pin(commands::run(command, &mut seat, link)).await? {
+        (Plan::Lobby, Caller::Player(login)) => (None, login),
+        (Plan::Launch(Launch::Screen(opening)), Caller::Player(login)) => (Some(opening), login),
+        (Plan::Player(command), Caller::Player(login)) => {
+            match Box::pin(commands::run(command, &login, link)).await? {
                 Outcome::Status(status) => return Ok(status),
-                Outcome::Show(opening) => (Some(opening), seat),
+                Outcome::Show(opening) => (Some(opening), login),
             }
         }
     };
-    interactive::run(link, *seat, start).await
+    interactive::run(link, login, start).await
 }

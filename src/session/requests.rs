@@ -1,98 +1,141 @@
-//! Carries out what the app asks for, against the arcade.
+//! Carries out what the app asks of the arcade. Whatever could wait runs beside input.
 
-use std::time::Duration;
-
-use tokio_util::sync::CancellationToken;
-
-use crate::{
-    app::App,
-    arcade::{Audience, Seat},
-    term::Display,
-    ui::{Reply, Request},
+use std::{
+    future::poll_fn,
+    sync::{Arc, Weak},
+    task::Poll,
 };
 
-/// The solver runs at the lowest priority, so on a busy server an answer may be slow.
-const SOLVER_WAIT: Duration = Duration::from_secs(2);
+use futures_util::{
+    FutureExt, Stream, StreamExt,
+    stream::{self, BoxStream},
+};
 
-pub struct Visit {
-    pub app: App,
-    pub seat: Seat,
-    pub display: Display,
-    pub audience: Option<Audience>,
-    pub has_quit: bool,
+use crate::{
+    arcade::{Broadcast, Login},
+    model::Result,
+    ui::{Job, Opened, Opening, Reply, Request, SaveFile, Scene, World},
+};
+
+/// A request under way. Each item of its stream is an answer that has just been sent.
+struct Running {
+    answers: BoxStream<'static, ()>,
+    /// Whether it has one answer, and not one for each change of something.
+    is_single: bool,
+    asker: Weak<dyn Send + Sync>,
 }
 
-impl Visit {
-    pub fn new(app: App, seat: Seat, display: Display) -> Self {
-        Self { app, seat, display, audience: None, has_quit: false }
+/// Each running request belongs to a field of some screen, which bounds their number.
+pub struct Requests {
+    pub login: Arc<Login>,
+    running: Vec<Running>,
+    broadcast: Option<Broadcast>,
+}
+
+impl Requests {
+    pub fn new(login: Arc<Login>) -> Self {
+        Self { login, running: Vec::new(), broadcast: None }
     }
 
-    /// Works through the app's requests. Those that a move makes never wait for anything.
-    pub async fn settle(&mut self, stop: &CancellationToken) {
-        while let Some(request) = self.app.next_request() {
-            if let Some(slow) = self.carry_out(request) {
-                let reply = Box::pin(stop.run_until_cancelled(self.wait_for(slow))).await.flatten();
-                self.app.world.now = std::time::Instant::now();
-                self.seat.update(&mut self.app.world);
-                reply.into_iter().for_each(|reply| self.app.reply(reply));
-            }
-        }
-    }
-
-    /// Gives back a request that has to be waited for.
-    fn carry_out(&mut self, request: Request) -> Option<Request> {
+    pub fn start(&mut self, request: Request, world: &World) {
+        let login = &self.login;
         match request {
-            Request::Save(slot, edit) => self.seat.edit(&slot, &edit),
-            Request::Broadcast(scene) => {
-                self.seat.broadcast(scene.filter(|_| self.app.world.settings.watchable))
+            Request::Broadcast(scene) => self.broadcast(scene.filter(|_| world.settings.watchable)),
+            Request::SaveSettings(before, after) => login.change_settings(before, after),
+            Request::Open(opening, world, reply) => self.answer(reply, |login| open(login, opening, *world)),
+            Request::Flush(reply) => self.answer(reply, |login| async move { login.flush().await }),
+            Request::Watch(player, reply) => self.follow(reply, login.watch(player).map(Ok)),
+            Request::Solve(Job { asker, run }) => {
+                let (login, refuse) = (login.clone(), run.clone());
+                self.run(asker, async move {
+                    login.solve(move || run(Ok(()))).await.unwrap_or_else(|error| refuse(Err(error)))
+                })
             }
-            Request::ReleaseSlot(slot) => self.seat.release(&slot),
-            Request::Finish(outcome) => {
-                self.seat.finish(outcome);
-                self.seat.update(&mut self.app.world);
+            Request::ReadSaves(Job { asker, run }) => {
+                let (login, refuse) = (login.clone(), run.clone());
+                self.run(asker, async move {
+                    let read = login.read_saves(move |saves| run(Ok(saves)));
+                    read.await.unwrap_or_else(|error| refuse(Err(error)))
+                })
             }
-            Request::Watch(seat) => {
-                self.audience = seat.and_then(|seat| self.seat.watch(seat));
-                if seat.is_some() && self.audience.is_none() {
-                    self.app.reply(Reply::Scene(None));
+            Request::Scores(board, period, reply) => {
+                self.answer(reply, |login| async move { login.scores(board, period).await })
+            }
+            Request::Replay(id, reply) => self.answer(reply, |login| async move { login.replay(id).await }),
+            Request::Profile(reply) => self.answer(reply, |login| async move { login.profile().await }),
+            Request::Change(change, reply) => self.answer(reply, |login| login.change(change)),
+            // These concern the terminal, so the visit has acted on them already.
+            Request::Repaint | Request::Quit => {}
+        }
+    }
+
+    pub fn broadcast(&mut self, scene: Option<Arc<dyn Scene>>) {
+        match (scene, &self.broadcast) {
+            (Some(scene), Some(broadcast)) => broadcast.show(scene),
+            (scene, _) => self.broadcast = scene.map(|scene| self.login.broadcast(scene)),
+        }
+    }
+
+    pub fn watchers(&self) -> usize {
+        self.broadcast.as_ref().map_or(0, Broadcast::watchers)
+    }
+
+    pub fn cancel_unwanted(&mut self) {
+        self.running.retain(|running| running.asker.strong_count() > 0);
+    }
+
+    /// Ends when some request has been answered. Safe to cancel.
+    pub async fn answered(&mut self) {
+        poll_fn(|cx| {
+            let mut progress = Poll::Pending;
+            self.running.retain_mut(|running| {
+                let polled = running.answers.poll_next_unpin(cx);
+                if polled == Poll::Ready(Some(())) {
+                    progress = Poll::Ready(());
                 }
-            }
-            Request::Saves => self.app.reply(Reply::Saves(self.seat.saves())),
-            Request::Repaint => self.display.repaint(),
-            Request::Quit => self.has_quit = true,
-            slow => return Some(slow),
-        }
-        None
-    }
-
-    async fn wait_for(&mut self, request: Request) -> Option<Reply> {
-        let seat = &mut self.seat;
-        Some(match request {
-            Request::TakeSlot(slot) => Reply::Slot(seat.take(&slot).await),
-            Request::Compute(job) => Reply::Computed(
-                tokio::time::timeout(SOLVER_WAIT, seat.arcade.pool.run(job)).await.ok().flatten(),
-            ),
-            Request::Scores(board, period) => Reply::Scores(seat.scores(board, period).await),
-            Request::Replay(id) => Reply::Replay(seat.replay(id).await),
-            Request::Profile => Reply::Profile(seat.profile().await),
-            Request::Change(change) => Reply::Changed(seat.change(change).await),
-            Request::SaveSettings(settings) => {
-                seat.save_settings(settings).await;
-                return None;
-            }
-            _ => return None,
+                polled != Poll::Ready(None) && !(polled.is_ready() && running.is_single)
+            });
+            progress
         })
+        .await
     }
 
-    /// Catches up with the account. Returns why the session must end, if it must.
-    pub fn hear_bell(&mut self) -> Option<&'static str> {
-        self.seat.update(&mut self.app.world);
-        if !self.app.world.settings.watchable {
-            self.seat.broadcast(None);
-        }
-        for slot in self.seat.lost_slots() {
-            self.app.slot_taken(&slot);
-        }
-        self.seat.dismissal()
+    #[cfg(test)]
+    pub fn is_idle(&self) -> bool {
+        self.running.iter().all(|running| !running.is_single)
     }
+
+    fn answer<T: Send + 'static, F>(&mut self, reply: Reply<T>, work: impl FnOnce(Arc<Login>) -> F)
+    where
+        F: Future<Output = Result<T>> + Send + 'static,
+    {
+        self.run(reply.asker(), work(self.login.clone()).map(move |answer| reply.send(answer)));
+    }
+
+    fn follow<T: Send + 'static>(
+        &mut self,
+        reply: Reply<T>,
+        answers: impl Stream<Item = Result<T>> + Send + 'static,
+    ) {
+        let asker = reply.asker();
+        self.running.push(Running {
+            answers: answers.map(move |answer| reply.send(answer)).boxed(),
+            is_single: false,
+            asker,
+        });
+    }
+
+    fn run(&mut self, asker: Weak<dyn Send + Sync>, work: impl Future<Output = ()> + Send + 'static) {
+        self.running.push(Running { answers: stream::once(work).boxed(), is_single: true, asker });
+    }
+}
+
+async fn open(login: Arc<Login>, opening: Opening, mut world: World) -> Result<Opened> {
+    let save = match &opening.slot {
+        Some(slot) => login.open_save(slot).await,
+        None => None,
+    };
+    let save = save.map(|(text, file)| (text, Box::new(file) as Box<dyn SaveFile>));
+    login.update(&mut world);
+    login.load(move || opening.finish(save, &world)).await
 }

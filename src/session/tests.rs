@@ -13,7 +13,7 @@ use crate::{
     arcade::{Arcade, Staff, Visitor},
     games::Console,
     link::{Inbox, Output, Timeouts},
-    model::{Address, Day, Period, PublicKey},
+    model::{Address, Day, Error, Period, PublicKey},
     store::{Location, Store},
     term::{Caps, Depth},
     testing::emulator,
@@ -54,7 +54,7 @@ impl Client {
             timeouts: Timeouts::default(),
             stop: Default::default(),
         };
-        let caller = Caller::Seated(Box::new(seat(arcade, key).await));
+        let caller = Caller::Player(log_in(arcade, key).await);
         Self { inbox, terminal, session: tokio::spawn(async move { run(&link, plan, caller).await }) }
     }
 
@@ -77,9 +77,9 @@ async fn open() -> (Arc<Arcade>, Staff, tempfile::TempDir) {
     (arcade, staff, folder)
 }
 
-async fn seat(arcade: &Arc<Arcade>, key: &str) -> Seat {
+async fn log_in(arcade: &Arc<Arcade>, key: &str) -> Arc<Login> {
     let key = PublicKey { fingerprint: key.into(), kind: "test".into() };
-    arcade.seat(Visitor { key: Some(key), ..crate::local::visitor() }).await.unwrap()
+    arcade.log_in(Visitor { key: Some(key), ..crate::local::visitor() }).await.unwrap()
 }
 
 fn plan(command: &str) -> Plan {
@@ -102,9 +102,9 @@ async fn across_midnight_a_daily_counts_once_for_its_own_day() {
     leaver.after("asdw\x1b", "Lobby").await;
     let early = Client::start(&arcade, "ends", plan("2187 --daily")).await;
     early.after("asdwry", "Game over").await;
-    let ender = seat(&arcade, "ends").await;
+    let ender = log_in(&arcade, "ends").await;
     let id = ender.scores("2187-daily", Period::Day(FRIDAY)).await.unwrap().you.unwrap().id;
-    assert!(ender.replay(Some(id)).await.unwrap_err().contains("when its day is over"));
+    assert_eq!(ender.replay(Some(id)).await, Err(Error::DayNotOver));
 
     arcade.clock.set(noon(SATURDAY));
     assert!(ender.replay(Some(id)).await.is_ok());
@@ -114,8 +114,8 @@ async fn across_midnight_a_daily_counts_once_for_its_own_day() {
     stayer.after("\rasdwryc", "2 days running").await;
     leaver.after("d\r", "Your try of 2026-12-25").await;
 
-    seat(&arcade, "leaves").await.profile().await.unwrap();
-    let stayer = seat(&arcade, "stays").await;
+    log_in(&arcade, "leaves").await.profile().await.unwrap();
+    let stayer = log_in(&arcade, "stays").await;
     assert_eq!(stayer.profile().await.unwrap().statistics[0].games, 2);
     for (day, players) in [(FRIDAY, 3), (SATURDAY, 1)] {
         assert_eq!(stayer.scores("2187-daily", Period::Day(day)).await.unwrap().players, players);
@@ -136,7 +136,8 @@ async fn a_panic_ends_only_its_own_session_and_restores_the_terminal() {
     let (arcade, _staff, _folder) = open().await;
     let other = Client::start(&arcade, "other", plan("2187")).await;
     let faulty = Opening::unsaved(|_| {
-        Notice::new("Fine so far", "").offering("fail", Opening::unsaved(|_| -> Notice { panic!("a fault") }))
+        Notice::new("Fine so far", "")
+            .offering("fail", Some(Opening::unsaved(|_| -> Notice { panic!("a fault") })))
     });
     let client = Client::start(&arcade, "unlucky", Plan::Launch(Launch::Screen(faulty))).await;
     client.after("", "Fine so far").await;
@@ -153,8 +154,8 @@ async fn a_stop_keeps_trying_a_failing_database_for_all_its_time() {
     let mut database = <sqlx::SqliteConnection as sqlx::Connection>::connect(&url).await.unwrap();
     let refuse = "CREATE TRIGGER no BEFORE INSERT ON saves BEGIN SELECT RAISE(ABORT, 'no'); END";
     sqlx::raw_sql(refuse).execute(&mut database).await.unwrap();
-    let mut seat = seat(&arcade, "ada").await;
-    seat.save_settings(Default::default()).await;
+    let client = Client::start(&arcade, "ada", plan("2187")).await;
+    client.after("asdwh", "How to play").await;
     assert!(staff.close(Duration::from_millis(1900)).await.is_err());
     assert!(arcade.metrics.save_failures.get() > 3, "the usual pace would make two tries");
 }

@@ -22,7 +22,7 @@ const STDERR: u32 = 1;
 
 /// Who a connection's sessions are for.
 #[derive(Clone)]
-pub struct Login {
+pub struct Client {
     pub user: String,
     /// Or why the arcade has no room.
     pub visitor: Result<Visitor, &'static str>,
@@ -69,7 +69,7 @@ impl Channel {
     pub fn start(
         &mut self,
         service: Arc<Service>,
-        login: Login,
+        client: Client,
         line: &[u8],
         stop: CancellationToken,
     ) -> Option<BoxFuture<'static, Result<(), Cut>>> {
@@ -87,19 +87,21 @@ impl Channel {
             Plan::Usage(format!("A command can be {MAX_COMMAND} bytes long. Send long lists on stdin.\n"))
         } else {
             commands::plan_remote(
-                &login.user,
+                &client.user,
                 commands::words(&String::from_utf8_lossy(line)),
                 link.console,
                 &service.arcade.address,
             )
         };
         Some(Box::pin(async move {
-            let seat = match login.visitor {
-                Ok(visitor) => Box::pin(service.arcade.seat(visitor)).await.map(Box::new),
+            let login = match client.visitor {
+                Ok(visitor) => {
+                    Box::pin(service.arcade.log_in(visitor)).await.map_err(|error| error.to_string())
+                }
                 Err(why) => Err(why.into()),
             };
-            let status = match seat {
-                Ok(seat) => session::run(&link, plan, Caller::Seated(seat)).await,
+            let status = match login {
+                Ok(login) => session::run(&link, plan, Caller::Player(login)).await,
                 Err(why) => Box::pin(link.refuse(&why)).await,
             }?;
             Box::pin(within(link.timeouts.stall, wire.finish(status))).await.ok_or(Cut::Stalled)

@@ -14,7 +14,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     Service, Ticket,
-    channel::{Channel, Login},
+    channel::{Channel, Client},
     config::{WINDOW, methods},
 };
 use crate::{
@@ -43,7 +43,7 @@ pub struct Handler {
     ticket: Box<dyn Ticket>,
     starter: Starter,
     stop: CancellationToken,
-    login: Option<Login>,
+    client: Option<Client>,
     channels: Vec<Channel>,
     channels_ever: u32,
     is_trickling: bool,
@@ -63,7 +63,7 @@ impl Handler {
             ticket,
             starter,
             stop,
-            login: None,
+            client: None,
             channels: Vec::new(),
             channels_ever: 0,
             is_trickling: false,
@@ -89,7 +89,7 @@ impl Handler {
             tracing::info!(method, "logged in");
             self.service.arcade.metrics.logins.count(method);
         }
-        self.login = Some(Login { user, visitor: admitted.map(|()| visitor) });
+        self.client = Some(Client { user, visitor: admitted.map(|()| visitor) });
         Ok(Auth::Accept)
     }
 
@@ -98,11 +98,11 @@ impl Handler {
     }
 
     fn start(&mut self, id: ChannelId, line: &[u8], session: &mut Session) -> Result<(), Error> {
-        let (service, login, stop) = (self.service.clone(), self.login.clone(), self.stop.clone());
+        let (service, client, stop) = (self.service.clone(), self.client.clone(), self.stop.clone());
         let work = self
             .channel(id)
-            .zip(login)
-            .and_then(|(channel, login)| channel.start(service, login, line, stop));
+            .zip(client)
+            .and_then(|(channel, client)| channel.start(service, client, line, stop));
         reply(id, work.is_some_and(|work| self.starter.send(work).is_ok()), session)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Error, Result, SaveWrite, Store, StoredSave, notices, players, saves, scores};
-use crate::model::{Merged, PlayerId, PublicKey, slot_family};
+use crate::model::{self, Merged, PlayerId, PublicKey, slot_family};
 
 const MAX_KEYS: i64 = 20;
 const MAX_COPIES: usize = 9;
@@ -25,12 +25,12 @@ impl Store {
         let count = sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM player_keys WHERE player_id = $1")
             .bind(into.0);
         if count.fetch_one(&mut *turn).await? > MAX_KEYS {
-            return Err(Error::Refused("A player can have 20 keys. Unlink one first."));
+            return Err(Error::Refused(model::Error::TooManyKeys));
         }
 
         let (theirs, ours) = (saves::read(&mut turn, from).await?, saves::read(&mut turn, into).await?);
         if !saves::write(&mut turn, &joined_saves(theirs, ours, into, merge)?).await?.is_empty() {
-            return Err(Error::Refused("That player is in the middle of a game. Leave it and try again."));
+            return Err(Error::Refused(model::Error::Unavailable));
         }
         players::delete(&mut turn, from).await?;
         scores::rank_afresh(&mut turn, into).await?;
@@ -47,9 +47,7 @@ fn joined_saves(
 ) -> Result<Vec<SaveWrite>> {
     let mut writes: Vec<SaveWrite> = Vec::new();
     for (slot, save) in theirs {
-        let other = save
-            .text
-            .ok_or(Error::Refused("One of your saves can't be loaded, and linking would lose it."))?;
+        let other = save.text.ok_or(Error::Refused(model::Error::UnreadableSave))?;
         let written = |slot: &String| writes.iter().any(|write| write.slot == *slot);
         let is_free = |slot: &String| {
             !written(slot) && ours.get(slot).is_none_or(|save| save.text.as_deref() == Some(""))
@@ -63,7 +61,7 @@ fn joined_saves(
             Some(Merged::KeepBoth) | None => {
                 let free =
                     (2..=MAX_COPIES + 1).map(|copy| format!("{}.{copy}", slot_family(&slot))).find(is_free);
-                (free.ok_or(Error::Refused("That player has too many kept games. Finish one first."))?, other)
+                (free.ok_or(Error::Refused(model::Error::TooManyKeptGames))?, other)
             }
         };
         let base = ours.get(&slot).map_or(0, |save| save.version);

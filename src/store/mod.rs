@@ -17,7 +17,7 @@ mod tests;
 pub use batch::{Batch, Report};
 pub use notices::Notice;
 pub use open::Location;
-pub use players::{NAME_TAKEN, ONLY_WAY_IN, PlayerRow};
+pub use players::PlayerRow;
 pub use saves::{PAGE, SaveWrite, StoredSave};
 use sqlx::{Any, AnyPool, Transaction};
 
@@ -27,9 +27,8 @@ use crate::model::DailySecret;
 pub enum Error {
     #[error(transparent)]
     Database(#[from] sqlx::Error),
-    /// A sentence for whoever asked.
-    #[error("{0}")]
-    Refused(&'static str),
+    #[error(transparent)]
+    Refused(crate::model::Error),
 }
 
 pub type Result<T> = std::result::Result<T, Error>;

@@ -7,10 +7,7 @@ use super::{
     rows::{Value, write_many},
     scores,
 };
-use crate::model::{Credential, Name, PlayerId, PublicKey};
-
-pub const NAME_TAKEN: &str = "That name is taken.";
-pub const ONLY_WAY_IN: &str = "This key is your only way in. Get a pass first.";
+use crate::model::{self, Credential, Name, PlayerId, PublicKey};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PlayerRow {
@@ -97,7 +94,7 @@ impl Store {
             .await
         {
             Err(sqlx::Error::Database(error)) if error.is_unique_violation() => {
-                Err(Error::Refused(NAME_TAKEN))
+                Err(Error::Refused(model::Error::NameTaken))
             }
             Err(error) => Err(error.into()),
             Ok(_) => notices::commit_change(turn, id).await,
@@ -121,7 +118,7 @@ impl Store {
         query.bind(id.0).bind(fingerprint).execute(&mut *turn).await?;
         let rows = select_players!("p.id = $1").bind(id.0).fetch_all(&mut *turn).await?;
         if gather(&rows).all(|player| player.credentials().next().is_none()) {
-            return Err(Error::Refused(ONLY_WAY_IN));
+            return Err(Error::Refused(model::Error::OnlyWayIn));
         }
         notices::commit_change(turn, id).await
     }

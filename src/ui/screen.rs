@@ -1,9 +1,12 @@
 //! The one trait that screens share: events in, state change and effects out.
 
-use std::{collections::VecDeque, sync::Arc, time::Instant};
+use std::{sync::Arc, time::Instant};
 
-use super::{Effect, Hint, Page, Reply, Request, World};
-use crate::{model::Edit, term::Key};
+use super::{Effect, Hint, Job, Page, Pending, Reply, Request, World};
+use crate::{
+    model::{Edit, Outcome, Saves},
+    term::Key,
+};
 
 pub enum Event {
     /// Unless the screen takes text, already translated by the player's `KeyLayout`.
@@ -15,11 +18,13 @@ pub enum Event {
     Tick,
     /// The screen has come to the top, or a new day has begun.
     Shown,
+    /// Some request has been answered, perhaps one of this screen's.
+    Answered,
     /// The screen is about to go, perhaps because the connection has.
     Closing,
-    Reply(Reply),
 }
 
+/// Input goes to the top screen. Ticks and answers also reach those under it.
 pub trait Screen: Send {
     fn title(&self) -> &str;
 
@@ -39,60 +44,95 @@ pub trait Screen: Send {
     fn takes_text(&self) -> bool {
         false
     }
+
+    /// Whether keys mean nothing until an answer comes. They are kept for then, but for Esc and Ctrl-C.
+    fn is_loading(&self) -> bool {
+        false
+    }
+
+    /// Whether it is drawn over the screen under it, and not in its place.
+    fn is_overlay(&self) -> bool {
+        false
+    }
+}
+
+/// The right to write one of the player's saves. Dropping it gives the right up.
+pub trait SaveFile: Send + Sync {
+    /// Never waits. A result is stored together with this edit, or not at all.
+    fn write(&self, edit: Edit, result: Option<Outcome>);
+
+    /// Whether a newer connection has taken the save over.
+    fn is_lost(&self) -> bool;
 }
 
 /// What a screen can see and do while it handles an event.
 pub struct Context<'a> {
     pub world: &'a World,
-    effects: &'a mut VecDeque<Effect>,
+    file: Option<&'a dyn SaveFile>,
+    effects: &'a mut Vec<Effect>,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(world: &'a World, effects: &'a mut VecDeque<Effect>) -> Self {
-        Self { world, effects }
+    pub fn new(world: &'a World, file: Option<&'a dyn SaveFile>, effects: &'a mut Vec<Effect>) -> Self {
+        Self { world, file, effects }
     }
 
     pub fn emit(&mut self, effect: Effect) {
-        self.effects.push_back(effect);
+        self.effects.push(effect);
     }
 
-    pub fn ask(&mut self, request: Request) {
-        self.emit(Effect::Ask(request));
+    /// Makes a request that has no answer.
+    pub fn tell(&mut self, request: Request) {
+        self.emit(Effect::Request(request));
+    }
+
+    pub fn ask<T>(&mut self, request: impl FnOnce(Reply<T>) -> Request) -> Pending<T> {
+        let (pending, reply) = Pending::new();
+        self.tell(request(reply));
+        pending
+    }
+
+    /// Runs the solver. A job should take some tens of milliseconds at most, as others queue behind it.
+    pub fn solve<T: Send + 'static>(&mut self, work: impl Fn() -> T + Send + Sync + 'static) -> Pending<T> {
+        self.ask(|reply| Request::Solve(Job::new(move |()| work(), reply)))
+    }
+
+    pub fn read_saves<T: Send + 'static>(
+        &mut self,
+        work: impl Fn(Saves) -> T + Send + Sync + 'static,
+    ) -> Pending<T> {
+        self.ask(|reply| Request::ReadSaves(Job::new(work, reply)))
     }
 
     pub fn push(&mut self, screen: impl Screen + 'static) {
         self.emit(Effect::Push(Box::new(screen)));
     }
 
-    /// Writes to the slot that this screen was opened with.
-    pub fn save(&mut self, edit: Edit) {
-        self.emit(Effect::Save(edit));
+    /// Writes to the save that this screen was opened with.
+    pub fn save(&mut self, edit: Edit, result: Option<Outcome>) {
+        if let Some(file) = self.file {
+            file.write(edit, result);
+        }
     }
 
     /// Gives the keys that a screen has no use for their usual meaning.
     pub fn usual(&mut self, key: Key) {
         match key {
             Key::Esc => self.emit(Effect::Back),
-            Key::Char('q') => self.ask(Request::Quit),
+            Key::Char('q') => self.tell(Request::Quit),
             _ => {}
         }
     }
 }
 
-/// What a slot held when it was opened.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Saved {
-    /// Empty if nothing was saved.
-    Text(String),
-    /// The database is away. Nothing will be written, since there may be a game in the slot.
-    Unknown,
-}
+/// Is given the save's text, which is empty if nothing was saved. It is `None` if the save cannot
+/// be loaded, and then nothing will be written, since there may be a game in it.
+type Build = dyn Fn(Option<String>, &mut Context) -> Box<dyn Screen> + Send + Sync;
 
-type Build = dyn Fn(Saved, &mut Context) -> Box<dyn Screen> + Send + Sync;
-
-/// A screen to be made, once its save slot has been taken.
+/// A screen to be made. That happens away from the connections' threads, so it may replay a long game.
 #[derive(Clone)]
 pub struct Opening {
+    /// The save to take first.
     pub slot: Option<String>,
     pub build: Arc<Build>,
 }
@@ -102,10 +142,16 @@ impl Opening {
         Self { slot: None, build: Arc::new(move |_, cx| Box::new(build(cx.world))) }
     }
 
-    pub fn saved<S: Screen + 'static>(
-        slot: &str,
-        build: impl Fn(Saved, &mut Context) -> S + Send + Sync + 'static,
-    ) -> Self {
-        Self { slot: Some(slot.into()), build: Arc::new(move |saved, cx| Box::new(build(saved, cx))) }
+    pub fn finish(&self, save: Option<(String, Box<dyn SaveFile>)>, world: &World) -> Opened {
+        let ((text, file), mut effects) = (save.unzip(), Vec::new());
+        let screen = (self.build)(text, &mut Context::new(world, file.as_deref(), &mut effects));
+        Opened { screen, file, effects }
     }
+}
+
+pub struct Opened {
+    pub screen: Box<dyn Screen>,
+    pub file: Option<Box<dyn SaveFile>>,
+    /// What it asked for as it was made.
+    pub effects: Vec<Effect>,
 }

@@ -3,8 +3,9 @@
 use std::{sync::Arc, time::Instant};
 
 use super::{Page, Settings};
-use crate::model::{Address, DailySecret, Day, Player};
+use crate::model::{Address, DailySecret, Day, Player, PlayerId};
 
+#[derive(Clone)]
 pub struct World {
     pub now: Instant,
     pub today: Day,
@@ -26,10 +27,6 @@ pub enum Saving {
     Off,
 }
 
-/// Names one connection's place in the arcade.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct SeatId(pub u64);
-
 /// The best of the games that can be watched.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Listing {
@@ -39,7 +36,7 @@ pub struct Listing {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LiveGame {
-    pub seat: SeatId,
+    pub player: PlayerId,
     pub name: String,
     pub summary: String,
 }

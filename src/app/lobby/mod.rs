@@ -7,9 +7,9 @@ use ratatui::layout::Rect;
 use super::{profile::ProfileScreen, scores::Scores, settings::SettingsScreen, watch::Watch};
 use crate::{
     games::{self, Mode},
-    model::{Saves, counted, streak},
+    model::{PlayerId, Saves, counted, streak},
     term::{Ink, Key},
-    ui::{Context, Effect, Event, Hint, LiveGame, Opening, Page, Reply, Request, Screen, SeatId, World},
+    ui::{Context, Effect, Event, Hint, LiveGame, Opening, Page, Pending, Screen, World},
 };
 
 /// Taps are numbered by row, this many to each.
@@ -27,12 +27,14 @@ pub struct Lobby {
     rows: Vec<Row>,
     row: usize,
     column: usize,
-    /// The live list is reordered as scores change, so its choice is kept by seat.
-    seat: Option<SeatId>,
+    /// The live list is reordered as scores change, so its choice is kept by player.
+    watched: Option<PlayerId>,
+    new_rows: Pending<Vec<Row>>,
 }
 
 impl Lobby {
-    fn fill(&mut self, saves: &Saves, world: &World) {
+    /// Replays every saved game, so it is not for a connection's thread.
+    fn rows(saves: &Saves, world: &World) -> Vec<Row> {
         let games = games::ALL.iter().map(|game| Row {
             title: game.title(),
             blurb: game.blurb(),
@@ -56,20 +58,20 @@ impl Lobby {
                 Opening::unsaved(|_| SettingsScreen::default()),
             ),
         ];
-        self.rows = games.chain([Row { title: "Arcade", blurb: "", modes: pages }]).collect();
+        games.chain([Row { title: "Arcade", blurb: "", modes: pages }]).collect()
     }
 
     fn column_in(&self, world: &World) -> usize {
         match self.rows.get(self.row) {
             Some(row) => self.column.min(row.modes.len() - 1),
-            None => world.live.games.iter().position(|game| Some(game.seat) == self.seat).unwrap_or(0),
+            None => world.live.games.iter().position(|game| Some(game.player) == self.watched).unwrap_or(0),
         }
     }
 
     fn choose(&mut self, row: usize, column: usize, world: &World) {
         let live = &world.live.games;
         (self.row, self.column) = (row, column);
-        self.seat = live.get(column.min(live.len().saturating_sub(1))).map(|game| game.seat);
+        self.watched = live.get(column.min(live.len().saturating_sub(1))).map(|game| game.player);
     }
 
     fn live_game<'a>(&self, world: &'a World) -> Option<&'a LiveGame> {
@@ -79,7 +81,7 @@ impl Lobby {
     fn open(&self, cx: &mut Context) {
         match (self.rows.get(self.row), self.live_game(cx.world)) {
             (Some(row), _) => cx.emit(Effect::Open(row.modes[self.column_in(cx.world)].opening.clone())),
-            (None, Some(game)) => cx.push(Watch::new(game)),
+            (None, Some(game)) => cx.push(Watch::new(game.player, game.name.clone())),
             (None, None) => {}
         }
     }
@@ -107,8 +109,16 @@ impl Screen for Lobby {
         let (world, rows) = (cx.world, self.rows.len() + 1);
         let column = self.column_in(world);
         match event {
-            Event::Shown => cx.ask(Request::Saves),
-            Event::Reply(Reply::Saves(saves)) => self.fill(&saves, world),
+            Event::Shown => {
+                let world = world.clone();
+                self.new_rows = cx.read_saves(move |saves| Self::rows(&saves, &world));
+            }
+            Event::Answered => match self.new_rows.take() {
+                Some(Ok(rows)) => self.rows = rows,
+                // Without its saves the lobby says less, but every game still opens.
+                Some(Err(_)) => self.rows = Self::rows(&Saves::new(), world),
+                None => {}
+            },
             Event::Key(Key::Up) => self.choose((self.row + rows - 1) % rows, 0, world),
             Event::Key(Key::Down | Key::Tab) => self.choose((self.row + 1) % rows, 0, world),
             Event::Key(Key::Left) => self.choose(self.row, column.saturating_sub(1), world),
@@ -164,5 +174,9 @@ impl Screen for Lobby {
             if self.row < self.rows.len() { Some("open") } else { self.live_game(world).map(|_| "watch") };
         let enter = does.map(|does| Hint::new("Enter", does, Key::Enter));
         [Some(Hint::group("←↑↓→", "choose")), enter, Some(Hint::quit(world))].into_iter().flatten().collect()
+    }
+
+    fn is_loading(&self) -> bool {
+        self.new_rows.is_waiting()
     }
 }

@@ -17,9 +17,10 @@ pub fn draw(screen: &ProfileScreen, page: &mut Page) {
     let days = streak(&world.player.daily_days, world.today) as u64;
     page.right(area.right(), area.y, &format!("Streak: {}", counted(days, "day")), Ink::DIM);
     let profile = match &screen.profile {
+        _ if screen.next_profile.is_waiting() => return,
         Ok(profile) => profile,
         Err(why) => {
-            page.paragraph(area, area.y + 2, why, Ink::BAD);
+            page.paragraph(area, area.y + 2, &why.to_string(), Ink::BAD);
             return;
         }
     };
@@ -107,7 +108,10 @@ fn draw_prompt(prompt: &Prompt, page: &mut Page) {
             "Unlink this key?",
             format!("{} {}\nwill no longer lead to your games.", key.kind, key.fingerprint),
         ),
-        _ => ("Replace your pass?", "The old one stops working.".into()),
+        _ => (
+            "Replace your pass?",
+            format!("The new one is\n{}\nand the old one stops working.", prompt.pass.reveal()),
+        ),
     };
     let error = prompt.error.as_deref().unwrap_or_default();
     let (field_rows, error_rows) =

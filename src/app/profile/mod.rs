@@ -3,9 +3,9 @@
 mod draw;
 
 use crate::{
-    model::{Name, Profile, PublicKey},
+    model::{Name, Pass, Profile, PublicKey, Result},
     term::Key,
-    ui::{Change, Context, Event, Field, Hint, Notice, Page, Reply, Request, Screen, Scroll, World},
+    ui::{Change, Context, Event, Field, Hint, Notice, Page, Pending, Request, Screen, Scroll, World},
 };
 
 /// Room for a whole pasted `ssh` line.
@@ -26,11 +26,15 @@ enum Action {
 struct Prompt {
     action: Action,
     field: Option<Field>,
+    /// A new pass is shown before it replaces the old one, whatever then becomes of the request.
+    pass: Pass,
     error: Option<String>,
 }
 
 pub struct ProfileScreen {
-    profile: Result<Profile, String>,
+    profile: Result<Profile>,
+    next_profile: Pending<Profile>,
+    change: Option<(Change, Pending<()>)>,
     row: usize,
     scroll: Scroll,
     prompt: Option<Prompt>,
@@ -38,7 +42,14 @@ pub struct ProfileScreen {
 
 impl Default for ProfileScreen {
     fn default() -> Self {
-        Self { profile: Ok(Profile::default()), row: 0, scroll: Scroll::default(), prompt: None }
+        Self {
+            profile: Ok(Profile::default()),
+            next_profile: Pending::default(),
+            change: None,
+            row: 0,
+            scroll: Scroll::default(),
+            prompt: None,
+        }
     }
 }
 
@@ -73,7 +84,7 @@ impl ProfileScreen {
             Action::NewPass | Action::Unlink(_) => None,
         };
         let needs_no_asking = action == Action::NewPass && !self.has_pass();
-        self.prompt = Some(Prompt { action, field, error: None });
+        self.prompt = Some(Prompt { action, field, pass: Pass::random(), error: None });
         if needs_no_asking {
             self.submit(cx);
         }
@@ -82,14 +93,32 @@ impl ProfileScreen {
     fn submit(&mut self, cx: &mut Context) {
         let Some(prompt) = &mut self.prompt else { return };
         let text = prompt.field.as_ref().map(|field| field.text.trim().to_owned()).unwrap_or_default();
-        cx.ask(Request::Change(match &prompt.action {
+        let change = match &prompt.action {
             Action::Rename => Change::Rename(text),
-            Action::NewPass => Change::NewPass,
+            Action::NewPass => Change::SetPass(prompt.pass),
             Action::Link => Change::Link(text),
             Action::Unlink(key) => Change::Unlink(key.fingerprint.clone()),
             Action::Delete if text.eq_ignore_ascii_case("delete") => Change::Delete,
             _ => return prompt.error = Some("Type delete, or press Esc to keep it all.".into()),
-        }));
+        };
+        self.change = Some((change.clone(), cx.ask(|reply| Request::Change(change, reply))));
+    }
+
+    fn take_answers(&mut self, cx: &mut Context) {
+        if let Some(profile) = self.next_profile.take() {
+            self.profile = profile;
+            self.row = self.row.min(self.actions(cx.world).len().saturating_sub(1));
+        }
+        let Some((change, pending)) = &mut self.change else { return };
+        match (pending.take(), &mut self.prompt) {
+            (Some(Ok(())), _) => {
+                (self.prompt, self.row) = (None, 0);
+                cx.push(Notice::new("Done", change.success(cx.world)));
+            }
+            (Some(Err(error)), Some(prompt)) => prompt.error = Some(change.failure(&error)),
+            (Some(Err(error)), None) => cx.push(Notice::new("Not done", change.failure(&error)).overlaid()),
+            (None, _) => {}
+        }
     }
 
     fn prompt_event(&mut self, event: &Event, cx: &mut Context) {
@@ -111,18 +140,8 @@ impl Screen for ProfileScreen {
     fn handle(&mut self, event: Event, cx: &mut Context) {
         let count = self.actions(cx.world).len().max(1);
         match event {
-            Event::Shown => cx.ask(Request::Profile),
-            Event::Reply(Reply::Profile(profile)) => {
-                self.profile = profile;
-                self.row = self.row.min(self.actions(cx.world).len().saturating_sub(1));
-            }
-            Event::Reply(Reply::Changed(Ok(done))) => {
-                (self.prompt, self.row) = (None, 0);
-                cx.push(Notice::new("Done", done));
-            }
-            Event::Reply(Reply::Changed(Err(why))) => {
-                self.prompt.iter_mut().for_each(|prompt| prompt.error = Some(why.clone()))
-            }
+            Event::Shown => self.next_profile = cx.ask(Request::Profile),
+            Event::Answered => self.take_answers(cx),
             event if self.prompt.is_some() => self.prompt_event(&event, cx),
             Event::Key(Key::Up) => self.row = (self.row + count - 1) % count,
             Event::Key(Key::Down | Key::Tab) => self.row = (self.row + 1) % count,
@@ -150,6 +169,11 @@ impl Screen for ProfileScreen {
             ],
             Some(_) => vec![Hint::new("Enter", "confirm", Key::Enter), Hint::new("Esc", "cancel", Key::Esc)],
         }
+    }
+
+    fn is_loading(&self) -> bool {
+        self.next_profile.is_waiting()
+            || self.change.as_ref().is_some_and(|(_, pending)| pending.is_waiting())
     }
 
     fn takes_text(&self) -> bool {

@@ -7,7 +7,7 @@ fn board(top: &str) -> String {
 }
 
 fn reopened(rig: &Rig, command: &str) -> Rig {
-    Rig::with(command, rig.saves.clone(), Size::new(80, 24), COLOUR)
+    Rig::with(command, rig.saves(), Size::new(80, 24), COLOUR)
 }
 
 #[test]
@@ -21,10 +21,10 @@ fn marks_show_at_once_and_fade_and_then_nothing_is_due() {
         .wait(150)
         .lacks("*3*")
         .lacks("[");
-    assert_eq!(rig.app.wake_at(), None);
+    assert_eq!(rig.visit.wake_at(), None);
 
-    rig.app.world.settings.motion = false;
-    assert_eq!(rig.keys("s").shows("[").app.wake_at(), None);
+    rig.configure(|settings| settings.motion = false);
+    assert_eq!(rig.keys("s").shows("[").visit.wake_at(), None);
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn winning_offers_to_go_on_and_stray_moves_do_not_dismiss_it() {
 fn a_new_highest_tile_is_celebrated_around_the_figures_and_never_among_them() {
     let mut rig = Rig::new(&board("81,81,81,.,.,."));
     rig.keys("e").shows("★ 243! ★").shows("•");
-    while rig.app.wake_at().is_some() {
+    while rig.visit.wake_at().is_some() {
         rig.wait(90).shows("Score               243").shows("Moves                 1");
     }
 }
@@ -50,7 +50,7 @@ fn a_new_highest_tile_is_celebrated_around_the_figures_and_never_among_them() {
 #[test]
 fn game_over_leaves_the_board_in_view_and_is_ranked_once() {
     let mut rig = Rig::new("2187");
-    while rig.finished.is_empty() {
+    while !rig.screen().contains("Game over") {
         rig.keys("wasde");
     }
     rig.keys("wasde")
@@ -60,24 +60,24 @@ fn game_over_leaves_the_board_in_view_and_is_ranked_once() {
         .shows("2187 replay")
         .keys("f")
         .shows("The end");
-    let score = crate::model::grouped(rig.finished[0].score);
+    let score = crate::model::grouped(rig.finished()[0].score);
     rig.shows(&score).keys("b").shows("Moves                 0").keys("dda").shows("Moves                 1");
     rig.keys("\x1b").keys("r").lacks("Game over");
-    assert_eq!(rig.finished.len(), 1);
+    assert_eq!(rig.finished().len(), 1);
 }
 
 #[test]
 fn a_slip_onto_quit_or_restart_asks_first() {
     let mut rig = Rig::new("2187");
-    let saved = rig.keys("asdw").saves.clone();
+    let saved = rig.keys("asdw").saves();
     rig.keys("q").shows("Quit?").keys("q").lacks("Quit?").keys("r").shows("Start a new game?").keys("a");
-    assert!(!rig.has_quit && rig.saves == saved);
-    assert!(rig.keys("qy").has_quit);
+    assert!(!rig.has_quit() && rig.saves() == saved);
+    assert!(rig.keys("qy").has_quit());
 }
 
 #[test]
 fn nothing_is_saved_before_a_move_or_over_a_save_that_cannot_be_read() {
-    assert!(Rig::new("2187").keys("eh").saves.is_empty());
+    assert!(Rig::new("2187").keys("eh").saves().is_empty());
     for (command, slot, keys) in [
         ("2187", "2187", "asdwry"),
         ("infinity", "hunt", "alpha\r"),
@@ -85,7 +85,7 @@ fn nothing_is_saved_before_a_move_or_over_a_save_that_cannot_be_read() {
     ] {
         let saves = Saves::from([(slot.into(), "v9 from the future".into())]);
         let mut rig = Rig::with(command, saves.clone(), Size::new(80, 24), COLOUR);
-        assert_eq!(rig.shows("can't be").keys(keys).saves, saves);
+        assert_eq!(rig.shows("can't be").keys(keys).saves(), saves);
     }
 }
 
@@ -93,14 +93,14 @@ fn nothing_is_saved_before_a_move_or_over_a_save_that_cannot_be_read() {
 fn practice_has_undo_tips_and_its_own_save() {
     let mut rig = Rig::new("2187 --practice");
     let early = rig.keys("asdw").wait(200).screen();
-    let saved = rig.saves.clone();
+    let saved = rig.saves();
     rig.keys(&"asdw".repeat(28)).keys("t").shows("Tip: ");
-    while rig.saves != saved {
+    while rig.saves() != saved {
         rig.keys("u");
     }
     assert_eq!(rig.wait(2000).screen(), early);
     assert_eq!(reopened(&rig, "2187 --practice").screen(), early);
-    assert!(rig.keys("ry").finished.is_empty() && rig.saves.keys().eq(["2187-practice"]));
+    assert!(rig.saves().keys().eq(["2187-practice"]) && rig.keys("ry").finished().is_empty());
     Rig::new("2187").keys("asdwtu").lacks("Tip");
 }
 
@@ -111,7 +111,7 @@ fn the_daily_is_the_same_for_all_and_has_one_try() {
     rig.keys("ry").shows("Game over").keys("c").shows("Trilobyte daily 2187 2026-12-25");
     let mut again = reopened(&rig, "2187 --daily");
     again.keys("asdwry\r").shows("Game over");
-    assert_eq!((rig.finished.len(), again.finished.len(), again.saves), (1, 0, rig.saves));
+    assert_eq!((rig.finished().len(), again.finished().len(), again.saves()), (1, 0, rig.saves()));
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn hunt_gives_each_of_its_answers() {
     rig.keys("queen\r").shows("starts with Q but ends with N");
     rig.keys("alphas\r").shows("more than five").keys("\x7f\r").shows("Found ALPHA");
     rig.keys("\x1b[200~ eagle\r\n\x1b[201~").lacks("Found").keys("\r").shows("Found EAGLE");
-    assert_eq!(rig.saves["hunt"], "v1 HARSH NINON ALPHA EAGLE");
+    assert_eq!(rig.saves()["hunt"], "v1 HARSH NINON ALPHA EAGLE");
 }
 
 #[test]
@@ -166,7 +166,7 @@ fn sprint_lasts_a_minute_less_its_misses_and_ends_with_a_review() {
         .shows("40 points, 3 of 4 right")
         .shows("Miss 1 of 1");
     assert_eq!(
-        rig.finished.iter().map(|outcome| (outcome.score, outcome.feat)).collect::<Vec<_>>(),
+        rig.finished().iter().map(|outcome| (outcome.score, outcome.feat)).collect::<Vec<_>>(),
         [(40, 3)]
     );
 }
@@ -174,14 +174,14 @@ fn sprint_lasts_a_minute_less_its_misses_and_ends_with_a_review() {
 #[test]
 fn mashing_scores_next_to_nothing() {
     let play = |day, choose: fn(&mut Rig) -> &'static str, pause| {
-        let mut rig = Rig::new("infinity --daily");
-        rig.app.world.today = Day(day);
+        let mut rig =
+            Rig::on(Day(stored::TODAY.0 + day), "infinity --daily", Saves::new(), Size::new(80, 24), COLOUR);
         rig.keys("\r");
-        while rig.finished.is_empty() {
+        while rig.visit.wake_at().is_some() {
             let key = choose(&mut rig);
             rig.keys(key).wait(pause);
         }
-        rig.finished[0].score
+        rig.finished()[0].score
     };
     let mashed: u64 = (0..20).map(|day| play(day, |_| "y ", 50)).sum();
     assert!(mashed / 20 < play(0, right_key, 2000) / 20, "{mashed}");
@@ -190,8 +190,8 @@ fn mashing_scores_next_to_nothing() {
 #[test]
 fn one_escape_does_not_spend_the_daily_sprint() {
     let mut rig = Rig::new("infinity --daily");
-    assert!(rig.keys("\r\x1b").shows("Esc again").keys("x").keys("\x1b").finished.is_empty());
-    assert_eq!(rig.keys("\x1b").finished.len(), 1);
+    assert!(rig.keys("\r\x1b").shows("Esc again").keys("x").keys("\x1b").finished().is_empty());
+    assert_eq!(rig.keys("\x1b").finished().len(), 1);
 }
 
 #[test]
@@ -200,5 +200,5 @@ fn a_daily_sprint_that_was_cut_off_counts_and_cannot_be_tried_again() {
     let key = right_key(rig.keys("\r"));
     let mut again = reopened(rig.keys(key), "infinity --daily");
     again.keys("\r").shows("10 points, 1 of 1 right");
-    assert_eq!((again.finished.len(), reopened(&again, "infinity --daily").finished.len()), (1, 0));
+    assert_eq!((again.finished().len(), reopened(&again, "infinity --daily").finished().len()), (1, 0));
 }

@@ -55,7 +55,7 @@ fn escape_always_leads_back_to_the_lobby() {
                 rig.keys("y");
             }
         }
-        assert!(!rig.shows("Lobby").has_quit);
+        assert!(!rig.shows("Lobby").has_quit());
     }
 }
 
@@ -71,8 +71,8 @@ fn a_large_window_is_centred_and_a_tiny_one_gets_a_notice() {
 #[test]
 fn behind_the_notice_of_a_tiny_window_keys_only_quit() {
     let mut rig = Rig::with("2187", Saves::new(), Size::new(30, 12), COLOUR);
-    assert!(rig.keys("wasd").saves.is_empty() && !rig.has_quit);
-    assert!(rig.keys("q").has_quit);
+    assert!(rig.keys("wasd").saves().is_empty() && !rig.has_quit());
+    assert!(rig.keys("q").has_quit());
 }
 
 #[test]
@@ -88,11 +88,11 @@ fn the_mouse_taps_and_swipes_only_when_asked_for() {
     let tap = |x, y| format!("\x1b[<0;{x};{y}M\x1b[<0;{x};{y}m");
     let mut rig = Rig::new("play");
     rig.shows("[Play]").keys(&tap(13, 11)).shows("Lobby");
-    rig.app.world.settings.mouse = true;
+    rig.configure(|settings| settings.mouse = true);
     rig.shows("[Play]").keys(&tap(13, 11)).shows("WASD move");
     assert_ne!(rig.terminal.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
     rig.keys("\x1b[<0;30;5M\x1b[<0;20;6m\x1b[<0;30;5M\x1b[<0;40;5m");
-    assert!(rig.saves["2187"].ends_with('d'));
+    assert!(rig.saves()["2187"].ends_with('d'));
 }
 
 proptest! {
@@ -107,7 +107,7 @@ proptest! {
         unicode: bool,
     ) {
         let mut rig = Rig::with(command, Saves::new(), size.into(), Caps { depth, unicode });
-        rig.keys(keys).app.world.settings.mouse = true;
+        rig.keys(keys).configure(|settings| settings.mouse = true);
         for key in more {
             prop_assert!(!rig.keys(key).wait(400).screen().trim().is_empty());
         }

@@ -1,35 +1,35 @@
-//! Drives the app as plain functions, with a clock of its own and saves in a map.
+//! Drives the real request loop, against a real database, with a clock of its own.
 
 mod games;
 mod looks;
+mod stored;
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
+use futures_util::FutureExt;
 use ratatui::layout::Size;
+use tokio::runtime::{Builder, Runtime};
 
-use super::*;
 use crate::{
+    arcade::Staff,
     commands::{Plan, plan_remote, words},
     games::{Console, Launch},
-    model::{
-        Address, DailySecret, Day, Entry, GameId, Outcome, Player, PlayerId, Profile, PublicKey, Saves,
-        ScorePage, Statistics,
-    },
+    model::{Day, Outcome, Saves},
+    session::Visit,
     term::{Caps, Decoder, Depth, Display},
     testing::emulator,
-    ui::{Saving, Settings},
+    ui::Settings,
 };
 
 const COLOUR: Caps = Caps { depth: Depth::Ansi256, unicode: true };
 
 struct Rig {
-    app: App,
+    visit: Visit,
     caps: Caps,
-    display: Display,
     terminal: vt100::Parser,
-    saves: Saves,
-    finished: Vec<Outcome>,
-    has_quit: bool,
+    _staff: Staff,
+    runtime: Runtime,
+    _folder: tempfile::TempDir,
 }
 
 impl Rig {
@@ -38,105 +38,88 @@ impl Rig {
     }
 
     fn with(command: &str, saves: Saves, size: Size, caps: Caps) -> Self {
-        let player = Player {
-            id: PlayerId(1),
-            name: "BriskOtter42".into(),
-            guest: false,
-            new_pass: None,
-            bests: Vec::new(),
-            daily_days: Vec::new(),
-        };
-        let address = Address::Remote { host: "play.example.org".into(), port: 22 };
-        let start = match plan_remote(
-            "",
-            words(command),
-            Console { screen: Some((caps, size)), keyboard: true },
-            &address,
-        ) {
+        Self::on(stored::TODAY, command, saves, size, caps)
+    }
+
+    fn on(day: Day, command: &str, saves: Saves, size: Size, caps: Caps) -> Self {
+        let runtime = Builder::new_current_thread().enable_all().build().unwrap();
+        let (login, staff, folder) = runtime.block_on(stored::log_in(day, saves));
+        let console = Console { screen: Some((caps, size)), keyboard: true };
+        let start = match plan_remote("", words(command), console, &login.arcade.address) {
             Plan::Lobby => None,
             Plan::Launch(Launch::Screen(opening)) => Some(opening),
             _ => panic!("{command} opens no screen"),
         };
-        let world = World {
-            now: Instant::now(),
-            today: Day(20_812),
-            player,
-            settings: Settings::default(),
-            saving: Saving::Fine,
-            watchers: 0,
-            live: Arc::default(),
-            daily: DailySecret([21, 87]),
-            address: Arc::new(address),
-        };
-        let terminal = emulator(size);
-        let mut rig = Self {
-            app: App::new(world, start),
-            caps,
-            display: Display::new(size),
-            terminal,
-            saves,
-            finished: Vec::new(),
-            has_quit: false,
-        };
-        rig.settle();
+        let visit = Visit::new(login, start, Display::new(size));
+        let mut rig = Self { visit, caps, terminal: emulator(size), _staff: staff, runtime, _folder: folder };
+        rig.run();
         rig
     }
 
     fn keys(&mut self, bytes: &str) -> &mut Self {
-        let (mut decoder, now) = (Decoder::default(), self.app.world.now);
+        let (mut decoder, now) = (Decoder::default(), self.visit.app.world.now);
         let mut inputs: Vec<_> = bytes.bytes().filter_map(|byte| decoder.feed(byte, now)).collect();
         inputs.extend(decoder.expire(now + Duration::from_secs(1)));
         for input in inputs {
-            self.app.input(input, self.display.window());
-            self.settle();
+            self.visit.push_input(input);
+            self.run();
         }
         self
     }
 
     fn wait(&mut self, milliseconds: u64) -> &mut Self {
-        let until = self.app.world.now + Duration::from_millis(milliseconds);
-        while let Some(due) = self.app.wake_at().filter(|&due| due <= until) {
-            self.app.world.now = due.max(self.app.world.now);
-            self.app.tick();
-            self.settle();
+        let until = self.visit.app.world.now + Duration::from_millis(milliseconds);
+        while let Some(due) = self.visit.wake_at().filter(|&due| due <= until) {
+            self.visit.set_time(due.max(self.visit.app.world.now));
+            self.run();
         }
-        self.app.world.now = until;
+        self.visit.set_time(until);
         self
     }
 
-    fn settle(&mut self) {
-        while let Some(request) = self.app.next_request() {
-            match request {
-                Request::TakeSlot(slot) => self
-                    .app
-                    .reply(Reply::Slot(Saved::Text(self.saves.get(&slot).cloned().unwrap_or_default()))),
-                Request::Save(slot, edit) => {
-                    let text = self.saves.entry(slot).or_default();
-                    text.replace_range(edit.keep.., &edit.text);
+    /// Applies the input and waits for every answer, while the app's own time stands still.
+    fn run(&mut self) {
+        let visit = &mut self.visit;
+        self.runtime.block_on(async {
+            while visit.apply_input() || !visit.is_idle() {
+                if !visit.is_idle() {
+                    visit.news().await;
+                    visit.catch_up(visit.app.world.now).unwrap();
                 }
-                Request::Finish(outcome) => self.finished.push(outcome),
-                Request::Compute(job) => self.app.reply(Reply::Computed(Some(job()))),
-                Request::Saves => self.app.reply(Reply::Saves(self.saves.clone())),
-                Request::Scores(board, _) => self.app.reply(Reply::Scores(Ok(if board == "2187" {
-                    crowded_page()
-                } else {
-                    ScorePage::default()
-                }))),
-                Request::Profile => self.app.reply(Reply::Profile(Ok(busy_profile()))),
-                Request::Change(_) => self.app.reply(Reply::Changed(Err("That name is taken.".into()))),
-                Request::Replay(_) => self.app.reply(Reply::Replay(Err("No game has that id.".into()))),
-                Request::Quit => self.has_quit = true,
-                _ => {}
             }
-        }
+        });
+    }
+
+    fn configure(&mut self, change: impl FnOnce(&mut Settings)) -> &mut Self {
+        let (before, mut after) = (self.visit.app.world.settings, self.visit.app.world.settings);
+        change(&mut after);
+        self.visit.login().change_settings(before, after);
+        self.run();
+        self
+    }
+
+    /// The player's saves, but for their settings.
+    fn saves(&self) -> Saves {
+        let mut saves = self.runtime.block_on(self.visit.login().read_saves(|saves| saves)).unwrap();
+        saves.retain(|slot, text| slot != Settings::SLOT && !text.is_empty());
+        saves
+    }
+
+    /// The results of this visit, as the database has them.
+    fn finished(&self) -> Vec<Outcome> {
+        let login = self.visit.login();
+        let games = self.runtime.block_on(login.flush().then(|_| login.games_before(None))).unwrap();
+        games.into_iter().filter(|game| game.at > stored::LONG_AGO).map(|game| game.outcome).collect()
+    }
+
+    fn has_quit(&self) -> bool {
+        self.visit.has_quit
     }
 
     /// The screen as a terminal shows it.
     fn screen(&mut self) -> String {
-        let settings = self.app.world.settings;
-        let look = Look::new(self.caps, settings.theme, settings.ascii);
-        let frame = self.display.frame(look, settings.mouse, |sheet| self.app.draw(sheet, look));
-        assert!(look.unicode || frame.is_ascii());
+        let frame = self.visit.frame(self.caps).unwrap();
+        assert!((self.caps.unicode && !self.visit.app.world.settings.ascii) || frame.is_ascii());
         self.terminal.process(&frame);
         self.terminal.screen().rows(0, u16::MAX).map(|row| row.trim_end().to_owned() + "\n").collect()
     }
@@ -153,37 +136,5 @@ impl Rig {
         let screen = self.screen();
         assert!(!screen.contains(text), "{text:?} in\n{screen}");
         self
-    }
-}
-
-fn crowded_page() -> ScorePage {
-    let entry = |rank: u64, name: &str| Entry {
-        rank,
-        name: name.into(),
-        score: 300_000 / rank,
-        feat: 19_683,
-        id: GameId(rank as i64),
-    };
-    ScorePage {
-        top: (1..=20).map(|rank| entry(rank, "SixteenLettersXY")).collect(),
-        you: Some(entry(873, "BriskOtter42")),
-        players: 12_345,
-    }
-}
-
-fn busy_profile() -> Profile {
-    let line = |board: &crate::games::Leaderboard| Statistics {
-        board: board.id.into(),
-        games: 120,
-        best: 154_321,
-        average: 23_456,
-        best_feat: 6561,
-    };
-    let key = PublicKey { fingerprint: format!("SHA256:{}", "k".repeat(43)), kind: "ssh-ed25519".into() };
-    Profile {
-        key_in_use: Some(key.fingerprint.clone()),
-        keys: vec![key],
-        statistics: crate::games::leaderboards().map(line).collect(),
-        ..Profile::default()
     }
 }

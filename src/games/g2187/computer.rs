@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     term::{Ink, Key},
-    ui::{Context, Event, Hint, Page, Reply, Request, Screen, World},
+    ui::{Context, Event, Hint, Page, Pending, Screen, World},
 };
 
 pub struct Computer {
@@ -18,11 +18,12 @@ pub struct Computer {
     until: Option<Tile>,
     marks: Step,
     pace: Pace,
+    next: Pending<(Position, Step)>,
 }
 
 impl Computer {
     pub fn new(position: Position, until: Option<Tile>, world: &World) -> Self {
-        Self { position, until, marks: Step::default(), pace: Pace::new(world) }
+        Self { position, until, marks: Step::default(), pace: Pace::new(world), next: Pending::default() }
     }
 
     fn is_done(&self) -> bool {
@@ -30,15 +31,20 @@ impl Computer {
         standing.is_over() || self.until.is_some_and(|goal| standing.board.highest() >= goal)
     }
 
-    fn think(&self, moves: usize, cx: &mut Context) {
-        let (mut position, mut marks, until) = (self.position.clone(), self.marks, self.until);
-        cx.ask(Request::Compute(Box::new(move || {
+    /// While the solver is behind, the game slows down and no work piles up.
+    fn think(&mut self, moves: usize, cx: &mut Context) {
+        if self.next.is_waiting() {
+            return;
+        }
+        let (position, marks, until) = (self.position.clone(), self.marks, self.until);
+        self.next = cx.solve(move || {
+            let (mut position, mut marks) = (position.clone(), marks);
             for _ in 0..moves {
                 let key = solver::move_toward(&position.standing.board, until);
                 marks = key.and_then(|key| position.press(key)).unwrap_or(marks);
             }
-            Box::new((position, marks))
-        })));
+            (position, marks)
+        });
     }
 }
 
@@ -53,11 +59,7 @@ impl Screen for Computer {
                 let moves = self.pace.advance(cx.world.now);
                 self.think(moves, cx);
             }
-            Event::Reply(Reply::Computed(Some(result))) => {
-                if let Ok(result) = result.downcast() {
-                    (self.position, self.marks) = *result;
-                }
-            }
+            Event::Answered if let Some(Ok(next)) = self.next.take() => (self.position, self.marks) = next,
             Event::Key(Key::Right) => {
                 self.pace.due = None;
                 self.think(1, cx);

@@ -153,8 +153,13 @@ impl Store {
     pub async fn remove_game(&self, id: GameId) -> Result<()> {
         let mut turn = self.take_turn().await?;
         let owner = sqlx::query_scalar("DELETE FROM results WHERE id = $1 RETURNING player_id").bind(id.0);
-        let owner =
-            PlayerId(owner.fetch_all(&mut *turn).await?.pop().ok_or(Error::Refused("No game has that id."))?);
+        let owner = PlayerId(
+            owner
+                .fetch_all(&mut *turn)
+                .await?
+                .pop()
+                .ok_or(Error::Refused(crate::model::Error::NoSuchGame(id)))?,
+        );
         rank_afresh(&mut turn, owner).await?;
         notices::commit_change(turn, owner).await
     }

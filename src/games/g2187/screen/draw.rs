@@ -91,6 +91,10 @@ fn ask(play: &Play, question: Question, page: &mut Page) {
         }
         (Question::Restart, _) => ("Start a new game?", "This one will be gone.".into()),
         (Question::Leave(_), _) if !is_saved => ("Leave this game?", "It is not saved.".into()),
+        (Question::Leave(_), _) if !play.is_stored && play.flush.is_waiting() => ("Quit?", "Saving…".into()),
+        (Question::Leave(_), _) if !play.is_stored => {
+            ("Quit?", "Your last moves are still waiting for the database.".into())
+        }
         (Question::Leave(_), _) if page.world.player.guest => {
             ("Quit?", "Your game is saved, and your pass will bring you back to it.".into())
         }

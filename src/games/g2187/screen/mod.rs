@@ -17,9 +17,9 @@ use super::{
     view::Snapshot,
 };
 use crate::{
-    model::Edit,
+    model::{Edit, Result},
     term::Key,
-    ui::{Context, Effect, Event, Hint, Notice, Page, Reply, Request, Screen, World},
+    ui::{Context, Effect, Event, Hint, Notice, Page, Pending, Request, Screen, World},
 };
 
 const MARKS_LAST: Duration = Duration::from_millis(130);
@@ -63,6 +63,10 @@ pub struct Play {
     question: Option<Question>,
     /// Shown until the next move.
     message: Option<String>,
+    tip: Pending<Option<Move>>,
+    /// Asked for with the question whether to quit, so that it can say whether the game is saved.
+    flush: Pending<()>,
+    is_stored: bool,
 }
 
 impl Play {
@@ -77,6 +81,9 @@ impl Play {
             confetti: None,
             question: None,
             message: None,
+            tip: Pending::default(),
+            flush: Pending::default(),
+            is_stored: false,
         }
     }
 
@@ -94,7 +101,7 @@ impl Play {
             Key::Char('u') | Key::Backspace if practice => self.undo(cx),
             Key::Char('t') | Key::Tab if practice => {
                 let board = self.record.game.standing().board;
-                cx.ask(Request::Compute(Box::new(move || Box::new(solver::move_toward(&board, None)))));
+                self.tip = cx.solve(move || solver::move_toward(&board, None));
             }
             Key::Char('r') if under_way => self.question = Some(Question::Restart),
             Key::Char('r') | Key::Enter if finished && !daily => self.restart(cx),
@@ -108,7 +115,10 @@ impl Play {
                     link.unwrap_or_default(),
                 ));
             }
-            Key::Char('q') if under_way => self.question = Some(Question::Leave(key)),
+            Key::Char('q') if under_way => {
+                self.question = Some(Question::Leave(key));
+                (self.flush, self.is_stored) = (cx.ask(Request::Flush), false);
+            }
             Key::Esc if under_way && self.saved_length == 0 => self.question = Some(Question::Leave(key)),
             _ => cx.usual(key),
         }
@@ -159,7 +169,7 @@ impl Play {
     fn show(&mut self, step: Step, world: &World) {
         self.marks = step;
         self.marks_until = world.settings.motion.then(|| world.now + MARKS_LAST);
-        self.message = None;
+        (self.message, self.tip) = (None, Pending::default());
         self.let_confetti_fall(world.now);
     }
 
@@ -180,7 +190,7 @@ impl Play {
     fn broadcast(&self, cx: &mut Context) {
         if self.kind != Kind::Daily {
             let snapshot = Snapshot { standing: *self.record.game.standing(), marks: self.marks };
-            cx.ask(Request::Broadcast(Some(Arc::new(snapshot))));
+            cx.tell(Request::Broadcast(Some(Arc::new(snapshot))));
         }
     }
 
@@ -188,13 +198,13 @@ impl Play {
         world.daily_boast("2187", self.record.daily.unwrap_or(world.today), &progress(&self.record))
     }
 
-    fn tip(&mut self, tip: Option<Option<Move>>, world: &World) {
+    fn tip(&mut self, tip: Result<Option<Move>>, world: &World) {
         let keys = world.settings.keys;
         self.message = Some(match tip {
-            None => "The computer is busy. Try again.".into(),
-            Some(None) => "No move is left.".into(),
-            Some(Some(Move::Merge)) => format!("Tip: merge in place ({})", keys.merge()),
-            Some(Some(key)) => {
+            Err(error) => error.to_string(),
+            Ok(None) => "No move is left.".into(),
+            Ok(Some(Move::Merge)) => format!("Tip: merge in place ({})", keys.merge()),
+            Ok(Some(key)) => {
                 let way = ["↑ up", "← left", "↓ down", "→ right"][key as usize];
                 format!("Tip: {way} ({})", &keys.moves()[key as usize..][..1])
             }
@@ -218,12 +228,15 @@ impl Screen for Play {
             (Event::Key(key), None) => self.key(key, cx),
             (Event::Tick, _) => self.tick(cx.world.now),
             (Event::Shown, _) if self.kind == Kind::Daily && self.record.is_finished() => {
-                cx.emit(Effect::Keepsake(self.boast(cx.world)));
+                cx.emit(Effect::PrintOnExit(self.boast(cx.world)));
             }
             (Event::Shown, _) => self.broadcast(cx),
-            (Event::Closing, _) => cx.ask(Request::Broadcast(None)),
-            (Event::Reply(Reply::Computed(tip)), _) => {
-                self.tip(tip.and_then(|tip| tip.downcast().ok()).map(|tip| *tip), cx.world);
+            (Event::Closing, _) => cx.tell(Request::Broadcast(None)),
+            (Event::Answered, _) => {
+                self.is_stored |= self.flush.take() == Some(Ok(()));
+                if let Some(tip) = self.tip.take() {
+                    self.tip(tip, cx.world);
+                }
             }
             _ => {}
         }

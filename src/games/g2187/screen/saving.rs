@@ -1,5 +1,7 @@
 //! How a game begins from its slot, is written to it, and ends on the boards.
 
+use std::sync::Arc;
+
 use super::{Kind, Play};
 use crate::{
     games::{
@@ -10,7 +12,7 @@ use crate::{
         },
     },
     model::{Edit, GameId, Outcome, counted, slot_family},
-    ui::{Context, Effect, Opening, Request, Saved, World},
+    ui::{Context, Effect, Opening, World},
 };
 
 impl Play {
@@ -21,13 +23,16 @@ impl Play {
             _ => Kind::Ranked,
         };
         let turns_with_the_day = slot == DAILY;
-        Opening::saved(slot, move |saved, cx| {
-            let mut play = Self::resume(kind, saved, cx.world);
-            if turns_with_the_day && play.record.daily.is_some_and(|day| day < cx.world.today) {
-                play.turn_day(cx);
-            }
-            play
-        })
+        Opening {
+            slot: Some(slot.into()),
+            build: Arc::new(move |saved, cx| {
+                let mut play = Self::resume(kind, saved, cx.world);
+                if turns_with_the_day && play.record.daily.is_some_and(|day| day < cx.world.today) {
+                    play.turn_day(cx);
+                }
+                Box::new(play)
+            }),
+        }
     }
 
     pub fn custom(seed: Option<u64>, board: Option<Board>) -> Self {
@@ -44,9 +49,9 @@ impl Play {
         Self::new(kind, Record::new(Game::new(seed, None), daily))
     }
 
-    fn resume(kind: Kind, saved: Saved, world: &World) -> Self {
+    fn resume(kind: Kind, saved: Option<String>, world: &World) -> Self {
         let unreadable = || Self { message: Some(UNREADABLE.into()), ..Self::custom(None, None) };
-        let Saved::Text(text) = saved else { return unreadable() };
+        let Some(text) = saved else { return unreadable() };
         match text.parse::<Record>() {
             Ok(record) if kind == Kind::Ranked && record.is_finished() => Self::fresh(kind, world),
             Ok(record) => Self { saved_length: text.len(), ..Self::new(kind, record) },
@@ -75,7 +80,7 @@ impl Play {
             change(self.saved_length)
         };
         self.saved_length = edit.keep + edit.text.len();
-        cx.save(edit);
+        cx.save(edit, self.outcome(cx.world).filter(|_| self.record.is_finished()));
     }
 
     /// A daily has only one try, so there this ends it and deals no other.
@@ -83,7 +88,7 @@ impl Play {
         self.end(cx);
         if self.kind != Kind::Daily {
             if self.saved_length > 0 {
-                cx.save(Edit::replace(String::new()));
+                cx.save(Edit::replace(String::new()), None);
             }
             *self = Self::fresh(self.kind, cx.world);
             self.broadcast(cx);
@@ -100,10 +105,7 @@ impl Play {
 
     pub(super) fn finish(&self, cx: &mut Context) {
         if self.kind == Kind::Daily {
-            cx.emit(Effect::Keepsake(self.boast(cx.world)));
-        }
-        if let Some(outcome) = self.outcome(cx.world) {
-            cx.ask(Request::Finish(outcome));
+            cx.emit(Effect::PrintOnExit(self.boast(cx.world)));
         }
     }
 

@@ -3,6 +3,8 @@
 mod collection;
 mod found;
 
+use std::sync::Arc;
+
 use rand::seq::IteratorRandom;
 use ratatui::layout::Rect;
 
@@ -19,7 +21,7 @@ use crate::{
     games::UNREADABLE,
     model::Edit,
     term::{Ink, Key},
-    ui::{Context, Event, Hint, Opening, Page, Saved, Screen, World, draw_sparkles, width},
+    ui::{Context, Event, Hint, Opening, Page, Screen, World, draw_sparkles, width},
 };
 
 /// More than five, so that a longer word is told that it is too long and not cut short.
@@ -48,16 +50,19 @@ pub struct Hunt {
 
 impl Hunt {
     pub fn opening() -> Opening {
-        Opening::saved(HUNT, |saved, _| {
-            let found = if let Saved::Text(text) = saved { text.parse().ok() } else { None };
-            Self {
-                is_saved: found.is_some(),
-                found: found.unwrap_or_default(),
-                typed: String::new(),
-                answer: None,
-                hint: None,
-            }
-        })
+        Opening {
+            slot: Some(HUNT.into()),
+            build: Arc::new(|saved, _| {
+                let found = saved.and_then(|text| text.parse().ok());
+                Box::new(Self {
+                    is_saved: found.is_some(),
+                    found: found.unwrap_or_default(),
+                    typed: String::new(),
+                    answer: None,
+                    hint: None,
+                })
+            }),
+        }
     }
 
     fn type_letter(&mut self, letter: char) {
@@ -83,7 +88,7 @@ impl Hunt {
             self.found.0.push(word);
             self.hint.take_if(|(hinted, _)| *hinted == word);
             if self.is_saved {
-                cx.save(Edit::replace(self.found.to_string()));
+                cx.save(Edit::replace(self.found.to_string()), None);
             }
         }
         self.answer = Some(answer);

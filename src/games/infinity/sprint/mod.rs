@@ -3,14 +3,17 @@
 mod draw;
 mod round;
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 pub use self::round::Round;
 use super::{SPRINT, SPRINT_DAILY, help::Help, rules::Word};
 use crate::{
     model::{Edit, GameId, Outcome, counted},
     term::Key,
-    ui::{Context, Effect, Event, Hint, Notice, Opening, Page, Request, Saved, Screen, World},
+    ui::{Context, Effect, Event, Hint, Notice, Opening, Page, Screen, World},
 };
 
 const ROUND: Duration = Duration::from_secs(60);
@@ -46,20 +49,28 @@ pub struct Sprint {
 
 impl Sprint {
     pub fn opening() -> Opening {
-        Opening::unsaved(|_| Self::new(Round::new(rand::random(), None)))
+        Opening {
+            slot: Some(SPRINT.into()),
+            ..Opening::unsaved(|_| Self::new(Round::new(rand::random(), None)))
+        }
     }
 
     pub fn daily_opening() -> Opening {
-        Opening::saved(SPRINT_DAILY, |saved, cx| match saved {
-            Saved::Text(text) if text.is_empty() => Self::todays(cx.world),
-            Saved::Text(text) if let Ok(round) = text.parse() => {
-                let mut last = Self::new(round);
-                // A try that was cut off counts as it stood.
-                last.finish(cx);
-                if last.round.daily < Some(cx.world.today) { Self::todays(cx.world) } else { last }
-            }
-            _ => Self { daily_withheld: true, ..Self::new(Round::new(rand::random(), None)) },
-        })
+        Opening {
+            slot: Some(SPRINT_DAILY.into()),
+            build: Arc::new(|saved, cx| {
+                Box::new(match saved {
+                    Some(text) if text.is_empty() => Self::todays(cx.world),
+                    Some(text) if let Ok(round) = text.parse() => {
+                        let mut last = Self::new(round);
+                        // A try that was cut off counts as it stood.
+                        last.finish(cx);
+                        if last.round.daily < Some(cx.world.today) { Self::todays(cx.world) } else { last }
+                    }
+                    _ => Self { daily_withheld: true, ..Self::new(Round::new(rand::random(), None)) },
+                })
+            }),
+        }
     }
 
     fn new(round: Round) -> Self {
@@ -116,29 +127,32 @@ impl Sprint {
 
     fn save(&self, cx: &mut Context) {
         if self.round.daily.is_some() {
-            cx.save(Edit::replace(self.round.to_string()));
+            cx.save(Edit::replace(self.round.to_string()), None);
         }
     }
 
     fn finish(&mut self, cx: &mut Context) {
         self.phase = Phase::Review(0);
         if self.round.daily == Some(cx.world.today) {
-            cx.emit(Effect::Keepsake(self.boast(cx.world)));
+            cx.emit(Effect::PrintOnExit(self.boast(cx.world)));
         }
         if std::mem::replace(&mut self.round.ended, true)
             || (self.round.daily.is_none() && self.round.score == 0)
         {
             return;
         }
-        self.save(cx);
-        cx.ask(Request::Finish(Outcome {
-            id: GameId::of(cx.world.player.id, self.board(), self.round.seed),
-            board: self.board().into(),
-            score: self.round.score,
-            feat: self.round.right() as u64,
-            daily: self.round.daily,
-            record: self.round.to_string(),
-        }));
+        let text = self.round.daily.map(|_| self.round.to_string()).unwrap_or_default();
+        cx.save(
+            Edit::replace(text),
+            Some(Outcome {
+                id: GameId::of(cx.world.player.id, self.board(), self.round.seed),
+                board: self.board().into(),
+                score: self.round.score,
+                feat: self.round.right() as u64,
+                daily: self.round.daily,
+                record: self.round.to_string(),
+            }),
+        );
     }
 
     fn board(&self) -> &'static str {

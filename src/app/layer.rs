@@ -1,0 +1,88 @@
+//! One screen in the stack, with the save that it holds.
+
+use crate::{
+    term::Ink,
+    ui::{
+        Context, Effect, Event, Hint, Notice, Opened, Opening, Page, Pending, Request, SaveFile, Screen,
+        World,
+    },
+};
+
+pub struct Layer {
+    pub screen: Box<dyn Screen>,
+    /// How it was opened, so that it can be opened again.
+    pub opening: Option<Opening>,
+    file: Option<Box<dyn SaveFile>>,
+    /// The screen that will take the place of `Loading`.
+    opened: Pending<Opened>,
+}
+
+impl Layer {
+    pub fn new(screen: Box<dyn Screen>) -> Self {
+        Self { screen, opening: None, file: None, opened: Pending::default() }
+    }
+
+    /// A layer that says that it is loading, and the request that will fill it.
+    pub fn open(opening: Opening, world: &World) -> (Self, Request) {
+        let (opened, reply) = Pending::new();
+        let request = Request::Open(opening.clone(), Box::new(world.clone()), reply);
+        (Self { opening: Some(opening), opened, ..Self::new(Box::new(Loading)) }, request)
+    }
+
+    /// Puts the screen that was waited for in place, if it has come, and gives its first effects.
+    pub fn finish_opening(&mut self) -> Option<Vec<Effect>> {
+        match self.opened.take()? {
+            Ok(Opened { screen, file, effects }) => {
+                (self.screen, self.file) = (screen, file);
+                Some(effects)
+            }
+            Err(error) => {
+                *self = Self::new(Box::new(Notice::new("Not opened", error.to_string())));
+                Some(Vec::new())
+            }
+        }
+    }
+
+    pub fn handle(&mut self, event: Event, world: &World) -> Vec<Effect> {
+        let mut effects = Vec::new();
+        self.screen.handle(event, &mut Context::new(world, self.file.as_deref(), &mut effects));
+        effects
+    }
+
+    pub fn has_lost_its_save(&self) -> bool {
+        self.file.as_ref().is_some_and(|file| file.is_lost())
+    }
+
+    /// Whether it wanted a save, and plays on without one.
+    pub fn lacks_its_save(&self) -> bool {
+        let wants_one = self.opening.as_ref().is_some_and(|opening| opening.slot.is_some());
+        wants_one && self.file.is_none() && !self.opened.is_waiting()
+    }
+}
+
+struct Loading;
+
+impl Screen for Loading {
+    fn title(&self) -> &str {
+        "One moment"
+    }
+
+    fn handle(&mut self, event: Event, cx: &mut Context) {
+        if let Event::Key(key) = event {
+            cx.usual(key);
+        }
+    }
+
+    fn draw(&self, page: &mut Page) {
+        let area = page.middle(page.area.width, 1);
+        page.centred(area, area.y, "Loading…", Ink::DIM);
+    }
+
+    fn hints(&self, _: &World) -> Vec<Hint> {
+        vec![Hint::BACK]
+    }
+
+    fn is_loading(&self) -> bool {
+        true
+    }
+}

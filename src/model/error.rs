@@ -1,0 +1,51 @@
+//! Why the arcade did not do what a player asked. It becomes a sentence only where it is shown.
+
+use super::{GameId, NameError};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    #[error("The arcade can't reach its records just now. Nothing has changed; try again soon.")]
+    Unavailable,
+    #[error("The arcade's records did not answer, so this may or may not have been done.")]
+    Unconfirmed,
+    #[error("The computer is busy. Try again.")]
+    Busy,
+    #[error("This player is banned from the arcade.")]
+    Banned,
+    #[error("This player was deleted, or linked to another. Connect again to go on.")]
+    PlayerGone,
+    #[error("The key or pass that you came in with no longer leads to this player.")]
+    CredentialGone,
+    #[error(
+        "That pass is not known here; it may be mistyped or replaced. A pass looks like tb-xxxx-xxxx-xxxx-xxxx."
+    )]
+    WrongPass,
+    #[error("Too many wrong passes from your address. Wait a minute and try again.")]
+    TooManyWrongPasses,
+    #[error(transparent)]
+    Name(#[from] NameError),
+    #[error("That name is taken.")]
+    NameTaken,
+    #[error("You have no key with that fingerprint.")]
+    NoSuchKey,
+    #[error("This key is your only way in. Get a pass first.")]
+    OnlyWayIn,
+    #[error("That pass is yours already.")]
+    OwnPass,
+    #[error("A player can have 20 keys. Unlink one first.")]
+    TooManyKeys,
+    #[error("That player has too many kept games. Finish one first.")]
+    TooManyKeptGames,
+    #[error("One of your saves can't be loaded, and linking would lose it.")]
+    UnreadableSave,
+    #[error("No game has the id {0}.")]
+    NoSuchGame(GameId),
+    #[error("You have no game to replay yet. Finish one first.")]
+    NoGames,
+    #[error("A daily's replay opens when its day is over, at midnight UTC.")]
+    DayNotOver,
+    #[error("That kind of game has no replay.")]
+    NoReplay,
+}
