@@ -14,7 +14,7 @@ const FIRST_PERIOD_PICK: usize = 100;
 const FIRST_ROW_PICK: usize = 200;
 
 pub struct Scores {
-    boards: Vec<&'static Leaderboard>,
+    boards: Vec<Leaderboard>,
     board: usize,
     period: usize,
     page: Result<ScorePage>,

@@ -86,7 +86,6 @@ impl Login {
         let state = who.account.lock();
         let is_kept = matches!(state.presence, Presence::New | Presence::Stored);
         Player {
-            id: who.account.id,
             name: state.row.name.clone(),
             guest: state.row.keys.is_empty(),
             new_pass: who.new_pass.filter(|pass| is_kept && state.row.pass_hash == Some(pass.hash())),

@@ -44,7 +44,7 @@ pub async fn run(login: &Login, link: &Link) -> Result<u8, Cut> {
 
 fn describe_saves(saves: Saves) -> Map<String, Value> {
     let describe = |(slot, text): (String, String)| {
-        let save = games::owner_of(&slot).and_then(|game| game.describe(&slot, &text));
+        let save = games::format_of(&slot).and_then(|format| (format.describe)(&text));
         (slot, save.unwrap_or(Value::Null))
     };
     saves

@@ -8,14 +8,11 @@ use super::{export, scores};
 use crate::{
     app::replay_opening,
     arcade::Login,
-    games,
+    games::{self, MAIN_MODE},
     link::{Cut, Link, Stream},
     model::{GameId, Pass, Result, Saves, counted, grouped, streak},
     ui::{Change, Opening},
 };
-
-/// The slot that `whoami` calls `game`.
-const MAIN_GAME: &str = "2187";
 
 #[derive(clap::Subcommand)]
 pub enum PlayerCommand {
@@ -122,10 +119,14 @@ async fn make_change(change: Change, login: &Arc<Login>, link: &Link) -> std::re
     }
 }
 
+fn game_under_way(saves: Saves) -> Option<Value> {
+    let (format, text) = (MAIN_MODE.format?, saves.get(MAIN_MODE.id)?);
+    (format.progress)(text).filter(|progress| !progress.is_finished).and_then(|_| (format.describe)(text))
+}
+
 async fn whoami(login: &Login, as_json: bool) -> Result<String> {
     let (profile, world) = (login.profile().await?, login.world());
-    let describe = |saves: Saves| games::owner_of(MAIN_GAME)?.describe(MAIN_GAME, saves.get(MAIN_GAME)?);
-    let (player, game) = (&world.player, login.read_saves(describe).await?);
+    let (player, game) = (&world.player, login.read_saves(game_under_way).await?);
     let days = streak(&player.daily_days, world.today);
     if as_json {
         let game = game.map_or(
@@ -140,12 +141,12 @@ async fn whoami(login: &Login, as_json: bool) -> Result<String> {
         return Ok(whoami.to_string());
     }
 
+    let saved =
+        game.map_or("none".into(), |game| format!("score {}, moves {}", game["score"], game["moves"]));
     let mut lines = vec![format!("{}{}", player.name, if player.guest { " (guest)" } else { "" })];
     lines.extend(profile.keys.iter().map(|key| format!("Key: {} {}", key.kind, key.fingerprint)));
     lines.push(format!("Pass: {}", if profile.has_pass { "yes" } else { "none" }));
-    lines.push(game.map_or("Saved 2187 game: none".into(), |game| {
-        format!("Saved 2187 game: score {}, moves {}", game["score"], game["moves"])
-    }));
+    lines.push(format!("Saved {} game: {saved}", MAIN_MODE.title));
     lines.push(format!("Daily streak: {}", counted(days as u64, "day")));
     lines.extend(profile.statistics.iter().map(|line| {
         let title = games::leaderboard(&line.board).map_or(&line.board[..], |board| board.title);

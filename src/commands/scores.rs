@@ -16,14 +16,14 @@ pub async fn all(login: &Login, as_json: bool) -> Result<String> {
     for board in games::leaderboards() {
         for (period_id, period_title, period) in board.periods(today) {
             let page = login.scores(board.id, period).await?;
-            texts.extend((!page.top.is_empty()).then(|| table(board, period_title, &page)));
+            texts.extend((!page.top.is_empty()).then(|| table(&board, period_title, &page)));
             boards.push(json!({ "board": board.id, "period": period_id, "players": page.players, "top": page.top, "you": page.you }));
         }
     }
     Ok(if as_json {
         json!({ "day": today.to_string(), "boards": boards }).to_string()
     } else if texts.is_empty() {
-        "No scores yet. Finish a game of 2187 or a Sprint and take first place.".into()
+        "No scores yet. Finish a game and take first place.".into()
     } else {
         texts.join("\n\n")
     })

@@ -3,21 +3,32 @@
 //! A game is a folder here and a line in `ALL`. Like the app, it knows nothing of tokio, sockets,
 //! SQL or the clock.
 
+mod attempt;
 mod g2187;
 mod infinity;
+mod menu;
+mod mode;
+mod record;
 
 use std::ops::ControlFlow;
 
 use ratatui::layout::Size;
-use serde_json::Value;
 
+pub use self::{
+    attempt::Attempt,
+    menu::{Choice, choices},
+    mode::{Format, Leaderboard, Mode, Progress, Ranking, Save},
+    record::{Record, Seeded},
+};
 use crate::{
-    model::{Day, Merged, Period, Saves, slot_family},
+    model::{Merged, slot_family},
     term::Caps,
-    ui::{Opening, Screen, World},
+    ui::Opening,
 };
 
 pub const ALL: [&dyn Game; 2] = [&g2187::Game2187, &infinity::InfinityWords];
+/// The mode whose save `whoami` shows.
+pub static MAIN_MODE: &Mode = &g2187::MODES[0];
 
 pub trait Game: Sync {
     /// The name of its command, and the SSH user name that leads straight to it.
@@ -28,60 +39,12 @@ pub trait Game: Sync {
     /// One line for the lobby.
     fn blurb(&self) -> &'static str;
 
-    /// The ways to play it, given what the player has saved.
-    fn modes(&self, saves: &Saves, world: &World) -> Vec<Mode>;
-
-    fn leaderboards(&self) -> &'static [Leaderboard];
+    /// The ways to play it, in the order that the lobby and the boards show them.
+    fn modes(&self) -> &'static [Mode];
 
     fn command(&self) -> clap::Command;
 
     fn launch(&self, arguments: &clap::ArgMatches, console: Console) -> Result<Launch, clap::Error>;
-
-    /// The families of save slots that it owns.
-    fn slots(&self) -> &'static [&'static str];
-
-    /// A save as its player may see it: never with the seed, which would foretell the game.
-    fn describe(&self, slot: &str, text: &str) -> Option<Value>;
-
-    /// Settles two saves for one slot when players are linked, losing neither's progress.
-    fn merge(&self, slot: &str, kept: &str, other: &str) -> Merged;
-}
-
-pub struct Mode {
-    pub name: String,
-    pub about: String,
-    pub opening: Opening,
-}
-
-impl Mode {
-    pub fn new(name: impl Into<String>, about: impl Into<String>, opening: Opening) -> Self {
-        Self { name: name.into(), about: about.into(), opening }
-    }
-}
-
-/// Makes a replay from a record, its player's name and the command that shares it; `None` if the record cannot be read.
-pub type Replayer = fn(&str, String, String) -> Option<Box<dyn Screen>>;
-
-pub struct Leaderboard {
-    /// Stored with each score, so it must never change.
-    pub id: &'static str,
-    pub title: &'static str,
-    /// What `Outcome::feat` counts.
-    pub feat: &'static str,
-    pub daily: bool,
-    pub replay: Option<Replayer>,
-}
-
-impl Leaderboard {
-    /// Its pages, each with a name for scripts and one for people.
-    pub fn periods(&self, today: Day) -> Vec<(&'static str, &'static str, Period)> {
-        let day = ("today", "Today", Period::Day(today));
-        if self.daily {
-            vec![day, ("yesterday", "Yesterday", Period::Day(today.previous()))]
-        } else {
-            vec![day, ("week", "This week", Period::Week(today)), ("all", "All time", Period::AllTime)]
-        }
-    }
 }
 
 /// Where a command is running.
@@ -127,21 +90,25 @@ pub trait Grind: Send {
     fn work(&mut self, out: &mut Vec<u8>) -> ControlFlow<()>;
 }
 
-pub fn leaderboards() -> impl Iterator<Item = &'static Leaderboard> {
-    ALL.iter().flat_map(|game| game.leaderboards())
+pub fn modes() -> impl Iterator<Item = &'static Mode> {
+    ALL.iter().flat_map(|game| game.modes())
 }
 
-pub fn leaderboard(id: &str) -> Option<&'static Leaderboard> {
+pub fn leaderboards() -> impl Iterator<Item = Leaderboard> {
+    modes().filter_map(Mode::leaderboard)
+}
+
+pub fn leaderboard(id: &str) -> Option<Leaderboard> {
     leaderboards().find(|board| board.id == id)
 }
 
-pub fn owner_of(slot: &str) -> Option<&'static dyn Game> {
-    ALL.into_iter().find(|game| game.slots().contains(&slot_family(slot)))
+pub fn format_of(slot: &str) -> Option<Format> {
+    modes().find(|mode| mode.id == slot_family(slot))?.format
 }
 
 /// Settings and anything else that no game owns stay as the joined player had them.
 pub fn merge_saves(slot: &str, kept: &str, other: &str) -> Merged {
-    owner_of(slot).map_or_else(|| Merged::One(kept.into()), |game| game.merge(slot, kept, other))
+    format_of(slot).map_or_else(|| Merged::One(kept.into()), |format| (format.merge)(kept, other))
 }
 
 /// What a game says when it plays on without its slot.

@@ -31,7 +31,6 @@ pub enum Credential {
 /// What screens know of the player in front of them.
 #[derive(Clone, Debug)]
 pub struct Player {
-    pub id: PlayerId,
     pub name: String,
     /// Has no key.
     pub guest: bool,

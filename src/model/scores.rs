@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use serde::Serialize;
 
-use super::{Day, PlayerId, code};
+use super::{Day, code};
 
 /// Names a finished game, and so its replay.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,10 +13,9 @@ pub struct GameId(pub i64);
 impl GameId {
     const LENGTH: usize = 12;
 
-    /// The same deal always gets the same id, so no retry or second connection counts it twice.
-    pub fn of(player: PlayerId, board: &str, seed: u64) -> Self {
-        let hash = code::hash(&[&player.0.to_be_bytes(), board.as_bytes(), &seed.to_be_bytes()]);
-        Self((hash >> (64 - 5 * Self::LENGTH)) as i64)
+    /// Made once, as a game ends, so that a write which is repeated counts it once.
+    pub fn random() -> Self {
+        Self(rand::random_range(0..1 << (5 * Self::LENGTH)))
     }
 }
 
@@ -135,7 +134,7 @@ mod tests {
 
     #[test]
     fn an_id_reads_back_in_either_case() {
-        let id = GameId::of(PlayerId(1), "2187", 2);
+        let id = GameId(0x0abc_def0_1234_5678);
         assert_eq!(id.to_string().to_uppercase().parse(), Ok(id));
         assert!("too-short".parse::<GameId>().is_err());
     }

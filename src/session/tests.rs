@@ -91,14 +91,17 @@ fn noon(day: Day) -> i64 {
 }
 
 #[tokio::test]
-async fn across_midnight_a_daily_counts_once_for_its_own_day() {
+async fn a_daily_counts_once_for_its_own_day_and_takes_no_move_after_midnight() {
     let (arcade, _staff, _folder) = open().await;
     arcade.clock.set(noon(FRIDAY));
     let (stayer, leaver) = (
         Client::start(&arcade, "stays", plan("2187 --daily")).await,
         Client::start(&arcade, "leaves", plan("2187 --daily")).await,
     );
-    stayer.after(&"asdw".repeat(9), "Daily 2187").await;
+    stayer.after(&("asdw".repeat(9) + "h"), "How to play").await;
+    stayer.after("h", "Moves").await;
+    let before_midnight =
+        log_in(&arcade, "stays").await.read_saves(|saves| saves["2187-daily"].clone()).await.unwrap();
     leaver.after("asdw\x1b", "Lobby").await;
     let early = Client::start(&arcade, "ends", plan("2187 --daily")).await;
     early.after("asdwry", "Game over").await;
@@ -108,7 +111,7 @@ async fn across_midnight_a_daily_counts_once_for_its_own_day() {
 
     arcade.clock.set(noon(SATURDAY));
     assert!(ender.replay(Some(id)).await.is_ok());
-    stayer.after("asdwry", "Game over").await;
+    stayer.after("asdw", "ended at midnight").await;
     stayer.after("\x1b", "Lobby").await;
     stayer.after("d", "for everyone on 2026-12-26").await;
     stayer.after("\rasdwryc", "2 days running").await;
@@ -117,6 +120,8 @@ async fn across_midnight_a_daily_counts_once_for_its_own_day() {
     log_in(&arcade, "leaves").await.profile().await.unwrap();
     let stayer = log_in(&arcade, "stays").await;
     assert_eq!(stayer.profile().await.unwrap().statistics[0].games, 2);
+    let friday = stayer.scores("2187-daily", Period::Day(FRIDAY)).await.unwrap().you.unwrap().id;
+    assert_eq!(stayer.replay(Some(friday)).await.unwrap().1.outcome.record, before_midnight + ".");
     for (day, players) in [(FRIDAY, 3), (SATURDAY, 1)] {
         assert_eq!(stayer.scores("2187-daily", Period::Day(day)).await.unwrap().players, players);
     }

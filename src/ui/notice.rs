@@ -25,8 +25,8 @@ impl Notice {
         Self { is_overlay: true, ..self }
     }
 
-    pub fn share(boast: &str) -> Self {
-        Self::new("Share", format!("{boast}\n\nCopy it from here. It is printed again as you leave."))
+    pub fn share(text: &str) -> Self {
+        Self::new("Share", format!("{text}\n\nCopy it from here. It is printed again as you leave."))
     }
 }
 

@@ -57,7 +57,7 @@ impl World {
     }
 
     /// A result to paste to friends.
-    pub fn daily_boast(&self, game: &str, day: Day, result: &str) -> String {
+    pub fn daily_share_text(&self, game: &str, day: Day, result: &str) -> String {
         let mut days = self.player.daily_days.clone();
         if days.first() < Some(&day) {
             days.insert(0, day);

@@ -6,7 +6,7 @@ use ratatui::layout::Rect;
 
 use super::{profile::ProfileScreen, scores::Scores, settings::SettingsScreen, watch::Watch};
 use crate::{
-    games::{self, Mode},
+    games::{self, Choice},
     model::{PlayerId, Saves, counted, streak},
     term::{Ink, Key},
     ui::{Context, Effect, Event, Hint, LiveGame, Opening, Page, Pending, Screen, World},
@@ -18,7 +18,7 @@ const PICKS_PER_ROW: usize = 100;
 struct Row {
     title: &'static str,
     blurb: &'static str,
-    modes: Vec<Mode>,
+    modes: Vec<Choice>,
 }
 
 #[derive(Default)]
@@ -38,7 +38,7 @@ impl Lobby {
         let games = games::ALL.iter().map(|game| Row {
             title: game.title(),
             blurb: game.blurb(),
-            modes: game.modes(saves, world),
+            modes: games::choices(*game, saves, world.today),
         });
         let profile = match (world.player.new_pass, streak(&world.player.daily_days, world.today)) {
             (Some(_), _) if world.player.guest => {
@@ -50,9 +50,9 @@ impl Lobby {
             }
         };
         let pages = vec![
-            Mode::new("Scores", "The best games, with replays.", Opening::unsaved(|_| Scores::default())),
-            Mode::new("Profile", profile, Opening::unsaved(|_| ProfileScreen::default())),
-            Mode::new(
+            Choice::new("Scores", "The best games, with replays.", Opening::unsaved(|_| Scores::default())),
+            Choice::new("Profile", profile, Opening::unsaved(|_| ProfileScreen::default())),
+            Choice::new(
                 "Settings",
                 "Theme, keys, motion and mouse.",
                 Opening::unsaved(|_| SettingsScreen::default()),

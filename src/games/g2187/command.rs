@@ -66,11 +66,11 @@ impl Options {
         } else if seed.is_some() || board.is_some() {
             Opening::unsaved(move |_| Play::custom(seed, board))
         } else if self.daily {
-            Play::opening(DAILY)
+            DAILY.opening()
         } else if self.practice {
-            Play::opening(PRACTICE)
+            PRACTICE.opening()
         } else {
-            Play::opening(RANKED)
+            RANKED.opening()
         }))
     }
 }

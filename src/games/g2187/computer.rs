@@ -50,7 +50,7 @@ impl Computer {
 
 impl Screen for Computer {
     fn title(&self) -> &str {
-        "2187 by computer"
+        super::COMPUTER.title
     }
 
     fn handle(&mut self, event: Event, cx: &mut Context) {

@@ -12,19 +12,49 @@ mod solver;
 mod view;
 
 use clap::{Args, FromArgMatches};
-use serde_json::{Value, json};
 
-use self::{computer::Computer, replay::Replay, rules::Record, screen::Play};
-use super::{Console, Game, Launch, Leaderboard, Mode};
-use crate::{
-    model::{Merged, Saves, copies, counted},
-    ui::{Opening, World},
+use self::{computer::Computer, replay::Replay, rules::Position, screen::Play};
+use super::{Console, Format, Game, Launch, Mode, Ranking};
+
+const RANKED: Mode = Mode {
+    id: "2187",
+    title: "2187",
+    label: "Play",
+    about: "Build the 2187 tile. Every move is saved.",
+    format: Some(Format::seeded::<rules::Game>()),
+    ranking: Some(Ranking { feat: "Tile", replay: Some(Replay::open) }),
+    daily: false,
+    undo: false,
+    screen: Play::open,
 };
-
-/// The slots, and for the first two also the boards.
-const RANKED: &str = "2187";
-const DAILY: &str = "2187-daily";
-const PRACTICE: &str = "2187-practice";
+const DAILY: Mode = Mode {
+    id: "2187-daily",
+    title: "Daily 2187",
+    label: "Daily",
+    about: "The same tiles",
+    daily: true,
+    ..RANKED
+};
+const PRACTICE: Mode = Mode {
+    id: "2187-practice",
+    title: "2187 practice",
+    label: "Practice",
+    about: "Unlimited undo and tips. Not ranked.",
+    ranking: None,
+    undo: true,
+    ..RANKED
+};
+const COMPUTER: Mode = Mode {
+    id: "2187-computer",
+    title: "2187 by computer",
+    label: "Computer",
+    about: "Watch the computer play.",
+    format: None,
+    ranking: None,
+    screen: |_, cx| Box::new(Computer::new(Position::new(rand::random(), None), None, cx.world)),
+    ..RANKED
+};
+pub static MODES: [Mode; 4] = [RANKED, DAILY, PRACTICE, COMPUTER];
 
 pub struct Game2187;
 
@@ -41,50 +71,8 @@ impl Game for Game2187 {
         "Like 2048, but three tiles merge."
     }
 
-    fn modes(&self, saves: &Saves, world: &World) -> Vec<Mode> {
-        let record = |slot: &str| saves.get(slot)?.parse::<Record>().ok();
-        let unfinished = |slot: &str| record(slot).filter(|record| !record.is_finished());
-        let play = match unfinished(RANKED) {
-            Some(record) => ("Continue", format!("Your game is waiting: {}.", progress(&record))),
-            None => ("Play", "Build the 2187 tile. Every move is saved.".into()),
-        };
-        let daily = match record(DAILY).filter(|record| record.daily == Some(world.today)) {
-            Some(record) if record.is_finished() => format!("Done for today: {}.", progress(&record)),
-            Some(record) => format!("Today's try is under way: {}.", progress(&record)),
-            None => format!("The same tiles for everyone on {}. One try.", world.today),
-        };
-        let mut modes = vec![
-            Mode::new(play.0, play.1, Play::opening(RANKED)),
-            Mode::new("Daily", daily, Play::opening(DAILY)),
-            Mode::new("Practice", "Unlimited undo and tips. Not ranked.", Play::opening(PRACTICE)),
-            Mode::new(
-                "Computer",
-                "Watch the computer play.",
-                Opening::unsaved(|world| {
-                    Computer::new(rules::Position::new(rand::random(), None), None, world)
-                }),
-            ),
-        ];
-        for (slot, _) in self.slots().iter().flat_map(|family| copies(saves, family)) {
-            if let Some(record) = unfinished(slot) {
-                let about = format!("A game kept when you linked: {}.", progress(&record));
-                modes.push(Mode::new("Kept", about, Play::opening(slot)));
-            }
-        }
-        modes
-    }
-
-    fn leaderboards(&self) -> &'static [Leaderboard] {
-        &[
-            Leaderboard { id: RANKED, title: "2187", feat: "Tile", daily: false, replay: Some(Replay::open) },
-            Leaderboard {
-                id: DAILY,
-                title: "Daily 2187",
-                feat: "Tile",
-                daily: true,
-                replay: Some(Replay::open),
-            },
-        ]
+    fn modes(&self) -> &'static [Mode] {
+        &MODES
     }
 
     fn command(&self) -> clap::Command {
@@ -94,37 +82,4 @@ impl Game for Game2187 {
     fn launch(&self, arguments: &clap::ArgMatches, console: Console) -> Result<Launch, clap::Error> {
         command::Options::from_arg_matches(arguments)?.launch(console)
     }
-
-    fn slots(&self) -> &'static [&'static str] {
-        &[RANKED, DAILY, PRACTICE]
-    }
-
-    fn describe(&self, _: &str, text: &str) -> Option<Value> {
-        let game = text.parse::<Record>().ok()?.game;
-        let standing = game.standing();
-        Some(json!({
-            "board": standing.board.values(),
-            "score": standing.score,
-            "moves": standing.moves,
-            "keys": game.letters(),
-        }))
-    }
-
-    fn merge(&self, _: &str, kept: &str, other: &str) -> Merged {
-        let (Ok(ours), Ok(theirs)) = (kept.parse::<Record>(), other.parse::<Record>()) else {
-            return Merged::KeepBoth;
-        };
-        // A finished game is on the boards already; its save only marks a day's try as used.
-        match (ours.is_finished(), theirs.is_finished()) {
-            (true, _) if theirs.daily > ours.daily || theirs.daily.is_none() => Merged::One(other.into()),
-            (_, true) => Merged::One(kept.into()),
-            _ => Merged::KeepBoth,
-        }
-    }
-}
-
-fn progress(record: &Record) -> String {
-    let standing = record.game.standing();
-    let (points, moves) = (counted(standing.score, "point"), counted(standing.moves as u64, "move"));
-    format!("{points}, tile {}, {moves}", standing.board.highest().value())
 }

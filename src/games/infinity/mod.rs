@@ -12,23 +12,44 @@ mod words;
 use std::ffi::OsString;
 
 use clap::{Args, FromArgMatches, error::ErrorKind};
-use serde_json::{Value, json};
 
 use self::{
     checker::{Checker, Report},
     hunt::{Found, Hunt},
     sprint::{Round, Sprint},
 };
-use super::{Console, Filter, Game, Launch, Leaderboard, Mode};
-use crate::{
-    model::{Merged, Saves, slot_family},
-    ui::World,
-};
+use super::{Console, Filter, Format, Game, Launch, Mode, Ranking};
 
-const HUNT: &str = "hunt";
-const SPRINT: &str = "sprint";
-/// Both a slot and a board.
-const SPRINT_DAILY: &str = "sprint-daily";
+const HUNT: Mode = Mode {
+    id: "hunt",
+    title: "Infinity Words: Hunt",
+    label: "Hunt",
+    about: "Find the infinity words of English.",
+    format: Some(Found::FORMAT),
+    ranking: None,
+    daily: false,
+    undo: false,
+    screen: Hunt::open,
+};
+const SPRINT: Mode = Mode {
+    id: "sprint",
+    title: "Sprint",
+    label: "Sprint",
+    about: "Sixty seconds: infinity word or not?",
+    format: Some(Format::seeded::<Round>()),
+    ranking: Some(Ranking { feat: "Right", replay: None }),
+    daily: false,
+    undo: false,
+    screen: Sprint::open,
+};
+const DAILY_SPRINT: Mode = Mode {
+    id: "sprint-daily",
+    title: "Daily Sprint",
+    label: "Daily",
+    about: "The same Sprint",
+    daily: true,
+    ..SPRINT
+};
 
 /// Play Infinity Words, or check words given here or on stdin
 #[derive(Args)]
@@ -66,29 +87,8 @@ impl Game for InfinityWords {
         "Five letters that loop the alphabet."
     }
 
-    fn modes(&self, saves: &Saves, world: &World) -> Vec<Mode> {
-        let found: Found = saves.get(HUNT).and_then(|text| text.parse().ok()).unwrap_or_default();
-        let todays = saves.get(SPRINT_DAILY).and_then(|text| text.parse::<Round>().ok());
-        let daily = match todays.filter(|round| round.daily == Some(world.today)) {
-            Some(round) => format!("Done for today: {}.", sprint::result(&round)),
-            None => format!("The same Sprint for everyone on {}. One try.", world.today),
-        };
-        vec![
-            Mode::new(
-                "Hunt",
-                format!("Find the infinity words of English: {}.", found.summary()),
-                Hunt::opening(),
-            ),
-            Mode::new("Sprint", "Sixty seconds: infinity word or not?", Sprint::opening()),
-            Mode::new("Daily", daily, Sprint::daily_opening()),
-        ]
-    }
-
-    fn leaderboards(&self) -> &'static [Leaderboard] {
-        &[
-            Leaderboard { id: SPRINT, title: "Sprint", feat: "Right", daily: false, replay: None },
-            Leaderboard { id: SPRINT_DAILY, title: "Daily Sprint", feat: "Right", daily: true, replay: None },
-        ]
+    fn modes(&self) -> &'static [Mode] {
+        &[HUNT, SPRINT, DAILY_SPRINT]
     }
 
     fn command(&self) -> clap::Command {
@@ -102,9 +102,9 @@ impl Game for InfinityWords {
         }
         if console.is_interactive() && words.is_empty() && !find {
             return Ok(Launch::Screen(match (daily, sprint) {
-                (true, _) => Sprint::daily_opening(),
-                (_, true) => Sprint::opening(),
-                _ => Hunt::opening(),
+                (true, _) => DAILY_SPRINT.opening(),
+                (_, true) => SPRINT.opening(),
+                _ => HUNT.opening(),
             }));
         }
         if sprint || daily {
@@ -126,31 +126,5 @@ impl Game for InfinityWords {
             let _ = checker.feed(format!(" {}", word.to_string_lossy()).as_bytes(), &mut text);
         }
         Ok(Launch::Print { status: checker.finish(&mut text), text })
-    }
-
-    fn slots(&self) -> &'static [&'static str] {
-        &[HUNT, SPRINT_DAILY]
-    }
-
-    fn describe(&self, slot: &str, text: &str) -> Option<Value> {
-        if slot_family(slot) == HUNT {
-            let Found(words) = text.parse().ok()?;
-            return Some(json!({ "found": words.iter().map(|word| word.as_str()).collect::<Vec<_>>() }));
-        }
-        let round: Round = text.parse().ok()?;
-        Some(json!({ "day": round.daily?.to_string(), "score": round.score, "right": round.right() }))
-    }
-
-    fn merge(&self, slot: &str, kept: &str, other: &str) -> Merged {
-        let merged = if slot_family(slot) == HUNT {
-            Option::zip(kept.parse::<Found>().ok(), other.parse().ok())
-                .map(|(ours, theirs)| ours.union(theirs).to_string())
-        } else {
-            // Scores are on the boards; this save only marks a day's try as used.
-            let day = |text: &str| text.parse::<Round>().ok().map(|round| round.daily);
-            Option::zip(day(kept), day(other))
-                .map(|(ours, theirs)| if theirs > ours { other } else { kept }.into())
-        };
-        merged.map_or(Merged::KeepBoth, Merged::One)
     }
 }

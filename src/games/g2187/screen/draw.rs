@@ -1,9 +1,10 @@
 //! What the playing screen says beside and over the board.
 
-use super::{Kind, MILESTONE_LASTS_MOVES, Play, Question};
+use super::{MILESTONE_LASTS_MOVES, Play, Question};
 use crate::{
+    games::Seeded,
     games::g2187::{
-        RANKED, progress,
+        RANKED,
         rules::{Move, Tile},
         view::{Note, RULE, Table},
     },
@@ -13,18 +14,22 @@ use crate::{
 };
 
 pub fn draw(play: &Play, page: &mut Page) {
-    let standing = play.record.game.standing();
-    let so_far = if play.kind == Kind::Ranked { standing.score } else { 0 };
-    let ready = if play.record.ended { Default::default() } else { standing.board.shift(Move::Merge).merges };
+    let standing = play.attempt.game().standing();
+    let so_far = if play.attempt.is_ranked() { standing.score } else { 0 };
+    let ready = if play.attempt.is_finished() {
+        Default::default()
+    } else {
+        standing.board.shift(Move::Merge).merges
+    };
     let table = Table {
         standing,
         marks: play.marks,
         flash: play.marks_until.is_some(),
         ready,
-        best: (play.kind != Kind::Daily).then(|| page.world.player.best(RANKED).max(so_far)),
+        best: (!play.is_daily()).then(|| page.world.player.best(RANKED.id).max(so_far)),
         note: note(play, ready.count(), page),
-        footer: match play.kind {
-            Kind::Daily if play.record.is_finished() => {
+        footer: match play.attempt.daily() {
+            Some(_) if play.attempt.is_finished() => {
                 "Your rank is in Scores. The next daily is at midnight UTC."
             }
             _ if standing.is_over() => "No move is left.",
@@ -41,13 +46,15 @@ pub fn draw(play: &Play, page: &mut Page) {
 }
 
 fn note(play: &Play, triplets: u32, page: &Page) -> Option<Note> {
-    let standing = play.record.game.standing();
+    let standing = play.attempt.game().standing();
     let highest = standing.board.highest();
     let recent = play.milestone.is_some_and(|made| standing.moves < made + MILESTONE_LASTS_MOVES);
-    if let Some(message) = &play.message {
+    if let Some(message) = play.message.as_ref().or(play.attempt.notice.as_ref()) {
         Some(Note::new("", message, Ink::COOL))
-    } else if play.record.is_finished() {
-        let is_best = play.kind == Kind::Ranked && standing.score >= page.world.player.best(RANKED);
+    } else if play.attempt.is_finished() {
+        let is_best = play.attempt.is_ranked()
+            && !play.is_daily()
+            && standing.score >= page.world.player.best(RANKED.id);
         let heading = if is_best { "Game over. New best!" } else { "Game over." };
         let result = format!("{}, tile {}.", counted(standing.score, "point"), highest.value());
         Some(Note::new(heading, result, Ink::ACCENT).loud())
@@ -79,26 +86,26 @@ fn note(play: &Play, triplets: u32, page: &Page) -> Option<Note> {
 }
 
 fn ask(play: &Play, question: Question, page: &mut Page) {
-    let score = grouped(play.record.game.standing().score);
-    let is_saved = play.saved_length > 0 && page.world.saving != Saving::Off;
-    let (title, mut text) = match (question, play.kind) {
-        (Question::GoOn, _) => return celebrate(play, page),
-        (Question::Restart, Kind::Daily) => {
+    let score = grouped(play.attempt.game().standing().score);
+    let is_saved = play.attempt.is_saved() && page.world.saving != Saving::Off;
+    let (title, mut text) = match question {
+        Question::GoOn => return celebrate(play, page),
+        Question::Restart if play.is_daily() => {
             ("End today's try?", format!("It counts with a score of {score}. There is no second try today."))
         }
-        (Question::Restart, Kind::Ranked) => {
+        Question::Restart if play.attempt.is_ranked() => {
             ("Start a new game?", format!("This one ends here, with a score of {score}."))
         }
-        (Question::Restart, _) => ("Start a new game?", "This one will be gone.".into()),
-        (Question::Leave(_), _) if !is_saved => ("Leave this game?", "It is not saved.".into()),
-        (Question::Leave(_), _) if !play.is_stored && play.flush.is_waiting() => ("Quit?", "Saving…".into()),
-        (Question::Leave(_), _) if !play.is_stored => {
+        Question::Restart => ("Start a new game?", "This one will be gone.".into()),
+        Question::Leave(_) if !is_saved => ("Leave this game?", "It is not saved.".into()),
+        Question::Leave(_) if !play.is_stored && play.flush.is_waiting() => ("Quit?", "Saving…".into()),
+        Question::Leave(_) if !play.is_stored => {
             ("Quit?", "Your last moves are still waiting for the database.".into())
         }
-        (Question::Leave(_), _) if page.world.player.guest => {
+        Question::Leave(_) if page.world.player.guest => {
             ("Quit?", "Your game is saved, and your pass will bring you back to it.".into())
         }
-        (Question::Leave(_), _) => ("Quit?", "Your game is saved.".into()),
+        Question::Leave(_) => ("Quit?", "Your game is saved.".into()),
     };
     if question == Question::Leave(Key::Char('q')) && page.world.settings.keys == KeyLayout::Wasd {
         text += "\nMeant left? Settings has AZERTY.";
@@ -107,7 +114,7 @@ fn ask(play: &Play, question: Question, page: &mut Page) {
 }
 
 fn celebrate(play: &Play, page: &mut Page) {
-    let text = format!("{}.\nGo on for 6561?", progress(&play.record));
+    let text = format!("{}.\nGo on for 6561?", play.attempt.game().summary());
     let room =
         Dialog { title: "★ You made 2187! ★", text: &text, room: if page.look.unicode { 7 } else { 0 } }
             .draw(page);

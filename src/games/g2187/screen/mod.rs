@@ -1,7 +1,6 @@
 //! The screen on which a person plays: its state and its keys.
 
 mod draw;
-mod saving;
 
 use std::{
     sync::Arc,
@@ -10,16 +9,16 @@ use std::{
 
 use super::{
     help::Help,
-    progress,
     replay::Replay,
-    rules::{Board, Move, Record, Step, Tile},
+    rules::{Board, Game, Move, Step, Tile},
     solver,
     view::Snapshot,
 };
 use crate::{
-    model::{Edit, Result},
+    games::{Attempt, Save},
+    model::Result,
     term::Key,
-    ui::{Context, Effect, Event, Hint, Notice, Page, Pending, Request, Screen, World},
+    ui::{Context, Event, Hint, Notice, Page, Pending, Request, Screen, World},
 };
 
 const MARKS_LAST: Duration = Duration::from_millis(130);
@@ -27,18 +26,6 @@ const CONFETTI_FRAME: Duration = Duration::from_millis(90);
 /// Tiles below 27 come too soon to be news.
 const FIRST_MILESTONE: Tile = Tile::of_rank(4);
 const MILESTONE_LASTS_MOVES: usize = 12;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
-    Ranked,
-    Daily,
-    Practice,
-    /// Neither saved nor ranked.
-    Custom {
-        seed: Option<u64>,
-        board: Option<Board>,
-    },
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Question {
@@ -49,10 +36,9 @@ enum Question {
 }
 
 pub struct Play {
-    kind: Kind,
-    record: Record,
-    /// The length of the slot's text; 0 until this game is in it.
-    saved_length: usize,
+    attempt: Attempt<Game>,
+    /// The seed and the board that the player asked for, which a restart uses again.
+    setup: Option<(Option<u64>, Option<Board>)>,
     /// What the last key did, while that is shown.
     marks: Step,
     marks_until: Option<Instant>,
@@ -70,11 +56,19 @@ pub struct Play {
 }
 
 impl Play {
-    fn new(kind: Kind, record: Record) -> Self {
+    pub fn open(save: Save, cx: &mut Context) -> Box<dyn Screen> {
+        Box::new(Self::new(Attempt::resume(save, cx)))
+    }
+
+    pub fn custom(seed: Option<u64>, board: Option<Board>) -> Self {
+        let game = Game::new(seed.unwrap_or_else(rand::random), board);
+        Self { setup: Some((seed, board)), ..Self::new(Attempt::unsaved(game)) }
+    }
+
+    fn new(attempt: Attempt<Game>) -> Self {
         Self {
-            kind,
-            record,
-            saved_length: 0,
+            attempt,
+            setup: None,
             marks: Step::default(),
             marks_until: None,
             milestone: None,
@@ -88,9 +82,9 @@ impl Play {
     }
 
     fn key(&mut self, key: Key, cx: &mut Context) {
-        let finished = self.record.is_finished();
-        let under_way = !finished && self.record.game.standing().moves > 0;
-        let (practice, daily) = (self.kind == Kind::Practice, self.kind == Kind::Daily);
+        let finished = self.attempt.is_finished();
+        let under_way = !finished && self.attempt.game().standing().moves > 0;
+        let (practice, daily) = (self.attempt.can_undo(), self.is_daily());
         match key {
             Key::Up => self.press(Move::Up, cx),
             Key::Left => self.press(Move::Left, cx),
@@ -100,17 +94,17 @@ impl Play {
             Key::Char('?') => cx.push(Help),
             Key::Char('u') | Key::Backspace if practice => self.undo(cx),
             Key::Char('t') | Key::Tab if practice => {
-                let board = self.record.game.standing().board;
+                let board = self.attempt.game().standing().board;
                 self.tip = cx.solve(move || solver::move_toward(&board, None));
             }
             Key::Char('r') if under_way => self.question = Some(Question::Restart),
             Key::Char('r') | Key::Enter if finished && !daily => self.restart(cx),
             Key::Char('r') if !daily => self.question = Some(Question::Restart),
-            Key::Char('c') if finished && daily => cx.push(Notice::share(&self.boast(cx.world))),
+            Key::Char('c') if finished && daily => cx.push(Notice::share(&self.attempt.share_text(cx.world))),
             Key::Char('v') if finished && !daily => {
-                let link = self.outcome(cx.world).map(|outcome| cx.world.address.replay(outcome.id));
+                let link = self.attempt.result().map(|id| cx.world.address.replay(id));
                 cx.push(Replay::new(
-                    self.record.game.clone(),
+                    self.attempt.game().clone(),
                     cx.world.player.name.clone(),
                     link.unwrap_or_default(),
                 ));
@@ -119,7 +113,7 @@ impl Play {
                 self.question = Some(Question::Leave(key));
                 (self.flush, self.is_stored) = (cx.ask(Request::Flush), false);
             }
-            Key::Esc if under_way && self.saved_length == 0 => self.question = Some(Question::Leave(key)),
+            Key::Esc if under_way && !self.attempt.is_saved() => self.question = Some(Question::Leave(key)),
             _ => cx.usual(key),
         }
     }
@@ -138,32 +132,42 @@ impl Play {
     }
 
     fn press(&mut self, key: Move, cx: &mut Context) {
-        let highest = self.record.game.standing().board.highest();
-        let Some(step) = (!self.record.ended).then(|| self.record.game.press(key)).flatten() else { return };
+        let highest = self.attempt.game().standing().board.highest();
+        let Some(step) = self.attempt.play(key.letter(), cx, |game| game.press(key)) else { return };
         self.show(step, cx.world);
-        self.save(|length| Edit { keep: length, text: key.letter().into() }, cx);
-        let standing = *self.record.game.standing();
+        let standing = *self.attempt.game().standing();
         let made = standing.board.highest();
         if made > highest && made >= FIRST_MILESTONE {
             self.milestone = Some(standing.moves);
             let frames = if made >= Tile::GOAL { 40 } else { 2 * u16::from(made.rank()) - 2 };
             self.confetti = cx.world.settings.motion.then(|| (frames, cx.world.now + CONFETTI_FRAME));
         }
-        if standing.is_over() {
-            self.finish(cx);
-        } else if made == Tile::GOAL && highest < made {
+        if made == Tile::GOAL && highest < made && !standing.is_over() {
             self.question = Some(Question::GoOn);
         }
         self.broadcast(cx);
     }
 
     fn undo(&mut self, cx: &mut Context) {
-        if self.record.game.undo() {
+        if self.attempt.undo(cx, Game::undo) {
             self.show(Step::default(), cx.world);
             self.milestone = None;
-            self.save(|length| Edit { keep: length - 1, text: String::new() }, cx);
             self.broadcast(cx);
         }
+    }
+
+    fn restart(&mut self, cx: &mut Context) {
+        self.attempt.restart(cx);
+        if let Some((seed, board)) = self.setup {
+            *self = Self::custom(seed, board);
+        }
+        self.show(Step::default(), cx.world);
+        (self.milestone, self.confetti) = (None, None);
+        self.broadcast(cx);
+    }
+
+    fn is_daily(&self) -> bool {
+        self.attempt.daily().is_some()
     }
 
     fn show(&mut self, step: Step, world: &World) {
@@ -188,14 +192,10 @@ impl Play {
     }
 
     fn broadcast(&self, cx: &mut Context) {
-        if self.kind != Kind::Daily {
-            let snapshot = Snapshot { standing: *self.record.game.standing(), marks: self.marks };
+        if !self.is_daily() {
+            let snapshot = Snapshot { standing: *self.attempt.game().standing(), marks: self.marks };
             cx.tell(Request::Broadcast(Some(Arc::new(snapshot))));
         }
-    }
-
-    fn boast(&self, world: &World) -> String {
-        world.daily_boast("2187", self.record.daily.unwrap_or(world.today), &progress(&self.record))
     }
 
     fn tip(&mut self, tip: Result<Option<Move>>, world: &World) {
@@ -214,12 +214,7 @@ impl Play {
 
 impl Screen for Play {
     fn title(&self) -> &str {
-        match self.kind {
-            Kind::Ranked => "2187",
-            Kind::Daily => "Daily 2187",
-            Kind::Practice => "2187 practice",
-            Kind::Custom { .. } => "2187 unranked",
-        }
+        self.attempt.mode().map_or("2187 unranked", |mode| mode.title)
     }
 
     fn handle(&mut self, event: Event, cx: &mut Context) {
@@ -227,10 +222,11 @@ impl Screen for Play {
             (Event::Key(key), Some(question)) => self.answer(question, key, cx),
             (Event::Key(key), None) => self.key(key, cx),
             (Event::Tick, _) => self.tick(cx.world.now),
-            (Event::Shown, _) if self.kind == Kind::Daily && self.record.is_finished() => {
-                cx.emit(Effect::PrintOnExit(self.boast(cx.world)));
+            (Event::Shown, _) => {
+                self.attempt.follow_day(cx);
+                self.question.take_if(|_| self.attempt.is_finished());
+                self.broadcast(cx);
             }
-            (Event::Shown, _) => self.broadcast(cx),
             (Event::Closing, _) => cx.tell(Request::Broadcast(None)),
             (Event::Answered, _) => {
                 self.is_stored |= self.flush.take() == Some(Ok(()));
@@ -252,32 +248,32 @@ impl Screen for Play {
         let undo = Hint::new("U", "undo", Key::Char('u'));
         let replay = Hint::new("V", "replay", Key::Char('v'));
         let mut hints = Vec::with_capacity(8);
-        match (self.question, self.kind) {
-            (Some(Question::GoOn), _) => {
+        let (practice, daily) = (self.attempt.can_undo(), self.is_daily());
+        match self.question {
+            Some(Question::GoOn) => {
                 return vec![
                     Hint::new("Enter", "go on", Key::Enter),
-                    restart(if self.kind == Kind::Daily { "end try" } else { "new game" }),
+                    restart(if daily { "end try" } else { "new game" }),
                 ];
             }
-            (Some(_), _) => {
+            Some(_) => {
                 return vec![Hint::new("Y", "yes", Key::Char('y')), Hint::new("N", "no", Key::Char('n'))];
             }
-            (None, kind) if self.record.is_finished() => match kind {
-                Kind::Daily => hints.push(Hint::new("C", "share", Key::Char('c'))),
-                Kind::Practice => hints.extend([undo, restart("new game"), replay]),
-                _ => hints.extend([restart("new game"), replay]),
-            },
-            (None, kind) => {
+            None if self.attempt.is_finished() && daily => {
+                hints.push(Hint::new("C", "share", Key::Char('c')))
+            }
+            None if self.attempt.is_finished() => {
+                hints.extend(practice.then_some(undo).into_iter().chain([restart("new game"), replay]))
+            }
+            None => {
                 hints.extend([
                     Hint::group(keys.moves(), "move"),
                     Hint::new(keys.merge(), "merge", Key::Char(' ')),
                 ]);
-                match kind {
-                    Kind::Practice => {
-                        hints.extend([undo, Hint::new("T", "tip", Key::Char('t')), restart("new")])
-                    }
-                    Kind::Daily => hints.push(restart("end try")),
-                    _ => hints.push(restart("restart")),
+                if practice {
+                    hints.extend([undo, Hint::new("T", "tip", Key::Char('t')), restart("new")]);
+                } else {
+                    hints.push(restart(if daily { "end try" } else { "restart" }));
                 }
                 hints.push(Hint::help(world));
             }

@@ -2,7 +2,15 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::games::infinity::{rules::Word, words::LISTS};
+use serde_json::json;
+
+use crate::{
+    games::{
+        Format, Progress,
+        infinity::{rules::Word, words::LISTS},
+    },
+    model::Merged,
+};
 
 const VERSION: &str = "v1";
 
@@ -11,6 +19,21 @@ const VERSION: &str = "v1";
 pub struct Found(pub Vec<Word>);
 
 impl Found {
+    pub const FORMAT: Format = Format {
+        progress: |text| {
+            Some(Progress { summary: text.parse::<Self>().ok()?.summary(), daily: None, is_finished: false })
+        },
+        describe: |text| {
+            Some(
+                json!({ "found": text.parse::<Self>().ok()?.0.iter().map(Word::as_str).collect::<Vec<_>>() }),
+            )
+        },
+        merge: |kept, other| match (kept.parse::<Self>(), other.parse()) {
+            (Ok(ours), Ok(theirs)) => Merged::One(ours.union(theirs).to_string()),
+            _ => Merged::KeepBoth,
+        },
+    };
+
     pub fn has(&self, word: &Word) -> bool {
         self.0.contains(word)
     }
@@ -33,7 +56,7 @@ impl Found {
         format!("{} of {} found{bonus}", self.count_in(&LISTS.goal), LISTS.goal.len())
     }
 
-    pub fn union(mut self, other: Self) -> Self {
+    fn union(mut self, other: Self) -> Self {
         for word in other.0 {
             if !self.has(&word) {
                 self.0.push(word);

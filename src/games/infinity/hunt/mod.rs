@@ -3,8 +3,6 @@
 mod collection;
 mod found;
 
-use std::sync::Arc;
-
 use rand::seq::IteratorRandom;
 use ratatui::layout::Rect;
 
@@ -18,10 +16,10 @@ use super::{
     words::LISTS,
 };
 use crate::{
-    games::UNREADABLE,
+    games::{Save, UNREADABLE},
     model::Edit,
     term::{Ink, Key},
-    ui::{Context, Event, Hint, Opening, Page, Screen, World, draw_sparkles, width},
+    ui::{Context, Event, Hint, Page, Screen, World, draw_sparkles, width},
 };
 
 /// More than five, so that a longer word is told that it is too long and not cut short.
@@ -49,20 +47,15 @@ pub struct Hunt {
 }
 
 impl Hunt {
-    pub fn opening() -> Opening {
-        Opening {
-            slot: Some(HUNT.into()),
-            build: Arc::new(|saved, _| {
-                let found = saved.and_then(|text| text.parse().ok());
-                Box::new(Self {
-                    is_saved: found.is_some(),
-                    found: found.unwrap_or_default(),
-                    typed: String::new(),
-                    answer: None,
-                    hint: None,
-                })
-            }),
-        }
+    pub fn open(save: Save, _: &mut Context) -> Box<dyn Screen> {
+        let found = save.text.and_then(|text| text.parse().ok());
+        Box::new(Self {
+            is_saved: found.is_some(),
+            found: found.unwrap_or_default(),
+            typed: String::new(),
+            answer: None,
+            hint: None,
+        })
     }
 
     fn type_letter(&mut self, letter: char) {
@@ -167,7 +160,7 @@ impl Hunt {
 
 impl Screen for Hunt {
     fn title(&self) -> &str {
-        "Infinity Words: Hunt"
+        HUNT.title
     }
 
     fn handle(&mut self, event: Event, cx: &mut Context) {

@@ -2,8 +2,10 @@
 
 use ratatui::layout::Rect;
 
-use super::{MISS_PENALTY, Phase, ROUND, Sprint, result};
+use super::{MISS_PENALTY, Phase, ROUND, Sprint};
 use crate::{
+    games::Seeded,
+    games::infinity::SPRINT,
     games::infinity::view::{RULE, draw_arcs, draw_word, infinity, verdict},
     model::grouped,
     term::{Ink, Key},
@@ -30,7 +32,7 @@ pub fn draw(sprint: &Sprint, page: &mut Page) {
         }
         Phase::Review(shown) => draw_review(sprint, shown, page, area),
     }
-    if sprint.is_leaving && !sprint.round.ended {
+    if sprint.is_leaving && !sprint.attempt.is_finished() {
         let line = Rect { y: area.y + 2, height: 1, ..area };
         page.fill(line, ' ', Ink::TEXT);
         page.centred(line, line.y, "Esc again ends today's one try.", Ink::ACCENT.bold());
@@ -38,10 +40,10 @@ pub fn draw(sprint: &Sprint, page: &mut Page) {
 }
 
 fn draw_ready(sprint: &Sprint, page: &mut Page, area: Rect) {
-    let tries = match sprint.round.daily {
+    let tries = match sprint.attempt.daily() {
         Some(day) => format!("The words of {day}. One try."),
-        None if sprint.daily_withheld => {
-            "The daily can't be loaded now, so this is an ordinary round.".into()
+        None if !sprint.attempt.is_ranked() => {
+            "Your save can't be loaded now, so this round is not ranked.".into()
         }
         None => "Streaks multiply the points.".into(),
     };
@@ -55,21 +57,21 @@ fn draw_clock(sprint: &Sprint, page: &mut Page, area: Rect) {
     let seconds = sprint.time_left(page.world.now).as_millis().div_ceil(1000) as u64;
     let ink = if seconds <= 10 { Ink::BAD } else { Ink::COOL };
     let x = page.text(area.x, area.y, "Score ", Ink::DIM);
-    page.text(x, area.y, &grouped(sprint.round.score), Ink::ACCENT.bold());
+    page.text(x, area.y, &grouped(sprint.round().score), Ink::ACCENT.bold());
     page.centred(area, area.y, &format!("{seconds}s"), ink.bold());
-    let x = page.right(area.right(), area.y, &format!("×{}", sprint.round.multiplier()), Ink::TEXT.bold());
-    page.right(x, area.y, &format!("Streak {}  ", sprint.round.streak), Ink::DIM);
+    let x = page.right(area.right(), area.y, &format!("×{}", sprint.round().multiplier()), Ink::TEXT.bold());
+    page.right(x, area.y, &format!("Streak {}  ", sprint.round().streak), Ink::DIM);
     page.bar(Rect { y: area.y + 1, height: 1, ..area }, seconds, ROUND.as_secs(), ink);
 }
 
 fn draw_question(sprint: &Sprint, page: &mut Page, area: Rect) {
-    let Some(word) = sprint.round.word() else { return };
+    let Some(word) = sprint.round().word() else { return };
     // The colour changes with each word, so that a new one is never mistaken for the last.
     let y = draw_word(
         page,
         area.y + area.height / 2 - 5,
         word.as_str(),
-        Ink::tile(1 + sprint.round.answered() % 2),
+        Ink::tile(1 + sprint.round().answered() % 2),
     );
     let spacing = if page.is_narrow() { 1 } else { 2 };
     let x = page.middle(25 * spacing + 1, 0).x;
@@ -100,10 +102,11 @@ fn draw_lesson(page: &mut Page, area: Rect, word: &str) {
 }
 
 fn draw_review(sprint: &Sprint, shown: usize, page: &mut Page, area: Rect) {
-    let round = &sprint.round;
-    let is_best =
-        round.daily.is_none() && round.score > 0 && round.score >= page.world.player.best(sprint.board());
-    let heading = match round.daily {
+    let round = sprint.round();
+    let is_best = sprint.attempt.result().is_some()
+        && !sprint.is_daily()
+        && round.score >= page.world.player.best(SPRINT.id);
+    let heading = match sprint.attempt.daily() {
         Some(_) => "Done. The next is at midnight UTC.",
         None if is_best => "Round over. Your best!",
         None => "Round over",
@@ -111,7 +114,7 @@ fn draw_review(sprint: &Sprint, shown: usize, page: &mut Page, area: Rect) {
     let misses = round.misses();
     let y = if misses.is_empty() { area.y + area.height / 2 - 2 } else { area.y };
     page.centred(area, y, heading, Ink::ACCENT.bold());
-    page.centred(area, y + 1, &result(round), Ink::TEXT.bold());
+    page.centred(area, y + 1, &round.summary(), Ink::TEXT.bold());
     match misses.get(shown) {
         Some(word) => {
             page.centred(area, y + 2, &format!("Miss {} of {}", shown + 1, misses.len()), Ink::DIM);

@@ -3,17 +3,14 @@
 mod draw;
 mod round;
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 pub use self::round::Round;
-use super::{SPRINT, SPRINT_DAILY, help::Help, rules::Word};
+use super::{help::Help, rules::Word};
 use crate::{
-    model::{Edit, GameId, Outcome, counted},
+    games::{Attempt, Save},
     term::Key,
-    ui::{Context, Effect, Event, Hint, Notice, Opening, Page, Screen, World},
+    ui::{Context, Event, Hint, Notice, Page, Screen, World},
 };
 
 const ROUND: Duration = Duration::from_secs(60);
@@ -39,59 +36,39 @@ enum Phase {
 }
 
 pub struct Sprint {
-    round: Round,
+    attempt: Attempt<Round>,
     phase: Phase,
-    /// A daily was asked for, but nobody can tell whether today's try is used.
-    daily_withheld: bool,
     /// Esc was the last key. A daily has one try, so it takes a second Esc to end it.
     is_leaving: bool,
 }
 
 impl Sprint {
-    pub fn opening() -> Opening {
-        Opening {
-            slot: Some(SPRINT.into()),
-            ..Opening::unsaved(|_| Self::new(Round::new(rand::random(), None)))
+    pub fn open(save: Save, cx: &mut Context) -> Box<dyn Screen> {
+        let mut sprint = Self { attempt: Attempt::resume(save, cx), phase: Phase::Ready, is_leaving: false };
+        // The clock is not saved, so a round that was cut off counts as it stood.
+        if sprint.attempt.is_saved() {
+            sprint.finish(cx);
         }
+        Box::new(sprint)
     }
 
-    pub fn daily_opening() -> Opening {
-        Opening {
-            slot: Some(SPRINT_DAILY.into()),
-            build: Arc::new(|saved, cx| {
-                Box::new(match saved {
-                    Some(text) if text.is_empty() => Self::todays(cx.world),
-                    Some(text) if let Ok(round) = text.parse() => {
-                        let mut last = Self::new(round);
-                        // A try that was cut off counts as it stood.
-                        last.finish(cx);
-                        if last.round.daily < Some(cx.world.today) { Self::todays(cx.world) } else { last }
-                    }
-                    _ => Self { daily_withheld: true, ..Self::new(Round::new(rand::random(), None)) },
-                })
-            }),
-        }
+    fn round(&self) -> &Round {
+        self.attempt.game()
     }
 
-    fn new(round: Round) -> Self {
-        Self { round, phase: Phase::Ready, daily_withheld: false, is_leaving: false }
-    }
-
-    fn todays(world: &World) -> Self {
-        Self::new(Round::new(world.daily.seed(SPRINT_DAILY, world.today), Some(world.today)))
+    fn is_daily(&self) -> bool {
+        self.attempt.daily().is_some()
     }
 
     fn start(&mut self, cx: &mut Context) {
-        // The day may have turned while this screen waited.
-        if self.round.daily.is_some() {
-            *self = Self::todays(cx.world);
+        if self.is_daily() {
+            self.attempt.begin(cx);
         }
-        self.save(cx);
         self.resume(ROUND, cx);
     }
 
     fn resume(&mut self, left: Duration, cx: &mut Context) {
-        if left.is_zero() || self.round.word().is_none() {
+        if left.is_zero() || self.attempt.is_finished() {
             return self.finish(cx);
         }
         // The clock shows whole seconds, so it needs a frame only as each one passes.
@@ -111,10 +88,9 @@ impl Sprint {
 
     fn answer(&mut self, is_infinity: bool, cx: &mut Context) {
         let left = self.time_left(cx.world.now);
-        let Some(word) = self.round.word().filter(|_| !left.is_zero()) else { return self.finish(cx) };
-        let right = self.round.answer(is_infinity) == Some(true);
-        self.save(cx);
-        if right {
+        let Some(word) = self.round().word().filter(|_| !left.is_zero()) else { return self.finish(cx) };
+        let letter = if is_infinity { 'y' } else { 'n' };
+        if self.attempt.play(letter, cx, |round| round.answer(is_infinity)) != Some(false) {
             self.resume(left, cx);
         } else {
             self.phase = Phase::Missed {
@@ -125,76 +101,41 @@ impl Sprint {
         }
     }
 
-    fn save(&self, cx: &mut Context) {
-        if self.round.daily.is_some() {
-            cx.save(Edit::replace(self.round.to_string()), None);
-        }
-    }
-
     fn finish(&mut self, cx: &mut Context) {
         self.phase = Phase::Review(0);
-        if self.round.daily == Some(cx.world.today) {
-            cx.emit(Effect::PrintOnExit(self.boast(cx.world)));
-        }
-        if std::mem::replace(&mut self.round.ended, true)
-            || (self.round.daily.is_none() && self.round.score == 0)
-        {
-            return;
-        }
-        let text = self.round.daily.map(|_| self.round.to_string()).unwrap_or_default();
-        cx.save(
-            Edit::replace(text),
-            Some(Outcome {
-                id: GameId::of(cx.world.player.id, self.board(), self.round.seed),
-                board: self.board().into(),
-                score: self.round.score,
-                feat: self.round.right() as u64,
-                daily: self.round.daily,
-                record: self.round.to_string(),
-            }),
-        );
-    }
-
-    fn board(&self) -> &'static str {
-        if self.round.daily.is_some() { SPRINT_DAILY } else { SPRINT }
-    }
-
-    fn boast(&self, world: &World) -> String {
-        world.daily_boast("Sprint", self.round.daily.unwrap_or(world.today), &result(&self.round))
+        self.attempt.end(cx);
     }
 
     fn review_key(&mut self, shown: usize, key: Key, cx: &mut Context) {
-        let misses = self.round.misses().len().max(1);
+        let misses = self.round().misses().len().max(1);
         match key {
             Key::Right => self.phase = Phase::Review((shown + 1) % misses),
             Key::Left => self.phase = Phase::Review((shown + misses - 1) % misses),
-            Key::Char('c') if self.round.daily.is_some() => cx.push(Notice::share(&self.boast(cx.world))),
-            Key::Enter | Key::Char('r') if self.round.daily.is_none() => {
-                *self = Self::new(Round::new(rand::random(), None))
+            Key::Char('c') if self.is_daily() => cx.push(Notice::share(&self.attempt.share_text(cx.world))),
+            Key::Enter | Key::Char('r') if !self.is_daily() => {
+                self.attempt.restart(cx);
+                self.phase = Phase::Ready;
             }
             _ => cx.usual(key),
         }
     }
 }
 
-pub fn result(round: &Round) -> String {
-    format!("{}, {} of {} right", counted(round.score, "point"), round.right(), round.answered())
-}
-
 impl Screen for Sprint {
     fn title(&self) -> &str {
-        if self.round.daily.is_some() { "Daily Sprint" } else { "Infinity Words: Sprint" }
+        if self.is_daily() { "Daily Sprint" } else { "Infinity Words: Sprint" }
     }
 
     fn handle(&mut self, event: Event, cx: &mut Context) {
         let was_leaving = matches!(event, Event::Key(_)) && std::mem::take(&mut self.is_leaving);
         match (self.phase, event) {
+            (Phase::Ready | Phase::Review(_), Event::Shown) => self.attempt.follow_day(cx),
             (Phase::Ready, Event::Key(Key::Enter | Key::Char(' '))) => self.start(cx),
             (Phase::Ready, Event::Key(Key::Char('?'))) => cx.push(Help::default()),
             (Phase::Ready, Event::Key(key)) => cx.usual(key),
             (Phase::Review(shown), Event::Key(key)) => self.review_key(shown, key, cx),
             (Phase::Ready | Phase::Review(_), _) => {}
-            (_, Event::Key(Key::Esc)) if self.round.daily.is_some() && !was_leaving => self.is_leaving = true,
+            (_, Event::Key(Key::Esc)) if self.is_daily() && !was_leaving => self.is_leaving = true,
             (_, Event::Key(Key::Esc) | Event::Closing) => self.finish(cx),
             (Phase::Asking { .. }, Event::Key(Key::Left | Key::Char('y'))) => self.answer(true, cx),
             (Phase::Asking { .. }, Event::Key(Key::Right | Key::Char('n'))) => self.answer(false, cx),
@@ -223,8 +164,9 @@ impl Screen for Sprint {
             }
             Phase::Missed { .. } => vec![Hint::new("Space", "go on", Key::Char(' ')), stop],
             Phase::Review(_) => {
-                let browse = (self.round.misses().len() > 1).then_some(Hint::new("←→", "misses", Key::Right));
-                let next = match self.round.daily {
+                let browse =
+                    (self.round().misses().len() > 1).then_some(Hint::new("←→", "misses", Key::Right));
+                let next = match self.attempt.daily() {
                     Some(_) => Hint::new("C", "share", Key::Char('c')),
                     None => Hint::new("Enter", "again", Key::Enter),
                 };

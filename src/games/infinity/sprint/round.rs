@@ -1,18 +1,17 @@
 //! A Sprint round: its seed deals the words, and its answers give the score. Pure.
 //!
-//! Stored as `v1 SEED DAY ANSWERS`, where DAY is `-` unless it is a daily, answers are `y` and `n`,
-//! and a final `.` marks a round that has ended.
-
-use std::{fmt, str::FromStr};
+//! Each answer is stored as `y` or `n`.
 
 use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
+use serde_json::{Value, json};
 
 use crate::{
+    games::Seeded,
     games::infinity::{
         rules::{Word, judge},
         words::LISTS,
     },
-    model::Day,
+    model::{Day, counted},
 };
 
 /// Changing the deal, the scoring or the word lists needs a new version.
@@ -23,9 +22,7 @@ const MISS_COST: u64 = 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Round {
-    pub seed: u64,
-    pub daily: Option<Day>,
-    pub ended: bool,
+    seed: u64,
     pub score: u64,
     pub streak: u64,
     deck: Vec<Word>,
@@ -33,8 +30,8 @@ pub struct Round {
 }
 
 impl Round {
-    pub fn new(seed: u64, daily: Option<Day>) -> Self {
-        Self { seed, daily, ended: false, score: 0, streak: 0, deck: deal(seed), answers: Vec::new() }
+    pub fn new(seed: u64) -> Self {
+        Self { seed, score: 0, streak: 0, deck: deal(seed), answers: Vec::new() }
     }
 
     /// `None` once every word has been shown; none is shown twice.
@@ -99,31 +96,49 @@ fn deal(seed: u64) -> Vec<Word> {
     shuffled(&deck)
 }
 
-impl fmt::Display for Round {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let day = self.daily.map_or("-".into(), |day| day.0.to_string());
-        let answers: String = self.answers.iter().map(|&yes| if yes { 'y' } else { 'n' }).collect();
-        write!(f, "{VERSION} {} {day} {answers}{}", self.seed, if self.ended { "." } else { "" })
+impl Seeded for Round {
+    fn deal(seed: u64, _: Option<Day>) -> Self {
+        Self::new(seed)
     }
-}
 
-impl FromStr for Round {
-    type Err = ();
-
-    fn from_str(text: &str) -> Result<Self, ()> {
-        let [VERSION, seed, day, answers] = text.splitn(4, ' ').collect::<Vec<_>>()[..] else {
-            return Err(());
-        };
-        let daily = if day == "-" { None } else { Some(Day(day.parse().map_err(drop)?)) };
-        let mut round = Self::new(seed.parse().map_err(drop)?, daily);
-        for answer in answers.chars() {
-            match answer {
-                'y' | 'n' if !round.ended => _ = round.answer(answer == 'y').ok_or(())?,
-                '.' if !round.ended => round.ended = true,
-                _ => return Err(()),
-            }
+    fn read(version: &str, seed: u64, moves: &str) -> Option<Self> {
+        let mut round = (version == VERSION).then(|| Self::new(seed))?;
+        for answer in moves.chars() {
+            round.answer("ny".find(answer)? == 1)?;
         }
-        Ok(round)
+        Some(round)
+    }
+
+    fn version(&self) -> &'static str {
+        VERSION
+    }
+
+    fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    fn moves(&self) -> String {
+        self.answers.iter().map(|&yes| if yes { 'y' } else { 'n' }).collect()
+    }
+
+    fn is_over(&self) -> bool {
+        self.word().is_none()
+    }
+
+    fn score(&self) -> u64 {
+        self.score
+    }
+
+    fn feat(&self) -> u64 {
+        self.right() as u64
+    }
+
+    fn summary(&self) -> String {
+        format!("{}, {} of {} right", counted(self.score, "point"), self.right(), self.answered())
+    }
+
+    fn describe(&self, daily: Option<Day>) -> Value {
+        json!({ "day": daily.map(|day| day.to_string()), "score": self.score, "right": self.right() })
     }
 }
 
@@ -150,7 +165,7 @@ mod tests {
 
     #[test]
     fn a_streak_raises_the_points_and_a_miss_ends_it() {
-        let mut round = Round::new(1, None);
+        let mut round = Round::new(1);
         let scores = [true, true, true, false, true].map(|right| {
             round.answer(is_infinity(&round.word().unwrap()) == right);
             round.score
@@ -176,7 +191,7 @@ mod tests {
 
         #[test]
         fn any_stored_text_is_refused_or_read_whole(text in "v1 [1-9][0-9]{0,20} (-|[1-9][0-9]{0,5}) [yn]{0,200}[.x]{0,2}") {
-            if let Ok(round) = text.parse::<Round>() {
+            if let Ok(round) = text.parse::<crate::games::Record<Round>>() {
                 prop_assert_eq!(round.to_string(), text);
             }
         }

@@ -1,0 +1,194 @@
+//! One go at a seeded game, in any mode: how it begins from its save, is written to it, and ends on
+//! the boards. The daily's rules are here, once for all games.
+
+use std::fmt::Display;
+
+use super::{Mode, Record, Save, Seeded, UNREADABLE};
+use crate::{
+    model::{Day, Edit, GameId, Outcome},
+    ui::{Context, Effect, World},
+};
+
+pub struct Attempt<G> {
+    /// `None` for a game that is neither saved nor ranked.
+    mode: Option<&'static Mode>,
+    record: Record<G>,
+    /// The length of the save's text; 0 until this game is in it.
+    saved_length: usize,
+    /// The id of its result, if it was ranked on this screen.
+    result: Option<GameId>,
+    /// Something that the player should be told about how it began or ended.
+    pub notice: Option<String>,
+}
+
+impl<G: Seeded> Attempt<G> {
+    pub fn unsaved(game: G) -> Self {
+        Self { mode: None, record: Record::new(game, None), saved_length: 0, result: None, notice: None }
+    }
+
+    fn deal(mode: &'static Mode, world: &World) -> Self {
+        let daily = mode.daily.then_some(world.today);
+        let seed = daily.map_or_else(rand::random, |day| world.daily.seed(mode.id, day));
+        Self::of(mode, Record::new(G::deal(seed, daily), daily), 0)
+    }
+
+    fn of(mode: &'static Mode, record: Record<G>, saved_length: usize) -> Self {
+        Self { mode: Some(mode), record, saved_length, result: None, notice: None }
+    }
+
+    /// The saved game, or a new one if that is done with.
+    pub fn resume(Save { mode, text, is_kept }: Save, cx: &mut Context) -> Self {
+        let mut attempt = match text.map(|text| (text.parse(), text.len())) {
+            Some((Ok(record), length)) => Self::of(mode, record, length),
+            Some((Err(()), 0)) => return Self::deal(mode, cx.world),
+            // Nobody can tell whether today's try is used, so this is never the daily.
+            _ => {
+                return Self {
+                    notice: Some(UNREADABLE.into()),
+                    ..Self::unsaved(G::deal(rand::random(), None))
+                };
+            }
+        };
+        attempt.follow_day(cx);
+        let is_done_with = match attempt.record.daily {
+            Some(day) => day < cx.world.today && !is_kept,
+            None => attempt.is_finished() && !mode.undo,
+        };
+        if is_done_with { Self { notice: attempt.notice, ..Self::deal(mode, cx.world) } } else { attempt }
+    }
+
+    /// A daily's replays open at midnight, so a try ends there as it stands. One that has not begun
+    /// becomes the new day's. Call this on `Event::Shown`.
+    pub fn follow_day(&mut self, cx: &mut Context) {
+        let Some((mode, day)) = self.mode.zip(self.record.daily) else { return };
+        if day < cx.world.today && !self.is_saved() {
+            *self = Self::deal(mode, cx.world);
+        } else if day < cx.world.today && !self.is_finished() {
+            self.end(cx);
+            self.notice = Some(format!("Your try of {day} ended at midnight, and counted for its day."));
+        } else if self.is_finished() && day == cx.world.today {
+            cx.emit(Effect::PrintOnExit(self.share_text(cx.world)));
+        }
+    }
+
+    pub fn game(&self) -> &G {
+        &self.record.game
+    }
+
+    pub fn mode(&self) -> Option<&'static Mode> {
+        self.mode
+    }
+
+    pub fn daily(&self) -> Option<Day> {
+        self.record.daily
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.mode.is_some_and(|mode| mode.undo)
+    }
+
+    pub fn is_ranked(&self) -> bool {
+        self.mode.is_some_and(|mode| mode.ranking.is_some())
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.record.is_finished()
+    }
+
+    /// Whether it has been written to its save. A visit with no play writes nothing.
+    pub fn is_saved(&self) -> bool {
+        self.saved_length > 0
+    }
+
+    pub fn result(&self) -> Option<GameId> {
+        self.result
+    }
+
+    /// Uses up the try before its first move, for a game in which seeing the deal is worth something.
+    pub fn begin(&mut self, cx: &mut Context) {
+        self.follow_day(cx);
+        self.save(0, "", cx);
+    }
+
+    /// Makes a move, which `apply` may refuse. `written` is what it adds to the record.
+    pub fn play<T>(
+        &mut self,
+        written: impl Display,
+        cx: &mut Context,
+        apply: impl FnOnce(&mut G) -> Option<T>,
+    ) -> Option<T> {
+        if self.record.daily.is_some_and(|day| day < cx.world.today) {
+            self.follow_day(cx);
+            return None;
+        }
+        let done = (!self.is_finished()).then(|| apply(&mut self.record.game))??;
+        self.notice = None;
+        self.save(0, &written.to_string(), cx);
+        Some(done)
+    }
+
+    /// Takes back a move that was written as one letter. Returns whether there was one.
+    pub fn undo(&mut self, cx: &mut Context, take_back: impl FnOnce(&mut G) -> bool) -> bool {
+        let is_undone = self.can_undo() && !self.record.ended && take_back(&mut self.record.game);
+        if is_undone {
+            self.save(1, "", cx);
+        }
+        is_undone
+    }
+
+    /// Ends it where it stands. It counts if it had begun.
+    pub fn end(&mut self, cx: &mut Context) {
+        if !self.is_finished() {
+            self.record.ended = true;
+            if self.is_saved() {
+                self.save(0, ".", cx);
+            }
+        }
+    }
+
+    /// Ends it and deals another, but for a daily, which has one try.
+    pub fn restart(&mut self, cx: &mut Context) {
+        self.end(cx);
+        match self.mode {
+            Some(mode) if mode.daily => {}
+            Some(mode) => {
+                if self.is_saved() {
+                    cx.save(Edit::replace(String::new()), None);
+                }
+                *self = Self::deal(mode, cx.world);
+            }
+            None => *self = Self::unsaved(G::deal(rand::random(), None)),
+        }
+    }
+
+    /// A daily's result, to paste to friends.
+    pub fn share_text(&self, world: &World) -> String {
+        let game = self.mode.map_or("", |mode| mode.title.trim_start_matches("Daily "));
+        world.daily_share_text(game, self.record.daily.unwrap_or(world.today), &self.record.game.summary())
+    }
+
+    /// Writes a change to the end of the record, and the result with the change that finishes it.
+    fn save(&mut self, removed: usize, added: &str, cx: &mut Context) {
+        let Some(mode) = self.mode else { return };
+        let edit = match self.saved_length {
+            0 => Edit::replace(self.record.to_string()),
+            length => Edit { keep: length - removed, text: added.into() },
+        };
+        self.saved_length = edit.keep + edit.text.len();
+        let Record { game, daily, .. } = &self.record;
+        let counts = self.is_ranked() && self.is_finished() && (daily.is_some() || game.score() > 0);
+        let outcome = counts.then(|| Outcome {
+            id: GameId::random(),
+            board: mode.id.into(),
+            score: game.score(),
+            feat: game.feat(),
+            daily: *daily,
+            record: self.record.to_string(),
+        });
+        self.result = outcome.as_ref().map(|outcome| outcome.id);
+        cx.save(edit, outcome);
+        if counts && *daily == Some(cx.world.today) {
+            cx.emit(Effect::PrintOnExit(self.share_text(cx.world)));
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! A way to play a game, as data. A new mode is one of these in its game's table, and a screen.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::{Record, Seeded};
+use crate::{
+    model::{Day, Merged, Period},
+    ui::{Context, Opening, Screen},
+};
+
+pub struct Mode {
+    /// Names its save slot and its board. It is stored, so it must never change.
+    pub id: &'static str,
+    pub title: &'static str,
+    /// Its name among its game's modes in the lobby.
+    pub label: &'static str,
+    /// One line for the lobby.
+    pub about: &'static str,
+    /// `None` for a mode that is not saved. A ranked mode is always saved.
+    pub format: Option<Format>,
+    pub ranking: Option<Ranking>,
+    /// Dealt alike to everyone, for one try that ends at midnight UTC at the latest.
+    pub daily: bool,
+    /// Moves can be taken back, and tips are given.
+    pub undo: bool,
+    pub screen: fn(Save, &mut Context) -> Box<dyn Screen>,
+}
+
+/// What a mode's screen is made from.
+pub struct Save {
+    pub mode: &'static Mode,
+    /// Empty if nothing was saved, and `None` if the save cannot be loaded.
+    pub text: Option<String>,
+    /// Whether it is a second game of its mode, kept when two players were linked.
+    pub is_kept: bool,
+}
+
+impl Mode {
+    pub fn opening(&'static self) -> Opening {
+        self.opening_in(self.id)
+    }
+
+    pub fn opening_in(&'static self, slot: &str) -> Opening {
+        let is_kept = slot != self.id;
+        Opening {
+            slot: self.format.map(|_| slot.into()),
+            build: Arc::new(move |text, cx| (self.screen)(Save { mode: self, text, is_kept }, cx)),
+        }
+    }
+
+    pub fn leaderboard(&self) -> Option<Leaderboard> {
+        let Ranking { feat, replay } = self.ranking?;
+        Some(Leaderboard { id: self.id, title: self.title, daily: self.daily, feat, replay })
+    }
+}
+
+/// How the arcade reads a mode's saves. Each of these may replay a whole game.
+#[derive(Clone, Copy)]
+pub struct Format {
+    pub progress: fn(&str) -> Option<Progress>,
+    /// A save as its player may see it: never with the seed.
+    pub describe: fn(&str) -> Option<Value>,
+    /// Settles two saves for one slot when players are linked, losing neither's progress.
+    pub merge: fn(kept: &str, other: &str) -> Merged,
+}
+
+pub struct Progress {
+    pub summary: String,
+    pub daily: Option<Day>,
+    pub is_finished: bool,
+}
+
+impl Format {
+    pub const fn seeded<G: Seeded>() -> Self {
+        Self {
+            progress: |text| {
+                let record: Record<G> = text.parse().ok()?;
+                Some(Progress {
+                    summary: record.game.summary(),
+                    daily: record.daily,
+                    is_finished: record.is_finished(),
+                })
+            },
+            describe: |text| text.parse().ok().map(|record: Record<G>| record.game.describe(record.daily)),
+            merge: Record::<G>::merge,
+        }
+    }
+}
+
+/// Makes a replay from a record, its player's name and the command that shares it; `None` if the
+/// record cannot be read.
+pub type Replayer = fn(&str, String, String) -> Option<Box<dyn Screen>>;
+
+#[derive(Clone, Copy)]
+pub struct Ranking {
+    /// What `Outcome::feat` counts.
+    pub feat: &'static str,
+    pub replay: Option<Replayer>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Leaderboard {
+    pub id: &'static str,
+    pub title: &'static str,
+    pub feat: &'static str,
+    pub daily: bool,
+    pub replay: Option<Replayer>,
+}
+
+impl Leaderboard {
+    /// Its pages, each with a name for scripts and one for people.
+    pub fn periods(&self, today: Day) -> Vec<(&'static str, &'static str, Period)> {
+        let day = ("today", "Today", Period::Day(today));
+        if self.daily {
+            vec![day, ("yesterday", "Yesterday", Period::Day(today.previous()))]
+        } else {
+            vec![day, ("week", "This week", Period::Week(today)), ("all", "All time", Period::AllTime)]
+        }
+    }
+}

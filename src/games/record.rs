@@ -1,0 +1,91 @@
+//! A seeded game as it is stored: `VERSION SEED DAY MOVES`.
+//!
+//! DAY is `-` unless it is a daily, and a final `.` marks a game that was ended before its rules
+//! ended it. Each move adds to the end, so saving one costs the same in any game.
+
+use std::{fmt, str::FromStr};
+
+use serde_json::Value;
+
+use crate::model::{Day, Merged};
+
+/// What the arcade must know of a game that is its seed and its moves.
+pub trait Seeded: Sized {
+    /// A new game. `daily` is its day, if it is a daily.
+    fn deal(seed: u64, daily: Option<Day>) -> Self;
+
+    /// `None` if the version is unknown, or the moves are not this seed's.
+    fn read(version: &str, seed: u64, moves: &str) -> Option<Self>;
+
+    /// Any change to what a seed and its moves mean needs a new one, with the old rules kept beside it.
+    fn version(&self) -> &'static str;
+
+    fn seed(&self) -> u64;
+
+    /// ASCII, and never ending in `.`.
+    fn moves(&self) -> String;
+
+    fn is_over(&self) -> bool;
+
+    /// What boards rank it by; higher is better.
+    fn score(&self) -> u64;
+
+    /// The board's second figure, such as the highest tile.
+    fn feat(&self) -> u64;
+
+    /// How it stands, in a few words.
+    fn summary(&self) -> String;
+
+    /// For `export`. It must not hold the seed, which would foretell the game.
+    fn describe(&self, daily: Option<Day>) -> Value;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record<G> {
+    pub game: G,
+    pub daily: Option<Day>,
+    pub ended: bool,
+}
+
+impl<G: Seeded> Record<G> {
+    pub fn new(game: G, daily: Option<Day>) -> Self {
+        Self { game, daily, ended: false }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.ended || self.game.is_over()
+    }
+
+    /// Settles two saves for one slot when players are linked.
+    pub fn merge(kept: &str, other: &str) -> Merged {
+        let (Ok(ours), Ok(theirs)) = (kept.parse::<Self>(), other.parse::<Self>()) else {
+            return Merged::KeepBoth;
+        };
+        // A finished game is on the boards already; its save only marks a day's try as used.
+        match (ours.is_finished(), theirs.is_finished()) {
+            (true, _) if theirs.daily > ours.daily || theirs.daily.is_none() => Merged::One(other.into()),
+            (_, true) => Merged::One(kept.into()),
+            _ => Merged::KeepBoth,
+        }
+    }
+}
+
+impl<G: Seeded> fmt::Display for Record<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let day = self.daily.map_or("-".into(), |day| day.0.to_string());
+        let (game, end) = (&self.game, if self.ended { "." } else { "" });
+        write!(f, "{} {} {day} {}{end}", game.version(), game.seed(), game.moves())
+    }
+}
+
+impl<G: Seeded> FromStr for Record<G> {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        let [version, seed, day, moves] = text.splitn(4, ' ').collect::<Vec<_>>()[..] else { return Err(()) };
+        let daily = if day == "-" { None } else { Some(Day(day.parse().map_err(drop)?)) };
+        let (moves, ended) = moves.strip_suffix('.').map_or((moves, false), |moves| (moves, true));
+        let game = G::read(version, seed.parse().map_err(drop)?, moves).ok_or(())?;
+        Ok(Self { game, daily, ended })
+    }
+}
