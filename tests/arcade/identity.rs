@@ -19,7 +19,7 @@ async fn a_visit_with_no_play_stores_nothing() {
     let mut guest = Client::guest(server.port).await.terminal("2187").await;
     guest.see("Score").await.press("\x1b", "Lobby").await.press("ssd\r", "A guest").await;
     assert!(guest.send("q").await.exit().await == Some(0) && !guest.text().contains("tb-"));
-    open(&server, &key, "infinity").await.press("radar\r", "goes down").await;
+    open(&server, &key, "infinity").await.press("radar\r", "zigzags").await;
     let first = whoami(&server, &key).await;
     assert_eq!((&first["guest"], &first["game"]), (&json!(false), &Value::Null));
     server.stop(Signal::TERM).await;
