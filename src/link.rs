@@ -27,6 +27,24 @@ pub trait Output: Send + Sync {
     fn begin_input(&self, raw: bool) {
         let _ = raw;
     }
+
+    /// `Some` if a shell is there to take the terminal back for a while.
+    fn job_control(&self) -> Option<&dyn JobControl> {
+        None
+    }
+}
+
+pub trait JobControl: Sync {
+    /// Stops this process, and returns the window's size once the shell has continued it.
+    fn suspend(&self, cause: Suspension) -> Size;
+}
+
+#[derive(Clone, Copy)]
+pub enum Suspension {
+    /// Ctrl-Z, which stops the whole job, such as a `cargo run` around us.
+    Key,
+    /// SIGTSTP, which was meant for this process alone.
+    Signal,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -86,6 +104,7 @@ pub async fn within<T>(limit: Option<Duration>, work: impl Future<Output = T>) -
 pub enum Arrival {
     Bytes(Vec<u8>),
     Resize(Size),
+    Suspend,
     End,
 }
 
@@ -101,18 +120,34 @@ pub struct Inbox {
 struct Waiting {
     bytes: VecDeque<u8>,
     size: Option<Size>,
+    suspend: bool,
     ended: bool,
+    /// Whether any input has ever come.
+    has_begun: bool,
     /// The last turn left bytes behind.
     busy: bool,
 }
 
 impl Inbox {
     pub fn push(&self, bytes: &[u8]) {
-        self.change(|waiting| waiting.bytes.extend(bytes));
+        self.change(|waiting| {
+            waiting.bytes.extend(bytes);
+            waiting.has_begun = true;
+        });
     }
 
     pub fn resize(&self, size: Size) {
         self.change(|waiting| waiting.size = Some(size));
+    }
+
+    pub fn suspend(&self) {
+        self.change(|waiting| waiting.suspend = true);
+    }
+
+    /// Whether neither input nor its end has come yet.
+    pub fn is_silent(&self) -> bool {
+        let waiting = self.waiting.lock();
+        !waiting.has_begun && !waiting.ended
     }
 
     pub fn end(&self) {
@@ -152,6 +187,9 @@ impl Inbox {
         let mut waiting = self.waiting.lock();
         if let Some(size) = waiting.size.take() {
             return Some(Arrival::Resize(size));
+        }
+        if std::mem::take(&mut waiting.suspend) {
+            return Some(Arrival::Suspend);
         }
         if waiting.bytes.is_empty() {
             return waiting.ended.then_some(Arrival::End);

@@ -9,7 +9,10 @@ use std::{
 use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
 use ratatui::layout::Size;
-use rustix::termios::{self, OptionalActions, Termios};
+use rustix::{
+    process::{self, Signal},
+    termios::{self, OptionalActions, Termios},
+};
 use tokio::{
     io::AsyncReadExt,
     signal::unix::{SignalKind, signal},
@@ -19,7 +22,7 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     arcade::Visitor,
     games::Console,
-    link::{Inbox, Link, Output, Stream, Timeouts},
+    link::{Inbox, JobControl, Link, Output, Stream, Suspension, Timeouts},
     model::PublicKey,
     term::{Environment, window_size},
 };
@@ -30,7 +33,7 @@ pub fn console() -> Console {
         environment.set(name, &env::var(name).unwrap_or_default());
     }
     let caps = environment.caps().filter(|_| io::stdout().is_terminal());
-    Console { screen: caps.map(|caps| (caps, window())), keyboard: io::stdin().is_terminal() }
+    Console { screen: caps.map(|caps| (caps, window())), keyboard: io::stdin().is_terminal(), is_local: true }
 }
 
 /// Whoever can open the database is its one local player.
@@ -68,21 +71,52 @@ impl Output for Terminal {
     }
 
     fn begin_input(&self, raw: bool) {
-        if raw && let Ok(mut modes) = termios::tcgetattr(io::stdin()) {
-            *self.modes.lock() = Some(modes.clone());
-            modes.make_raw();
-            let _ = termios::tcsetattr(io::stdin(), OptionalActions::Now, &modes);
-            tokio::spawn(follow_window(self.inbox.clone()));
+        if raw && let Ok(modes) = termios::tcgetattr(io::stdin()) {
+            *self.modes.lock() = Some(modes);
+            self.make_raw();
+            on_signal(Signal::WINCH, &self.inbox, |inbox| inbox.resize(window()));
+            on_signal(Signal::TSTP, &self.inbox, Inbox::suspend);
         }
         tokio::spawn(read_input(self.inbox.clone()));
+    }
+
+    /// A job that leads its session was not started by a shell, and nobody would continue it.
+    fn job_control(&self) -> Option<&dyn JobControl> {
+        process::getsid(None).is_ok_and(|leader| leader != process::getpgrp()).then_some(self)
+    }
+}
+
+impl JobControl for Terminal {
+    fn suspend(&self, cause: Suspension) -> Size {
+        self.restore_modes();
+        // SIGTSTP would only come back to our own handler.
+        let _ = match cause {
+            Suspension::Key => process::kill_current_process_group(Signal::STOP),
+            Suspension::Signal => process::kill_process(process::getpid(), Signal::STOP),
+        };
+        self.make_raw();
+        window()
+    }
+}
+
+impl Terminal {
+    fn make_raw(&self) {
+        if let Some(mut modes) = self.modes.lock().clone() {
+            modes.make_raw();
+            let _ = termios::tcsetattr(io::stdin(), OptionalActions::Now, &modes);
+        }
+    }
+
+    fn restore_modes(&self) {
+        if let Some(modes) = &*self.modes.lock() {
+            let _ = termios::tcsetattr(io::stdin(), OptionalActions::Now, modes);
+        }
     }
 }
 
 impl Drop for Terminal {
     fn drop(&mut self) {
-        if let Some(modes) = self.modes.get_mut() {
-            let _ = termios::tcsetattr(io::stdin(), OptionalActions::Now, modes);
-        }
+        self.restore_modes();
     }
 }
 
@@ -95,9 +129,13 @@ async fn read_input(inbox: Arc<Inbox>) {
     inbox.end();
 }
 
-async fn follow_window(inbox: Arc<Inbox>) {
-    let Ok(mut changes) = signal(SignalKind::window_change()) else { return };
-    while changes.recv().await.is_some() {
-        inbox.resize(window());
-    }
+fn on_signal(kind: Signal, inbox: &Arc<Inbox>, act: fn(&Inbox)) {
+    let (Ok(mut signals), inbox) = (signal(SignalKind::from_raw(kind.as_raw())), inbox.clone()) else {
+        return;
+    };
+    tokio::spawn(async move {
+        while signals.recv().await.is_some() {
+            act(&inbox);
+        }
+    });
 }

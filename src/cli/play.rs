@@ -3,6 +3,7 @@
 use std::{env, path::PathBuf, time::Duration};
 
 use anyhow::Context;
+use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 use tokio::signal::unix::SignalKind;
 use tokio_util::sync::CancellationToken;
 
@@ -34,9 +35,9 @@ pub async fn run(plan: Plan, database: Option<Location>) -> anyhow::Result<u8> {
 }
 
 fn own_database() -> anyhow::Result<Location> {
-    let in_home = if cfg!(target_os = "macos") { "Library/Application Support" } else { ".local/share" };
+    // This variable is honoured on macOS too, where the native strategy would ignore it.
     let folder = env::var_os("XDG_DATA_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
-    let folder = folder.or_else(|| Some(env::home_dir()?.join(in_home)));
+    let folder = folder.or_else(|| Some(choose_native_strategy().ok()?.data_dir()));
     Ok(Location::Sqlite(
         folder
             .context("there is no home folder to save in; name a file with --database")?

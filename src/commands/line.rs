@@ -70,7 +70,7 @@ mod tests {
             ("tmux attach", false),
             ("scroes", false),
         ] {
-            let console = Console { screen: None, keyboard: true };
+            let console = Console { screen: None, keyboard: true, is_local: false };
             let Plan::Usage(text) = plan_remote("2187", words(line), console, &address) else {
                 panic!("{line}")
             };
@@ -89,7 +89,7 @@ mod tests {
                 "[-='\"\x1b\x07\u{9b}é0-9a-c,/]{0,8}",
             ], 0..5)
         ) {
-            let console = Console { screen: None, keyboard: false };
+            let console = Console { screen: None, keyboard: false, is_local: false };
             let text = match plan_remote("anyone", words(&parts.join(" ")), console, &Address::Local) {
                 Plan::Usage(text) => text,
                 Plan::Launch(Launch::Print { text, .. }) => String::from_utf8(text).unwrap(),

@@ -14,7 +14,7 @@ pub use self::{
 use crate::{
     games::{self, Console, Launch},
     model::Address,
-    term::printable,
+    term::{Caps, Depth, printable, window_size},
 };
 
 /// What a command line asks for.
@@ -86,6 +86,23 @@ pub fn plan_remote(user: &str, mut words: Vec<String>, console: Console, address
         }
         Err(error) => error.into(),
     }
+}
+
+/// How to get the screen, for a command with no flags that would have had one in a terminal.
+pub fn screen_hint(user: &str, words: &[String], address: &Address) -> Option<String> {
+    let screen = Some((Caps::new(Depth::Mono, false), window_size(0, 0)));
+    let in_terminal = Console { screen, keyboard: true, is_local: false };
+    let has_flags = words.iter().any(|word| word.starts_with('-'));
+    if has_flags
+        || !matches!(plan_remote(user, words.into(), in_terminal, address), Plan::Launch(Launch::Screen(_)))
+    {
+        return None;
+    }
+    let command = if words.is_empty() { user.to_lowercase() } else { words.join(" ") };
+    Some(printable(&format!(
+        "This is plain mode, which reads stdin. For the full game, type: {}\n",
+        address.screen(&command)
+    )))
 }
 
 fn no_shell(address: &Address) -> String {

@@ -54,6 +54,8 @@ pub struct Console {
     pub screen: Option<(Caps, Size)>,
     /// Whether its input comes from a keyboard.
     pub keyboard: bool,
+    /// Whether this machine is the player's own. Only then may a command open a file.
+    pub is_local: bool,
 }
 
 impl Console {
@@ -83,6 +85,11 @@ pub trait Filter: Send {
 
     /// Whether someone typing to it expects echo and Backspace.
     fn reads_lines(&self) -> bool;
+
+    /// A line for stderr about the input so far. Only the first is printed.
+    fn warning(&self) -> Option<&'static str> {
+        None
+    }
 }
 
 /// A command that computes its output, a few milliseconds to a call.

@@ -12,7 +12,10 @@ use std::{
 };
 
 use futures_util::future::BoxFuture;
-use tokio::{task::yield_now, time::sleep_until};
+use tokio::{
+    task::yield_now,
+    time::{sleep_until, timeout},
+};
 
 use super::{
     goodbye::{Ending, goodbye},
@@ -20,8 +23,8 @@ use super::{
 };
 use crate::{
     arcade::Login,
-    link::{Arrival, Cut, Link, Stream, within},
-    term::{Caps, Decoder, Display},
+    link::{Arrival, Cut, Link, Stream, Suspension, within},
+    term::{Caps, Decoder, Display, Input, Key},
     ui::Opening,
 };
 
@@ -29,6 +32,8 @@ use crate::{
 const ATTENTION: Duration = Duration::from_secs(60);
 /// Input is applied for this long at most before the thread's other players get a turn.
 const TURN: Duration = Duration::from_millis(1);
+/// A suspended process cannot save, so it first waits this long for the database.
+const SAVE_BEFORE_SUSPENDING: Duration = Duration::from_secs(1);
 
 struct Write<'a> {
     done: BoxFuture<'a, io::Result<()>>,
@@ -48,6 +53,7 @@ struct Session<'a> {
     key_at: Option<Instant>,
     last_input: Instant,
     input_ended: bool,
+    suspension: Option<Suspension>,
 }
 
 pub async fn run(link: &Link, login: Arc<Login>, start: Option<Opening>) -> Result<u8, Cut> {
@@ -65,7 +71,10 @@ pub async fn run(link: &Link, login: Arc<Login>, start: Option<Opening>) -> Resu
         key_at: None,
         last_input: Instant::now(),
         input_ended: false,
+        suspension: None,
     };
+    let questions = session.decoder.query.ask(caps);
+    session.send(questions, None, Instant::now());
     let ending = session.play().await;
     session.visit.close();
     within(link.timeouts.stall, Box::pin(session.leave(ending?))).await.unwrap_or(Err(Cut::Stalled))
@@ -88,6 +97,10 @@ impl Session<'_> {
             }
             if self.visit.has_quit || (self.input_ended && !self.visit.has_input()) {
                 return Ok(Ending::Quit);
+            }
+            if let Some(cause) = self.suspension.take() {
+                Box::pin(self.suspend(cause)).await.map_err(|_| Cut::Closed)?;
+                continue;
             }
             let follows_listing = self.visit.app.is_in_lobby() && now < self.last_input + ATTENTION;
             if follows_listing {
@@ -147,11 +160,18 @@ impl Session<'_> {
             Arrival::Bytes(bytes) => {
                 let now = Instant::now();
                 self.last_input = now;
-                self.key_at.get_or_insert(now);
                 for input in bytes.into_iter().filter_map(|byte| self.decoder.feed(byte, now)) {
-                    self.visit.push_input(input);
+                    if input == Input::Key(Key::Ctrl('z')) {
+                        self.suspension = Some(Suspension::Key);
+                    } else {
+                        self.key_at.get_or_insert(now);
+                        self.visit.push_input(input);
+                    }
                 }
+                let caps = self.decoder.query.correct(self.caps);
+                self.stale |= std::mem::replace(&mut self.caps, caps) != caps;
             }
+            Arrival::Suspend => self.suspension = Some(Suspension::Signal),
             Arrival::Resize(window) => {
                 self.visit.display.resize(window);
                 self.stale = true;
@@ -175,9 +195,26 @@ impl Session<'_> {
         let Some(frame) = self.visit.frame(self.caps) else { return };
         self.stale = false;
         let key_at = self.key_at.take();
-        if !frame.is_empty() {
-            self.write = Some(Write { done: self.link.output.write(Stream::Out, frame), since: now, key_at });
+        self.send(frame, key_at, now);
+    }
+
+    fn send(&mut self, bytes: Vec<u8>, key_at: Option<Instant>, since: Instant) {
+        if !bytes.is_empty() {
+            self.write = Some(Write { done: self.link.output.write(Stream::Out, bytes), since, key_at });
         }
+    }
+
+    /// Gives the terminal back to the player's shell until they return. Over SSH it does nothing.
+    async fn suspend(&mut self, cause: Suspension) -> io::Result<()> {
+        let Some(job) = self.link.output.job_control() else { return Ok(()) };
+        if self.write.is_some() {
+            finish(&mut self.write).await?;
+        }
+        self.link.output.write(Stream::Out, self.visit.display.restore()).await?;
+        let _ = timeout(SAVE_BEFORE_SUSPENDING, self.visit.login().flush()).await;
+        self.visit.display = Display::new(job.suspend(cause));
+        self.stale = true;
+        Ok(())
     }
 
     fn observe(&self, key_at: Option<Instant>) {

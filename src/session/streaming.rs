@@ -18,7 +18,7 @@ pub async fn filter(link: &Link, mut filter: Box<dyn Filter>) -> Result<u8, Cut>
     link.output.begin_input(false);
     let mut keyboard =
         link.raw_terminal.then(|| Keyboard { echo: filter.reads_lines(), ..Keyboard::default() });
-    let mut out = Vec::new();
+    let (mut out, mut has_warned) = (Vec::new(), false);
     let mut flow = filter.feed(&[], &mut out);
     while flow.is_continue() {
         if out.len() >= WRITE_SIZE || link.inbox.backlog() == 0 {
@@ -40,13 +40,17 @@ pub async fn filter(link: &Link, mut filter: Box<dyn Filter>) -> Result<u8, Cut>
             }
             (Ok(Arrival::Bytes(bytes)), Some(keyboard)) => keyboard.type_into(&mut *filter, &bytes, &mut out),
             (Ok(Arrival::Bytes(bytes)), None) => filter.feed(&bytes, &mut out),
-            (Ok(Arrival::Resize(_)), _) => ControlFlow::Continue(()),
+            (Ok(Arrival::Resize(_) | Arrival::Suspend), _) => ControlFlow::Continue(()),
             (Ok(Arrival::End), keyboard) => {
                 let _ =
                     filter.feed(keyboard.as_ref().map_or("", |keyboard| &keyboard.line).as_bytes(), &mut out);
                 ControlFlow::Break(())
             }
         };
+        if let Some(warning) = filter.warning().filter(|_| !has_warned) {
+            has_warned = true;
+            link.print(Stream::Error, format!("{warning}\n")).await?;
+        }
     }
     let status = filter.finish(&mut out);
     link.print(Stream::Out, out).await.map(|()| status)

@@ -21,8 +21,9 @@ use crate::{
 };
 
 const CONSOLE: Console = Console {
-    screen: Some((Caps { depth: Depth::Ansi256, unicode: true }, Size::new(80, 24))),
+    screen: Some((Caps::new(Depth::Ansi256, true), Size::new(80, 24))),
     keyboard: true,
+    is_local: false,
 };
 const FRIDAY: Day = Day(20_812);
 const SATURDAY: Day = Day(20_813);

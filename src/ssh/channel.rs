@@ -1,6 +1,6 @@
 //! One session channel: what the client has said about it, and running its command.
 
-use std::{io, sync::Arc};
+use std::{future::pending, io, sync::Arc, time::Duration};
 
 use futures_util::future::BoxFuture;
 use ratatui::layout::Size;
@@ -19,6 +19,7 @@ use crate::{
 
 const MAX_COMMAND: usize = 16 * 1024;
 const STDERR: u32 = 1;
+const HINT_AFTER: Duration = Duration::from_millis(500);
 
 /// Who a connection's sessions are for.
 #[derive(Clone)]
@@ -78,20 +79,22 @@ impl Channel {
         let link = Link {
             inbox: self.inbox.clone(),
             output: Box::new(wire.clone()),
-            console: Console { screen, keyboard: self.window.is_some() },
+            console: Console { screen, keyboard: self.window.is_some(), is_local: false },
             raw_terminal: self.window.is_some(),
             timeouts: service.timeouts,
             stop,
         };
+        let (mut hint, address) = (None, &service.arcade.address);
         let plan = if line.len() > MAX_COMMAND {
-            Plan::Usage(format!("A command can be {MAX_COMMAND} bytes long. Send long lists on stdin.\n"))
+            Plan::Usage(format!(
+                "A command can be {MAX_COMMAND} bytes long. Send long lists on stdin. There is no shell here.\n"
+            ))
         } else {
-            commands::plan_remote(
-                &client.user,
-                commands::words(&String::from_utf8_lossy(line)),
-                link.console,
-                &service.arcade.address,
-            )
+            let words = commands::words(&String::from_utf8_lossy(line));
+            if self.window.is_none() {
+                hint = commands::screen_hint(&client.user, &words, address);
+            }
+            commands::plan_remote(&client.user, words, link.console, address)
         };
         Some(Box::pin(async move {
             let login = match client.visitor {
@@ -101,12 +104,27 @@ impl Channel {
                 Err(why) => Err(why.into()),
             };
             let status = match login {
+                Ok(login) if let Some(hint) = hint => {
+                    Box::pin(hinting(&link, hint, session::run(&link, plan, Caller::Player(login)))).await
+                }
                 Ok(login) => session::run(&link, plan, Caller::Player(login)).await,
                 Err(why) => Box::pin(link.refuse(&why)).await,
             }?;
             Box::pin(within(link.timeouts.stall, wire.finish(status))).await.ok_or(Cut::Stalled)
         }))
     }
+}
+
+/// Runs a session, and prints `hint` if its client sends nothing at first, as a person would not.
+async fn hinting<T>(link: &Link, hint: String, session: impl Future<Output = T>) -> T {
+    let hint = async {
+        tokio::time::sleep(HINT_AFTER).await;
+        if link.inbox.is_silent() {
+            let _ = link.print(Stream::Error, hint).await;
+        }
+        pending().await
+    };
+    tokio::select! { ended = session => ended, never = hint => never }
 }
 
 impl Drop for Channel {

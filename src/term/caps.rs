@@ -14,11 +14,13 @@ pub enum Depth {
 pub struct Caps {
     pub depth: Depth,
     pub unicode: bool,
+    /// The terminal has answered that its background is light.
+    pub light: bool,
 }
 
 impl Caps {
     pub const fn new(depth: Depth, unicode: bool) -> Self {
-        Self { depth, unicode }
+        Self { depth, unicode, light: false }
     }
 }
 

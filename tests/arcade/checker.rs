@@ -117,3 +117,24 @@ async fn wamerican_holds_109_infinity_words() {
         .await;
     assert_eq!(ran.out.lines().count(), 109);
 }
+
+#[tokio::test]
+async fn a_named_list_is_read_locally_and_never_over_ssh() {
+    let server = Server::start(&[]);
+    let utf16: Vec<u8> = "\u{feff}eagle alpha".encode_utf16().flat_map(u16::to_be_bytes).collect();
+    fs::write(server.folder.path().join("words.txt"), utf16).unwrap();
+    let found = locally(&server, "infinity --find widow list words.txt ruler", b"alpha\nradar\ntheft");
+    assert_eq!(found, ("WIDOW\nALPHA\nTHEFT\nEAGLE\nRULER\n".into(), Some(0)));
+    let missing = server.operate(&["infinity", "--find", "missing.txt"]);
+    assert!(
+        missing.status.code() == Some(2) && missing.stderr.starts_with(b"error: cannot read missing.txt")
+    );
+
+    let client = Client::guest(server.port).await;
+    for name in ["words.txt", "./list"] {
+        let ran = client.run(&format!("infinity --find {name}")).await;
+        assert!(ran.out.is_empty() && ran.status == Some(2), "{ran:?}");
+        assert!(ran.error.contains(&format!("infinity --find < {name}")), "{ran:?}");
+    }
+    assert_eq!(client.run("infinity --find list").await.out, "");
+}

@@ -6,7 +6,7 @@ use std::{
     process::Stdio,
 };
 
-use russh::client::KeyboardInteractiveAuthResponse;
+use russh::{ChannelMsg, client::KeyboardInteractiveAuthResponse};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     process::Command,
@@ -86,6 +86,45 @@ async fn a_client_without_a_key_is_let_in_unprompted_and_its_password_is_not_log
     assert!(phone.handle.authenticate_password("me", "my-real-password").await.unwrap().success());
     assert_eq!(phone.run("whoami --json").await.json()["guest"], true);
     assert!(!server.log().contains("my-real-password"));
+}
+
+#[tokio::test]
+async fn a_person_who_forgot_the_terminal_is_told_how_to_get_one() {
+    let server = Server::start(&[]);
+    let client = Client::guest(server.port).await;
+    let flagged = client.start("2187 --plain", None).await.unwrap();
+    for command in ["2187", "infinity"] {
+        let mut channel = client.start(command, None).await.unwrap();
+        let hint = loop {
+            if let ChannelMsg::ExtendedData { data, .. } = channel.wait().await.unwrap() {
+                break String::from_utf8(data.to_vec()).unwrap();
+            }
+        };
+        assert!(hint.ends_with(&format!("ssh -t -p {} 127.0.0.1 {command}\n", server.port)), "{hint}");
+        assert_eq!((hint.lines().count(), finish(channel, b"").await.status), (1, Some(0)));
+    }
+    assert_eq!(finish(flagged, b"").await.error, "");
+}
+
+#[tokio::test]
+async fn a_bot_that_sends_words_is_told_the_keys_once() {
+    let server = Server::start(&[]);
+    let client = Client::guest(server.port).await;
+    let keys = client.pipe("2187 --json --seed 1", b"d, W\r\n").await;
+    let words = client.pipe("2187 --json --seed 1", b"down\nup\n").await;
+    assert_eq!((&words.out, &keys.error[..]), (&keys.out, ""));
+    let many = client.pipe("2187 --json", "up\n".repeat(1000).as_bytes()).await;
+    assert!(many.error == words.error && many.error.lines().count() == 1 && many.error.contains("w up"));
+}
+
+#[tokio::test]
+async fn a_terminal_that_draws_blocks_two_cells_wide_gets_ascii() {
+    let server = Server::start(&[]);
+    let mut terminal = open(&server, &new_key(), "2187").await;
+    assert!(!terminal.see("Moves").await.text().is_ascii());
+    assert!(String::from_utf8_lossy(&terminal.raw).contains("\x1b[6n"));
+    terminal.send("\x1b[1;7R\x1b[?1;2c").await.until(|text| text.is_ascii() && text.contains("Moves")).await;
+    assert_eq!(terminal.figure("Moves"), 0);
 }
 
 #[tokio::test]

@@ -3,6 +3,7 @@
 use std::{
     fs::File,
     io::{Read, Write},
+    os::unix::process::CommandExt,
     path::Path,
     process::Child,
 };
@@ -46,6 +47,7 @@ impl Local {
             .arg(command)
             .stdin(end())
             .stdout(end())
+            .process_group(0)
             .spawn()
             .unwrap();
         Self { child, keyboard, terminal, emulator: emulator(80, 24) }
@@ -91,4 +93,26 @@ async fn local_play_is_saved_and_always_restores_the_terminal() {
         assert_restored(local.emulator.screen());
     }
     assert!(home.path().join(".local/share/trilobyte/trilobyte.db").exists());
+}
+
+#[tokio::test]
+async fn suspending_gives_the_terminal_back_and_continuing_redraws() {
+    let home = tempfile::tempdir().unwrap();
+    let mut local = Local::start(home.path(), "2187");
+    let (pid, status) = (Pid::from_child(&local.child), format!("/proc/{}/status", local.child.id()));
+    local.press("", "Moves").await;
+    for (keys, signal) in [("\x1a", None), ("\x1b[122;5u", None), ("", Some(Signal::TSTP))] {
+        signal.into_iter().for_each(|signal| kill_process(pid, signal).unwrap());
+        local.press(keys, "").await;
+        until("it stops", || std::fs::read_to_string(&status).unwrap().contains("(stopped)")).await;
+        local.press("", "").await;
+        assert!(!local.is_raw());
+        assert_restored(local.emulator.screen());
+
+        kill_process(pid, Signal::CONT).unwrap();
+        local.press("", "Moves").await;
+        assert!(local.is_raw() && local.emulator.screen().alternate_screen());
+    }
+    local.press("\x1b[99;5u", "Thanks for playing").await;
+    assert!(local.child.wait().unwrap().success());
 }

@@ -31,7 +31,7 @@ const SCREENS: [(&str, &str, &str); 15] = [
 
 #[test]
 fn every_screen_as_it_should_look() {
-    let ascii = Caps { depth: Depth::Mono, unicode: false };
+    let ascii = Caps::new(Depth::Mono, false);
     for (name, size, caps) in [
         ("80x24", Size::new(80, 24), COLOUR),
         ("40x20", Size::new(40, 20), COLOUR),
@@ -106,7 +106,7 @@ proptest! {
         depth in select(&[Depth::Mono, Depth::Ansi16, Depth::Rgb][..]),
         unicode: bool,
     ) {
-        let mut rig = Rig::with(command, Saves::new(), size.into(), Caps { depth, unicode });
+        let mut rig = Rig::with(command, Saves::new(), size.into(), Caps::new(depth, unicode));
         rig.keys(keys).configure(|settings| settings.mouse = true);
         for key in more {
             prop_assert!(!rig.keys(key).wait(400).screen().trim().is_empty());

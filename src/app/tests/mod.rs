@@ -21,7 +21,7 @@ use crate::{
     ui::Settings,
 };
 
-const COLOUR: Caps = Caps { depth: Depth::Ansi256, unicode: true };
+const COLOUR: Caps = Caps::new(Depth::Ansi256, true);
 
 struct Rig {
     visit: Visit,
@@ -44,7 +44,7 @@ impl Rig {
     fn on(day: Day, command: &str, saves: Saves, size: Size, caps: Caps) -> Self {
         let runtime = Builder::new_current_thread().enable_all().build().unwrap();
         let (login, staff, folder) = runtime.block_on(stored::log_in(day, saves));
-        let console = Console { screen: Some((caps, size)), keyboard: true };
+        let console = Console { screen: Some((caps, size)), keyboard: true, is_local: false };
         let start = match plan_remote("", words(command), console, &login.arcade.address) {
             Plan::Lobby => None,
             Plan::Launch(Launch::Screen(opening)) => Some(opening),

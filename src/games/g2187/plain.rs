@@ -34,11 +34,12 @@ pub struct Plain {
     position: Position,
     json: bool,
     started: bool,
+    has_stray_letters: bool,
 }
 
 impl Plain {
     pub fn new(position: Position, json: bool) -> Self {
-        Self { position, json, started: false }
+        Self { position, json, started: false, has_stray_letters: false }
     }
 
     fn start(&mut self, greeting: &str, out: &mut Vec<u8>) -> ControlFlow<()> {
@@ -98,7 +99,7 @@ impl Filter for Plain {
             match Move::from_letter(letter) {
                 Some(key) => self.press(key, out)?,
                 None if letter == 'q' => return ControlFlow::Break(()),
-                None => {}
+                None => self.has_stray_letters |= letter.is_ascii_alphabetic() || !letter.is_ascii(),
             }
         }
         ControlFlow::Continue(())
@@ -110,6 +111,12 @@ impl Filter for Plain {
 
     fn reads_lines(&self) -> bool {
         false
+    }
+
+    fn warning(&self) -> Option<&'static str> {
+        self.has_stray_letters.then_some(
+            "Each letter is a key of its own: w up, a left, s down, d right, e merge, q quit. Others are ignored.",
+        )
     }
 }
 

@@ -58,7 +58,7 @@ const DAILY_SPRINT: Mode = Mode {
 struct Options {
     #[arg(value_name = "WORD")]
     words: Vec<OsString>,
-    /// Print each infinity word in the input once
+    /// Print each infinity word in the input once; local play also takes the names of files
     #[arg(long)]
     find: bool,
     /// Play Sprint instead of Hunt
@@ -122,9 +122,9 @@ impl Game for InfinityWords {
             return Ok(Launch::Filter(Box::new(checker)));
         }
         let mut text = Vec::new();
-        for word in words {
-            let _ = checker.feed(format!(" {}", word.to_string_lossy()).as_bytes(), &mut text);
-        }
+        checker
+            .check_arguments(&words, console.is_local, &mut text)
+            .map_err(|why| clap::Error::raw(ErrorKind::InvalidValue, why + "\n"))?;
         Ok(Launch::Print { status: checker.finish(&mut text), text })
     }
 }

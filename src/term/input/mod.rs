@@ -3,6 +3,7 @@
 //! Every sequence is framed before it is looked at, so one that we do not know is dropped whole.
 //! The decoder holds a few hundred bytes at most, and an unfinished sequence expires.
 
+mod query;
 mod sequence;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,8 @@ use std::{
 };
 
 use ratatui::layout::Position;
+
+use self::query::Query;
 
 /// How long an `ESC` waits to become a sequence.
 const ESCAPE_WAIT: Duration = Duration::from_millis(60);
@@ -73,6 +76,8 @@ enum State {
 
 #[derive(Default)]
 pub struct Decoder {
+    /// Takes the terminal's own answers, which arrive among the keys.
+    pub query: Query,
     state: State,
     held: Vec<u8>,
     deadline: Option<Instant>,
@@ -110,7 +115,10 @@ impl Decoder {
                 self.enter(State::Sequence, now);
                 self.held.push(byte);
             }
-            (State::Escape(_), b']' | b'P' | b'X' | b'^' | b'_') => self.enter(State::String(false), now),
+            (State::Escape(_), b']' | b'P' | b'X' | b'^' | b'_') => {
+                self.enter(State::String(false), now);
+                self.held.push(byte);
+            }
             // A choice of character set, such as `ESC ( B`.
             (State::Escape(_), b'('..=b'+') => self.enter(State::Skip(1), now),
             // Alt with a key means nothing here.
@@ -123,9 +131,17 @@ impl Decoder {
             (State::Sequence, b' '..=b'?') if self.held.len() < MAX_SEQUENCE => self.held.push(byte),
             (State::Sequence, b' '..=b'?') => {}
             (State::Sequence, b'@'..=b'~') => return self.sequence(byte, now),
-            (State::String(_), 0x07) | (State::String(true), b'\\') => self.enter(State::Ground, now),
+            (State::String(_), 0x07) | (State::String(true), b'\\') => {
+                self.query.read_string(&self.held);
+                self.enter(State::Ground, now);
+            }
             // Ctrl-C works from anywhere but a paste.
-            (State::String(_), _) if byte != 0x03 => self.state = State::String(byte == ESC),
+            (State::String(_), _) if byte != 0x03 => {
+                self.state = State::String(byte == ESC);
+                if byte != ESC && self.held.len() < MAX_SEQUENCE {
+                    self.held.push(byte);
+                }
+            }
             _ => return self.ground(byte, now),
         }
         None
@@ -173,6 +189,7 @@ impl Decoder {
     }
 
     fn sequence(&mut self, last: u8, now: Instant) -> Option<Input> {
+        self.query.read_sequence(&self.held, last);
         let (state, input) = match (&self.held[..], last) {
             (b"[200", b'~') => (State::Paste(0), None),
             // The Linux console's function keys, and mouse reports in the oldest format.

@@ -1,8 +1,9 @@
 //! The word checker. It judges shape alone, never whether a word is English.
 
+mod files;
 mod tokens;
 
-use std::{collections::BTreeSet, io::Write, ops::ControlFlow};
+use std::{collections::BTreeSet, ffi::OsString, io::Write, ops::ControlFlow, path::Path};
 
 use ratatui::layout::Size;
 
@@ -42,6 +43,32 @@ impl Checker {
     pub fn new(report: Report) -> Self {
         let split = if matches!(report, Report::Find(_)) { Split::Text } else { Split::List };
         Self { tokens: Tokens::new(split), report, any_false: false }
+    }
+
+    /// Checks the words of a command line. A search also takes the names of files.
+    pub fn check_arguments(
+        &mut self,
+        arguments: &[OsString],
+        is_local: bool,
+        out: &mut Vec<u8>,
+    ) -> Result<(), String> {
+        for path in arguments.iter().map(Path::new) {
+            let name = path.display();
+            if !matches!(self.report, Report::Find(_)) || !files::is_file(path, is_local) {
+                self.check(format!(" {name}").as_bytes(), false, out);
+            } else if is_local {
+                files::read(path, self, out).map_err(|cause| format!("cannot read {name}: {cause}"))?;
+            } else {
+                return Err(format!(
+                    "the arcade cannot see your files; send the list with <, as in: infinity --find < {name}"
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn end_list(&mut self, out: &mut Vec<u8>) {
+        self.check(&[], true, out);
     }
 
     fn check(&mut self, input: &[u8], last: bool, out: &mut Vec<u8>) {
@@ -84,7 +111,7 @@ impl Filter for Checker {
     }
 
     fn finish(&mut self, out: &mut Vec<u8>) -> u8 {
-        self.check(&[], true, out);
+        self.end_list(out);
         u8::from(self.any_false && !matches!(self.report, Report::Find(_)))
     }
 

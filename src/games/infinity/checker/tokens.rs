@@ -34,13 +34,15 @@ pub struct Tokens {
     decoder: Decoder,
     word: String,
     chars: usize,
+    in_colour_code: bool,
 }
 
 impl Tokens {
     pub fn new(split: Split) -> Self {
-        Self { split, decoder: UTF_8.new_decoder(), word: String::new(), chars: 0 }
+        Self { split, decoder: UTF_8.new_decoder(), word: String::new(), chars: 0, in_colour_code: false }
     }
 
+    /// After the `last` bytes of one list, it is ready for another.
     pub fn feed(&mut self, bytes: &[u8], last: bool, mut emit: impl FnMut(&str)) {
         let mut text = String::with_capacity(self.decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
         let _ = self.decoder.decode_to_string(bytes, &mut text, last);
@@ -48,9 +50,18 @@ impl Tokens {
             match c {
                 // The zero bytes of unmarked UTF-16, a mark inside joined files, and what copied text hides.
                 '\0' | '\u{feff}' | '\u{200b}' | '\u{ad}' => {}
+                // A colour code, as `grep --color` writes, runs up to a letter.
+                _ if self.in_colour_code => self.in_colour_code = !c.is_alphabetic() && !c.is_whitespace(),
+                '\x1b' if matches!(self.split, Split::Text) => {
+                    self.end_word(&mut emit);
+                    self.in_colour_code = true;
+                }
                 _ if self.split.is_at(c) => self.end_word(&mut emit),
                 _ => self.push(c),
             }
+        }
+        if last {
+            *self = Self::new(self.split);
         }
     }
 
@@ -118,6 +129,7 @@ mod tests {
             "(alpha)—eagle!",
             "<b>‘alpha’</b>|_eagle_",
             "1.alpha:eagle…",
+            "\x1b[1;31malpha\x1b[m\x1b[Keagle",
         ] {
             let mut words = split(Split::Text, text.as_bytes(), 3);
             words.retain(|word| word.len() > 2);
