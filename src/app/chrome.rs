@@ -1,13 +1,18 @@
 //! What surrounds every screen: the header above it and the keys below.
 
 use ratatui::{
-    layout::{Rect, Size},
-    style::Style,
+    buffer::Buffer,
+    layout::{
+        Constraint::{Fill, Length},
+        Layout, Margin, Rect, Size,
+    },
+    text::{Line, Span},
+    widgets::Widget,
 };
 
 use crate::{
-    term::{Ink, Look, Sheet},
-    ui::{Hotspot, Page, Saving, Screen, World, draw_hints, width},
+    term::Ink,
+    ui::{Frame, HintBar, Saving, Screen, prose, rows_of},
 };
 
 const SMALLEST: Size = Size::new(38, 18);
@@ -17,65 +22,71 @@ pub fn fits(window: Size) -> bool {
 }
 
 /// `screens` are a screen and the overlays on it, bottom up.
-pub fn draw(
-    screens: &[&dyn Screen],
-    saving: Saving,
-    world: &World,
-    look: Look,
-    sheet: &mut Sheet,
-    hotspots: &mut Vec<Hotspot>,
-) {
-    let stage = sheet.area();
-    let mut page = Page { sheet, area: stage, look, world, hotspots };
-    if !fits(stage.as_size()) {
-        let text = format!(
-            "Window too small. The arcade needs {}x{}. Ctrl-C quits.",
-            SMALLEST.width, SMALLEST.height
-        );
-        page.centred_paragraph(
-            stage,
-            stage.height.saturating_sub(3) / 2,
-            if stage.area() < 9 { "!" } else { &text },
-            Ink::ACCENT,
-        );
-        return;
-    }
+pub fn render(screens: &[&dyn Screen], saving: Saving, frame: &mut Frame) {
     let (Some(base), Some(top)) = (screens.first(), screens.last()) else { return };
-    draw_header(&mut page, base.title(), saving, top.is_loading());
-    draw_hints(&mut page, &top.hints(world));
-    let hint_hotspots = page.hotspots.len();
+    if !fits(frame.area().as_size()) {
+        return render_too_small(frame);
+    }
+    // A narrow bar is always two rows, so that the screen above it does not jump.
+    let hint_rows = if frame.is_narrow() { 2 } else { 1 };
+    let [header, body, hints] = Layout::vertical([Length(1), Fill(1), Length(hint_rows)]).areas(frame.area());
+    let world = frame.world;
+    let widget = Header {
+        has_brand: !frame.is_narrow(),
+        title: base.title(),
+        name: &world.player.name,
+        saving,
+        is_loading: top.is_loading(),
+        watchers: world.watchers,
+    };
+    frame.render_cached(widget, header);
+    let keys = top.hints(world);
+    frame.render_cached(HintBar(&keys), hints);
     for screen in screens {
         // Only the top screen can be tapped.
-        page.hotspots.truncate(hint_hotspots);
-        screen.draw(&mut page);
+        frame.forget_taps();
+        screen.render(frame, body);
     }
+    HintBar(&keys).add_taps(frame, hints);
 }
 
-/// Draws on the first row of the page's area, and takes it out of it.
-fn draw_header(page: &mut Page, title: &str, saving: Saving, is_loading: bool) {
-    let (bar, world) = (Rect { height: 1, ..page.area }, page.world);
-    page.area = Rect { y: bar.bottom(), height: page.area.height - 1, ..page.area };
-    page.fill(bar, ' ', Style::new().bg(Ink::PANEL.into()));
-    let mut x = 1;
-    if !page.is_narrow() {
-        x = page.text(x, 0, "TRILOBYTE", Ink::ACCENT.bold());
-        x = page.text(x, 0, " › ", Ink::DIM);
-    }
-    x = page.text(x, 0, title, Ink::TEXT.bold());
+fn render_too_small(frame: &mut Frame) {
+    let (area, Size { width, height }) = (frame.area(), SMALLEST);
+    let text = format!("Window too small. The arcade needs {width}x{height}. Ctrl-C quits.");
+    let text = prose(if area.area() < 9 { "!" } else { &text }).style(Ink::ACCENT).centered();
+    frame.render_widget(&text, area.centered_vertically(Length(rows_of(&text, area.width))));
+}
 
-    let status = match (saving, world.watchers) {
-        (Saving::Late, _) => Some(("Saving is late".into(), Ink::BAD)),
-        (Saving::Off, _) => Some(("Not saved".into(), Ink::BAD)),
-        _ if is_loading => Some(("Loading…".into(), Ink::DIM)),
-        (Saving::Fine, 0) => None,
-        (Saving::Fine, watchers) => Some((format!("{watchers} watching"), Ink::GOOD)),
-    };
-    let mut right = bar.right() - 1;
-    let needed = width(&world.player.name) + status.as_ref().map_or(0, |(text, _)| width(text) + 2);
-    if x + needed < right {
-        right = page.right(right, 0, &world.player.name, Ink::DIM) - 2;
-    }
-    if let Some((text, ink)) = status {
-        page.right(right, 0, &text, ink.bold());
+#[derive(Hash)]
+struct Header<'a> {
+    has_brand: bool,
+    title: &'a str,
+    name: &'a str,
+    saving: Saving,
+    is_loading: bool,
+    watchers: usize,
+}
+
+impl Widget for Header<'_> {
+    fn render(self, area: Rect, buf: &mut Buffer) {
+        buf.set_style(area, Ink::PANEL.background());
+        let area = area.inner(Margin::new(1, 0));
+        let brand = [Span::styled("TRILOBYTE", Ink::ACCENT.bold()), Span::styled(" › ", Ink::DIM)];
+        let mut left = Line::from_iter(brand.into_iter().filter(|_| self.has_brand));
+        left.push_span(Span::styled(self.title, Ink::TEXT.bold()));
+
+        let mut right = Line::from(match (self.saving, self.watchers) {
+            (Saving::Late, _) => Span::styled(" Saving is late", Ink::BAD.bold()),
+            (Saving::Off, _) => Span::styled(" Not saved", Ink::BAD.bold()),
+            _ if self.is_loading => Span::styled(" Loading…", Ink::DIM.bold()),
+            (Saving::Fine, 0) => Span::default(),
+            (Saving::Fine, watchers) => Span::styled(format!(" {watchers} watching"), Ink::GOOD.bold()),
+        });
+        let name = Span::styled(format!("  {}", self.name), Ink::DIM);
+        if left.width() + right.width() + name.width() <= area.width.into() {
+            right.push_span(name);
+        }
+        left.render(area, buf);
+        right.right_aligned().render(area, buf);
     }
 }

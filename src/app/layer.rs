@@ -1,10 +1,12 @@
 //! One screen in the stack, with the save that it holds.
 
+use ratatui::{layout::Rect, text::Span};
+
 use crate::{
     term::Ink,
     ui::{
-        Context, Effect, Event, Hint, Notice, Opened, Opening, Page, Pending, Request, SaveFile, Screen,
-        World,
+        Context, Effect, Event, Frame, Hint, Notice, Opened, Opening, Pending, Request, SaveFile, Screen,
+        World, centered,
     },
 };
 
@@ -73,9 +75,8 @@ impl Screen for Loading {
         }
     }
 
-    fn draw(&self, page: &mut Page) {
-        let area = page.middle(page.area.width, 1);
-        page.centred(area, area.y, "Loading…", Ink::DIM);
+    fn render(&self, frame: &mut Frame, area: Rect) {
+        frame.render_widget(Span::styled("Loading…", Ink::DIM), centered(area, 8, 1));
     }
 
     fn hints(&self, _: &World) -> Vec<Hint> {

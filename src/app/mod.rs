@@ -21,8 +21,8 @@ use ratatui::layout::Size;
 pub use self::replays::replay_opening;
 use self::{layer::Layer, lobby::Lobby, pointer::Pointer};
 use crate::{
-    term::{Input, Key, Look, Sheet},
-    ui::{Effect, Event, Notice, Opening, Request, Saving, Screen, World},
+    term::{Input, Key, Look, Surface},
+    ui::{Effect, Event, Frame, Notice, Opening, Request, Saving, Screen, World},
 };
 
 /// Daily results kept to print at the end.
@@ -163,12 +163,16 @@ impl App {
         }
     }
 
-    pub fn draw(&mut self, sheet: &mut Sheet, look: Look) {
+    pub fn render(&mut self, surface: &mut Surface, look: Look) {
         let base = self.stack.iter().rposition(|layer| !layer.screen.is_overlay()).unwrap_or(0);
         let screens: Vec<_> = self.stack[base..].iter().map(|layer| &*layer.screen).collect();
         let saving =
             if self.stack.iter().any(Layer::lacks_its_save) { Saving::Off } else { self.world.saving };
-        chrome::draw(&screens, saving, &self.world, look, sheet, self.pointer.fresh_hotspots());
+        chrome::render(
+            &screens,
+            saving,
+            &mut Frame::new(surface, &self.world, look, &mut self.pointer.targets),
+        );
     }
 
     fn top(&self) -> &dyn Screen {

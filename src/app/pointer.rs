@@ -4,7 +4,7 @@ use ratatui::layout::Position;
 
 use crate::{
     term::{Input, Key},
-    ui::{Event, Hotspot, Tap},
+    ui::{Event, Tap, TapTarget},
 };
 
 /// In columns. A row counts as two, being about twice as tall.
@@ -13,16 +13,11 @@ const SHORTEST_SWIPE: i32 = 3;
 #[derive(Default)]
 pub struct Pointer {
     /// Those of the last frame, in the order drawn.
-    hotspots: Vec<Hotspot>,
+    pub targets: Vec<TapTarget>,
     pressed: Option<Position>,
 }
 
 impl Pointer {
-    pub fn fresh_hotspots(&mut self) -> &mut Vec<Hotspot> {
-        self.hotspots.clear();
-        &mut self.hotspots
-    }
-
     pub fn event(&mut self, input: &Input) -> Option<Event> {
         match *input {
             Input::Wheel(key) => Some(Event::Key(key)),
@@ -39,9 +34,10 @@ impl Pointer {
     }
 
     fn tap(&self, at: Position) -> Option<Event> {
-        self.hotspots.iter().rfind(|(area, _)| area.contains(at)).map(|&(_, tap)| match tap {
+        self.targets.iter().rfind(|(area, _)| area.contains(at)).map(|&(_, tap)| match tap {
             Tap::Key(key) => Event::Key(key),
             Tap::Pick(index) => Event::Pick(index),
+            tap => Event::Tap(tap),
         })
     }
 }

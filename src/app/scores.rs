@@ -1,17 +1,28 @@
 //! The boards: one row per player, and your own even when it is far down.
 
-use ratatui::layout::Rect;
+use ratatui::{
+    layout::{
+        Constraint::{Fill, Length},
+        Layout, Margin, Rect,
+    },
+    text::Line,
+    widgets::{Row, TableState},
+};
 
 use super::replays::{no_replay, replay_opening};
 use crate::{
     games::{self, Leaderboard},
     model::{Entry, Finished, Result, ScorePage, counted, grouped},
     term::{Ink, Key},
-    ui::{Context, Effect, Event, Hint, Page, Pending, Request, Screen, Scroll, World},
+    ui::{
+        Choices, Context, Effect, Event, Frame, Hint, Menu, Pending, Request, Screen, Tap, World, centered,
+        prose,
+    },
 };
 
-const FIRST_PERIOD_PICK: usize = 100;
-const FIRST_ROW_PICK: usize = 200;
+/// The two rows of choices.
+const BOARDS: usize = 0;
+const PERIODS: usize = 1;
 
 pub struct Scores {
     boards: Vec<Leaderboard>,
@@ -21,8 +32,7 @@ pub struct Scores {
     next_page: Pending<ScorePage>,
     replay: Pending<(String, Finished)>,
     /// One past the top rows is the player's own.
-    row: usize,
-    scroll: Scroll,
+    menu: Menu,
 }
 
 impl Default for Scores {
@@ -35,8 +45,7 @@ impl Default for Scores {
             page: Ok(ScorePage::default()),
             next_page: Pending::default(),
             replay: Pending::default(),
-            row: 0,
-            scroll: Scroll::default(),
+            menu: Menu::default(),
         }
     }
 }
@@ -45,7 +54,7 @@ impl Scores {
     fn turn_to(&mut self, board: usize, period: usize, cx: &mut Context) {
         self.board = board % self.boards.len();
         let periods = self.boards[self.board].periods(cx.world.today);
-        (self.period, self.row) = (period % periods.len(), 0);
+        (self.period, self.menu.chosen) = (period % periods.len(), 0);
         self.page = Ok(ScorePage::default());
         self.next_page =
             cx.ask(|reply| Request::Scores(self.boards[self.board].id, periods[self.period].2, reply));
@@ -62,7 +71,7 @@ impl Scores {
     }
 
     fn replay(&mut self, cx: &mut Context) {
-        let id = self.entries().nth(self.row).map(|entry| entry.id);
+        let id = self.entries().nth(self.menu.chosen).map(|entry| entry.id);
         if id.is_some() && self.boards[self.board].replay.is_some() {
             self.replay = cx.ask(|reply| Request::Replay(id, reply));
         }
@@ -79,63 +88,43 @@ impl Scores {
         }
     }
 
-    fn draw_entry(&self, page: &mut Page, line: Rect, index: usize, entry: &Entry, own: bool) {
-        let ink = if own {
-            Ink::GOOD
-        } else if entry.rank <= 3 {
-            Ink::ACCENT
-        } else {
-            Ink::TEXT
+    fn render_table(&self, frame: &mut Frame, area: Rect, scores: &ScorePage) {
+        let is_narrow = frame.is_narrow();
+        let (rank, feat) = if is_narrow { (3, 5) } else { (6, 9) };
+        let widths = [Length(rank), Fill(1), Length(if is_narrow { 7 } else { 10 }), Length(feat), Length(0)];
+        let row = |entry: &Entry| {
+            let is_own = scores.you.as_ref().is_some_and(|you| you.id == entry.id);
+            let name =
+                if is_own && !is_narrow { format!("{} (you)", entry.name) } else { entry.name.clone() };
+            let ink = match entry.rank {
+                _ if is_own => Ink::GOOD,
+                ..=3 => Ink::ACCENT,
+                _ => Ink::TEXT,
+            };
+            columns([entry.rank.to_string(), name, grouped(entry.score), entry.feat.to_string()]).style(ink)
         };
-        let style = page.list_row(line, index == self.row, FIRST_ROW_PICK + index, ink);
-        let name =
-            if own && !page.is_narrow() { format!("{} (you)", entry.name) } else { entry.name.clone() };
-        draw_columns(
-            page,
-            line,
-            [&entry.rank.to_string(), &name, &grouped(entry.score), &entry.feat.to_string()],
-            style,
-        );
-    }
-
-    fn draw_table(&self, page: &mut Page, area: Rect, scores: &ScorePage) {
-        let line = |y| Rect { y, height: 1, ..area };
-        draw_columns(
-            page,
-            line(area.y),
-            ["#", "Player", "Score", self.boards[self.board].feat],
-            Ink::DIM.into(),
-        );
-        let rows = Rect { y: area.y + 1, height: area.height - 3, ..area };
-        self.scroll.follow(self.row.min(scores.top.len() - 1), rows.height);
-        let numbered: Vec<_> = scores.top.iter().enumerate().collect();
-        let is_own = |entry: &Entry| scores.you.as_ref().is_some_and(|you| you.id == entry.id);
-        for (&(index, entry), y) in self.scroll.visible(page, rows, &numbered).iter().zip(rows.y..) {
-            self.draw_entry(page, line(y), index, entry, is_own(entry));
-        }
+        let [top, own, footer] = Layout::vertical([Fill(1), Length(1), Length(1)]).areas(area);
+        let header = columns(["#", "Player", "Score", self.boards[self.board].feat].map(String::from));
+        self.menu.render(frame, top, Some(header), scores.top.iter().map(row).collect(), &widths);
         if let Some(you) = self.far_down() {
-            self.draw_entry(page, line(rows.bottom()), scores.top.len(), you, true);
+            let own = Rect { width: own.width - 1, ..own };
+            let mut state =
+                TableState::new().with_selected((self.menu.chosen == scores.top.len()).then_some(0));
+            frame.render_stateful_widget(Menu::table(vec![row(you)], &widths, frame.look), own, &mut state);
+            frame.on_tap(own, Tap::Row(scores.top.len()));
         }
         let players = counted(scores.players, "player");
-        let footer = match &scores.you {
+        let text = match &scores.you {
             Some(you) => format!("You are number {} of {players}.", grouped(you.rank)),
             None => format!("{players}. Finish a game to join."),
         };
-        page.centred(area, rows.bottom() + 1, &footer, Ink::DIM);
+        frame.render_widget(Line::styled(text, Ink::DIM).centered(), footer);
     }
 }
 
-fn draw_columns(
-    page: &mut Page,
-    line: Rect,
-    [rank, name, score, feat]: [&str; 4],
-    style: ratatui::style::Style,
-) {
-    let (rank_width, feat_width) = if page.is_narrow() { (4, 6) } else { (7, 10) };
-    let x = page.text(line.x + 1, line.y, &format!("{rank:>0$} ", rank_width - 1), style);
-    page.text(x, line.y, name, style);
-    page.right(line.right() - 1 - feat_width, line.y, score, style);
-    page.right(line.right() - 1, line.y, feat, style);
+fn columns([rank, name, score, feat]: [String; 4]) -> Row<'static> {
+    let right = |text| Line::from(text).right_aligned();
+    Row::new([right(rank), name.into(), right(score), right(feat)])
 }
 
 impl Screen for Scores {
@@ -146,53 +135,51 @@ impl Screen for Scores {
     fn handle(&mut self, event: Event, cx: &mut Context) {
         match event {
             Event::Shown => {
-                let row = self.row;
+                let row = self.menu.chosen;
                 self.turn_to(self.board, self.period, cx);
-                self.row = row;
+                self.menu.chosen = row;
             }
             Event::Answered => self.take_answers(cx),
             Event::Key(Key::Right) => self.turn_to(self.board + 1, 0, cx),
             Event::Key(Key::Left) => self.turn_to(self.board + self.boards.len() - 1, 0, cx),
             Event::Key(Key::Tab | Key::Char('t')) => self.turn_to(self.board, self.period + 1, cx),
-            Event::Key(Key::Up) => self.row = self.row.saturating_sub(1),
-            Event::Key(Key::Down) => self.row = (self.row + 1).min(self.entries().count().saturating_sub(1)),
+            Event::Key(Key::Up) => self.menu.chosen = self.menu.chosen.saturating_sub(1),
+            Event::Key(Key::Down) => {
+                self.menu.chosen = (self.menu.chosen + 1).min(self.entries().count().saturating_sub(1))
+            }
             Event::Key(Key::Enter | Key::Char(' ')) => self.replay(cx),
             Event::Key(Key::Char('v')) => self.replay = cx.ask(|reply| Request::Replay(None, reply)),
             Event::Key(key) => cx.usual(key),
-            Event::Pick(board @ ..FIRST_PERIOD_PICK) => self.turn_to(board, 0, cx),
-            Event::Pick(pick @ ..FIRST_ROW_PICK) => self.turn_to(self.board, pick - FIRST_PERIOD_PICK, cx),
-            Event::Pick(pick) => {
-                self.row = pick - FIRST_ROW_PICK;
+            Event::Tap(Tap::Choice { row: BOARDS, column }) => self.turn_to(column, 0, cx),
+            Event::Tap(Tap::Choice { row: PERIODS, column }) => self.turn_to(self.board, column, cx),
+            Event::Tap(Tap::Row(row)) => {
+                self.menu.chosen = row;
                 self.replay(cx);
             }
             _ => {}
         }
     }
 
-    fn draw(&self, page: &mut Page) {
-        let area = page.middle(56, page.area.height.min(30) - if page.is_narrow() { 0 } else { 2 });
+    fn render(&self, frame: &mut Frame, area: Rect) {
+        let height = area.height.min(30) - if frame.is_narrow() { 0 } else { 2 };
+        let area = centered(area, 60, height);
+        let [boards, periods, table] =
+            Layout::vertical([Length(1 + u16::from(height >= 20)), Length(2), Fill(1)]).areas(area);
         let board = self.boards[self.board];
-        let titles: Vec<_> = self.boards.iter().map(|board| board.title).collect();
-        let periods: Vec<_> = board.periods(page.world.today).iter().map(|period| period.1).collect();
-        let gap = u16::from(area.height >= 20);
-        page.chips(Rect { height: 1, ..area }, &titles, Some(self.board), 0);
-        page.chips(
-            Rect { y: area.y + 1 + gap, height: 1, ..area },
-            &periods,
-            Some(self.period),
-            FIRST_PERIOD_PICK,
-        );
-        let table = Rect { y: area.y + 3 + gap, height: area.height - 3 - gap, ..area };
+        let labels: Vec<_> = self.boards.iter().map(|board| board.title).collect();
+        Choices { labels: &labels, chosen: Some(self.board), row: BOARDS }.render(frame, boards);
+        let labels: Vec<_> = board.periods(frame.world.today).iter().map(|period| period.1).collect();
+        Choices { labels: &labels, chosen: Some(self.period), row: PERIODS }.render(frame, periods);
         let (text, ink) = match &self.page {
             _ if self.next_page.is_waiting() => ("Loading…".into(), Ink::DIM),
-            Ok(scores) if !scores.top.is_empty() => return self.draw_table(page, table, scores),
+            Ok(scores) if !scores.top.is_empty() => return self.render_table(frame, table, scores),
             Ok(_) => (
                 format!("No scores here yet. Finish a game of {} and take first place.", board.title),
                 Ink::DIM,
             ),
             Err(why) => (why.to_string(), Ink::BAD),
         };
-        page.centred_paragraph(table, table.y + 3, &text, ink);
+        frame.render_widget(prose(text).style(ink).centered(), table.inner(Margin::new(0, 3)));
     }
 
     fn hints(&self, _: &World) -> Vec<Hint> {

@@ -1,10 +1,20 @@
 //! The settings screen. A change shows at once and is saved without asking.
 
-use ratatui::layout::Rect;
+use ratatui::{
+    layout::{
+        Constraint::{Fill, Length},
+        Flex, Layout, Rect,
+    },
+    text::{Line, Span},
+    widgets::Row,
+};
 
 use crate::{
     term::{Ink, Key, Theme},
-    ui::{Context, Effect, Event, Hint, KeyLayout, Page, Screen, Settings, World},
+    ui::{
+        Context, Effect, Event, Frame, Hint, KeyLayout, Menu, Screen, Settings, Tap, Tile, World, centered,
+        prose,
+    },
 };
 
 struct Setting {
@@ -20,10 +30,10 @@ const OFF_ON: &[&str] = &["Off", "On"];
 const SETTINGS: [Setting; 6] = [
     Setting {
         name: "Theme",
-        about: "Every number stays readable in each of them.",
-        choices: &["Dark", "Light", "Colour-blind", "Monochrome"],
-        get: |settings| settings.theme as usize,
-        set: |settings, choice| settings.theme = Theme::ALL[choice],
+        about: "Automatic follows your terminal's light or dark background.",
+        choices: &["Automatic", "Dark", "Light", "Colour-blind", "Monochrome"],
+        get: |settings| settings.chosen_theme().map_or(0, |theme| theme as usize + 1),
+        set: |settings, choice| settings.choose_theme(choice.checked_sub(1).map(|theme| Theme::ALL[theme])),
     },
     Setting {
         name: "Keys",
@@ -41,7 +51,7 @@ const SETTINGS: [Setting; 6] = [
     },
     Setting {
         name: "Motion",
-        about: "When off, nothing flashes and marks stay until your next move.",
+        about: "When off, tiles do not slide, and marks show what your last move did.",
         choices: OFF_ON,
         get: |settings| settings.motion.into(),
         set: |settings, choice| settings.motion = choice == 1,
@@ -64,12 +74,13 @@ const SETTINGS: [Setting; 6] = [
 
 #[derive(Default)]
 pub struct SettingsScreen {
-    row: usize,
+    menu: Menu,
 }
 
 impl SettingsScreen {
     fn step(&self, forward: bool, cx: &mut Context) {
-        let (Setting { choices, get, set, .. }, mut settings) = (&SETTINGS[self.row], cx.world.settings);
+        let (Setting { choices, get, set, .. }, mut settings) =
+            (&SETTINGS[self.menu.chosen], cx.world.settings);
         let choice = (get(&settings) + if forward { 1 } else { choices.len() - 1 }) % choices.len();
         set(&mut settings, choice);
         cx.emit(Effect::Configure(settings));
@@ -83,37 +94,49 @@ impl Screen for SettingsScreen {
 
     fn handle(&mut self, event: Event, cx: &mut Context) {
         match event {
-            Event::Key(Key::Up) => self.row = (self.row + SETTINGS.len() - 1) % SETTINGS.len(),
-            Event::Key(Key::Down | Key::Tab) => self.row = (self.row + 1) % SETTINGS.len(),
+            Event::Key(key) if self.menu.key(key, SETTINGS.len()) => {}
             Event::Key(Key::Left) => self.step(false, cx),
             Event::Key(Key::Right | Key::Enter | Key::Char(' ')) => self.step(true, cx),
             Event::Key(key) => cx.usual(key),
-            Event::Pick(row) => {
-                self.row = row % SETTINGS.len();
+            Event::Tap(Tap::Row(row)) => {
+                self.menu.chosen = row % SETTINGS.len();
                 self.step(true, cx);
             }
             _ => {}
         }
     }
 
-    fn draw(&self, page: &mut Page) {
-        let spacing = if page.area.height >= 20 { 2 } else { 1 };
-        let area = page.middle(47, 6 * spacing + 8 - spacing);
-        for ((index, setting), y) in SETTINGS.iter().enumerate().zip((area.y..).step_by(spacing.into())) {
-            let style = page.list_row(Rect { y, height: 1, ..area }, index == self.row, index, Ink::TEXT);
-            page.text(area.x + 2, y, setting.name, style);
-            page.right(
-                area.right() - 1,
-                y,
-                setting.choices[(setting.get)(&page.world.settings)],
-                style.bold(),
+    fn render(&self, frame: &mut Frame, area: Rect) {
+        let (tile, count) = match (area.width, area.height) {
+            (114.., 30..) => ([13, 6], 8),
+            (66.., 20..) => ([7, 3], 8),
+            _ => ([5, 3], 6),
+        };
+        let [menu, about, samples] = Layout::vertical([SETTINGS.len() as u16, 2, tile[1]])
+            .flex(Flex::Center)
+            .spacing(if area.height >= 20 { 2 } else { 1 })
+            .areas(area);
+        let row = |setting: &Setting| {
+            let value =
+                Span::from(setting.choices[(setting.get)(&frame.world.settings)]).style(Ink::TEXT.bold());
+            Row::new([Line::from(setting.name), value.into_right_aligned_line()])
+        };
+        let rows = SETTINGS.iter().map(row).collect();
+        self.menu.render(
+            frame,
+            centered(menu, 48, menu.height),
+            None,
+            rows,
+            &[Fill(1), Length(14), Length(0)],
+        );
+        let text = prose(SETTINGS[self.menu.chosen].about).style(Ink::DIM).centered();
+        frame.render_widget(text, centered(about, 48, about.height));
+        let places = Layout::horizontal(vec![tile[0]; count]).flex(Flex::Center).spacing(1).split(samples);
+        for (step, &place) in places.iter().enumerate() {
+            frame.render_widget(
+                Tile::new(&3u32.pow(step as u32).to_string(), Ink::tile(step), frame.look),
+                place,
             );
-        }
-        page.centred_paragraph(area, area.bottom() - 6, SETTINGS[self.row].about, Ink::DIM);
-        let samples = ((area.width + 1) / 6).min(7);
-        for step in 0..samples {
-            let tile = Rect::new(page.middle(samples * 6 - 1, 0).x + step * 6, area.bottom() - 3, 5, 3);
-            page.tile(tile, &3u32.pow(step.into()).to_string(), Ink::tile(step.into()));
         }
     }
 

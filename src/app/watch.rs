@@ -1,11 +1,13 @@
 //! Watching someone else's game as it is played.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Instant};
+
+use ratatui::{layout::Rect, text::Line};
 
 use crate::{
     model::PlayerId,
     term::Ink,
-    ui::{Context, Dialog, Event, Hint, Page, Pending, Request, Scene, Screen, World},
+    ui::{Context, Dialog, Event, Frame, Hint, Pending, Request, Scene, Screen, World},
 };
 
 pub struct Watch {
@@ -13,12 +15,15 @@ pub struct Watch {
     name: String,
     scenes: Pending<Option<Arc<dyn Scene>>>,
     scene: Option<Arc<dyn Scene>>,
+    /// When the scene's motion began, and when its next frame is due.
+    started: Option<Instant>,
+    due: Option<Instant>,
     gone: bool,
 }
 
 impl Watch {
     pub fn new(player: PlayerId, name: String) -> Self {
-        Self { player, name, scenes: Pending::default(), scene: None, gone: false }
+        Self { player, name, scenes: Pending::default(), scene: None, started: None, due: None, gone: false }
     }
 }
 
@@ -32,18 +37,21 @@ impl Screen for Watch {
             Event::Shown => self.scenes = cx.ask(|reply| Request::Watch(self.player, reply)),
             Event::Answered if let Some(Ok(scene)) = self.scenes.take() => {
                 self.gone = scene.is_none();
+                self.started = (scene.is_some() && cx.world.has_motion()).then_some(cx.world.now);
                 self.scene = scene.or(self.scene.take());
             }
             Event::Key(key) => cx.usual(key),
             _ => {}
         }
+        self.due = self.scene.as_ref().and_then(|scene| scene.wake_at(self.started?, cx.world.now));
     }
 
-    fn draw(&self, page: &mut Page) {
+    fn render(&self, frame: &mut Frame, area: Rect) {
         match &self.scene {
-            Some(scene) => scene.draw(page, &self.name),
+            Some(scene) => scene.render(frame, area, &self.name, self.started),
             None => {
-                page.centred(page.area, page.area.y + 2, &format!("Looking for {}…", self.name), Ink::DIM)
+                let text = Line::styled(format!("Looking for {}…", self.name), Ink::DIM);
+                frame.render_widget(text.centered(), Rect { y: area.y + 2, height: 1, ..area });
             }
         }
         if self.gone {
@@ -52,11 +60,15 @@ impl Screen for Watch {
                 None => ("Nothing to watch", "is in no game that you can watch"),
             };
             let text = format!("{} {has}.\nStay, and you will see their next one.", self.name);
-            Dialog { title, text: &text, room: 0 }.draw(page);
+            Dialog { title, text: &text, room: 0 }.render(frame, area);
         }
     }
 
     fn hints(&self, world: &World) -> Vec<Hint> {
         vec![Hint::BACK, Hint::quit(world)]
+    }
+
+    fn wake_at(&self) -> Option<Instant> {
+        self.due
     }
 }

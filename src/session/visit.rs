@@ -15,7 +15,7 @@ use crate::{
     app::App,
     arcade::Login,
     model::Error,
-    term::{Caps, Display, Input, Key, Look},
+    term::{Caps, Display, Input, Key},
     ui::{Opening, Request},
 };
 
@@ -161,9 +161,9 @@ impl Visit {
     /// The bytes that bring the terminal up to date; `None` while a load is too young to show.
     pub fn frame(&mut self, caps: Caps) -> Option<Vec<u8>> {
         let settings = self.app.world.settings;
-        let look = Look::new(caps, settings.theme, settings.ascii);
+        let look = settings.look(caps);
         (!self.is_loading_unnoticed())
-            .then(|| self.display.frame(look, settings.mouse, |sheet| self.app.draw(sheet, look)))
+            .then(|| self.display.frame(look, settings.mouse, |surface| self.app.render(surface, look)))
     }
 
     /// Closes every screen, and with them every save and request.

@@ -1,8 +1,9 @@
 //! A cell packed into four bytes, and the fewest escape codes that print it.
 
-use std::iter;
-
-use ratatui::style::{Color, Modifier, Style};
+use ratatui::{
+    buffer::Cell,
+    style::{Color, Modifier},
+};
 
 use super::{Ink, theme::Palette};
 
@@ -23,22 +24,28 @@ impl Packed {
     /// A space on the ground ink.
     pub const BLANK: Self = Self(b' ' as u32);
 
-    /// As one client's terminal can show it. Cells that would look alike there become equal.
-    #[inline(always)]
-    pub fn fitted(self, palette: &Palette, unicode: bool) -> Self {
-        let ink = |shift: u32| (self.0 >> shift & 0x3f) as usize;
-        let glyph = match self.0 & GLYPH {
-            ascii @ 0x20..0x7f => ascii,
-            lines_and_blocks @ 0x2500..0x25a0 if unicode => lines_and_blocks,
-            other => safe_glyph(char::from_u32(other).unwrap_or('?'), unicode).into(),
+    /// A cell as one client's terminal can show it. Cells that would look alike there become equal.
+    #[inline]
+    pub fn new(cell: &Cell, palette: &Palette, unicode: bool) -> Self {
+        let ink = |colour, unset: Ink| match colour {
+            Color::Indexed(index) if usize::from(index) < Ink::COUNT => usize::from(index),
+            _ => unset.0.into(),
         };
-        let mut fitted =
-            Self(glyph | u32::from(palette.same_as[ink(22)]) << 22 | self.0 & (UNDERLINE | REVERSE));
-        if !fitted.is_bare() {
-            fitted.0 |= u32::from(palette.same_as[ink(16)]) << 16;
-            fitted.0 |= if palette.may_be_bold[ink(16)] { self.0 & BOLD } else { 0 };
+        let flag = |modifier, bit| if cell.modifier.contains(modifier) { bit } else { 0 };
+        let glyph = match cell.symbol().chars().next().unwrap_or(' ') {
+            ascii @ ' '..='~' => ascii,
+            lines_and_blocks @ '─'..='▟' if unicode => lines_and_blocks,
+            other => safe_glyph(other, unicode),
+        };
+        let background = u32::from(palette.same_as[ink(cell.bg, Ink::GROUND)]) << 22;
+        let mut packed = Self(u32::from(glyph) | background);
+        packed.0 |= flag(Modifier::UNDERLINED, UNDERLINE) | flag(Modifier::REVERSED, REVERSE);
+        if !packed.is_bare() {
+            let foreground = ink(cell.fg, Ink::TEXT);
+            packed.0 |= u32::from(palette.same_as[foreground]) << 16;
+            packed.0 |= if palette.may_be_bold[foreground] { flag(Modifier::BOLD, BOLD) } else { 0 };
         }
-        fitted
+        packed
     }
 
     /// Its colours and attributes, in an order that keeps like backgrounds together.
@@ -57,52 +64,20 @@ impl Packed {
     }
 }
 
-/// A ratatui style, worked out once for many cells.
-#[derive(Clone, Copy)]
-pub struct Brush {
-    style: u32,
-    keeps_background: bool,
-}
-
-impl From<Style> for Brush {
-    #[inline(always)]
-    fn from(style: Style) -> Self {
-        let ink = |colour| match colour {
-            Some(Color::Indexed(index)) => Some(u32::from(index).min(Ink::COUNT as u32 - 1)),
-            _ => None,
-        };
-        let flag = |modifier, bit| if style.add_modifier.contains(modifier) { bit } else { 0 };
-        let attributes = flag(Modifier::BOLD, BOLD)
-            | flag(Modifier::UNDERLINED, UNDERLINE)
-            | flag(Modifier::REVERSED, REVERSE);
-        let colours = ink(style.fg).unwrap_or(Ink::TEXT.0.into()) << 16 | ink(style.bg).unwrap_or(0) << 22;
-        Self { style: colours | attributes, keeps_background: ink(style.bg).is_none() }
-    }
-}
-
-impl Brush {
-    #[inline]
-    pub fn paint(self, glyph: char, over: Packed) -> Packed {
-        let glyph = u16::try_from(glyph).map_or('?'.into(), u32::from);
-        let cell = Packed(glyph | self.style | if self.keeps_background { over.0 & BACKGROUND } else { 0 });
-        if cell.is_bare() { Packed(cell.0 & !(FOREGROUND | BOLD)) } else { cell }
-    }
-}
-
 /// The last line of defence: whatever a view draws, no control code gets out.
 fn safe_glyph(glyph: char, unicode: bool) -> char {
     match glyph {
-        '\u{a0}'.. if unicode && super::is_printable(glyph) => glyph,
+        '\u{a0}'..='\u{ffff}' if unicode && super::is_printable(glyph) => glyph,
         '─' | '━' | '–' | '−' => '-',
-        '│' | '┃' => '|',
+        '│' | '┃' | '║' => '|',
         '╭' | '╮' | '╰' | '╯' | '┌' | '┐' | '└' | '┘' => '+',
         '▀' | '▄' | '█' => '#',
         '·' | '…' => '.',
         '•' | '●' | '★' | '✦' => '*',
         '←' | '‹' | '«' => '<',
         '→' | '›' | '»' | '▸' => '>',
-        '↑' => '^',
-        '↓' => 'v',
+        '↑' | '▲' => '^',
+        '↓' | '▼' => 'v',
         '×' => 'x',
         '∞' => '8',
         _ => '?',
@@ -135,8 +110,12 @@ impl Pen {
     }
 
     fn change_to(&mut self, cell: Packed, palette: &Palette, out: &mut Vec<u8>) {
-        let changes = self.changes_for(cell);
+        let mut changes = self.changes_for(cell);
         self.0 ^= changes;
+        // The Linux console has one flag for bold and bright, so the two are always set together.
+        if palette.is_basic && changes & (BOLD | FOREGROUND) != 0 {
+            changes |= BOLD | FOREGROUND;
+        }
         let switch = |bit, on, off| if cell.0 & bit == 0 { off } else { on };
         let codes = |shift: u32| &palette.codes[(cell.0 >> shift & 0x3f) as usize];
         out.extend_from_slice(b"\x1b[");
@@ -157,18 +136,11 @@ impl Pen {
     }
 
     #[inline]
-    pub fn print(&mut self, cell: Packed, times: usize, palette: &Palette, out: &mut Vec<u8>) {
+    pub fn print(&mut self, cell: Packed, palette: &Palette, out: &mut Vec<u8>) {
         self.select(cell, palette, out);
-        if cell.0 & GLYPH < 0x80 {
-            out.extend(iter::repeat_n(cell.0 as u8, times));
-        } else {
-            let mut bytes = [0; 4];
-            let length = char::from_u32(cell.0 & GLYPH).unwrap_or('?').encode_utf8(&mut bytes).len();
-            for _ in 0..times {
-                // A copy of a fixed size is one instruction, where any other is a call.
-                out.extend_from_slice(&bytes);
-                out.truncate(out.len() - bytes.len() + length);
-            }
+        match char::from_u32(cell.0 & GLYPH).unwrap_or('?') {
+            ascii @ ..='~' => out.push(ascii as u8),
+            other => out.extend(other.encode_utf8(&mut [0; 4]).bytes()),
         }
     }
 }

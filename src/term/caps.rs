@@ -2,7 +2,7 @@
 
 use super::Theme;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Depth {
     Mono,
     Ansi16,
@@ -25,7 +25,7 @@ impl Caps {
 }
 
 /// A terminal's abilities with the player's preferences applied.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Look {
     pub theme: Theme,
     pub depth: Depth,
@@ -39,6 +39,11 @@ impl Look {
             depth: if theme == Theme::Mono { Depth::Mono } else { caps.depth },
             unicode: caps.unicode && !ascii_only,
         }
+    }
+
+    /// Whether shapes can be made of coloured half blocks.
+    pub fn has_blocks(self) -> bool {
+        self.unicode && self.depth != Depth::Mono
     }
 }
 

@@ -3,7 +3,7 @@
 use ratatui::style::{Color, Style};
 
 /// Travels through ratatui as `Color::Indexed`, and fits six bits of a packed cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Ink(pub(super) u8);
 
 impl Ink {
@@ -38,6 +38,11 @@ impl Ink {
 
     pub fn bold(self) -> Style {
         Style::from(self).bold()
+    }
+
+    /// This ink behind whatever is drawn next.
+    pub fn background(self) -> Style {
+        Style::new().bg(self.into())
     }
 
     /// Readable text on a patch of this ink.

@@ -3,17 +3,17 @@
 mod ansi;
 mod caps;
 mod diff;
-mod frame;
+mod display;
 mod ink;
 mod input;
-mod sheet;
+mod surface;
 mod theme;
 
 pub use caps::{Caps, Depth, Environment, Look};
-pub use frame::{Display, printout, window_size};
+pub use display::{Display, printout, window_size};
 pub use ink::Ink;
 pub use input::{Decoder, Input, Key};
-pub use sheet::Sheet;
+pub use surface::Surface;
 pub use theme::Theme;
 
 /// Text that is safe to print: control and direction characters become `?`.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Depth, Ink};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Theme {
     #[default]
@@ -27,11 +27,11 @@ impl Theme {
         match self {
             Self::Dark | Self::Mono => [
                 0x12141a, 0x24272e, 0x4c505a, 0x9da3b0, 0xeceef2, 0xffb84d, 0x6fdc8c, 0xff7b72, 0x5fd0e0, 0xffffff,
-                0x5a6488, 0x2468b8, 0x22b5a5, 0x86cf55, 0xf5d547, 0xf79a3c, 0xf4604c, 0xf25cc1, 0x7d45d8, 0x8ceeff, 0xffe9d2,
+                0x5a6488, 0x2468b8, 0x22b5a5, 0x86cf55, 0xf5d547, 0xff8438, 0x9a36d6, 0xff5fa2, 0xc4202c, 0x8ceeff, 0xffe9d2,
             ],
             Self::Light => [
                 0xfbf9f4, 0xe8e6e1, 0xb4b0a8, 0x5c5953, 0x22201c, 0x9a4200, 0x005f1e, 0xb01010, 0x005f8c, 0x22201c,
-                0xc4bda8, 0x93c2ee, 0x45c7b5, 0x8fd35c, 0xf5d547, 0xf79a3c, 0xc8321f, 0xb81c82, 0x6a35c4, 0x0d5a78, 0x43301c,
+                0xc4bda8, 0x93c2ee, 0x45c7b5, 0x8fd35c, 0xf5d547, 0xff8c42, 0x7a35c4, 0xd1176f, 0x8c1410, 0x0d5a78, 0x43301c,
             ],
             // Blues against oranges, after Okabe and Ito, with neighbours apart in lightness too.
             Self::ColourBlind => [
@@ -107,6 +107,8 @@ pub struct Palette {
     pub codes: [[String; 2]; Ink::COUNT],
     /// Many terminals show the first eight colours brighter when bold, and bold black as grey.
     pub may_be_bold: [bool; Ink::COUNT],
+    /// Whether it is made of the 16 basic colours.
+    pub is_basic: bool,
 }
 
 impl Palette {
@@ -136,6 +138,7 @@ impl Palette {
             same_as: colours.map(first),
             codes: colours.map(|colour| [30, 40].map(|base| code(colour, base))),
             may_be_bold: colours.map(|colour| !matches!(colour, Some(Color::Ansi(c)) if !c.is_bright())),
+            is_basic: colours.iter().any(|colour| matches!(colour, Some(Color::Ansi(_)))),
         }
     }
 }
@@ -194,6 +197,19 @@ mod tests {
                 colours.sort_unstable();
                 colours.dedup();
                 assert_eq!(colours.len(), Ink::TILES + 2, "{theme:?} {depth:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_tiles_from_243_to_2187_differ_by_far() {
+        for theme in Theme::ALL {
+            for depth in COLOURED {
+                let rgb = |step| color_to_rgb(theme.colour(depth, Ink::tile(step).0.into()).unwrap(), VGA);
+                for (RgbColor(r, g, b), next) in [(rgb(5), rgb(6)), (rgb(6), rgb(7))] {
+                    let distance = [r.abs_diff(next.0), g.abs_diff(next.1), b.abs_diff(next.2)];
+                    assert!(distance.map(u32::from).iter().sum::<u32>() >= 150, "{theme:?} {depth:?}");
+                }
             }
         }
     }

@@ -1,12 +1,18 @@
 //! A box over a screen, for a question or an announcement.
 
 use ratatui::{
-    layout::{Margin, Rect},
-    style::Style,
+    layout::{
+        Constraint::{Fill, Length},
+        Layout, Rect,
+    },
+    text::Line,
+    widgets::{Block, BorderType, Clear, Padding},
 };
 
-use super::{Page, wrap};
+use super::{Frame, centered, prose, rows_of};
 use crate::term::Ink;
+
+const WIDTH: u16 = 48;
 
 pub struct Dialog<'a> {
     pub title: &'a str,
@@ -16,16 +22,26 @@ pub struct Dialog<'a> {
 }
 
 impl Dialog<'_> {
-    /// Returns the rows that were kept free.
-    pub fn draw(&self, page: &mut Page) -> Rect {
-        let width = page.middle(46, 0).width;
-        let lines = wrap(self.text, width.saturating_sub(4)).len() as u16;
-        let frame = page.middle(width, lines + self.room + 4);
-        page.fill(frame, ' ', Style::new().bg(Ink::PANEL.into()));
-        page.outline(frame, Ink::ACCENT);
-        let inside = frame.inner(Margin::new(2, 1));
-        page.centred(inside, inside.y, self.title, Ink::ACCENT.bold());
-        let y = page.centred_paragraph(inside, inside.y + 2, self.text, Ink::TEXT);
-        Rect { y, height: self.room, ..inside }
+    /// How wide the text of a dialog over `area` may be.
+    fn text_width(area: Rect) -> u16 {
+        centered(area, WIDTH, 1).width.saturating_sub(4)
+    }
+
+    /// Draws in the middle of `area`, and returns the rows that were kept free.
+    pub fn render(self, frame: &mut Frame, area: Rect) -> Rect {
+        let text = prose(self.text).centered();
+        let outer = centered(area, WIDTH, rows_of(&text, Self::text_width(area)) + self.room + 4);
+        let block = Block::bordered()
+            .border_type(BorderType::Rounded)
+            .border_style(Ink::ACCENT)
+            .style(Ink::PANEL.background())
+            .padding(Padding::horizontal(1));
+        let [title, body, room] =
+            Layout::vertical([Length(2), Fill(1), Length(self.room)]).areas(block.inner(outer));
+        frame.render_widget(Clear, outer);
+        frame.render_widget(block, outer);
+        frame.render_widget(Line::styled(self.title, Ink::ACCENT.bold()).centered(), title);
+        frame.render_widget(text, body);
+        room
     }
 }

@@ -1,8 +1,14 @@
 //! A one-line text box. It takes printable ASCII only.
 
-use ratatui::{layout::Rect, style::Style};
+use ratatui::{
+    buffer::Buffer,
+    layout::Rect,
+    style::Style,
+    text::{Line, Span},
+    widgets::Widget,
+};
 
-use super::{Event, Page};
+use super::Event;
 use crate::term::{Ink, Key};
 
 pub struct Field {
@@ -30,11 +36,14 @@ impl Field {
             self.text.push(typed);
         }
     }
+}
 
-    pub fn draw(&self, page: &mut Page, area: Rect) {
+impl Widget for &Field {
+    fn render(self, area: Rect, buf: &mut Buffer) {
         let hidden = (self.text.len() + 3).saturating_sub(area.width.into()).min(self.text.len());
-        let x = page.text(area.x, area.y, "› ", Ink::ACCENT);
-        let x = page.text(x, area.y, &self.text[hidden..], Ink::TEXT.bold());
-        page.text(x, area.y, " ", Style::from(Ink::ACCENT).reversed());
+        let prompt = Span::styled("› ", Ink::ACCENT);
+        let cursor = Span::styled(" ", Style::from(Ink::ACCENT).reversed());
+        Line::from(vec![prompt, Span::styled(&self.text[hidden..], Ink::TEXT.bold()), cursor])
+            .render(area, buf);
     }
 }

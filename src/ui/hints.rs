@@ -1,13 +1,16 @@
 //! The bar of keys at the foot of every screen.
 
-use ratatui::{layout::Rect, style::Style};
+use ratatui::{
+    buffer::Buffer,
+    layout::{Flex, Layout, Rect},
+    text::{Line, Span},
+    widgets::Widget,
+};
 
-use super::{Page, Tap, World, width};
+use super::{Frame, Tap, World};
 use crate::term::{Ink, Key};
 
-const MAX_ROWS: usize = 2;
-
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub struct Hint {
     keys: &'static str,
     does: &'static str,
@@ -35,38 +38,49 @@ impl Hint {
         Self::new(world.settings.keys.help(), "help", Key::Char('?'))
     }
 
-    fn width(&self) -> u16 {
-        width(self.keys) + 1 + width(self.does)
+    fn line(&self) -> Line<'static> {
+        Line::from(vec![
+            Span::styled(self.keys, Ink::ACCENT.bold()),
+            " ".into(),
+            Span::styled(self.does, Ink::DIM),
+        ])
     }
 }
 
-/// Draws on the last rows of the page's area, and takes them out of it.
-pub fn draw_hints(page: &mut Page, hints: &[Hint]) {
-    // A narrow bar is always two rows, so that the screen above it does not jump.
-    let (gap, rows) = if page.is_narrow() { (2, MAX_ROWS as u16) } else { (3, 1) };
-    page.area.height -= rows;
-    let bar = Rect { y: page.area.bottom(), height: rows, ..page.area };
-    page.fill(bar, ' ', Style::new().bg(Ink::PANEL.into()));
-    let mut rest = hints;
-    for y in bar.top()..bar.bottom() {
-        let (mut fitting, mut used) = (0, 0);
-        for hint in rest {
-            let end = used + hint.width() + if fitting == 0 { 0 } else { gap };
-            if end > bar.width {
-                break;
+/// As many hints as fit, in their order.
+#[derive(Clone, Copy, Hash)]
+pub struct HintBar<'a>(pub &'a [Hint]);
+
+impl HintBar<'_> {
+    pub fn add_taps(self, frame: &mut Frame, area: Rect) {
+        if frame.world.settings.mouse {
+            for (hint, place) in self.places(area) {
+                hint.tap.into_iter().for_each(|key| frame.on_tap(place, Tap::Key(key)));
             }
-            (fitting, used) = (fitting + 1, end);
         }
-        let (row, later) = rest.split_at(fitting);
-        let mut x = bar.x + (bar.width - used) / 2;
-        for hint in row {
-            let after_keys = page.text(x, y, hint.keys, Ink::ACCENT.bold());
-            let end = page.text(after_keys + 1, y, hint.does, Ink::DIM);
-            if let Some(key) = hint.tap {
-                page.hotspot(Rect::new(x, y, end - x, 1), Tap::Key(key));
+    }
+
+    fn places(&self, area: Rect) -> Vec<(Hint, Rect)> {
+        let gap = if area.height > 1 { 2 } else { 3 };
+        let (mut widths, mut places) =
+            (self.0.iter().map(|hint| hint.line().width() as u16).peekable(), Vec::new());
+        for row in area.rows() {
+            let (mut room, mut fitting) = (row.width + gap, Vec::new());
+            while let Some(width) = widths.next_if(|width| width + gap <= room) {
+                room -= width + gap;
+                fitting.push(width);
             }
-            x = end + gap;
+            places.extend_from_slice(&Layout::horizontal(fitting).flex(Flex::Center).spacing(gap).split(row));
         }
-        rest = later;
+        self.0.iter().copied().zip(places).collect()
+    }
+}
+
+impl Widget for HintBar<'_> {
+    fn render(self, area: Rect, buf: &mut Buffer) {
+        buf.set_style(area, Ink::PANEL.background());
+        for (hint, place) in self.places(area) {
+            hint.line().render(place, buf);
+        }
     }
 }

@@ -1,6 +1,14 @@
 //! A screen that only says something. It has no frame, so its text is easy to select and copy.
 
-use super::{Context, Dialog, Effect, Event, Hint, Opening, Page, Screen, World, wrap};
+use ratatui::{
+    layout::{
+        Constraint::{Fill, Length},
+        Layout, Rect,
+    },
+    text::Line,
+};
+
+use super::{Context, Dialog, Effect, Event, Frame, Hint, Opening, Screen, World, centered, prose, rows_of};
 use crate::term::{Ink, Key};
 
 pub struct Notice {
@@ -48,15 +56,16 @@ impl Screen for Notice {
         }
     }
 
-    fn draw(&self, page: &mut Page) {
+    fn render(&self, frame: &mut Frame, area: Rect) {
         if self.is_overlay {
-            Dialog { title: self.title, text: &self.text, room: 0 }.draw(page);
+            Dialog { title: self.title, text: &self.text, room: 0 }.render(frame, area);
             return;
         }
-        let width = page.middle(64, 0).width;
-        let area = page.middle(width, wrap(&self.text, width).len() as u16 + 2);
-        page.centred(area, area.y, self.title, Ink::ACCENT.bold());
-        page.centred_paragraph(area, area.y + 2, &self.text, Ink::TEXT);
+        let (text, width) = (prose(&*self.text).centered(), centered(area, 76, 1).width);
+        let all = centered(area, width, rows_of(&text, width) + 2);
+        let [title, body] = Layout::vertical([Length(2), Fill(1)]).areas(all);
+        frame.render_widget(Line::styled(self.title, Ink::ACCENT.bold()).centered(), title);
+        frame.render_widget(text, body);
     }
 
     fn hints(&self, world: &World) -> Vec<Hint> {

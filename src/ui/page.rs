@@ -1,29 +1,57 @@
-//! The surface that screens draw on. Everything is clipped, so no window size can cause a panic.
+//! Drawing by coordinates, for the screens that are not yet made of widgets.
 
 use ratatui::{
-    layout::{Margin, Rect},
+    layout::Rect,
     style::Style,
-    widgets::{Block, BorderType},
+    widgets::{Clear, Fill, Widget},
 };
 
-use super::World;
-use crate::term::{Depth, Ink, Key, Look, Sheet};
+use super::{Dialog, Field, Frame, Pixels, Sparkles, Tap, TapTarget, Tile, World, highlight};
+use crate::term::{Ink, Key, Look, Surface};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tap {
-    Key(Key),
-    Pick(usize),
+pub struct Sheet<'a>(&'a mut Surface);
+
+impl Sheet<'_> {
+    pub fn widget(&mut self, widget: impl Widget, area: Rect) {
+        self.0.draw(area, None, |area, buffer| widget.render(area, buffer));
+    }
 }
 
-pub type Hotspot = (Rect, Tap);
-
 pub struct Page<'a> {
-    pub sheet: &'a mut Sheet,
+    pub sheet: Sheet<'a>,
     /// The part that is the screen's own, between the header and the keys.
     pub area: Rect,
     pub look: Look,
     pub world: &'a World,
-    pub hotspots: &'a mut Vec<Hotspot>,
+    hotspots: &'a mut Vec<TapTarget>,
+}
+
+pub fn draw_page(frame: &mut Frame, area: Rect, draw: impl FnOnce(&mut Page)) {
+    let Frame { world, look, surface, targets } = frame;
+    draw(&mut Page { sheet: Sheet(surface), area, look: *look, world, hotspots: targets });
+}
+
+pub fn draw_pixels(page: &mut Page, x: u16, y: u16, rows: &[impl AsRef<str>], ink: impl Fn(usize) -> Ink) {
+    let area = Rect::new(x, y, 60, rows.len().div_ceil(2) as u16);
+    let digits = rows.iter().flat_map(|row| row.as_ref().chars()).filter_map(|digit| digit.to_digit(10));
+    let inks: Vec<_> = (0..=digits.max().unwrap_or(0) as usize).map(ink).collect();
+    page.sheet.widget(Pixels { rows, inks: &inks, look: page.look }, area);
+}
+
+impl Dialog<'_> {
+    pub fn draw(self, page: &mut Page) -> Rect {
+        self.render(&mut Frame::new(page.sheet.0, page.world, page.look, page.hotspots), page.area)
+    }
+}
+
+impl Field {
+    pub fn draw(&self, page: &mut Page, area: Rect) {
+        page.sheet.widget(self, Rect { height: 1, ..area });
+    }
+}
+
+pub fn draw_sparkles(page: &mut Page, area: Rect, fallen: u16) {
+    page.sheet.widget(Sparkles { fallen }, area);
 }
 
 impl Page<'_> {
@@ -34,7 +62,7 @@ impl Page<'_> {
 
     /// Whether shapes can be made of coloured half blocks.
     pub fn has_blocks(&self) -> bool {
-        self.look.unicode && self.look.depth != Depth::Mono
+        self.look.has_blocks()
     }
 
     /// A box in the middle of the area, no larger than asked and clear of the sides.
@@ -46,7 +74,8 @@ impl Page<'_> {
 
     /// Returns the column after the text.
     pub fn text(&mut self, x: u16, y: u16, text: &str, style: impl Into<Style>) -> u16 {
-        self.sheet.text(x, y, text, style.into());
+        let span = ratatui::text::Span::styled(text, style);
+        self.sheet.widget(span, Rect::new(x, y, width(text), 1));
         x.saturating_add(width(text))
     }
 
@@ -79,39 +108,17 @@ impl Page<'_> {
     }
 
     /// Replaces whatever was in `area`.
-    #[inline(always)]
     pub fn fill(&mut self, area: Rect, glyph: char, style: impl Into<Style>) {
-        self.sheet.fill(area, glyph, style.into());
+        self.sheet.widget(Clear, area);
+        self.sheet.widget(Fill::new(glyph.to_string()).style(style), area);
     }
 
-    pub fn outline(&mut self, area: Rect, style: impl Into<Style>) {
-        let block = Block::bordered().border_type(BorderType::Rounded).border_style(style);
-        self.sheet.widget(block, area);
-    }
-
-    /// Text on a patch of colour, or in reverse where there is no colour.
     pub fn patch(&self, ink: Ink) -> Style {
-        if self.look.depth == Depth::Mono { Style::new().reversed() } else { ink.patch() }
+        highlight(ink, self.look)
     }
 
-    /// A label on a coloured block, whose top half row is the gap to the block above. Plain
-    /// terminals get a box instead, or a strip where there is no room for one.
     pub fn tile(&mut self, area: Rect, label: &str, ink: Ink) {
-        let below_top = Rect { y: area.y + 1, height: area.height.saturating_sub(1), ..area };
-        let mut style = self.patch(ink);
-        if self.has_blocks() {
-            self.fill(Rect { height: 1, ..area }, '▄', ink);
-            self.fill(below_top, ' ', style);
-        } else if area.height < 3 {
-            self.fill(below_top, ' ', style);
-        } else {
-            if self.look.depth == Depth::Mono {
-                style = Style::new();
-            }
-            self.fill(area.inner(Margin::new(1, 1)), ' ', style);
-            self.outline(area, Ink::DIM);
-        }
-        self.centred(area, area.y + area.height / 2, label, style.bold());
+        self.sheet.widget(Tile::new(label, ink, self.look), area);
     }
 
     /// A row of choices, shifted to keep the chosen one in view. Taps count from `first_pick`.

@@ -1,15 +1,11 @@
 //! Pictures made of half blocks, two pixels to a cell.
 
-use ratatui::{layout::Rect, style::Style};
+use ratatui::{buffer::Buffer, layout::Rect, style::Style, widgets::Widget};
 
-use super::Page;
-use crate::term::Ink;
-
-/// A row has room for one sparkle in each stretch of so many cells.
-const SPARKLE_SPACING: u16 = 13;
+use crate::term::{Ink, Look};
 
 #[rustfmt::skip]
-const FONT: [(char, [&str; 5]); 12] = [
+const FONT: [(char, [&str; 5]); 8] = [
     ('T', ["###", " # ", " # ", " # ", " # "]),
     ('R', ["## ", "# #", "## ", "# #", "# #"]),
     ('I', ["#", "#", "#", "#", "#"]),
@@ -18,10 +14,6 @@ const FONT: [(char, [&str; 5]); 12] = [
     ('B', ["## ", "# #", "## ", "# #", "## "]),
     ('Y', ["# #", "# #", "###", " # ", " # "]),
     ('E', ["###", "#  ", "## ", "#  ", "###"]),
-    ('1', [" # ", "## ", " # ", " # ", "###"]),
-    ('2', ["###", "  #", "###", "#  ", "###"]),
-    ('7', ["###", "  #", "  #", " # ", " # "]),
-    ('8', ["###", "# #", "###", "# #", "###"]),
 ];
 
 /// Rows of pixels that spell a word, each marked with the digit of its letter's place.
@@ -35,43 +27,32 @@ pub fn lettering(word: &str, scale: usize) -> Vec<String> {
     (0..5 * scale).map(|y| row(y / scale)).collect()
 }
 
-/// Each digit in `rows` is a pixel, and picks its ink.
-pub fn draw_pixels(page: &mut Page, x: u16, y: u16, rows: &[impl AsRef<str>], ink: impl Fn(usize) -> Ink) {
-    let pixel = |row: usize, column: usize| {
-        let digit = rows.get(row)?.as_ref().as_bytes().get(column).filter(|byte| byte.is_ascii_digit())?;
-        Some(ink(usize::from(digit - b'0')))
-    };
-    let columns = rows.iter().map(|row| row.as_ref().len()).max().unwrap_or(0);
-    for row in 0..rows.len().div_ceil(2) {
-        for column in 0..columns {
+/// Drawn from the top left of its area. It needs a terminal that shows Unicode.
+pub struct Pixels<'a, Row> {
+    /// Each digit is a pixel, and picks one of the `inks`.
+    pub rows: &'a [Row],
+    pub inks: &'a [Ink],
+    pub look: Look,
+}
+
+impl<Row: AsRef<str>> Widget for Pixels<'_, Row> {
+    fn render(self, area: Rect, buf: &mut Buffer) {
+        let pixel = |row: u16, column: u16| {
+            let digit = self.rows.get(usize::from(row))?.as_ref().as_bytes().get(usize::from(column))?;
+            self.inks.get(char::from(*digit).to_digit(10)? as usize).copied()
+        };
+        for at in area.positions() {
+            let (column, row) = (at.x - area.x, at.y - area.y);
             let (glyph, style) = match (pixel(2 * row, column), pixel(2 * row + 1, column)) {
                 (None, None) => continue,
                 (Some(top), None) => ("▀", top.into()),
                 (None, Some(bottom)) => ("▄", bottom.into()),
-                (Some(top), Some(bottom)) if page.has_blocks() => ("▀", Style::from(top).bg(bottom.into())),
+                (Some(top), Some(bottom)) if self.look.has_blocks() => {
+                    ("▀", Style::from(top).bg(bottom.into()))
+                }
                 (Some(top), Some(_)) => ("█", top.into()),
             };
-            page.text(x + column as u16, y + row as u16, glyph, style);
-        }
-    }
-}
-
-/// Confetti over the empty ground of `area`; each `frame` is a row further down.
-pub fn draw_sparkles(page: &mut Page, area: Rect, frame: u16) {
-    for y in area.top()..area.bottom() {
-        for left in (area.left()..area.right()).step_by(SPARKLE_SPACING.into()) {
-            let place = u32::from(left) << 16 | u32::from(y.wrapping_sub(frame));
-            let noise =
-                ((place.wrapping_mul(0x9e37_79b9) ^ place >> 11).wrapping_mul(0x85eb_ca6b) >> 16) as u16;
-            let (x, noise) = (left + noise % SPARKLE_SPACING, usize::from(noise / SPARKLE_SPACING));
-            // It needs space around it and a long clear run to one side, or it would land among words.
-            let mut is_clear = |before: u16, after: u16| {
-                let from = x.saturating_sub(before);
-                page.sheet.is_blank(from, y, (x - from + 1 + after).into())
-            };
-            if x < area.right() && is_clear(2, 2) && (is_clear(20, 0) || is_clear(0, 20)) {
-                page.text(x, y, ["*", "•", "+", "*"][noise % 4], Ink::tile(2 + noise / 4 % 6));
-            }
+            buf[at].set_symbol(glyph).set_style(style);
         }
     }
 }

@@ -1,8 +1,10 @@
 //! The one trait that screens share: events in, state change and effects out.
 
+use ratatui::layout::Rect;
+
 use std::{sync::Arc, time::Instant};
 
-use super::{Effect, Hint, Job, Page, Pending, Reply, Request, World};
+use super::{Effect, Frame, Hint, Job, Page, Pending, Reply, Request, Tap, World, page::draw_page};
 use crate::{
     model::{Edit, Outcome, Saves},
     term::Key,
@@ -14,6 +16,8 @@ pub enum Event {
     Paste(String),
     /// A tap on something that the screen numbered with `Tap::Pick`.
     Pick(usize),
+    /// A tap on a place that the screen gave to `Frame::on_tap`.
+    Tap(Tap),
     /// The time given by `wake_at` has come.
     Tick,
     /// The screen has come to the top, or a new day has begun.
@@ -30,7 +34,12 @@ pub trait Screen: Send {
 
     fn handle(&mut self, event: Event, cx: &mut Context);
 
-    fn draw(&self, page: &mut Page);
+    /// `area` is the part of the window between the header and the keys.
+    fn render(&self, frame: &mut Frame, area: Rect) {
+        draw_page(frame, area, |page| self.draw(page));
+    }
+
+    fn draw(&self, _: &mut Page) {}
 
     /// The keys that work now, the most useful first.
     fn hints(&self, world: &World) -> Vec<Hint>;

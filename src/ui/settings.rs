@@ -2,13 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::term::{Key, Theme};
+use crate::term::{Caps, Key, Look, Theme};
 
 /// Saved as JSON. Fields that a save lacks take their defaults.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
     pub theme: Theme,
+    /// Saves have always held the dark theme by default, so only this tells that a player wants it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chose_dark: Option<bool>,
     pub ascii: bool,
     pub motion: bool,
     pub keys: KeyLayout,
@@ -19,12 +22,27 @@ pub struct Settings {
 
 impl Settings {
     pub const SLOT: &str = "settings";
+
+    /// `None` follows the terminal's background.
+    pub fn chosen_theme(&self) -> Option<Theme> {
+        Some(self.theme).filter(|&theme| theme != Theme::Dark || self.chose_dark == Some(true))
+    }
+
+    pub fn choose_theme(&mut self, theme: Option<Theme>) {
+        (self.theme, self.chose_dark) = (theme.unwrap_or(Theme::Dark), Some(theme == Some(Theme::Dark)));
+    }
+
+    pub fn look(&self, caps: Caps) -> Look {
+        let fitting = if caps.light { Theme::Light } else { Theme::Dark };
+        Look::new(caps, self.chosen_theme().unwrap_or(fitting), self.ascii)
+    }
 }
 
 impl Default for Settings {
     fn default() -> Self {
         Self {
             theme: Theme::Dark,
+            chose_dark: None,
             ascii: false,
             motion: true,
             keys: KeyLayout::Wasd,
@@ -130,6 +148,7 @@ mod tests {
         let saved = r#"{"theme":"colour-blind","ascii":true,"motion":false,"keys":"vi","mouse":true,"watchable":false}"#;
         let expected = Settings {
             theme: Theme::ColourBlind,
+            chose_dark: None,
             ascii: true,
             motion: false,
             keys: Vi,

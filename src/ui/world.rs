@@ -1,8 +1,10 @@
 //! Everything outside a screen that it may read. The session keeps it current.
 
+use ratatui::layout::Rect;
+
 use std::{sync::Arc, time::Instant};
 
-use super::{Page, Settings};
+use super::{Frame, Settings};
 use crate::model::{Address, DailySecret, Day, Player, PlayerId};
 
 #[derive(Clone)]
@@ -19,7 +21,7 @@ pub struct World {
     pub address: Arc<Address>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Saving {
     Fine,
     /// Held in memory until the database takes it.
@@ -47,10 +49,18 @@ pub trait Scene: Send + Sync {
 
     fn summary(&self) -> String;
 
-    fn draw(&self, page: &mut Page, player: &str);
+    /// `started` is when its motion began, or `None` to show it without any.
+    fn render(&self, frame: &mut Frame, area: Rect, player: &str, started: Option<Instant>);
+
+    /// When its motion next needs a frame.
+    fn wake_at(&self, started: Instant, now: Instant) -> Option<Instant>;
 }
 
 impl World {
+    pub fn has_motion(&self) -> bool {
+        self.settings.motion
+    }
+
     /// How to use a pass that this connection has made.
     pub fn pass_advice(&self) -> Option<String> {
         self.player.new_pass.map(|pass| pass.advice(&self.address))

@@ -11,27 +11,36 @@ fn reopened(rig: &Rig, command: &str) -> Rig {
 }
 
 #[test]
-fn marks_show_at_once_and_fade_and_then_nothing_is_due() {
-    let mut rig = Rig::new(&board("1,1,1,.,.,."));
-    rig.shows("E merges a triplet")
-        .shows("»1«")
-        .keys("a")
-        .shows("*3*")
-        .shows("[")
-        .wait(150)
-        .lacks("*3*")
-        .lacks("[");
-    assert_eq!(rig.visit.wake_at(), None);
+fn a_move_is_answered_at_once_and_then_slides_merges_and_rests() {
+    let mut rig = Rig::new(&board(".,.,1,1,.,1"));
+    let top_row = |rig: &mut Rig| rig.screen().lines().nth(3).unwrap()[..50].trim_end().to_owned();
+    let mut rows = vec![top_row(rig.keys("a").shows("Moves                 1"))];
+    rows.extend((0..4).map(|_| top_row(rig.wait(30))));
+    insta::assert_snapshot!(rows.join("\n"));
+    assert_eq!(rig.wait(30).shows("+3").wait(120).lacks("+3").visit.wake_at(), None);
+}
 
-    rig.configure(|settings| settings.motion = false);
-    assert_eq!(rig.keys("s").shows("[").visit.wake_at(), None);
+#[test]
+fn without_motion_marks_show_what_a_move_did() {
+    let mut rig = Rig::new(&board("1,1,1,.,.,."));
+    rig.configure(|settings| settings.motion = false).shows("E merges a triplet").shows("»1«");
+    assert_eq!(rig.keys("a").shows("*3*").shows("[").visit.wake_at(), None);
+}
+
+#[test]
+fn a_key_that_changes_nothing_says_why() {
+    let mut rig = Rig::new(&board("1,3,.,.,.,."));
+    rig.keys("a").shows("Nothing can fall left.").keys("e").shows("Nothing can merge");
+    rig.keys("s").lacks("Nothing can");
 }
 
 #[test]
 fn winning_offers_to_go_on_and_stray_moves_do_not_dismiss_it() {
     Rig::new(&board("729,729,729,.,.,."))
         .keys("eas")
+        .wait(300)
         .shows("You made 2187")
+        .shows("       2187        ")
         .keys("\r")
         .lacks("You made")
         .keys("s")
@@ -92,7 +101,7 @@ fn nothing_is_saved_before_a_move_or_over_a_save_that_cannot_be_read() {
 #[test]
 fn practice_has_undo_tips_and_its_own_save() {
     let mut rig = Rig::new("2187 --practice");
-    let early = rig.keys("asdw").wait(200).screen();
+    let early = rig.keys("asdw").wait(300).screen();
     let saved = rig.saves();
     rig.keys(&"asdw".repeat(28)).keys("t").shows("Tip: ");
     while rig.saves() != saved {

@@ -63,7 +63,7 @@ fn escape_always_leads_back_to_the_lobby() {
 fn a_large_window_is_centred_and_a_tiny_one_gets_a_notice() {
     let screen = Rig::with(MID_GAME, Saves::new(), Size::new(509, 143), COLOUR).screen();
     let (row, header) = screen.lines().enumerate().find(|(_, line)| !line.is_empty()).unwrap();
-    assert_eq!((row, header.find("TRILOBYTE")), ((143 - 37) / 2, Some((509 - 104) / 2 + 1)));
+    assert_eq!((row, header.find("TRILOBYTE")), ((143 - 60) / 2, Some((509 - 200) / 2 + 1)));
     Rig::with("play", Saves::new(), Size::new(30, 8), COLOUR).shows("Window too small");
     Rig::with("play", Saves::new(), Size::new(1, 1), COLOUR).shows("!");
 }
@@ -81,6 +81,20 @@ fn settings_take_effect_at_once() {
     rig.keys("ssdd\rs\x1b[D").shows("vi (HJKL)").keys("j\r");
     assert!(rig.screen().is_ascii());
     rig.keys("\x1b").keys("kk\r").shows("KHJL move").keys("?").shows("H: fall left");
+}
+
+#[test]
+fn a_light_terminal_gets_the_light_theme_unless_the_player_has_chosen() {
+    let ground = |settings: &str, light, keys| {
+        let saves = Saves::from([(Settings::SLOT.into(), settings.into())]);
+        let mut rig = Rig::with("play", saves, Size::new(80, 24), Caps { light, ..COLOUR });
+        rig.keys(keys).screen();
+        rig.terminal.screen().cell(1, 0).unwrap().bgcolor()
+    };
+    let (dark, light) = (ground("{}", false, ""), ground(r#"{"theme":"light"}"#, false, ""));
+    assert_ne!(dark, light);
+    assert_eq!(ground(r#"{"theme":"dark","keys":"wasd"}"#, true, ""), light);
+    assert_eq!(ground("{}", true, "ssdd\rd"), dark);
 }
 
 #[test]

@@ -2,28 +2,30 @@
 
 use std::time::Instant;
 
+use ratatui::layout::Rect;
+
 use super::{
     pace::Pace,
     rules::{Position, Step, Tile},
     solver,
-    view::{Note, Table},
+    view::{GameView, Motion, Note},
 };
 use crate::{
     term::{Ink, Key},
-    ui::{Context, Event, Hint, Page, Pending, Screen, World},
+    ui::{Context, Event, Frame, Hint, Pending, Screen, World},
 };
 
 pub struct Computer {
     position: Position,
     until: Option<Tile>,
-    marks: Step,
+    motion: Motion,
     pace: Pace,
     next: Pending<(Position, Step)>,
 }
 
 impl Computer {
     pub fn new(position: Position, until: Option<Tile>, world: &World) -> Self {
-        Self { position, until, marks: Step::default(), pace: Pace::new(world), next: Pending::default() }
+        Self { position, until, motion: Motion::default(), pace: Pace::new(world), next: Pending::default() }
     }
 
     fn is_done(&self) -> bool {
@@ -36,14 +38,14 @@ impl Computer {
         if self.next.is_waiting() {
             return;
         }
-        let (position, marks, until) = (self.position.clone(), self.marks, self.until);
+        let (position, until) = (self.position.clone(), self.until);
         self.next = cx.solve(move || {
-            let (mut position, mut marks) = (position.clone(), marks);
+            let (mut position, mut step) = (position.clone(), Step::default());
             for _ in 0..moves {
                 let key = solver::move_toward(&position.standing.board, until);
-                marks = key.and_then(|key| position.press(key)).unwrap_or(marks);
+                step = key.and_then(|key| position.press(key)).unwrap_or(step);
             }
-            (position, marks)
+            (position, step)
         });
     }
 }
@@ -56,10 +58,14 @@ impl Screen for Computer {
     fn handle(&mut self, event: Event, cx: &mut Context) {
         match event {
             Event::Tick => {
-                let moves = self.pace.advance(cx.world.now);
-                self.think(moves, cx);
+                self.motion.tick(cx.world.now);
+                if let Some(moves) = self.pace.tick(cx.world.now) {
+                    self.think(moves, cx);
+                }
             }
-            Event::Answered if let Some(Ok(next)) = self.next.take() => (self.position, self.marks) = next,
+            Event::Answered if let Some(Ok((position, step))) = self.next.take() => {
+                (self.position, self.motion) = (position, self.pace.motion(step, cx.world));
+            }
             Event::Key(Key::Right) => {
                 self.pace.due = None;
                 self.think(1, cx);
@@ -72,10 +78,10 @@ impl Screen for Computer {
         }
     }
 
-    fn draw(&self, page: &mut Page) {
+    fn render(&self, frame: &mut Frame, area: Rect) {
         let state = if self.is_done() { "Finished.".into() } else { self.pace.describe() };
-        Table::watched(&self.position.standing, self.marks, Note::new("Computer:", state, Ink::COOL))
-            .draw(page);
+        let note = Some(Note::new("Computer:", state, Ink::COOL));
+        GameView { note, ..GameView::new(&self.position.standing, &self.motion) }.render(frame, area);
     }
 
     fn hints(&self, world: &World) -> Vec<Hint> {
@@ -89,6 +95,6 @@ impl Screen for Computer {
     }
 
     fn wake_at(&self) -> Option<Instant> {
-        self.pace.due.filter(|_| !self.is_done())
+        self.pace.due.filter(|_| !self.is_done()).into_iter().chain(self.motion.wake_at()).min()
     }
 }

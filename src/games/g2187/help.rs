@@ -1,15 +1,21 @@
 //! The rule in pictures, and the keys in force.
 
-use ratatui::layout::Rect;
-
-use super::{
-    rules::Tile,
-    view::{Cell, draw_cell},
+use ratatui::{
+    layout::{
+        Constraint::{Fill, Length},
+        Layout, Rect, Size,
+    },
+    text::Span,
+    widgets::{Row, Table},
 };
+
+use super::{rules::Tile, tutorial::Tutorial, view::TileView};
 use crate::{
     term::{Ink, Key},
-    ui::{Context, Effect, Event, Hint, Page, Screen, World},
+    ui::{Context, Effect, Event, Frame, Hint, KeyLayout, Screen, World, centered, prose, rows_of},
 };
+
+const KEY_ROWS: u16 = 5;
 
 pub struct Help;
 
@@ -21,52 +27,73 @@ impl Screen for Help {
     fn handle(&mut self, event: Event, cx: &mut Context) {
         match event {
             Event::Key(Key::Enter | Key::Char('?' | ' ' | 'q')) => cx.emit(Effect::Back),
+            Event::Key(Key::Char('t')) => {
+                cx.emit(Effect::Back);
+                cx.push(Tutorial::new(None));
+            }
             Event::Key(key) => cx.usual(key),
             _ => {}
         }
     }
 
-    fn draw(&self, page: &mut Page) {
-        let keys = page.world.settings.keys;
-        let roomy = !page.is_narrow() && page.area.height >= 21;
-        let (tile_height, gap) = if roomy { (3, 1) } else { (2, 0) };
-        let area = page.middle(62, if roomy { 20 } else { 17 });
-        let left = &keys.moves()[1..2];
-        let steps = [
-            ([1, 0, 1, 0, 1, 2], "Before".to_owned()),
-            ([1, 1, 1, 2, 0, 0], format!("{left}: fall left")),
-            ([0, 2, 0, 2, 0, 0], "Three merge".to_owned()),
-        ];
-        let (width, label_width) = if roomy { (5, 20) } else { (3, 15) };
-        let mut y = area.y;
-        for (ranks, caption) in steps {
-            page.text(area.x, y + 1, &caption, Ink::COOL);
-            for (column, rank) in (0..).zip(ranks) {
-                let place = Rect::new(area.x + label_width + column * (width + 1), y, width, tile_height);
-                draw_cell(page, place, Tile::of_rank(rank), Cell::Plain);
-            }
-            y += tile_height;
-        }
-        let rule = format!(
-            "Three equal tiles in a row or column merge into the middle one, and nothing falls again. \
-             Each fall adds a 1 or a 3; {} merges in place and adds none. Make 2187 to win.",
-            keys.merge()
+    fn render(&self, frame: &mut Frame, area: Rect) {
+        let keys = frame.world.settings.keys;
+        let (tile, captions) = match (area.width, area.height) {
+            (110.., 36..) => (Size::new(13, 6), 20),
+            (84.., 27..) => (Size::new(9, 4), 20),
+            (76.., 21..) => (Size::new(7, 3), 20),
+            _ => (Size::new(3, 2), 13),
+        };
+        let rule = prose(
+            "Three equal tiles in a line merge into the middle one, and nothing falls again. \
+             Each fall adds a 1 or a 3. Make 2187 to win.",
         );
-        y = page.paragraph(area, y + 1, &rule, Ink::TEXT) + 1;
-        let list = [
-            (format!("{}, arrows", keys.moves()), "up, left, down, right"),
-            (format!("{}, Space", keys.merge()), "merge in place"),
-            ("R".into(), "restart, after asking"),
-            ("U, T".into(), "undo, tip (in practice)"),
-            ("Ctrl-L".into(), "redraw"),
-        ];
-        for ((keys, does), y) in list.iter().zip(y..area.bottom()) {
-            page.text(area.x, y, keys, Ink::ACCENT.bold());
-            page.text(area.x + label_width - 1 + gap, y, does, Ink::DIM);
-        }
+        let width = captions + 6 * (tile.width + 1) - 1;
+        let rows = [3 * tile.height, rows_of(&rule, width), KEY_ROWS];
+        let all = centered(area, width, rows.iter().sum::<u16>() + 2);
+        let [pictures, text, table] =
+            Layout::vertical([Length(rows[0]), Length(rows[1]), Fill(1)]).spacing(1).areas(all);
+        render_pictures(frame, pictures, tile, keys);
+        frame.render_widget(rule, text);
+        frame.render_widget(key_table(keys, captions), table);
     }
 
     fn hints(&self, _: &World) -> Vec<Hint> {
-        vec![Hint::new("Esc", "back to the game", Key::Esc)]
+        vec![Hint::new("T", "tutorial", Key::Char('t')), Hint::new("Esc", "back to the game", Key::Esc)]
     }
+}
+
+/// One row of a board at three moments of a move, each beside its caption.
+fn render_pictures(frame: &mut Frame, area: Rect, tile: Size, keys: KeyLayout) {
+    let moments = [
+        ("Before".to_owned(), [1, 0, 1, 0, 1, 2]),
+        (format!("{}: fall left", &keys.moves()[1..2]), [1, 1, 1, 2, 0, 0]),
+        ("Three merge".to_owned(), [0, 2, 0, 2, 0, 0]),
+    ];
+    for ((caption, ranks), row) in
+        moments.into_iter().zip(Layout::vertical([tile.height; 3]).areas::<3>(area))
+    {
+        let [left, tiles] = Layout::horizontal([Fill(1), Length(6 * (tile.width + 1) - 1)]).areas(row);
+        frame.render_widget(
+            Span::styled(caption, Ink::COOL),
+            Rect { y: left.y + tile.height / 2, height: 1, ..left },
+        );
+        for (rank, place) in
+            ranks.into_iter().zip(Layout::horizontal([tile.width; 6]).spacing(1).areas::<6>(tiles))
+        {
+            frame.render_widget(TileView::new(Tile::of_rank(rank), frame.look), place);
+        }
+    }
+}
+
+fn key_table(keys: KeyLayout, first_column: u16) -> Table<'static> {
+    let rows: [_; KEY_ROWS as usize] = [
+        (format!("{}, arrows", keys.moves()), "up, left, down, right"),
+        (format!("{}, Space", keys.merge()), "merge with no new tile"),
+        ("R".into(), "restart, after asking"),
+        ("U, T".into(), "undo, tip (in practice)"),
+        ("Ctrl-L".into(), "redraw"),
+    ];
+    let row = |(keys, does)| Row::new([Span::styled(keys, Ink::ACCENT.bold()), Span::styled(does, Ink::DIM)]);
+    Table::new(rows.map(row), [Length(first_column - 1), Fill(1)])
 }

@@ -9,6 +9,7 @@ mod replay;
 mod rules;
 mod screen;
 mod solver;
+mod tutorial;
 mod view;
 
 use clap::{Args, FromArgMatches};

@@ -2,13 +2,16 @@
 
 use std::time::{Duration, Instant};
 
+use super::{rules::Step, view::Motion};
 use crate::{
     term::Key,
     ui::{Hint, World},
 };
 
 /// Milliseconds to a frame, and moves in it. High speeds skip moves instead of adding frames.
-const SPEEDS: [(u64, usize); 5] = [(600, 1), (200, 1), (80, 1), (80, 3), (80, 8)];
+const SPEEDS: [(u64, usize); 5] = [(700, 1), (300, 1), (80, 1), (80, 3), (80, 8)];
+/// At faster speeds, the next move would come before the tiles had landed.
+const FASTEST_WITH_MOTION: usize = 1;
 
 pub struct Pace {
     speed: usize,
@@ -18,16 +21,21 @@ pub struct Pace {
 
 impl Pace {
     pub fn new(world: &World) -> Self {
-        let mut pace = Self { speed: 1, due: None };
-        pace.advance(world.now);
+        let mut pace = Self { speed: 1, due: Some(world.now) };
+        pace.tick(world.now);
         pace
     }
 
-    /// Returns how many moves to make now.
-    pub fn advance(&mut self, now: Instant) -> usize {
+    /// Returns how many moves to make now, if any are due.
+    pub fn tick(&mut self, now: Instant) -> Option<usize> {
         let (milliseconds, moves) = SPEEDS[self.speed];
-        self.due = Some(now + Duration::from_millis(milliseconds));
-        moves
+        *self.due.as_mut().filter(|due| **due <= now)? = now + Duration::from_millis(milliseconds);
+        Some(moves)
+    }
+
+    pub fn motion(&self, step: Step, world: &World) -> Motion {
+        let has_time = self.due.is_none() || self.speed <= FASTEST_WITH_MOTION;
+        if has_time { Motion::new(step, world) } else { Motion::default() }
     }
 
     /// Returns whether the key was one of the pace's.

@@ -2,15 +2,17 @@
 
 use std::time::Instant;
 
+use ratatui::layout::Rect;
+
 use super::{
     pace::Pace,
-    rules::{Game, Record},
-    view::{Note, Table},
+    rules::{Game, Record, Standing},
+    view::{GameView, Motion, Note},
 };
 use crate::{
     model::counted,
     term::{Ink, Key},
-    ui::{Context, Event, Hint, Notice, Page, Screen, World},
+    ui::{Context, Event, Frame, Hint, Notice, Screen, World},
 };
 
 pub struct Replay {
@@ -18,14 +20,16 @@ pub struct Replay {
     name: String,
     /// How to share it, if it is stored.
     link: String,
-    at: usize,
+    /// The game at the move that is shown.
+    standing: Standing,
+    motion: Motion,
     /// Made when first shown, since it needs the time.
     pace: Option<Pace>,
 }
 
 impl Replay {
     pub fn new(game: Game, name: String, link: String) -> Self {
-        Self { game, name, link, at: 0, pace: None }
+        Self { standing: game.after(0).0.standing, game, name, link, motion: Motion::default(), pace: None }
     }
 
     pub fn open(record: &str, name: String, link: String) -> Option<Box<dyn Screen>> {
@@ -39,44 +43,55 @@ impl Screen for Replay {
     }
 
     fn handle(&mut self, event: Event, cx: &mut Context) {
-        let (now, end) = (cx.world.now, self.game.standing().moves);
+        let (now, at, end) = (cx.world.now, self.standing.moves, self.game.standing().moves);
         let pace = self.pace.get_or_insert_with(|| Pace::new(cx.world));
+        let mut target = at;
         match event {
-            Event::Tick => self.at = (self.at + pace.advance(now)).min(end),
+            Event::Tick => {
+                self.motion.tick(now);
+                target += pace.tick(now).unwrap_or(0);
+            }
             Event::Key(key @ (Key::Left | Key::Right)) => {
                 pace.due = None;
-                self.at = if key == Key::Left { self.at.saturating_sub(1) } else { (self.at + 1).min(end) };
+                target = if key == Key::Left { at.saturating_sub(1) } else { at + 1 };
             }
             Event::Key(Key::Char('c')) if !self.link.is_empty() => {
                 cx.push(Notice::new("Share this replay", &self.link))
             }
-            Event::Key(Key::Home | Key::Char('b')) => self.at = 0,
-            Event::Key(Key::End | Key::Char('f')) => self.at = end,
+            Event::Key(Key::Home | Key::Char('b')) => target = 0,
+            Event::Key(Key::End | Key::Char('f')) => target = end,
             Event::Key(key) => {
                 if !pace.key(key, now) {
                     cx.usual(key);
-                } else if self.at == end && pace.due.is_some() {
-                    self.at = 0;
+                } else if at == end && pace.due.is_some() {
+                    target = 0;
                 }
             }
             _ => {}
         }
-        if self.at == end {
+        if target.min(end) != at {
+            let (position, step) = self.game.after(target);
+            self.standing = position.standing;
+            self.motion = if target == at + 1 { pace.motion(step, cx.world) } else { Motion::default() };
+        }
+        if target >= end {
             pace.due = None;
         }
     }
 
-    fn draw(&self, page: &mut Page) {
-        let (position, step) = self.game.after(self.at);
-        let end = self.game.standing().moves;
+    fn render(&self, frame: &mut Frame, area: Rect) {
+        let (at, end) = (self.standing.moves as u64, self.game.standing().moves as u64);
         let state = match &self.pace {
-            Some(pace) if self.at < end => pace.describe(),
-            _ => format!("The end, after {}.", counted(end as u64, "move")),
+            Some(pace) if at < end => pace.describe(),
+            _ => format!("The end, after {}.", counted(end, "move")),
         };
-        let table =
-            Table::watched(&position.standing, step, Note::new(format!("{}:", self.name), state, Ink::COOL));
-        let under = Table { footer: &self.link, ..table }.draw(page);
-        page.bar(under, self.at as u64, end as u64, Ink::COOL);
+        let view = GameView {
+            note: Some(Note::new(format!("{}:", self.name), state, Ink::COOL)),
+            footer: &self.link,
+            progress: Some((at, end)),
+            ..GameView::new(&self.standing, &self.motion)
+        };
+        view.render(frame, area);
     }
 
     fn hints(&self, _: &World) -> Vec<Hint> {
@@ -90,6 +105,6 @@ impl Screen for Replay {
     }
 
     fn wake_at(&self) -> Option<Instant> {
-        self.pace.as_ref()?.due
+        self.pace.as_ref()?.due.into_iter().chain(self.motion.wake_at()).min()
     }
 }

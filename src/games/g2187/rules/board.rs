@@ -2,11 +2,13 @@
 
 use std::array;
 
+use serde::{Deserialize, Serialize};
+
 pub const SIDE: usize = 6;
 const CELLS: usize = SIDE * SIDE;
 
 /// Rank 0 is an empty cell, and rank `n` is the tile 3^(n-1).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Tile(u8);
 
 impl Tile {
@@ -30,7 +32,7 @@ impl Tile {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Move {
     Up,
     Left,
@@ -60,6 +62,17 @@ impl Move {
         })
     }
 
+    /// The next cell this way, which must be on the board.
+    fn neighbour(self, cell: usize) -> usize {
+        match self {
+            Self::Up => cell - SIDE,
+            Self::Left => cell - 1,
+            Self::Down => cell + SIDE,
+            Self::Right => cell + 1,
+            Self::Merge => cell,
+        }
+    }
+
     /// The direction in which triplets across this move are sought.
     fn across(self) -> Self {
         if matches!(self, Self::Up | Self::Down) { Self::Left } else { Self::Up }
@@ -67,7 +80,7 @@ impl Move {
 }
 
 /// Where one key's triplets merged: a bit for each middle cell.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Merges {
     in_rows: u64,
     in_columns: u64,
@@ -96,8 +109,47 @@ impl Merges {
 }
 
 /// Cells count from the top left, row by row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(from = "Rows", into = "Rows")]
 pub struct Board(pub(super) [Tile; CELLS]);
+
+impl Default for Board {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
+impl From<[Tile; CELLS]> for Board {
+    fn from(tiles: [Tile; CELLS]) -> Self {
+        Self(tiles)
+    }
+}
+
+/// Serde takes no array as long as a whole board.
+type Rows = [[Tile; SIDE]; SIDE];
+
+impl From<Rows> for Board {
+    fn from(rows: Rows) -> Self {
+        Self(array::from_fn(|cell| rows.as_flattened()[cell]))
+    }
+}
+
+impl From<Board> for Rows {
+    fn from(board: Board) -> Self {
+        array::from_fn(|row| array::from_fn(|column| board.0[row * SIDE + column]))
+    }
+}
+
+/// The cells that one tile passes in one move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Path {
+    pub tile: Tile,
+    pub from: usize,
+    /// Where its fall ends.
+    pub landing: usize,
+    /// The middle of its triplet if it merges, and else where it landed.
+    pub end: usize,
+}
 
 /// A board after a key and before the new tile.
 #[derive(Clone, Copy, Debug)]
@@ -135,6 +187,19 @@ impl Board {
         shift.merge(key);
         shift.merge(key.across());
         shift
+    }
+
+    /// Where a key takes each tile, those nearest the wall first.
+    pub fn paths(&self, key: Move) -> impl Iterator<Item = Path> {
+        let merges = self.shift(key).merges;
+        (0..SIDE).map(move |line| key.line(line)).flat_map(move |cells| {
+            let occupied = cells.into_iter().filter(|&cell| self.0[cell] != Tile::EMPTY);
+            occupied.zip(cells).map(move |(from, fallen)| {
+                let landing = if key == Move::Merge { from } else { fallen };
+                let end = merges.inward(landing).map_or(landing, |way| way.neighbour(landing));
+                Path { tile: self.0[from], from, landing, end }
+            })
+        })
     }
 }
 

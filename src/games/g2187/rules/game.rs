@@ -1,8 +1,9 @@
 //! A game is its seed and its key log. Undo and replays follow from that.
 
 use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
+use serde::{Deserialize, Serialize};
 
-use super::{Board, Merges, Move, Tile};
+use super::{Board, Merges, Move, Path, Tile};
 
 /// Bounds the size of a save. The solver's longest games are a tenth of this.
 const MAX_MOVES: usize = 500_000;
@@ -10,7 +11,7 @@ const MAX_MOVES: usize = 500_000;
 const CHECKPOINT_EVERY: usize = 64;
 
 /// All that a player can see of a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Standing {
     pub board: Board,
     pub score: u64,
@@ -28,11 +29,20 @@ impl Standing {
 }
 
 /// What one key did.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Step {
+    pub before: Board,
+    /// `None` at the start of a game.
+    pub key: Option<Move>,
     pub merges: Merges,
     /// The new tile and its cell.
     pub spawn: Option<(usize, Tile)>,
+}
+
+impl Step {
+    pub fn paths(&self) -> impl Iterator<Item = Path> {
+        self.key.into_iter().flat_map(|key| self.before.paths(key))
+    }
 }
 
 /// A standing with the generator that decides what comes next.
@@ -62,7 +72,8 @@ impl Position {
             return None;
         }
         self.standing = Standing { board: shift.board, score: score + shift.points, moves: moves + 1 };
-        Some(Step { merges: shift.merges, spawn: if key == Move::Merge { None } else { self.spawn() } })
+        let spawn = if key == Move::Merge { None } else { self.spawn() };
+        Some(Step { before: board, key: Some(key), merges: shift.merges, spawn })
     }
 
     /// Uses the generator's raw output: `rand`'s range sampling may change, and saves must not.

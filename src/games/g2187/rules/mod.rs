@@ -7,6 +7,6 @@ mod record;
 #[cfg(test)]
 pub mod tests;
 
-pub use board::{Board, Merges, Move, SIDE, Tile};
+pub use board::{Board, Merges, Move, Path, SIDE, Tile};
 pub use game::{Game, Position, Standing, Step};
 pub use record::Record;

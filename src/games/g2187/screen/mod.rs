@@ -1,28 +1,25 @@
 //! The screen on which a person plays: its state and its keys.
 
-mod draw;
+mod render;
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{sync::Arc, time::Instant};
+
+use ratatui::layout::Rect;
 
 use super::{
     help::Help,
     replay::Replay,
     rules::{Board, Game, Move, Step, Tile},
     solver,
-    view::Snapshot,
+    view::{Confetti, GameKind, Motion, Snapshot, key_name, move_for, why_not},
 };
 use crate::{
     games::{Attempt, Save},
     model::Result,
     term::Key,
-    ui::{Context, Event, Hint, Notice, Page, Pending, Request, Screen, World},
+    ui::{Context, Event, Frame, Hint, Notice, Pending, Request, Screen, World},
 };
 
-const MARKS_LAST: Duration = Duration::from_millis(130);
-const CONFETTI_FRAME: Duration = Duration::from_millis(90);
 /// Tiles below 27 come too soon to be news.
 const FIRST_MILESTONE: Tile = Tile::of_rank(4);
 const MILESTONE_LASTS_MOVES: usize = 12;
@@ -39,13 +36,10 @@ pub struct Play {
     attempt: Attempt<Game>,
     /// The seed and the board that the player asked for, which a restart uses again.
     setup: Option<(Option<u64>, Option<Board>)>,
-    /// What the last key did, while that is shown.
-    marks: Step,
-    marks_until: Option<Instant>,
+    motion: Motion,
     /// The move on which the highest tile was made.
     milestone: Option<usize>,
-    /// Frames left, and when the next is due.
-    confetti: Option<(u16, Instant)>,
+    confetti: Confetti,
     question: Option<Question>,
     /// Shown until the next move.
     message: Option<String>,
@@ -69,10 +63,9 @@ impl Play {
         Self {
             attempt,
             setup: None,
-            marks: Step::default(),
-            marks_until: None,
+            motion: Motion::default(),
             milestone: None,
-            confetti: None,
+            confetti: Confetti::default(),
             question: None,
             message: None,
             tip: Pending::default(),
@@ -86,11 +79,7 @@ impl Play {
         let under_way = !finished && self.attempt.game().standing().moves > 0;
         let (practice, daily) = (self.attempt.can_undo(), self.is_daily());
         match key {
-            Key::Up => self.press(Move::Up, cx),
-            Key::Left => self.press(Move::Left, cx),
-            Key::Down => self.press(Move::Down, cx),
-            Key::Right => self.press(Move::Right, cx),
-            Key::Char(' ') => self.press(Move::Merge, cx),
+            _ if let Some(key) = move_for(key) => self.press(key, cx),
             Key::Char('?') => cx.push(Help),
             Key::Char('u') | Key::Backspace if practice => self.undo(cx),
             Key::Char('t') | Key::Tab if practice => {
@@ -121,7 +110,9 @@ impl Play {
     fn answer(&mut self, question: Question, key: Key, cx: &mut Context) {
         self.question = None;
         match (question, key) {
-            (Question::GoOn, Key::Enter | Key::Esc | Key::Char('y' | 'c')) => self.confetti = None,
+            (Question::GoOn, Key::Enter | Key::Esc | Key::Char('y' | 'c')) => {
+                self.confetti = Confetti::default()
+            }
             (Question::GoOn, Key::Char('r' | 'q')) => self.key(key, cx),
             // Someone playing fast is still pressing keys, and should not miss the moment.
             (Question::GoOn, _) => self.question = Some(question),
@@ -133,26 +124,28 @@ impl Play {
 
     fn press(&mut self, key: Move, cx: &mut Context) {
         let highest = self.attempt.game().standing().board.highest();
-        let Some(step) = self.attempt.play(key.letter(), cx, |game| game.press(key)) else { return };
+        let Some(step) = self.attempt.play(key.letter(), cx, |game| game.press(key)) else {
+            self.message = (!self.attempt.is_finished()).then(|| why_not(key).into());
+            return;
+        };
         self.show(step, cx.world);
         let standing = *self.attempt.game().standing();
         let made = standing.board.highest();
         if made > highest && made >= FIRST_MILESTONE {
             self.milestone = Some(standing.moves);
-            let frames = if made >= Tile::GOAL { 40 } else { 2 * u16::from(made.rank()) - 2 };
-            self.confetti = cx.world.settings.motion.then(|| (frames, cx.world.now + CONFETTI_FRAME));
+            self.confetti = Confetti::for_tile(made, cx.world);
         }
         if made == Tile::GOAL && highest < made && !standing.is_over() {
             self.question = Some(Question::GoOn);
         }
-        self.broadcast(cx);
+        self.broadcast(step, cx);
     }
 
     fn undo(&mut self, cx: &mut Context) {
         if self.attempt.undo(cx, Game::undo) {
             self.show(Step::default(), cx.world);
             self.milestone = None;
-            self.broadcast(cx);
+            self.broadcast(Step::default(), cx);
         }
     }
 
@@ -162,8 +155,8 @@ impl Play {
             *self = Self::custom(seed, board);
         }
         self.show(Step::default(), cx.world);
-        (self.milestone, self.confetti) = (None, None);
-        self.broadcast(cx);
+        (self.milestone, self.confetti) = (None, Confetti::default());
+        self.broadcast(Step::default(), cx);
     }
 
     fn is_daily(&self) -> bool {
@@ -171,42 +164,29 @@ impl Play {
     }
 
     fn show(&mut self, step: Step, world: &World) {
-        self.marks = step;
-        self.marks_until = world.settings.motion.then(|| world.now + MARKS_LAST);
+        self.motion = Motion::new(step, world);
         (self.message, self.tip) = (None, Pending::default());
-        self.let_confetti_fall(world.now);
     }
 
-    fn tick(&mut self, now: Instant) {
-        if self.marks_until.take_if(|until| *until <= now).is_some() {
-            self.marks = Step::default();
-        }
-        self.let_confetti_fall(now);
-    }
-
-    /// A step that is nearly due goes in the frame that is being drawn anyway, and keeps its pace.
-    fn let_confetti_fall(&mut self, now: Instant) {
-        if let Some((frames, due)) = self.confetti.take_if(|(_, due)| *due <= now + CONFETTI_FRAME / 2) {
-            self.confetti = (frames > 1).then(|| (frames - 1, due.max(now) + CONFETTI_FRAME));
-        }
-    }
-
-    fn broadcast(&self, cx: &mut Context) {
+    fn broadcast(&self, step: Step, cx: &mut Context) {
         if !self.is_daily() {
-            let snapshot = Snapshot { standing: *self.attempt.game().standing(), marks: self.marks };
+            let kind = match self.attempt.is_ranked() {
+                true => GameKind::Ranked,
+                false if self.attempt.can_undo() => GameKind::Practice,
+                false => GameKind::SetUp,
+            };
+            let snapshot = Snapshot { standing: *self.attempt.game().standing(), step, kind };
             cx.tell(Request::Broadcast(Some(Arc::new(snapshot))));
         }
     }
 
     fn tip(&mut self, tip: Result<Option<Move>>, world: &World) {
-        let keys = world.settings.keys;
         self.message = Some(match tip {
             Err(error) => error.to_string(),
             Ok(None) => "No move is left.".into(),
-            Ok(Some(Move::Merge)) => format!("Tip: merge in place ({})", keys.merge()),
             Ok(Some(key)) => {
-                let way = ["↑ up", "← left", "↓ down", "→ right"][key as usize];
-                format!("Tip: {way} ({})", &keys.moves()[key as usize..][..1])
+                let what = ["up", "left", "down", "right", "merge"][key as usize];
+                format!("Tip: {what}, with {}.", key_name(key, world))
             }
         });
     }
@@ -221,11 +201,14 @@ impl Screen for Play {
         match (event, self.question) {
             (Event::Key(key), Some(question)) => self.answer(question, key, cx),
             (Event::Key(key), None) => self.key(key, cx),
-            (Event::Tick, _) => self.tick(cx.world.now),
+            (Event::Tick, _) => {
+                self.motion.tick(cx.world.now);
+                self.confetti.tick(cx.world.now);
+            }
             (Event::Shown, _) => {
                 self.attempt.follow_day(cx);
                 self.question.take_if(|_| self.attempt.is_finished());
-                self.broadcast(cx);
+                self.broadcast(Step::default(), cx);
             }
             (Event::Closing, _) => cx.tell(Request::Broadcast(None)),
             (Event::Answered, _) => {
@@ -238,8 +221,8 @@ impl Screen for Play {
         }
     }
 
-    fn draw(&self, page: &mut Page) {
-        draw::draw(self, page);
+    fn render(&self, frame: &mut Frame, area: Rect) {
+        render::render(self, frame, area);
     }
 
     fn hints(&self, world: &World) -> Vec<Hint> {
@@ -283,6 +266,6 @@ impl Screen for Play {
     }
 
     fn wake_at(&self) -> Option<Instant> {
-        self.marks_until.into_iter().chain(self.confetti.map(|(_, due)| due)).min()
+        self.motion.wake_at().into_iter().chain(self.confetti.wake_at()).min()
     }
 }

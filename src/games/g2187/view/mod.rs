@@ -1,206 +1,145 @@
 //! The board with its figures, as players, watchers and replays all see it.
 
-mod tiles;
+mod board;
+mod confetti;
+mod grid;
+mod keys;
+mod motion;
+mod panel;
+mod snapshot;
+mod tile;
 
-use ratatui::layout::{Rect, Size};
-
-pub use self::tiles::{Cell, draw_cell};
-use super::rules::{Merges, SIDE, Standing, Step, Tile};
-use crate::{
-    model::{counted, grouped},
-    term::Ink,
-    ui::{Page, Scene},
+use ratatui::{
+    layout::{
+        Constraint::{Fill, Length},
+        Layout, Rect, Size,
+    },
+    text::Line,
 };
 
-pub const RULE: &str = "Three equal tiles in a line merge into the middle one.";
-const PANEL_WIDTH: u16 = 23;
-const PANEL_GAP: u16 = 4;
-/// Largest first. Each is roughly square on screen, but for the last.
-const TILE_SIZES: [Size; 4] = [Size::new(11, 5), Size::new(7, 3), Size::new(5, 3), Size::new(5, 2)];
+use self::panel::{FigureView, Ladder, NoteView};
+pub use self::{
+    board::BoardView,
+    confetti::Confetti,
+    keys::{key_name, move_for, why_not},
+    motion::Motion,
+    panel::{Figure, Note},
+    snapshot::{GameKind, Snapshot},
+    tile::TileView,
+};
+use super::rules::{Board, Merges, Standing};
+use crate::{
+    term::Ink,
+    ui::{Digits, Frame, centered, gauge},
+};
 
-pub struct Note {
-    heading: String,
-    text: String,
-    ink: Ink,
-    is_loud: bool,
-}
+/// The width of the panel beside the board, with the gap to it, in a usual and in a very wide window.
+const PANELS: [(u16, u16); 2] = [(23, 4), (31, 7)];
+/// Beside a board of so many rows, the panel has a title and cards.
+const TALL: u16 = 30;
 
-impl Note {
-    pub fn new(heading: impl Into<String>, text: impl Into<String>, ink: Ink) -> Self {
-        Self { heading: heading.into(), text: text.into(), ink, is_loud: false }
-    }
-
-    /// For news that must not be missed.
-    pub fn loud(self) -> Self {
-        Self { is_loud: true, ..self }
-    }
-}
-
-pub struct Table<'a> {
-    pub standing: &'a Standing,
-    pub marks: Step,
-    /// Whether the marks are about to fade, and so may be loud.
-    pub flash: bool,
-    /// What the merge key would do.
+/// A whole screen around one board. Only the parts of it that have changed are drawn again.
+pub struct GameView<'a> {
+    pub board: &'a Board,
+    pub motion: &'a Motion,
+    /// The triplets to mark as ready for the merge key.
     pub ready: Merges,
-    pub best: Option<u64>,
+    /// Three fit.
+    pub figures: Vec<Figure>,
     pub note: Option<Note>,
     /// The line under the board. On a phone the note takes its place.
     pub footer: &'a str,
+    /// A bar under the board: how much is done, and of how much.
+    pub progress: Option<(u64, u64)>,
 }
 
-impl<'a> Table<'a> {
-    /// A game that someone else is playing.
-    pub fn watched(standing: &'a Standing, marks: Step, note: Note) -> Self {
+impl<'a> GameView<'a> {
+    /// With the score and the moves as its figures, and nothing to say.
+    pub fn new(standing: &'a Standing, motion: &'a Motion) -> Self {
         Self {
-            standing,
-            marks,
-            flash: false,
+            board: &standing.board,
+            motion,
             ready: Merges::default(),
-            best: None,
-            note: Some(note),
-            footer: RULE,
+            figures: vec![Figure::score(standing), Figure::moves(standing)],
+            note: None,
+            footer: "",
+            progress: None,
         }
     }
 
-    /// Returns the free row under the board.
-    pub fn draw(&self, page: &mut Page) -> Rect {
-        let beside = !page.is_narrow();
-        let extra = if beside { Size::new(PANEL_GAP + PANEL_WIDTH + 2, 2) } else { Size::new(2, 4) };
-        let board_size =
-            |tile: Size| Size::new((tile.width + 1) * SIDE as u16 - 1, tile.height * SIDE as u16);
-        let fits = |tile: &Size| {
-            let board = board_size(*tile);
-            board.width + extra.width <= page.area.width && board.height + extra.height <= page.area.height
+    pub fn render(self, frame: &mut Frame, area: Rect) {
+        if frame.is_narrow() { self.render_narrow(frame, area) } else { self.render_wide(frame, area) }
+    }
+
+    fn render_wide(&self, frame: &mut Frame, area: Rect) {
+        let (panel_width, gap) = PANELS[usize::from(area.width >= 150)];
+        let room = Size::new(area.width.saturating_sub(panel_width + gap + 2), area.height.saturating_sub(2));
+        let size = BoardView::size(room);
+        let all = centered(area, size.width + gap + panel_width, size.height + 2);
+        let [top, bar, footer] = Layout::vertical([Fill(1), Length(1), Length(1)]).areas(all);
+        let [board, panel] = Layout::horizontal([Fill(1), Length(panel_width)]).spacing(gap).areas(top);
+        self.render_board(frame, board);
+        frame.render_cached(Line::styled(self.footer, Ink::DIM), footer);
+        self.render_progress(frame, Rect { width: board.width, ..bar });
+        self.render_panel(frame, panel);
+    }
+
+    fn render_panel(&self, frame: &mut Frame, area: Rect) {
+        let (look, count) = (frame.look, self.figures.len() as u16);
+        // The rows of the title, of a figure, between two figures, and of the ladder.
+        let (title, figure, spacing, ladder) = match area.height {
+            TALL.. if look.unicode => (6, 3, 0, 6),
+            18.. => (1, 1, 1, 2),
+            _ => (0, 1, 0, 2),
         };
-        let tile = TILE_SIZES.into_iter().find(fits).unwrap_or(TILE_SIZES[3]);
-        let Size { width, height } = board_size(tile);
-        if beside {
-            let all = page.middle(width + PANEL_GAP + PANEL_WIDTH, height + 2);
-            self.draw_board(page, all.x, all.y, tile);
-            self.draw_panel(page, Rect::new(all.right() - PANEL_WIDTH, all.y, PANEL_WIDTH, height));
-            let under = Rect::new(all.x, all.y + height, width, 1);
-            page.text(all.x, under.y + 1, self.footer, Ink::DIM);
-            under
-        } else {
-            let all = page.middle(width, height + 5);
-            self.draw_figures(page, all);
-            self.draw_board(page, all.x, all.y + 2, tile);
-            let under = Rect::new(all.x, all.y + 2 + height, width, 1);
-            let text_area =
-                Rect { height: page.area.bottom().saturating_sub(under.y), y: under.y, ..page.middle(60, 0) };
-            let (text, ink) = match &self.note {
-                Some(note) => (format!("{} {}", note.heading, note.text), note.ink),
-                None => (self.footer.into(), Ink::DIM),
-            };
-            let lines = crate::ui::wrap(text.trim(), text_area.width).len() as u16;
-            page.centred_paragraph(
-                text_area,
-                under.y + u16::from(text_area.height > lines),
-                text.trim(),
-                ink,
-            );
-            if text_area.height > lines { under } else { Rect::ZERO }
+        let figures = (count * (figure + spacing)).saturating_sub(spacing);
+        let [title, figures, _, ladder, _, note] =
+            Layout::vertical([Length(title), Length(figures), Length(1), Length(ladder), Length(1), Fill(1)])
+                .areas(area);
+        if title.height > 1 {
+            frame.render_cached(Digits::large("2187").style(Ink::ACCENT), title);
+        }
+        let places = Layout::vertical(self.figures.iter().map(|_| figure)).spacing(spacing).split(figures);
+        for (figure, &place) in self.figures.iter().zip(places.iter()) {
+            frame.render_cached(FigureView(figure, look), place);
+        }
+        frame.render_cached(Ladder { highest: self.board.highest(), look }, ladder);
+        if let Some(text) = &self.note {
+            frame.render_cached(NoteView { note: text, look, is_under: false }, note);
         }
     }
 
-    fn draw_board(&self, page: &mut Page, x: u16, y: u16, size: Size) {
-        let has_merges = self.marks.merges.count() + self.ready.count() > 0;
-        for (index, tile) in self.standing.board.tiles().enumerate() {
-            let (row, column) = ((index / SIDE) as u16, (index % SIDE) as u16);
-            let area =
-                Rect::new(x + column * (size.width + 1), y + row * size.height, size.width, size.height);
-            let cell = if self.marks.spawn.is_some_and(|(cell, _)| cell == index) {
-                Cell::New { flash: self.flash }
-            } else if !has_merges {
-                Cell::Plain
-            } else if self.marks.merges.made(index) {
-                Cell::Merged { flash: self.flash }
-            } else if self.ready.made(index) {
-                Cell::Ready
-            } else {
-                let merges = if tile == Tile::EMPTY { self.marks.merges } else { self.ready };
-                merges.inward(index).map_or(Cell::Plain, Cell::Pointing)
-            };
-            draw_cell(page, area, tile, cell);
+    fn render_narrow(&self, frame: &mut Frame, area: Rect) {
+        let size =
+            BoardView::size(Size::new(area.width.saturating_sub(2), area.height.saturating_sub(5).max(12)));
+        let all = centered(area, 60, size.height + 7);
+        let [figures, board, under] = Layout::vertical([Length(2), Length(size.height), Fill(1)]).areas(all);
+        let footer = Note::new("", self.footer, Ink::DIM);
+        let note = NoteView { note: self.note.as_ref().unwrap_or(&footer), look: frame.look, is_under: true };
+        let has_gap = note.height(under.width) < under.height;
+        let [bar, text] = Layout::vertical([Length(has_gap.into()), Fill(1)]).areas(under);
+        let as_wide_as_the_board = |area: Rect| area.centered_horizontally(Length(size.width));
+
+        self.render_board(frame, as_wide_as_the_board(board));
+        let places =
+            Layout::horizontal(self.figures.iter().map(|_| Fill(1))).split(as_wide_as_the_board(figures));
+        for (figure, &place) in self.figures.iter().zip(places.iter()) {
+            frame.render_cached(FigureView(figure, frame.look), place);
         }
+        self.render_progress(frame, as_wide_as_the_board(bar));
+        frame.render_cached(note, text);
     }
 
-    fn figures(&self) -> impl Iterator<Item = (&'static str, u64, Ink)> {
-        let best = self.best.map(|best| ("Best", best, Ink::TEXT));
-        [
-            Some(("Score", self.standing.score, Ink::ACCENT)),
-            best,
-            Some(("Moves", self.standing.moves as u64, Ink::TEXT)),
-        ]
-        .into_iter()
-        .flatten()
+    fn render_board(&self, frame: &mut Frame, area: Rect) {
+        frame.render_cached(
+            BoardView::new(self.board, frame.look).motion(self.motion).ready(self.ready),
+            area,
+        );
     }
 
-    fn draw_figures(&self, page: &mut Page, area: Rect) {
-        let width = area.width / self.figures().count() as u16;
-        for (place, (label, value, ink)) in (0..).zip(self.figures()) {
-            let column = Rect { x: area.x + place * width, width, ..area };
-            page.centred(column, area.y, label, Ink::DIM);
-            page.centred(column, area.y + 1, &grouped(value), ink.bold());
+    fn render_progress(&self, frame: &mut Frame, area: Rect) {
+        if let Some((done, whole)) = self.progress {
+            frame.render_widget(gauge(done, whole, Ink::COOL, frame.look), area);
         }
-    }
-
-    fn draw_panel(&self, page: &mut Page, area: Rect) {
-        let spacing = if area.height >= 18 { 2 } else { 1 };
-        let mut y = area.y + 1;
-        for (label, value, ink) in self.figures() {
-            page.text(area.x, y, label, Ink::DIM);
-            page.right(area.right(), y, &grouped(value), ink.bold());
-            y += spacing;
-        }
-        y += 2 - spacing;
-        self.draw_ladder(page, area.x, y);
-        if let Some(note) = &self.note {
-            let y = if note.is_loud {
-                page.tile(Rect { y: y + 1 + spacing, height: 3, ..area }, &note.heading, note.ink);
-                y + 4 + spacing
-            } else {
-                page.paragraph(area, y + 2 + spacing, &note.heading, note.ink.bold())
-            };
-            page.paragraph(area, y, &note.text, if note.heading.is_empty() { note.ink } else { Ink::TEXT });
-        }
-    }
-
-    /// Eight tiles on the way to the next goal, lit as far as they have been made.
-    fn draw_ladder(&self, page: &mut Page, x: u16, y: u16) {
-        let highest = self.standing.board.highest();
-        let last = (highest.rank() + 1).max(Tile::GOAL.rank());
-        for (place, tile) in (0..).zip((last - 7..=last).map(Tile::of_rank)) {
-            let area = Rect::new(x + place % 4 * 6, y + place / 4, 5, 1);
-            let style = if tile <= highest { page.patch(tiles::ink(tile)) } else { Ink::DIM.into() };
-            page.fill(area, ' ', style);
-            page.centred(area, area.y, &tiles::label(tile, 5), style);
-        }
-    }
-}
-
-/// What watchers are sent after each move.
-pub struct Snapshot {
-    pub standing: Standing,
-    pub marks: Step,
-}
-
-impl Scene for Snapshot {
-    fn score(&self) -> u64 {
-        self.standing.score
-    }
-
-    fn summary(&self) -> String {
-        format!(
-            "2187, {}, tile {}",
-            counted(self.standing.score, "point"),
-            self.standing.board.highest().value()
-        )
-    }
-
-    fn draw(&self, page: &mut Page, player: &str) {
-        let doing = if self.standing.is_over() { "has no move left." } else { "is playing, live." };
-        Table::watched(&self.standing, self.marks, Note::new(player, doing, Ink::COOL)).draw(page);
     }
 }

@@ -1,0 +1,82 @@
+//! The timeline of one move: tiles fall, triplets close, the new tile appears and the points rise.
+
+use std::time::{Duration, Instant};
+
+use crate::{games::g2187::rules::Step, ui::World};
+
+/// What one frame of a move shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Stage {
+    /// The tiles have fallen this percentage of their way.
+    Falling(u16),
+    /// The ends of each triplet have come this percentage of the way to its middle.
+    Closing(u16),
+    /// Merged tiles swell, and the new tile is still small.
+    Appearing,
+    /// The tiles are at rest, and the points are this many rows up.
+    Rising(u16),
+    #[default]
+    Still,
+    /// In place of motion: the new tile and the merges are marked until the next move.
+    Marked,
+}
+
+/// Each stage and its milliseconds. The first is well on its way, so that a key is answered at once.
+const TIMELINE: [(Stage, u64); 7] = [
+    (Stage::Falling(35), 30),
+    (Stage::Falling(75), 30),
+    (Stage::Falling(100), 30),
+    (Stage::Closing(50), 30),
+    (Stage::Appearing, 30),
+    (Stage::Rising(1), 60),
+    (Stage::Rising(2), 60),
+];
+
+/// The last move, and how far its showing has got. A new move simply replaces it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Motion {
+    pub step: Step,
+    pub stage: Stage,
+    /// When the move was made and when its stage ends, while it runs.
+    times: Option<(Instant, Instant)>,
+}
+
+impl Motion {
+    /// Starts now, if this player is to have motion.
+    pub fn new(step: Step, world: &World) -> Self {
+        if world.has_motion() { Self::at(step, world.now, world.now) } else { Self::marked(step) }
+    }
+
+    pub fn marked(step: Step) -> Self {
+        Self { step, stage: Stage::Marked, times: None }
+    }
+
+    /// Goes by the clock, so a frame that comes late skips stages and the move takes no longer.
+    pub fn tick(&mut self, now: Instant) {
+        if let Some((start, _)) = self.times {
+            *self = Self::at(self.step, start, now);
+        }
+    }
+
+    pub fn wake_at(&self) -> Option<Instant> {
+        self.times.map(|(_, end)| end)
+    }
+
+    /// A move that was made at `start`, as it looks `now`.
+    pub fn at(step: Step, start: Instant, now: Instant) -> Self {
+        let falls = step.paths().any(|path| path.from != path.landing);
+        let mut end = start;
+        for (stage, milliseconds) in TIMELINE {
+            let has_something_to_show = match stage {
+                Stage::Falling(_) => falls,
+                Stage::Appearing => step.key.is_some(),
+                _ => step.merges.count() > 0,
+            };
+            end += Duration::from_millis(if has_something_to_show { milliseconds } else { 0 });
+            if now < end {
+                return Self { step, stage, times: Some((start, end)) };
+            }
+        }
+        Self { step, stage: Stage::Still, times: None }
+    }
+}

@@ -1,0 +1,58 @@
+//! A game as its watchers see it.
+
+use std::time::Instant;
+
+use ratatui::layout::Rect;
+use serde::{Deserialize, Serialize};
+
+use super::{GameView, Motion, Note};
+use crate::{
+    games::g2187::rules::{Standing, Step},
+    model::counted,
+    term::Ink,
+    ui::{Frame, Scene},
+};
+
+/// What watchers are sent after each move.
+#[derive(Serialize, Deserialize)]
+pub struct Snapshot {
+    pub standing: Standing,
+    pub step: Step,
+    pub kind: GameKind,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum GameKind {
+    Ranked,
+    Practice,
+    /// From a seed or a board of the player's choice.
+    SetUp,
+}
+
+impl Scene for Snapshot {
+    fn score(&self) -> u64 {
+        self.standing.score
+    }
+
+    fn summary(&self) -> String {
+        let (points, tile) = (counted(self.standing.score, "point"), self.standing.board.highest().value());
+        format!("2187, {points}, tile {tile}")
+    }
+
+    fn render(&self, frame: &mut Frame, area: Rect, player: &str, started: Option<Instant>) {
+        let motion =
+            started.map_or(Motion::marked(self.step), |start| Motion::at(self.step, start, frame.world.now));
+        let doing = match self.kind {
+            _ if self.standing.is_over() => "has no move left.",
+            GameKind::Ranked => "is playing, live.",
+            GameKind::Practice => "is playing, live. This is practice.",
+            GameKind::SetUp => "is playing, live. This game is not ranked.",
+        };
+        let note = Some(Note::new(player, doing, Ink::COOL));
+        GameView { note, ..GameView::new(&self.standing, &motion) }.render(frame, area);
+    }
+
+    fn wake_at(&self, started: Instant, now: Instant) -> Option<Instant> {
+        Motion::at(self.step, started, now).wake_at()
+    }
+}

@@ -1,0 +1,197 @@
+//! Turns drawn frames into the bytes that update one client's screen.
+//!
+//! Screens draw into a `Buffer` that belongs to the thread. A player keeps only the last frame, packed,
+//! of the stage: the middle of the window, which is bounded however large the window claims to be.
+
+#[cfg(test)]
+mod tests;
+
+use std::{cell::RefCell, iter, mem, num::NonZeroUsize};
+
+use ratatui::{
+    buffer::Buffer,
+    layout::{Layout, Position, Rect, Size},
+    widgets::Widget,
+};
+
+use super::{
+    Caps, Look, Surface,
+    ansi::{self, Packed, Pen},
+    diff::{Run, update_row},
+    surface::Region,
+    theme::Palette,
+};
+
+const MAX_STAGE: Size = Size::new(200, 60);
+const MAX_WINDOW: u32 = 2000;
+/// In a window of more cells than this, the margins are left to the terminal's own clearing.
+const MAX_PAINTED: u32 = 100_000;
+/// A thread's players have many sizes of window, and each size needs a dozen layouts.
+const CACHED_LAYOUTS: NonZeroUsize = NonZeroUsize::new(4096).unwrap();
+
+/// Alternate screen, hidden cursor, bracketed paste.
+const ENTER: &[u8] = b"\x1b[?1049h\x1b[?25l\x1b[?2004h";
+/// Clears first, for terminals that have no alternate screen.
+const LEAVE: &[u8] = b"\x1b[m\x1b[2J\x1b[H\x1b[?2004l\x1b[?25h\x1b[?1049l";
+const MOUSE_ON: &[u8] = b"\x1b[?1000h\x1b[?1006h";
+const MOUSE_OFF: &[u8] = b"\x1b[?1006l\x1b[?1000l";
+/// Between these two a terminal holds its picture, so no frame is seen half drawn.
+const BEGIN_UPDATE: &[u8] = b"\x1b[?2026h";
+const END_UPDATE: &[u8] = b"\x1b[?2026l";
+
+thread_local! {
+    static SURFACE: RefCell<Surface> = {
+        Layout::init_cache(CACHED_LAYOUTS);
+        RefCell::new(Surface::new(MAX_STAGE))
+    };
+}
+
+/// The size to draw for, given the one that a client claims.
+pub fn window_size(columns: u32, rows: u32) -> Size {
+    let side = |claimed: u32, usual| if claimed == 0 { usual } else { claimed.min(MAX_WINDOW) as u16 };
+    Size::new(side(columns, 80), side(rows, 24))
+}
+
+/// What one client's terminal shows now.
+pub struct Display {
+    window: Size,
+    /// The look of `shown`; `None` when the screen must be painted afresh.
+    look: Option<Look>,
+    shown: Vec<Packed>,
+    regions: Vec<Region>,
+    pen: Pen,
+    entered: bool,
+    mouse: bool,
+}
+
+impl Display {
+    pub fn new(window: Size) -> Self {
+        let (shown, regions) = Default::default();
+        Self { window, look: None, shown, regions, pen: Pen::RESET, entered: false, mouse: false }
+    }
+
+    pub fn window(&self) -> Size {
+        self.window
+    }
+
+    pub fn resize(&mut self, window: Size) {
+        self.window = window;
+        self.repaint();
+    }
+
+    pub fn repaint(&mut self) {
+        self.look = None;
+    }
+
+    /// Where in the window we draw.
+    fn stage(&self) -> Rect {
+        let Size { width, height } = self.window;
+        let stage = Size::new(width.min(MAX_STAGE.width), height.min(MAX_STAGE.height));
+        (Position::new((width - stage.width) / 2, (height - stage.height) / 2), stage).into()
+    }
+
+    /// A window position as the views count it.
+    pub fn on_stage(&self, at: Position) -> Position {
+        let stage = self.stage();
+        Position::new(at.x.wrapping_sub(stage.x), at.y.wrapping_sub(stage.y))
+    }
+
+    /// The bytes that bring the terminal up to date; none if nothing changed. `draw` may be called twice.
+    pub fn frame(&mut self, look: Look, mouse: bool, draw: impl FnMut(&mut Surface)) -> Vec<u8> {
+        let palette = Palette::of(look.theme, look.depth);
+        let mut out = Vec::with_capacity(2048);
+        out.extend_from_slice(BEGIN_UPDATE);
+        if !mem::replace(&mut self.entered, true) {
+            out.extend_from_slice(ENTER);
+        }
+        if mem::replace(&mut self.mouse, mouse) != mouse {
+            out.extend_from_slice(if mouse { MOUSE_ON } else { MOUSE_OFF });
+        }
+        if self.look.replace(look) != Some(look) {
+            self.clear(palette, &mut out);
+        }
+        let runs = SURFACE.with_borrow_mut(|surface| self.redraw(surface, look, draw));
+        self.print(runs, palette, &mut out);
+        if out == BEGIN_UPDATE {
+            return Vec::new();
+        }
+        out.extend_from_slice(END_UPDATE);
+        out
+    }
+
+    /// Fills the window with the theme's ground, and forgets what it showed.
+    fn clear(&mut self, palette: &Palette, out: &mut Vec<u8>) {
+        let (window, stage) = (Rect::from(self.window), self.stage());
+        self.shown = vec![Packed::UNKNOWN; stage.area() as usize];
+        self.regions = vec![Region::unknown(stage.as_size().into())];
+        self.pen = Pen::RESET;
+        out.extend_from_slice(b"\x1b[m");
+        self.pen.select(Packed::BLANK, palette, out);
+        out.extend_from_slice(b"\x1b[2J");
+        // Not every terminal clears to the pen's colour, so the margins are painted like the stage.
+        if window != stage && window.area() <= MAX_PAINTED {
+            for row in window.rows() {
+                ansi::jump(0, row.y, out);
+                out.extend(iter::repeat_n(b' ', row.width.into()));
+            }
+        }
+    }
+
+    /// Brings `shown` up to date, and returns the runs of it that changed.
+    fn redraw(&mut self, surface: &mut Surface, look: Look, draw: impl FnMut(&mut Surface)) -> Vec<Run> {
+        let (palette, stage) = (Palette::of(look.theme, look.depth), Rect::from(self.stage().as_size()));
+        surface.render(stage, &mut self.regions, draw);
+        let mut runs = Vec::with_capacity(128);
+        for (row, cells) in surface.damaged_rows() {
+            let drawn = cells.iter().map(|cell| Packed::new(cell, palette, look.unicode));
+            let shown = &mut self.shown[usize::from(row.y * stage.width)..];
+            update_row(shown, row.y as u8, row.x.into(), drawn, &mut runs);
+        }
+        runs
+    }
+
+    fn print(&mut self, mut runs: Vec<Run>, palette: &Palette, out: &mut Vec<u8>) {
+        // A change of colour costs more bytes than a jump, so each colour is printed in one go.
+        runs.sort_unstable_by_key(Run::order);
+        let (stage, mut cursor) = (self.stage(), None::<Position>);
+        for Run { row, start, end, model } in runs {
+            let [row, start, end] = [row, start, end].map(u16::from);
+            match cursor.filter(|at| at.y == row && at.x <= start) {
+                Some(at) => ansi::forward(start - at.x, out),
+                None => ansi::jump(stage.x + start, stage.y + row, out),
+            }
+            cursor = Some(Position::new(end, row));
+            self.pen.select(model, palette, out);
+            for &cell in &self.shown[usize::from(row * stage.width)..][start.into()..end.into()] {
+                self.pen.print(cell, palette, out);
+            }
+        }
+    }
+
+    /// Like `restore`, for when it is no longer known which modes are set.
+    pub fn restore_all() -> Vec<u8> {
+        [MOUSE_OFF, LEAVE].concat()
+    }
+
+    /// The bytes that undo every mode that we set.
+    pub fn restore(&self) -> Vec<u8> {
+        let mouse = if self.mouse { MOUSE_OFF } else { b"" };
+        [mouse, if self.entered { LEAVE } else { b"" }].concat()
+    }
+}
+
+/// A widget as lines of text, to stand among a shell's other output.
+pub fn printout(widget: impl Widget, size: Size, caps: Caps) -> Vec<u8> {
+    let (palette, mut buffer) = (Palette::inline(caps.depth), Buffer::empty(size.into()));
+    widget.render(buffer.area, &mut buffer);
+    let mut out = Vec::new();
+    for row in buffer.content.chunks(usize::from(size.width).max(1)) {
+        let used = row.iter().rposition(|cell| cell.symbol() != " ").map_or(0, |last| last + 1);
+        let mut pen = Pen::RESET;
+        for cell in &row[..used] {
+            pen.print(Packed::new(cell, &palette, caps.unicode), &palette, &mut out);
+        }
+        out.extend_from_slice(b"\x1b[m\n");
+    }
+    out
+}

@@ -1,0 +1,78 @@
+//! What a screen renders its widgets to. It is ratatui's `Frame`, for one remote player.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+
+use ratatui::{
+    layout::Rect,
+    widgets::{StatefulWidget, Widget},
+};
+
+use super::World;
+use crate::term::{Key, Look, Surface};
+
+/// What a tap on part of a screen stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tap {
+    /// Reaches the screen as that key.
+    Key(Key),
+    /// A row of a `Menu`.
+    Row(usize),
+    /// One of the `Choices` in the row that the screen numbered so.
+    Choice { row: usize, column: usize },
+    /// A number of the screen's own, on a `Page`.
+    Pick(usize),
+}
+
+pub type TapTarget = (Rect, Tap);
+
+pub struct Frame<'a> {
+    pub world: &'a World,
+    pub look: Look,
+    pub(super) surface: &'a mut Surface,
+    pub(super) targets: &'a mut Vec<TapTarget>,
+}
+
+impl<'a> Frame<'a> {
+    pub fn new(
+        surface: &'a mut Surface,
+        world: &'a World,
+        look: Look,
+        targets: &'a mut Vec<TapTarget>,
+    ) -> Self {
+        Self { world, look, surface, targets }
+    }
+
+    pub fn area(&self) -> Rect {
+        self.surface.area()
+    }
+
+    /// Whether there is only a phone's width.
+    pub fn is_narrow(&self) -> bool {
+        self.area().width < 76
+    }
+
+    /// A widget must keep inside its area. What it draws outside may never be shown.
+    pub fn render_widget(&mut self, widget: impl Widget, area: Rect) {
+        self.surface.draw(area, None, |area, buffer| widget.render(area, buffer));
+    }
+
+    pub fn render_stateful_widget<W: StatefulWidget>(&mut self, widget: W, area: Rect, state: &mut W::State) {
+        self.surface.draw(area, None, |area, buffer| widget.render(area, buffer, state));
+    }
+
+    /// Like `render_widget`, but does no work while the widget and its area are as in the last frame.
+    pub fn render_cached<W: Widget + Hash>(&mut self, widget: W, area: Rect) {
+        let key = BuildHasherDefault::<DefaultHasher>::new().hash_one((std::any::type_name::<W>(), &widget));
+        self.surface.draw(area, Some(key), |area, buffer| widget.render(area, buffer));
+    }
+
+    pub fn forget_taps(&mut self) {
+        self.targets.clear();
+    }
+
+    pub fn on_tap(&mut self, area: Rect, tap: Tap) {
+        if self.world.settings.mouse {
+            self.targets.push((area, tap));
+        }
+    }
+}

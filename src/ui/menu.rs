@@ -1,0 +1,79 @@
+//! Rows to choose from: ratatui's `Table` with a highlight, a scroll bar and a tap for each row.
+
+use std::cell::Cell;
+
+use ratatui::{
+    layout::{Constraint, Layout, Rect},
+    widgets::{HighlightSpacing, Row, Scrollbar, ScrollbarOrientation, ScrollbarState, Table, TableState},
+};
+
+use super::{Frame, Tap, highlight};
+use crate::term::{Ink, Key, Look};
+
+#[derive(Default)]
+pub struct Menu {
+    pub chosen: usize,
+    /// The first row in view. Only drawing knows how many rows fit, so drawing sets it.
+    offset: Cell<usize>,
+}
+
+impl Menu {
+    /// Moves among `count` rows, around the ends. Returns whether the key was one for that.
+    pub fn key(&mut self, key: Key, count: usize) -> bool {
+        let count = count.max(1);
+        self.chosen = match key {
+            Key::Up => (self.chosen + count - 1) % count,
+            Key::Down | Key::Tab => (self.chosen + 1) % count,
+            _ => return false,
+        };
+        true
+    }
+
+    /// A table that looks like a menu's, for rows that stand apart from it.
+    pub fn table<'a>(rows: Vec<Row<'a>>, widths: &[Constraint], look: Look) -> Table<'a> {
+        Table::new(rows, widths)
+            .row_highlight_style(highlight(Ink::ACCENT, look))
+            .highlight_symbol("› ")
+            .highlight_spacing(HighlightSpacing::Always)
+    }
+
+    /// Each row is one line. The last column of `area` is for the scroll bar.
+    pub fn render(
+        &self,
+        frame: &mut Frame,
+        area: Rect,
+        header: Option<Row>,
+        rows: Vec<Row>,
+        widths: &[Constraint],
+    ) {
+        let [table_area, _] = Layout::horizontal([Constraint::Fill(1), Constraint::Length(1)]).areas(area);
+        let [_, body] =
+            Layout::vertical([Constraint::Length(header.is_some().into()), Constraint::Fill(1)]).areas(area);
+        let (count, hidden) = (rows.len(), rows.len().saturating_sub(body.height.into()));
+        let mut table = Self::table(rows, widths, frame.look);
+        if let Some(header) = header {
+            table = table.header(header.style(Ink::DIM));
+        }
+        let mut state = TableState::new()
+            .with_offset(self.offset.get().min(hidden))
+            .with_selected(Some(self.chosen).filter(|&row| row < count));
+        frame.render_stateful_widget(table, table_area, &mut state);
+        self.offset.set(state.offset());
+        for (row, place) in (state.offset()..count).zip(body.rows()) {
+            frame.on_tap(place, Tap::Row(row));
+        }
+        if hidden > 0 {
+            let bar = Scrollbar::new(ScrollbarOrientation::VerticalRight)
+                .begin_symbol(None)
+                .end_symbol(None)
+                .track_symbol(Some("│"))
+                .track_style(Ink::FAINT)
+                .thumb_style(Ink::DIM);
+            frame.render_stateful_widget(
+                bar,
+                body,
+                &mut ScrollbarState::new(hidden + 1).position(state.offset()),
+            );
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! Ratatui's stock widgets in the arcade's style.
+
+use ratatui::{
+    layout::{Constraint::Length, Margin, Rect},
+    style::Style,
+    text::Text,
+    widgets::{LineGauge, Paragraph, Wrap},
+};
+
+use crate::term::{Depth, Ink, Look};
+
+/// A box in the middle of `area`, no larger than asked and clear of the sides.
+pub fn centered(area: Rect, width: u16, height: u16) -> Rect {
+    area.inner(Margin::new(1, 0)).centered(Length(width), Length(height))
+}
+
+/// Text that wraps at spaces.
+pub fn prose<'a>(text: impl Into<Text<'a>>) -> Paragraph<'a> {
+    Paragraph::new(text).wrap(Wrap { trim: true })
+}
+
+/// How many rows a paragraph needs at this width.
+pub fn rows_of(paragraph: &Paragraph, width: u16) -> u16 {
+    paragraph.line_count(width).try_into().unwrap_or(u16::MAX)
+}
+
+/// A line filled in the proportion of `done` to `whole`.
+pub fn gauge(done: u64, whole: u64, ink: Ink, look: Look) -> LineGauge<'static> {
+    LineGauge::default()
+        .ratio(done.min(whole) as f64 / whole.max(1) as f64)
+        .label("")
+        .filled_symbol(if look.unicode { "━" } else { "=" })
+        .filled_style(ink)
+        .unfilled_style(Ink::FAINT)
+}
+
+/// Text on a patch of colour, or in reverse where there is no colour.
+pub fn highlight(ink: Ink, look: Look) -> Style {
+    if look.depth == Depth::Mono { Style::new().reversed() } else { ink.patch() }
+}
