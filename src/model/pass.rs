@@ -46,7 +46,7 @@ impl Pass {
     pub fn advice(&self, address: &Address) -> String {
         let (pass, login) = (self.reveal(), address.login(&self.reveal()));
         format!(
-            "Your pass is {pass}\nIt brings you back from anywhere, with this one line:\n\n{login}\n\nKeep it secret. It can't be shown on a later visit."
+            "Your pass is {pass}\nIt brings you back from anywhere, with this command:\n\n{login}\n\nKeep it secret. It can't be shown on a later visit."
         )
     }
 

@@ -61,7 +61,9 @@ impl Screen for Notice {
             Dialog { title: self.title, text: &self.text, room: 0 }.render(frame, area);
             return;
         }
-        let (text, width) = (prose(&*self.text).centered(), centered(area, 76, 1).width);
+        let width = centered(area, 76, 1).width;
+        let lines: Vec<_> = self.text.lines().map(|line| fit_command(line, width.into())).collect();
+        let text = prose(lines.join("\n")).centered();
         let all = centered(area, width, rows_of(&text, width) + 2);
         let [title, body] = Layout::vertical([Length(2), Fill(1)]).areas(all);
         frame.render_widget(Line::styled(self.title, Ink::ACCENT.bold()).centered(), title);
@@ -75,5 +77,36 @@ impl Screen for Notice {
 
     fn is_overlay(&self) -> bool {
         self.is_overlay
+    }
+}
+
+/// Breaks an `ssh` command that is too wide as a shell would take it, and never inside a pass or a host.
+fn fit_command(line: &str, width: usize) -> String {
+    let Some(arguments) = line.strip_prefix("ssh ").filter(|_| line.len() > width) else {
+        return line.into();
+    };
+    let parts = arguments.split(' ').flat_map(|word| match word.split_once('@') {
+        Some((user, host)) if word.len() + 2 > width => vec![format!("-l {user}"), host.into()],
+        _ => vec![word.into()],
+    });
+    parts.fold("ssh".into(), |text: String, part| {
+        let used = text.lines().last().map_or(0, str::len);
+        text + if used + part.len() + 3 <= width { " " } else { " \\\n" } + &part
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::fit_command;
+
+    #[test]
+    fn a_command_that_is_too_wide_is_broken_into_one_that_still_runs() {
+        let command = "ssh -p 2187 tb-7k2m-q9xd-04hw-ez15@play.example.org";
+        assert_eq!(fit_command(command, 76), command);
+        assert_eq!(fit_command(command, 48), "ssh -p 2187 \\\ntb-7k2m-q9xd-04hw-ez15@play.example.org");
+        assert_eq!(
+            fit_command(command, 38),
+            "ssh -p 2187 \\\n-l tb-7k2m-q9xd-04hw-ez15 \\\nplay.example.org"
+        );
     }
 }
