@@ -34,7 +34,6 @@ impl Dialog<'_> {
         let block = Block::bordered()
             .border_type(BorderType::Rounded)
             .border_style(Ink::ACCENT)
-            .style(Ink::PANEL.background())
             .padding(Padding::horizontal(1));
         let [title, body, room] =
             Layout::vertical([Length(2), Fill(1), Length(self.room)]).areas(block.inner(outer));
