@@ -2,7 +2,9 @@
 
 mod games;
 mod looks;
+mod motion;
 mod stored;
+mod tutorial;
 
 use std::time::Duration;
 

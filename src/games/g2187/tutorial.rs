@@ -54,7 +54,7 @@ const LESSONS: [Lesson; 5] = [
         board: ".,.,.,.,.,./.,.,.,.,3,./.,27,27,27,.,./.,.,.,.,.,./.,9,.,.,.,./.,.,.,.,.,.",
         key: Move::Merge,
         task: "These 27s are in line already. Press {key}.",
-        moral: "Nothing fell and no tile was added, so this move is free.",
+        moral: "Nothing fell and no tile was added. Use it to make room.",
     },
     Lesson {
         title: "Corners fail.",

@@ -190,3 +190,20 @@ proptest! {
         }
     }
 }
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn the_paths_of_a_move_lead_every_tile_to_the_new_board(board in any_board(), key in select(&Move::ALL[..])) {
+        let (mut starts, mut ends) = (Board::EMPTY, [0; SIDE * SIDE]);
+        for path in board.paths(key) {
+            starts.0[path.from] = path.tile;
+            ends[path.end] += path.tile.value();
+            prop_assert!([0, 1, SIDE].contains(&path.landing.abs_diff(path.end)));
+        }
+        prop_assert_eq!(starts, board);
+        let after = board.shift(key).board.values();
+        prop_assert_eq!(&ends[..], after.as_flattened());
+    }
+}
