@@ -11,12 +11,12 @@ const CROWDED: &str =
 
 impl Rig {
     /// Each cell with all of its style that can be seen.
-    fn cells(&mut self) -> Vec<(String, vt100::Color, Option<(vt100::Color, bool)>, bool)> {
+    fn cells(&mut self) -> Vec<String> {
         self.screen();
         let cell = |at: ratatui::layout::Position| {
             let cell = self.terminal.screen().cell(at.y, at.x).unwrap();
             let ink = (cell.contents() != " ").then(|| (cell.fgcolor(), cell.bold()));
-            (cell.contents().to_owned(), cell.bgcolor(), ink, cell.inverse())
+            format!("{:?}", (cell.contents(), cell.bgcolor(), ink, cell.inverse()))
         };
         ratatui::layout::Rect::from(self.visit.display.window()).positions().map(cell).collect()
     }
