@@ -23,6 +23,11 @@ pub trait Output: Send + Sync {
     /// Ends when the transport has taken the bytes, which for a slow client may be never.
     fn write(&self, stream: Stream, bytes: Vec<u8>) -> BoxFuture<'_, io::Result<()>>;
 
+    /// Whether it can spare the frames that motion takes.
+    fn allows_motion(&self) -> bool {
+        true
+    }
+
     /// Called before input is first read; `raw` if it is wanted key by key.
     fn begin_input(&self, raw: bool) {
         let _ = raw;

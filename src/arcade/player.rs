@@ -101,6 +101,7 @@ impl Login {
             today: arcade.clock.today(),
             player: self.player(),
             settings: Settings::default(),
+            may_move: true,
             saving: Saving::Fine,
             watchers: 0,
             live: arcade.listings().borrow().clone(),

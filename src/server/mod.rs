@@ -64,7 +64,13 @@ impl Server {
             arcade.metrics.players.clone(),
             arcade.metrics.refusals.clone(),
         ));
-        let ssh = Arc::new(ssh::Service::new(keys, arcade, timeouts, unless_zero(options.login_timeout)));
+        let ssh = Arc::new(ssh::Service::new(
+            keys,
+            arcade,
+            timeouts,
+            unless_zero(options.login_timeout),
+            options.motion,
+        ));
         Ok(Self {
             bound,
             fingerprints,

@@ -4,7 +4,7 @@ use std::{net::SocketAddr, path::PathBuf, time::Duration};
 
 use ipnet::IpNet;
 
-use crate::model::Address;
+use crate::{model::Address, ssh::MotionPolicy};
 
 #[derive(clap::Args, Clone)]
 pub struct Options {
@@ -47,6 +47,9 @@ pub struct Options {
     /// Require a PROXY v1 or v2 header from these peers, and believe it from no others
     #[arg(long, env = "TRILOBYTE_PROXY_FROM", value_name = "CIDR,...", value_parser = networks)]
     pub proxy_from: Option<Networks>,
+    /// Sliding tiles; a player's own setting can only turn them off
+    #[arg(long, env = "TRILOBYTE_MOTION", value_name = "WHEN", default_value = "auto", ignore_case = true)]
+    pub motion: MotionPolicy,
     /// The level is set by RUST_LOG
     #[arg(
         long,

@@ -88,6 +88,7 @@ impl Session<'_> {
         let mut timer = pin!(sleep_until(self.last_input.into()));
         loop {
             let now = Instant::now();
+            self.visit.app.world.may_move = link.output.allows_motion();
             self.stale |= self.visit.set_time(now);
             while self.visit.apply_input() {
                 self.stale = true;

@@ -3,11 +3,15 @@
 use std::{future::pending, io, sync::Arc, time::Duration};
 
 use futures_util::future::BoxFuture;
+use parking_lot::Mutex;
 use ratatui::layout::Size;
-use russh::{ChannelId, ChannelWriteHalf, server::Msg};
+use russh::{
+    ChannelId, ChannelWriteHalf,
+    server::{Msg, Session},
+};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use super::Service;
+use super::{MotionPolicy, Service, lag::LagProbe};
 use crate::{
     arcade::Visitor,
     commands::{self, Plan},
@@ -37,24 +41,31 @@ pub struct Channel {
     pub inbox: Arc<Inbox>,
     /// Taken when the command starts.
     wire: Option<Wire>,
+    lag: Arc<Mutex<LagProbe>>,
     closed: CancellationToken,
     _close_on_drop: DropGuard,
 }
 
 impl Channel {
-    pub fn new(channel: russh::Channel<Msg>) -> Self {
+    pub fn new(channel: russh::Channel<Msg>, motion: MotionPolicy) -> Self {
         // Input also reaches the handler. A read half that is kept unread would hang the connection.
         let (_, half) = channel.split();
-        let closed = CancellationToken::new();
+        let (closed, lag) = (CancellationToken::new(), Arc::<Mutex<LagProbe>>::default());
         Self {
             id: half.id(),
             environment: Box::default(),
             window: None,
             inbox: Arc::default(),
-            wire: Some(Wire { half: Arc::new(half), closed: closed.clone() }),
+            wire: Some(Wire { half: Arc::new(half), closed: closed.clone(), motion, lag: lag.clone() }),
+            lag,
             _close_on_drop: closed.clone().drop_guard(),
             closed,
         }
+    }
+
+    /// Called as input comes, so an idle client is never pinged.
+    pub fn probe_lag(&self, session: &mut Session) {
+        self.lag.lock().probe(session);
     }
 
     pub fn is_started(&self) -> bool {
@@ -137,6 +148,8 @@ impl Drop for Channel {
 struct Wire {
     half: Arc<ChannelWriteHalf<Msg>>,
     closed: CancellationToken,
+    motion: MotionPolicy,
+    lag: Arc<Mutex<LagProbe>>,
 }
 
 impl Wire {
@@ -150,6 +163,10 @@ impl Wire {
 }
 
 impl Output for Wire {
+    fn allows_motion(&self) -> bool {
+        self.motion.allows_motion() && self.lag.lock().keeps_up()
+    }
+
     fn write(&self, stream: Stream, bytes: Vec<u8>) -> BoxFuture<'_, io::Result<()>> {
         Box::pin(async move {
             let send = async {

@@ -172,7 +172,7 @@ impl russh::server::Handler for Handler {
         if self.channels.len() < MAX_OPEN_CHANNELS && self.channels_ever < MAX_CHANNELS_EVER {
             self.channels_ever += 1;
             self.channels.reserve_exact(1);
-            self.channels.push(Channel::new(channel));
+            self.channels.push(Channel::new(channel, self.service.motion));
             answer.accept().await;
         } else {
             self.service.dropped("channels");
@@ -267,8 +267,10 @@ impl russh::server::Handler for Handler {
         if is_behind { TRICKLE_WINDOW } else { WINDOW }
     }
 
-    async fn data(&mut self, id: ChannelId, bytes: &[u8], _: &mut Session) -> Result<(), Error> {
-        let Some(inbox) = self.channel(id).map(|channel| channel.inbox.clone()) else { return Ok(()) };
+    async fn data(&mut self, id: ChannelId, bytes: &[u8], session: &mut Session) -> Result<(), Error> {
+        let Some(channel) = self.channel(id) else { return Ok(()) };
+        channel.probe_lag(session);
+        let inbox = channel.inbox.clone();
         if inbox.backlog() + bytes.len() > MAX_BACKLOG {
             self.service.dropped("input_overflow");
             return Err(Error::Pending);

@@ -8,6 +8,8 @@ mod config;
 mod duet;
 mod handler;
 mod host_keys;
+mod lag;
+mod motion;
 
 use std::{
     sync::Arc,
@@ -22,7 +24,7 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-pub use self::{config::refusal, host_keys::HostKeys};
+pub use self::{config::refusal, host_keys::HostKeys, motion::MotionPolicy};
 use self::{duet::duet, handler::Handler};
 use crate::{
     arcade::Arcade,
@@ -43,6 +45,7 @@ pub struct Service {
     config: Arc<russh::server::Config>,
     pub arcade: Arc<Arcade>,
     timeouts: Timeouts,
+    motion: MotionPolicy,
     /// How long a connection may go without a session, before its login or after.
     pub login_timeout: Option<Duration>,
 }
@@ -53,8 +56,9 @@ impl Service {
         arcade: Arc<Arcade>,
         timeouts: Timeouts,
         login_timeout: Option<Duration>,
+        motion: MotionPolicy,
     ) -> Self {
-        Self { config: Arc::new(config::config(keys)), arcade, timeouts, login_timeout }
+        Self { config: Arc::new(config::config(keys)), arcade, timeouts, motion, login_timeout }
     }
 
     /// Returns why the connection ended. Dropping the future closes it.

@@ -13,6 +13,8 @@ pub struct World {
     pub today: Day,
     pub player: Player,
     pub settings: Settings,
+    /// Whether the server and the link can spare the frames that motion takes.
+    pub may_move: bool,
     pub saving: Saving,
     /// How many are watching this player.
     pub watchers: usize,
@@ -58,7 +60,7 @@ pub trait Scene: Send + Sync {
 
 impl World {
     pub fn has_motion(&self) -> bool {
-        self.settings.motion
+        self.settings.motion && self.may_move
     }
 
     /// How to use a pass that this connection has made.

@@ -6,6 +6,7 @@ mod identity;
 mod limits;
 mod live;
 mod local;
+mod motion;
 mod operating;
 mod play;
 mod replicas;
