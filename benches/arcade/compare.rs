@@ -50,7 +50,7 @@ const BUSY: Load = Load {
     count: 1000,
     rate: 5,
     size: (80, 24),
-    kind: Kind::Whole,
+    kind: Kind::Sampled,
     idling: Duration::ZERO,
     opening: Duration::ZERO,
 };
@@ -107,24 +107,24 @@ async fn baseline(name: &str, load: Load) -> Result<Figures> {
     measure(child.id().context("no pid")?, port.parse()?, load).await
 }
 
+async fn ours(motion: &str, load: Load) -> Result<Figures> {
+    let server = arcade(&["--motion", motion]);
+    measure(server.pid(), server.port, load).await
+}
+
 pub async fn beside_baselines() -> Result<()> {
-    let ours = async |size| {
-        let server = arcade(&[]);
-        measure(server.pid(), server.port, Load { size, ..BUSY }).await
-    };
     let mut rounds = Vec::new();
     for _ in 0..ROUNDS {
         rounds.push([
             baseline("floor", BUSY).await?,
             baseline("plain", BUSY).await?,
-            ours((80, 24)).await?,
-            ours((200, 60)).await?,
+            ours("off", BUSY).await?,
         ]);
     }
     println!("{} players at {} keys/s for {TYPING:?}, median of {ROUNDS} rounds\n", BUSY.count, BUSY.rate);
-    table("| floor | plain | arcade | ratio | target | arcade at 200×60");
+    table("| floor | plain | arcade, motion off | ratio | target");
     let row = |name: &str, digits: usize, figure: fn(&Figures) -> f64, to_floor: bool, target: &str| {
-        let [floor, plain, arcade, large] = [0, 1, 2, 3].map(|server| {
+        let [floor, plain, arcade] = [0, 1, 2].map(|server| {
             let mut figures: Vec<_> = rounds.iter().map(|round| figure(&round[server])).collect();
             figures.sort_by(f64::total_cmp);
             figures[ROUNDS / 2]
@@ -134,16 +134,32 @@ pub async fn beside_baselines() -> Result<()> {
         } else {
             format!("{:.2}× plain", arcade / plain)
         };
-        println!(
-            "| {name} | {floor:.digits$} | {plain:.digits$} | {arcade:.digits$} | {ratio} | {target} | {large:.digits$} |"
-        );
+        println!("| {name} | {floor:.digits$} | {plain:.digits$} | {arcade:.digits$} | {ratio} | {target} |");
     };
-    row("KiB per player", 0, |figures| figures.kib_per_player, true, "≤ 1.5×");
-    row("CPU µs per key", 0, |figures| figures.cpu_per_key, false, "≤ 0.8×");
+    row("KiB per player", 0, |figures| figures.kib_per_player, true, "≤ 1.4×");
+    row("CPU µs per key", 0, |figures| figures.cpu_per_key, false, "≤ 0.75×");
     row("key → frame p50 ms", 2, |figures| figures.p50, false, "");
     row("key → frame p99 ms", 2, |figures| figures.p99, false, "≤ 1.5×");
     row("login → frame p50 ms", 1, |figures| figures.login, false, "≤ 1.5×");
     row("bytes per key", 0, |figures| figures.bytes_per_key, false, "≤ 2,000 bytes");
+    with_motion_and_large_windows().await
+}
+
+/// With motion forced on there are fewer players: a server that falls behind skips frames, and
+/// would seem to send less than a move takes.
+async fn with_motion_and_large_windows() -> Result<()> {
+    println!("\nThe arcade alone, one round each. With motion at 80×24 the target is 6,000 bytes a key.\n");
+    table("motion | window | players | KiB per player | CPU µs per key | p50 / p99 ms | bytes per key");
+    for (motion, size, count) in
+        [("on", (80, 24), 200), ("auto", (80, 24), 1000), ("off", (200, 60), 500), ("on", (200, 60), 100)]
+    {
+        let Figures { kib_per_player, cpu_per_key, p50, p99, bytes_per_key, .. } =
+            ours(motion, Load { size, count, ..BUSY }).await?;
+        let (columns, rows) = size;
+        println!(
+            "| {motion} | {columns}×{rows} | {count} | {kib_per_player:.0} | {cpu_per_key:.0} | {p50:.2} / {p99:.2} | {bytes_per_key:.0} |"
+        );
+    }
     Ok(())
 }
 
@@ -153,7 +169,7 @@ fn crowd(count: usize, kind: Kind) -> Load {
 
 /// One round, whose last ten seconds are the ones to run a profiler against.
 pub async fn arcade_alone() -> Result<()> {
-    let server = arcade(&["--max-sessions", "0"]);
+    let server = arcade(&["--max-sessions", "0", "--motion", "off"]);
     println!("{:#.2?}", measure(server.pid(), server.port, crowd(10_000, Kind::Whole)).await?);
     Ok(())
 }
@@ -172,7 +188,7 @@ pub async fn from_100_to_10_000() -> Result<()> {
     };
     let largest = [crowd(10_000, Kind::Light), crowd(10_000, Kind::Whole)];
     for load in [crowd(100, Kind::Whole), crowd(1000, Kind::Whole)].into_iter().chain(largest) {
-        let server = arcade(&["--max-sessions", "0"]);
+        let server = arcade(&["--max-sessions", "0", "--motion", "off"]);
         let figures = measure(server.pid(), server.port, load).await?;
         row("arcade", load, figures, &format!("{} s", longest_save_lag(&server)));
     }

@@ -16,12 +16,12 @@ use crate::{
     table,
 };
 
-const KEYS: usize = 400;
-/// Long enough for the marks to fade.
-const PAUSE: Duration = Duration::from_millis(160);
+const KEYS: usize = 200;
+/// Long enough for the whole of a move's motion.
+const PAUSE: Duration = Duration::from_millis(300);
 
 pub async fn bytes_per_key() -> Result<()> {
-    let server = arcade(&[]);
+    let server = arcade(&["--motion", "on"]);
     let (palette, rgb) =
         tokio::try_join!(game(server.port, "xterm-256color"), game(server.port, "xterm-ghostty"))?;
     table("colours | bytes per key | by `CrosstermBackend` | ratio");

@@ -22,6 +22,9 @@ pub enum Kind {
     Whole,
     /// Also shows each frame in a terminal emulator.
     Emulating,
+    /// Whole, but one player in ten emulates, and only those are timed. Under motion it takes an
+    /// emulator to tell the answer to a key from a late frame of the move before.
+    Sampled,
     /// Logs in like the others and encrypts its keys ahead. From then on it is a bare socket, which
     /// sends those packets and counts what comes back. The server cannot tell the difference.
     Light,

@@ -32,25 +32,40 @@ pub fn keys(count: usize) -> Vec<Key> {
 pub struct Player {
     line: Line,
     pressed: usize,
+    is_timed: bool,
 }
 
 #[derive(Default)]
 pub struct Tally {
     pub keys: usize,
     pub bytes: usize,
-    /// From a key to the next output. A key that changes nothing has none.
+    /// From a key to the frame that answers it. For a player with no emulator that is the next
+    /// output, which is right only with motion off.
     pub latencies: Vec<Duration>,
     pub dropped: usize,
 }
 
 impl Player {
     pub async fn join(port: u16, key: &Key, size: (u16, u16), kind: Kind) -> Result<Self> {
-        Ok(Self { line: Box::pin(Line::open(port, key, size, kind)).await?, pressed: 0 })
+        Ok(Self {
+            line: Box::pin(Line::open(port, key, size, kind)).await?,
+            pressed: 0,
+            is_timed: kind != Kind::Sampled,
+        })
     }
 
     /// As the screen shows them, for a player who emulates one.
     pub fn moves(&self) -> u64 {
         self.line.screen().and_then(|screen| figure(screen, "Moves")).unwrap_or(0)
+    }
+
+    /// What changes with each key and with no later frame of its move: the count of moves, or the
+    /// word on why nothing moved. The floor has neither, and sends one frame a key.
+    fn answer(&self) -> Option<(u64, Option<String>)> {
+        let screen = self.line.screen()?;
+        let text = screen.contents();
+        let refusal = text.split_once("Nothing can fall ").and_then(|(_, way)| way.split('.').next());
+        Some((figure(screen, "Moves")?, refusal.map(String::from)))
     }
 
     /// Presses a key each `period` until `stop`, and reads on for a moment after.
@@ -59,16 +74,21 @@ impl Player {
         ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
         let mut end = std::pin::pin!(sleep_until(stop + Duration::from_millis(200)));
         let mut waiting_since: Option<Instant> = None;
+        let mut last_answer = self.answer();
         loop {
             tokio::select! {
                 // What has arrived already is no answer to a key that is not yet sent.
                 biased;
                 bytes = self.line.output() => {
                     tally.bytes += bytes?;
-                    tally.latencies.extend(waiting_since.take().map(|sent| sent.elapsed()));
+                    let (arrived, answer) = (Instant::now(), self.answer());
+                    if self.is_timed && (answer.is_none() || answer != last_answer) {
+                        tally.latencies.extend(waiting_since.take().map(|sent| arrived - sent));
+                    }
+                    last_answer = answer;
                 }
                 due = ticks.tick() => if due < stop {
-                    waiting_since = Some(Instant::now());
+                    waiting_since.get_or_insert_with(Instant::now);
                     self.line.press(self.pressed).await?;
                     self.pressed += 1;
                     tally.keys += 1;
@@ -87,6 +107,7 @@ pub async fn join_all(
     kind: Kind,
 ) -> Result<(Vec<Player>, Vec<Duration>)> {
     let join = async |(index, key)| {
+        let kind = if kind == Kind::Sampled && index % 10 == 0 { Kind::Emulating } else { kind };
         let started = Instant::now();
         anyhow::Ok((index, Player::join(port, key, size, kind).await?, started.elapsed()))
     };
