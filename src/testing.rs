@@ -1,5 +1,7 @@
 //! Helpers that the unit tests of several modules share.
 
+#[path = "../tests/arcade/support/menu.rs"]
+pub mod menu;
 #[path = "../tests/arcade/support/postgres.rs"]
 pub mod postgres;
 

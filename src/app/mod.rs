@@ -19,7 +19,7 @@ use std::{collections::VecDeque, time::Instant};
 use ratatui::layout::Size;
 
 pub use self::replays::replay_opening;
-use self::{layer::Layer, lobby::Lobby, pointer::Pointer};
+use self::{layer::Layer, lobby::Lobby, pointer::Pointer, scores::Scores};
 use crate::{
     term::{Input, Key, Look, Surface},
     ui::{Effect, Event, Frame, Notice, Opening, Request, Saving, Screen, World},
@@ -153,6 +153,7 @@ impl App {
                     self.push(layer);
                     return Some(request);
                 }
+                Effect::ShowScores(board) => self.push(Layer::new(Box::new(Scores::of(board)))),
                 Effect::Back => self.close_to(self.stack.len() - 1),
                 Effect::Configure(settings) => {
                     let before = std::mem::replace(&mut self.world.settings, settings);

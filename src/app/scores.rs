@@ -51,6 +51,13 @@ impl Default for Scores {
 }
 
 impl Scores {
+    pub fn of(board: &str) -> Self {
+        Self {
+            board: games::leaderboards().position(|other| other.id == board).unwrap_or(0),
+            ..Self::default()
+        }
+    }
+
     fn turn_to(&mut self, board: usize, period: usize, cx: &mut Context) {
         self.board = board % self.boards.len();
         let periods = self.boards[self.board].periods(cx.world.today);
@@ -101,10 +108,19 @@ impl Scores {
                 ..=3 => Ink::ACCENT,
                 _ => Ink::TEXT,
             };
-            columns([entry.rank.to_string(), name, grouped(entry.score), entry.feat.to_string()]).style(ink)
+            columns([
+                entry.rank.to_string(),
+                name,
+                self.boards[self.board].score.show(entry.score),
+                entry.feat.to_string(),
+            ])
+            .style(ink)
         };
         let [top, own, footer] = Layout::vertical([Fill(1), Length(1), Length(1)]).areas(area);
-        let header = columns(["#", "Player", "Score", self.boards[self.board].feat].map(String::from));
+        let header = columns(
+            ["#", "Player", self.boards[self.board].score.heading(), self.boards[self.board].feat]
+                .map(String::from),
+        );
         self.menu.render(frame, top, Some(header), scores.top.iter().map(row).collect(), &widths);
         if let Some(you) = self.far_down() {
             let own = Rect { width: own.width - 1, ..own };
@@ -173,10 +189,7 @@ impl Screen for Scores {
         let (text, ink) = match &self.page {
             _ if self.next_page.is_waiting() => ("Loading…".into(), Ink::DIM),
             Ok(scores) if !scores.top.is_empty() => return self.render_table(frame, table, scores),
-            Ok(_) => (
-                format!("No scores here yet. Finish a game of {} and take first place.", board.title),
-                Ink::DIM,
-            ),
+            Ok(_) => (format!("No scores here yet. Take first place in {}.", board.title), Ink::DIM),
             Err(why) => (why.to_string(), Ink::BAD),
         };
         frame.render_widget(prose(text).style(ink).centered(), table.inner(Margin::new(0, 3)));

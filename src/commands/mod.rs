@@ -3,13 +3,16 @@
 mod export;
 mod line;
 mod player;
+mod review;
 mod scores;
+mod whoami;
 
 use clap::{ArgMatches, Command, FromArgMatches, Subcommand, error::ErrorKind};
 
 pub use self::{
     line::words,
     player::{Outcome, PlayerCommand, run},
+    review::game_to_review,
 };
 use crate::{
     games::{self, Console, Launch},
@@ -30,12 +33,16 @@ impl Plan {
     pub fn is_screen(&self) -> bool {
         matches!(
             self,
-            Self::Lobby | Self::Launch(Launch::Screen(_)) | Self::Player(PlayerCommand::Replay { .. })
+            Self::Lobby
+                | Self::Launch(Launch::Screen(_))
+                | Self::Player(
+                    PlayerCommand::Replay { .. } | PlayerCommand::Review { json: false, plain: false, .. }
+                )
         )
     }
 
     pub fn needs_player(&self) -> bool {
-        self.is_screen() || matches!(self, Self::Player(_))
+        self.is_screen() || matches!(self, Self::Player(_) | Self::Launch(Launch::Plain(_)))
     }
 }
 
@@ -54,17 +61,17 @@ impl From<clap::Error> for Plan {
 /// Adds the players' commands to `root`.
 pub fn table(root: Command) -> Command {
     let root = root.subcommand(Command::new("play").about("Open the lobby"));
-    PlayerCommand::augment_subcommands(root.subcommands(games::ALL.map(|game| game.command())))
+    PlayerCommand::augment_subcommands(root.subcommands(games::commands().map(games::Command::definition)))
         .about("Trilobyte, an arcade in your terminal")
         .version(env!("CARGO_PKG_VERSION"))
 }
 
 /// The plan for what a client asked of the server, or for its user name if that names a game.
 pub fn plan_remote(user: &str, mut words: Vec<String>, console: Console, address: &Address) -> Plan {
-    let game = games::ALL.into_iter().find(|game| game.name().eq_ignore_ascii_case(user));
+    let game = games::commands().find(|game| game.name.eq_ignore_ascii_case(user));
     match (game, words.first()) {
         (Some(game), first) if first.is_none_or(|word| word.starts_with('-')) => {
-            words.insert(0, game.name().into())
+            words.insert(0, game.name.into())
         }
         (_, None) => words.push("play".into()),
         // Phones like to begin with a capital.
@@ -73,8 +80,8 @@ pub fn plan_remote(user: &str, mut words: Vec<String>, console: Console, address
     // Most visits have no flags, and need not pay for the whole table.
     let root =
         Command::new("trilobyte").bin_name(address.command("").trim_end().to_owned()).no_binary_name(true);
-    let root = match games::ALL.into_iter().find(|game| game.name() == words[0]) {
-        Some(game) => root.subcommand(game.command()),
+    let root = match games::commands().find(|game| game.name == words[0]) {
+        Some(game) => root.subcommand(game.definition()),
         None if words == ["play"] && console.is_interactive() => return Plan::Lobby,
         None => table(root),
     };
@@ -119,8 +126,8 @@ pub fn plan(matches: &ArgMatches, console: Console, address: &Address) -> Plan {
         None | Some(("play", _)) => {
             Ok(Plan::Launch(Launch::Print { text: welcome(address).into(), status: 0 }))
         }
-        Some((name, arguments)) => match games::ALL.into_iter().find(|game| game.name() == name) {
-            Some(game) => game.launch(arguments, console).map(Plan::Launch),
+        Some((name, arguments)) => match games::commands().find(|game| game.name == name) {
+            Some(game) => (game.launch)(arguments, console).map(Plan::Launch),
             None => PlayerCommand::from_arg_matches(matches).map(Plan::Player),
         },
     };
@@ -136,9 +143,8 @@ fn welcome(address: &Address) -> String {
         Address::Remote { .. } => format!("; ask for one with -t:\n  {}", address.screen("play")),
     };
     text += "\n\nThese work without one:\n";
-    for (command, about) in games::ALL
-        .iter()
-        .map(|game| (game.name(), game.title()))
+    for (command, about) in games::commands()
+        .map(|game| (game.name, game.title))
         .chain([("scores", "The best games"), ("help", "Every command")])
     {
         text += &format!("  {}  {about}\n", address.command(&format!("{command:8}")));

@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use serde_json::{Value, json};
-
-use super::{export, scores};
+use super::{export, game_to_review, scores, whoami};
 use crate::{
     app::replay_opening,
     arcade::Login,
-    games::{self, MAIN_MODE},
+    games::{self, Grind, Launch, Output},
     link::{Cut, Link, Stream},
-    model::{GameId, Pass, Result, Saves, counted, grouped, streak},
+    model::{Error, GameId, Pass},
     ui::{Change, Opening},
 };
 
@@ -26,6 +24,17 @@ pub enum PlayerCommand {
     Replay {
         /// As `scores` lists it; without one, your last game
         id: Option<GameId>,
+    },
+    /// Grade each move of a finished game or dig
+    Review {
+        /// As `scores` lists it; without one, your last game
+        id: Option<GameId>,
+        /// Print a line for each move; automatic without a terminal
+        #[arg(long)]
+        plain: bool,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
     },
     /// Show your name, keys, saved game and statistics
     Whoami {
@@ -60,23 +69,33 @@ pub enum PlayerCommand {
 pub enum Outcome {
     Status(u8),
     Show(Opening),
+    Compute(Box<dyn Grind>),
 }
 
-pub async fn run(
-    command: PlayerCommand,
-    login: &Arc<Login>,
-    link: &Link,
-) -> std::result::Result<Outcome, Cut> {
+pub async fn run(command: PlayerCommand, login: &Arc<Login>, link: &Link) -> Result<Outcome, Cut> {
     let change = async |change| make_change(change, login, link).await.map(Outcome::Status);
     let answer = match command {
         PlayerCommand::Scores { json } => scores::all(login, json).await,
-        PlayerCommand::Whoami { json } => whoami(login, json).await,
+        PlayerCommand::Whoami { json } => whoami::run(login, json).await,
         PlayerCommand::Name { name } => return change(Change::Rename(name)).await,
         PlayerCommand::Pass => return change(Change::SetPass(Pass::random())).await,
         PlayerCommand::Link { pass } => return change(Change::Link(pass.join(" "))).await,
         PlayerCommand::Unlink { fingerprint } => return change(Change::Unlink(fingerprint)).await,
         PlayerCommand::Delete { .. } => return change(Change::Delete).await,
         PlayerCommand::Export => return export::run(login, link).await.map(Outcome::Status),
+        PlayerCommand::Review { id, plain, json } => {
+            let output = match (json, plain || !link.console.is_interactive()) {
+                (true, _) => Output::Json,
+                (_, true) => Output::Text,
+                _ => Output::Screen,
+            };
+            match game_to_review(login, id).await.and_then(|game| games::review(game.outcome, output)) {
+                Ok(Launch::Screen(opening)) => return Ok(Outcome::Show(opening)),
+                Ok(Launch::Grind(grind)) => return Ok(Outcome::Compute(grind)),
+                Ok(_) => Err(Error::NoReplay),
+                Err(why) => Err(why),
+            }
+        }
         PlayerCommand::Replay { id } => match login.replay(id).await {
             Ok((name, game)) if link.console.is_interactive() => {
                 return Ok(Outcome::Show(replay_opening(name, game)));
@@ -98,7 +117,7 @@ pub async fn run(
     status.map(Outcome::Status)
 }
 
-async fn make_change(change: Change, login: &Arc<Login>, link: &Link) -> std::result::Result<u8, Cut> {
+async fn make_change(change: Change, login: &Arc<Login>, link: &Link) -> Result<u8, Cut> {
     let say = async |text: String| link.print(Stream::Out, text + "\n").await;
     // Were the pass printed afterwards, a lost answer could leave a pass in force that nobody has seen.
     let is_said_first = matches!(change, Change::SetPass(_));
@@ -117,45 +136,4 @@ async fn make_change(change: Change, login: &Arc<Login>, link: &Link) -> std::re
         Ok(()) => Ok(0),
         Err(error) => link.refuse(&change.failure(&error)).await,
     }
-}
-
-fn game_under_way(saves: Saves) -> Option<Value> {
-    let (format, text) = (MAIN_MODE.format?, saves.get(MAIN_MODE.id)?);
-    (format.progress)(text).filter(|progress| !progress.is_finished).and_then(|_| (format.describe)(text))
-}
-
-async fn whoami(login: &Login, as_json: bool) -> Result<String> {
-    let (profile, world) = (login.profile().await?, login.world());
-    let (player, game) = (&world.player, login.read_saves(game_under_way).await?);
-    let days = streak(&player.daily_days, world.today);
-    if as_json {
-        let game = game.map_or(
-            Value::Null,
-            |game| json!({ "board": game["board"], "score": game["score"], "moves": game["moves"] }),
-        );
-        let (name, guest) = (&player.name, player.guest);
-        let whoami = json!({
-            "name": name, "guest": guest, "game": game, "keys": profile.keys, "has_pass": profile.has_pass,
-            "streak": days, "statistics": profile.statistics,
-        });
-        return Ok(whoami.to_string());
-    }
-
-    let saved =
-        game.map_or("none".into(), |game| format!("score {}, moves {}", game["score"], game["moves"]));
-    let mut lines = vec![format!("{}{}", player.name, if player.guest { " (guest)" } else { "" })];
-    lines.extend(profile.keys.iter().map(|key| format!("Key: {} {}", key.kind, key.fingerprint)));
-    lines.push(format!("Pass: {}", if profile.has_pass { "yes" } else { "none" }));
-    lines.push(format!("Saved {} game: {saved}", MAIN_MODE.title));
-    lines.push(format!("Daily streak: {}", counted(days as u64, "day")));
-    lines.extend(profile.statistics.iter().map(|line| {
-        let title = games::leaderboard(&line.board).map_or(&line.board[..], |board| board.title);
-        format!(
-            "{title}: {}, best {}, average {}",
-            counted(line.games, "game"),
-            grouped(line.best),
-            grouped(line.average)
-        )
-    }));
-    Ok(lines.join("\n"))
 }

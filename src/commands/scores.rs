@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::{
     arcade::Login,
     games::{self, Leaderboard},
-    model::{Entry, Result, ScorePage, counted, grouped},
+    model::{Entry, Result, ScorePage, counted},
 };
 
 const TEXT_ROWS: usize = 10;
@@ -39,9 +39,23 @@ fn table(board: &Leaderboard, period: &str, page: &ScorePage) -> String {
     let rows = top.iter().chain(far_down).map(|entry: &Entry| {
         let id = if has_replays { entry.id.to_string() } else { String::new() };
         let you = if page.you.as_ref() == Some(entry) { "(you)" } else { "" };
-        line([&entry.rank.to_string(), &entry.name, &grouped(entry.score), &entry.feat.to_string(), &id, you])
+        line([
+            &entry.rank.to_string(),
+            &entry.name,
+            &board.score.show(entry.score),
+            &entry.feat.to_string(),
+            &id,
+            you,
+        ])
     });
     let heading = format!("{}, {} ({})", board.title, period.to_lowercase(), counted(page.players, "player"));
-    let columns = line(["Rank", "Player", "Score", board.feat, if has_replays { "Replay" } else { "" }, ""]);
+    let columns = line([
+        "Rank",
+        "Player",
+        board.score.heading(),
+        board.feat,
+        if has_replays { "Replay" } else { "" },
+        "",
+    ]);
     [heading, columns].into_iter().chain(rows).collect::<Vec<_>>().join("\n")
 }

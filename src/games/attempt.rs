@@ -3,9 +3,9 @@
 
 use std::fmt::Display;
 
-use super::{Mode, Record, Save, Seeded, UNREADABLE};
+use super::{Leaderboard, Mode, Record, Save, Seeded, UNREADABLE};
 use crate::{
-    model::{Day, Edit, GameId, Outcome},
+    model::{Day, Edit, GameId, Outcome, counted, streak},
     ui::{Context, Effect, World},
 };
 
@@ -17,29 +17,44 @@ pub struct Attempt<G> {
     saved_length: usize,
     /// The id of its result, if it was ranked on this screen.
     result: Option<GameId>,
+    has_undo: bool,
+    /// Whether the moves come through JSON.
+    pub is_bot: bool,
     /// Something that the player should be told about how it began or ended.
     pub notice: Option<String>,
 }
 
 impl<G: Seeded> Attempt<G> {
     pub fn unsaved(game: G) -> Self {
-        Self { mode: None, record: Record::new(game, None), saved_length: 0, result: None, notice: None }
+        Self::of(None, Record::new(game, None), 0)
+    }
+
+    /// Neither saved nor ranked, and with undo and tips.
+    pub fn practice(game: G) -> Self {
+        Self { has_undo: true, ..Self::unsaved(game) }
+    }
+
+    /// Puts another game in this one's place. It is written over this one at its first move.
+    pub fn replace(&mut self, game: G) {
+        *self = Self { has_undo: self.has_undo, ..Self::of(self.mode, Record::new(game, None), 0) };
     }
 
     fn deal(mode: &'static Mode, world: &World) -> Self {
         let daily = mode.daily.then_some(world.today);
-        let seed = daily.map_or_else(rand::random, |day| world.daily.seed(mode.id, day));
-        Self::of(mode, Record::new(G::deal(seed, daily), daily), 0)
+        let game = daily
+            .map_or_else(|| G::deal(rand::random(), None), |day| G::deal_daily(world.daily, mode.id, day));
+        Self::of(Some(mode), Record::new(game, daily), 0)
     }
 
-    fn of(mode: &'static Mode, record: Record<G>, saved_length: usize) -> Self {
-        Self { mode: Some(mode), record, saved_length, result: None, notice: None }
+    fn of(mode: Option<&'static Mode>, record: Record<G>, saved_length: usize) -> Self {
+        let has_undo = mode.is_some_and(|mode| mode.undo);
+        Self { mode, record, saved_length, result: None, has_undo, is_bot: false, notice: None }
     }
 
     /// The saved game, or a new one if that is done with.
     pub fn resume(Save { mode, text, is_kept }: Save, cx: &mut Context) -> Self {
         let mut attempt = match text.map(|text| (text.parse(), text.len())) {
-            Some((Ok(record), length)) => Self::of(mode, record, length),
+            Some((Ok(record), length)) => Self::of(Some(mode), record, length),
             Some((Err(()), 0)) => return Self::deal(mode, cx.world),
             // Nobody can tell whether today's try is used, so this is never the daily.
             _ => {
@@ -62,7 +77,7 @@ impl<G: Seeded> Attempt<G> {
     pub fn follow_day(&mut self, cx: &mut Context) {
         let Some((mode, day)) = self.mode.zip(self.record.daily) else { return };
         if day < cx.world.today && !self.is_saved() {
-            *self = Self::deal(mode, cx.world);
+            *self = Self { is_bot: self.is_bot, ..Self::deal(mode, cx.world) };
         } else if day < cx.world.today && !self.is_finished() {
             self.end(cx);
             self.notice = Some(format!("Your try of {day} ended at midnight, and counted for its day."));
@@ -84,11 +99,17 @@ impl<G: Seeded> Attempt<G> {
     }
 
     pub fn can_undo(&self) -> bool {
-        self.mode.is_some_and(|mode| mode.undo)
+        self.has_undo
     }
 
     pub fn is_ranked(&self) -> bool {
         self.mode.is_some_and(|mode| mode.ranking.is_some())
+    }
+
+    /// The board that its result belongs on.
+    pub fn board(&self) -> Option<Leaderboard> {
+        let mode = self.mode?;
+        mode.bots_board().filter(|_| self.record.by_bot).or(mode.leaderboard())
     }
 
     pub fn is_finished(&self) -> bool {
@@ -121,9 +142,13 @@ impl<G: Seeded> Attempt<G> {
             self.follow_day(cx);
             return None;
         }
+        let was_won = self.record.game.win().is_some();
         let done = (!self.is_finished()).then(|| apply(&mut self.record.game))??;
         self.notice = None;
         self.save(0, &written.to_string(), cx);
+        if !was_won {
+            self.save_win(cx);
+        }
         Some(done)
     }
 
@@ -146,6 +171,16 @@ impl<G: Seeded> Attempt<G> {
         }
     }
 
+    /// Like `end`, but it uses up a daily's try even before the first move.
+    pub fn give_up(&mut self, cx: &mut Context) {
+        if !self.is_finished() {
+            (self.record.ended, self.notice) = (true, None);
+            if self.is_saved() || self.record.daily.is_some() {
+                self.save(0, ".", cx);
+            }
+        }
+    }
+
     /// Ends it and deals another, but for a daily, which has one try.
     pub fn restart(&mut self, cx: &mut Context) {
         self.end(cx);
@@ -157,29 +192,58 @@ impl<G: Seeded> Attempt<G> {
                 }
                 *self = Self::deal(mode, cx.world);
             }
-            None => *self = Self::unsaved(G::deal(rand::random(), None)),
+            None => self.replace(G::deal(rand::random(), None)),
         }
     }
 
     /// A daily's result, to paste to friends.
     pub fn share_text(&self, world: &World) -> String {
-        let game = self.mode.map_or("", |mode| mode.title.trim_start_matches("Daily "));
-        world.daily_share_text(game, self.record.daily.unwrap_or(world.today), &self.record.game.summary())
+        let Record { game, daily, by_bot, .. } = &self.record;
+        let title = self.mode.map_or("", |mode| mode.title.trim_start_matches("Daily "));
+        let bot = if *by_bot { " (bot)" } else { "" };
+        let mut lines =
+            vec![format!("Trilobyte daily {title} {}{bot}", daily.unwrap_or(world.today)), game.summary()];
+        lines.extend(game.picture());
+        let days = self.streak(world);
+        lines.extend((days > 1).then(|| format!("{} running", counted(days as u64, "day"))));
+        lines.push(world.address.entrance(G::COMMAND));
+        lines.join("\n")
+    }
+
+    /// The player's run of days with a daily, counting this one, which may not be stored yet.
+    pub fn streak(&self, world: &World) -> usize {
+        let mut days = world.player.daily_days.clone();
+        let own = self.record.daily.filter(|day| self.is_finished() && days.first() < Some(day));
+        days.splice(..0, own);
+        streak(&days, world.today)
+    }
+
+    /// The game goes on, so this result holds no record: its seed would foretell the tiles.
+    fn save_win(&self, cx: &mut Context) {
+        let Record { game, daily, .. } = &self.record;
+        let Some((board, score)) = self.mode.and_then(Mode::wins_board).zip(game.win()) else { return };
+        let (id, board, feat) = (GameId::random(), board.id.into(), game.score());
+        let win = Outcome { id, board, score, feat, daily: *daily, record: String::new() };
+        cx.save(Edit { keep: self.saved_length, text: String::new() }, Some(win));
     }
 
     /// Writes a change to the end of the record, and the result with the change that finishes it.
     fn save(&mut self, removed: usize, added: &str, cx: &mut Context) {
-        let Some(mode) = self.mode else { return };
+        if self.mode.is_none() {
+            return;
+        }
+        // The mark stays, so a person who finishes a bot's try does not get its result.
+        let is_new_mark = self.is_bot && !std::mem::replace(&mut self.record.by_bot, true);
         let edit = match self.saved_length {
-            0 => Edit::replace(self.record.to_string()),
+            length if length == 0 || is_new_mark => Edit::replace(self.record.to_string()),
             length => Edit { keep: length - removed, text: added.into() },
         };
         self.saved_length = edit.keep + edit.text.len();
         let Record { game, daily, .. } = &self.record;
         let counts = self.is_ranked() && self.is_finished() && (daily.is_some() || game.score() > 0);
-        let outcome = counts.then(|| Outcome {
+        let outcome = self.board().filter(|_| counts).map(|board| Outcome {
             id: GameId::random(),
-            board: mode.id.into(),
+            board: board.id.into(),
             score: game.score(),
             feat: game.feat(),
             daily: *daily,

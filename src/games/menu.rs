@@ -1,51 +1,91 @@
-//! What the lobby offers of a game, given what the player has saved.
+//! What the lobby offers of the games, given what the player has saved.
 
-use super::{Game, Mode, Progress};
+use super::{Game, MAIN_MODE, Mode, Progress, g2187, modes};
 use crate::{
     model::{Day, Saves, copies},
+    term::Ink,
     ui::Opening,
 };
 
 pub struct Choice {
     pub name: String,
+    /// How it stands, to go beside the name. It may be cut short at a comma.
+    pub status: String,
+    pub ink: Ink,
+    /// A sentence or two, shown while it is chosen.
     pub about: String,
     pub opening: Opening,
 }
 
 impl Choice {
     pub fn new(name: impl Into<String>, about: impl Into<String>, opening: Opening) -> Self {
-        Self { name: name.into(), about: about.into(), opening }
+        Self { name: name.into(), status: String::new(), ink: Ink::DIM, about: about.into(), opening }
     }
 }
 
-/// Each mode, and then the games that were kept when players were linked.
-pub fn choices(game: &dyn Game, saves: &Saves, today: Day) -> Vec<Choice> {
-    let progress = |mode: &Mode, slot: &str| (mode.format?.progress)(saves.get(slot)?);
-    let mut choices: Vec<_> =
-        game.modes().iter().map(|mode| choice(mode, progress(mode, mode.id), today)).collect();
+impl Mode {
+    /// How the game in one of its slots stands. A daily of another day is as good as none.
+    pub fn progress(&self, slot: &str, saves: &Saves, today: Day) -> Option<Progress> {
+        (self.format?.progress)(saves.get(slot)?)
+            .filter(|progress| progress.daily.is_none_or(|day| day == today))
+    }
+}
+
+pub fn main_choice(saves: &Saves, today: Day) -> Choice {
+    let mut choice = choice(MAIN_MODE, saves, today);
+    if g2187::MODES.iter().all(|mode| !saves.contains_key(mode.id)) {
+        choice.opening = g2187::after_tutorial(choice.opening);
+    }
+    let verb = if choice.status.is_empty() { MAIN_MODE.label } else { "Continue" };
+    Choice { name: format!("{verb} {}", MAIN_MODE.title), ..choice }
+}
+
+/// The short ones first, which are those that bots can play too.
+pub fn dailies() -> impl Iterator<Item = &'static Mode> {
+    let (short, long): (Vec<_>, _) =
+        modes().filter(|mode| mode.daily).partition(|mode| mode.bots_board().is_some());
+    short.into_iter().chain(long)
+}
+
+pub fn daily_choice(mode: &'static Mode, saves: &Saves, today: Day) -> Choice {
+    let (status, ink, about) = match mode.progress(mode.id, saves, today) {
+        None => ("new".into(), Ink::COOL, format!("{} for everyone on {today}. One try.", mode.about)),
+        Some(Progress { summary, is_finished: true, .. }) => {
+            (format!("● {summary}"), Ink::GOOD, format!("Done for today: {summary}."))
+        }
+        Some(Progress { summary, .. }) => {
+            ("under way".into(), Ink::ACCENT, format!("Today's try is under way: {summary}."))
+        }
+    };
+    Choice { status, ink, ..Choice::new(mode.title, about, mode.opening()) }
+}
+
+/// A game's modes but for the main one and the dailies, and then the games kept when players were linked.
+pub fn other_choices(game: &dyn Game, saves: &Saves, today: Day) -> Vec<Choice> {
+    let others = game.modes().iter().filter(|mode| !mode.daily && mode.id != MAIN_MODE.id);
+    let mut choices: Vec<_> = others.map(|mode| choice(mode, saves, today)).collect();
     for mode in game.modes() {
-        for (slot, _) in copies(saves, mode.id) {
-            if let Some(Progress { summary, is_finished: false, .. }) = progress(mode, slot) {
+        for (slot, text) in copies(saves, mode.id) {
+            if let Some(Progress { summary, is_finished: false, .. }) =
+                mode.format.and_then(|format| (format.progress)(text))
+            {
                 let about = format!("A game kept when you linked: {summary}.");
-                choices.push(Choice::new("Kept", about, mode.opening_in(slot)));
+                choices.push(Choice {
+                    status: mode.title.into(),
+                    ..Choice::new("Kept", about, mode.opening_in(slot))
+                });
             }
         }
     }
     choices
 }
 
-fn choice(mode: &'static Mode, progress: Option<Progress>, today: Day) -> Choice {
-    let (name, about) = match progress.filter(|progress| progress.daily.is_none_or(|day| day == today)) {
-        None if mode.daily => (mode.label, format!("{} for everyone on {today}. One try.", mode.about)),
-        Some(Progress { summary, is_finished, .. }) if mode.daily => {
-            let state = if is_finished { "Done for today" } else { "Today's try is under way" };
-            (mode.label, format!("{state}: {summary}."))
+fn choice(mode: &'static Mode, saves: &Saves, today: Day) -> Choice {
+    let choice = Choice::new(mode.label, mode.about, mode.opening());
+    match mode.progress(mode.id, saves, today).filter(|progress| !progress.is_finished) {
+        Some(Progress { summary, .. }) => {
+            Choice { about: format!("Your game is waiting: {summary}."), status: summary, ..choice }
         }
-        Some(Progress { summary, is_finished: false, .. }) => (
-            if mode.label == "Play" { "Continue" } else { mode.label },
-            format!("Your game is waiting: {summary}."),
-        ),
-        _ => (mode.label, mode.about.into()),
-    };
-    Choice::new(name, about, mode.opening())
+        None => choice,
+    }
 }

@@ -4,24 +4,33 @@
 //! SQL or the clock.
 
 mod attempt;
+pub mod career;
+mod ending;
 mod g2187;
 mod infinity;
 mod menu;
 mod mode;
+mod picker;
+mod plain;
 mod record;
 
 use std::ops::ControlFlow;
 
 use ratatui::layout::Size;
 
+#[cfg(test)]
+pub use self::g2187::fixtures;
 pub use self::{
     attempt::Attempt,
-    menu::{Choice, choices},
-    mode::{Format, Leaderboard, Mode, Progress, Ranking, Save},
+    ending::Ending,
+    menu::{Choice, dailies, daily_choice, main_choice, other_choices},
+    mode::{Format, Leaderboard, Mode, Output, Progress, Ranking, Save, Score},
+    picker::Picker,
+    plain::{PlainGame, PlainOpening},
     record::{Record, Seeded},
 };
 use crate::{
-    model::{Merged, slot_family},
+    model::{Error, Merged, Outcome, slot_family},
     term::Caps,
     ui::Opening,
 };
@@ -31,9 +40,6 @@ pub const ALL: [&dyn Game; 2] = [&g2187::Game2187, &infinity::InfinityWords];
 pub static MAIN_MODE: &Mode = &g2187::MODES[0];
 
 pub trait Game: Sync {
-    /// The name of its command, and the SSH user name that leads straight to it.
-    fn name(&self) -> &'static str;
-
     fn title(&self) -> &'static str;
 
     /// One line for the lobby.
@@ -42,9 +48,22 @@ pub trait Game: Sync {
     /// The ways to play it, in the order that the lobby and the boards show them.
     fn modes(&self) -> &'static [Mode];
 
-    fn command(&self) -> clap::Command;
+    fn commands(&self) -> &'static [Command];
+}
 
-    fn launch(&self, arguments: &clap::ArgMatches, console: Console) -> Result<Launch, clap::Error>;
+pub struct Command {
+    /// Also the SSH user name that leads straight to it.
+    pub name: &'static str,
+    pub title: &'static str,
+    /// Adds its flags and its help.
+    pub arguments: fn(clap::Command) -> clap::Command,
+    pub launch: fn(&clap::ArgMatches, Console) -> Result<Launch, clap::Error>,
+}
+
+impl Command {
+    pub fn definition(&self) -> clap::Command {
+        (self.arguments)(clap::Command::new(self.name))
+    }
 }
 
 /// Where a command is running.
@@ -67,6 +86,8 @@ impl Console {
 pub enum Launch {
     Screen(Opening),
     Filter(Box<dyn Filter>),
+    /// A filter that needs its player.
+    Plain(PlainOpening),
     /// Too heavy for a connection's thread.
     Grind(Box<dyn Grind>),
     Print {
@@ -101,8 +122,19 @@ pub fn modes() -> impl Iterator<Item = &'static Mode> {
     ALL.iter().flat_map(|game| game.modes())
 }
 
+pub fn commands() -> impl Iterator<Item = &'static Command> {
+    ALL.iter().flat_map(|game| game.commands())
+}
+
+/// The boards of people's games come first.
 pub fn leaderboards() -> impl Iterator<Item = Leaderboard> {
-    modes().filter_map(Mode::leaderboard)
+    let wins = MAIN_MODE.wins_board();
+    modes().filter_map(Mode::leaderboard).chain(wins).chain(modes().filter_map(Mode::bots_board))
+}
+
+pub fn review(game: Outcome, output: Output) -> Result<Launch, Error> {
+    let reviewer = leaderboard(&game.board).and_then(|board| board.review).ok_or(Error::NoReplay)?;
+    Ok(reviewer(game.record, output))
 }
 
 pub fn leaderboard(id: &str) -> Option<Leaderboard> {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Record, Seeded};
+use super::{Launch, Record, Seeded};
 use crate::{
-    model::{Day, Merged, Period},
+    model::{Day, Merged, Period, grouped},
     ui::{Context, Opening, Screen},
 };
 
@@ -51,8 +51,17 @@ impl Mode {
     }
 
     pub fn leaderboard(&self) -> Option<Leaderboard> {
-        let Ranking { feat, replay } = self.ranking?;
-        Some(Leaderboard { id: self.id, title: self.title, daily: self.daily, feat, replay })
+        let Ranking { score, feat, replay, review, .. } = self.ranking?;
+        Some(Leaderboard { id: self.id, title: self.title, daily: self.daily, score, feat, replay, review })
+    }
+
+    pub fn bots_board(&self) -> Option<Leaderboard> {
+        let (id, title) = self.ranking?.bots?;
+        Some(Leaderboard { id, title, ..self.leaderboard()? })
+    }
+
+    pub fn wins_board(&self) -> Option<Leaderboard> {
+        self.ranking?.wins.copied()
     }
 }
 
@@ -93,20 +102,72 @@ impl Format {
 /// record cannot be read.
 pub type Replayer = fn(&str, String, String) -> Option<Box<dyn Screen>>;
 
+/// Makes a review from a record.
+pub type Reviewer = fn(String, Output) -> Launch;
+
+/// How a command shows its result.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Output {
+    Screen,
+    Text,
+    Json,
+}
+
 #[derive(Clone, Copy)]
 pub struct Ranking {
+    pub score: Score,
     /// What `Outcome::feat` counts.
     pub feat: &'static str,
     pub replay: Option<Replayer>,
+    pub review: Option<Reviewer>,
+    /// The id and the title of the board for tries that were played through JSON.
+    pub bots: Option<(&'static str, &'static str)>,
+    /// The board that a game joins at the moment it is won.
+    pub wins: Option<&'static Leaderboard>,
+}
+
+impl Ranking {
+    pub const POINTS: Self =
+        Self { score: Score::Points, feat: "", replay: None, review: None, bots: None, wins: None };
+}
+
+/// What a board's scores mean. The store knows only that higher is better.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Score {
+    Points,
+    /// Fewer are better, so the score is `of` less their count. A score of 0 is a failure.
+    Fewest {
+        what: &'static str,
+        of: u64,
+    },
+}
+
+impl Score {
+    pub fn heading(self) -> &'static str {
+        match self {
+            Self::Points => "Score",
+            Self::Fewest { what, .. } => what,
+        }
+    }
+
+    pub fn show(self, score: u64) -> String {
+        match self {
+            Self::Points => grouped(score),
+            Self::Fewest { .. } if score == 0 => "-".into(),
+            Self::Fewest { of, .. } => grouped(of.saturating_sub(score)),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
 pub struct Leaderboard {
     pub id: &'static str,
     pub title: &'static str,
+    pub score: Score,
     pub feat: &'static str,
     pub daily: bool,
     pub replay: Option<Replayer>,
+    pub review: Option<Reviewer>,
 }
 
 impl Leaderboard {

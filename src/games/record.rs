@@ -1,18 +1,26 @@
 //! A seeded game as it is stored: `VERSION SEED DAY MOVES`.
 //!
-//! DAY is `-` unless it is a daily, and a final `.` marks a game that was ended before its rules
-//! ended it. Each move adds to the end, so saving one costs the same in any game.
+//! DAY is `-` unless it is a daily, and ends in `b` if a bot has played in it. A final `.` marks a
+//! game that was ended before its rules ended it. Each move adds to the end, so saving one costs the
+//! same in any game.
 
 use std::{fmt, str::FromStr};
 
 use serde_json::Value;
 
-use crate::model::{Day, Merged};
+use crate::model::{DailySecret, Day, Merged};
 
 /// What the arcade must know of a game that is its seed and its moves.
 pub trait Seeded: Sized {
+    /// The command that plays its daily, if there is one for just that.
+    const COMMAND: Option<&str> = None;
+
     /// A new game. `daily` is its day, if it is a daily.
     fn deal(seed: u64, daily: Option<Day>) -> Self;
+
+    fn deal_daily(secret: DailySecret, mode_id: &str, day: Day) -> Self {
+        Self::deal(secret.seed(mode_id, day), Some(day))
+    }
 
     /// `None` if the version is unknown, or the moves are not this seed's.
     fn read(version: &str, seed: u64, moves: &str) -> Option<Self>;
@@ -33,6 +41,16 @@ pub trait Seeded: Sized {
     /// The board's second figure, such as the highest tile.
     fn feat(&self) -> u64;
 
+    /// Its score on the board of wins, once it is won, in a game that goes on after that.
+    fn win(&self) -> Option<u64> {
+        None
+    }
+
+    /// A few lines of ASCII, all as wide, that show how it went and spoil nothing.
+    fn picture(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// How it stands, in a few words.
     fn summary(&self) -> String;
 
@@ -45,11 +63,13 @@ pub struct Record<G> {
     pub game: G,
     pub daily: Option<Day>,
     pub ended: bool,
+    /// Whether any of a daily's moves was made through JSON.
+    pub by_bot: bool,
 }
 
 impl<G: Seeded> Record<G> {
     pub fn new(game: G, daily: Option<Day>) -> Self {
-        Self { game, daily, ended: false }
+        Self { game, daily, ended: false, by_bot: false }
     }
 
     pub fn is_finished(&self) -> bool {
@@ -72,7 +92,7 @@ impl<G: Seeded> Record<G> {
 
 impl<G: Seeded> fmt::Display for Record<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let day = self.daily.map_or("-".into(), |day| day.0.to_string());
+        let day = self.daily.map_or("-".into(), |day| day.0.to_string()) + if self.by_bot { "b" } else { "" };
         let (game, end) = (&self.game, if self.ended { "." } else { "" });
         write!(f, "{} {} {day} {}{end}", game.version(), game.seed(), game.moves())
     }
@@ -83,9 +103,10 @@ impl<G: Seeded> FromStr for Record<G> {
 
     fn from_str(text: &str) -> Result<Self, ()> {
         let [version, seed, day, moves] = text.splitn(4, ' ').collect::<Vec<_>>()[..] else { return Err(()) };
+        let (day, by_bot) = day.strip_suffix('b').map_or((day, false), |day| (day, true));
         let daily = if day == "-" { None } else { Some(Day(day.parse().map_err(drop)?)) };
         let (moves, ended) = moves.strip_suffix('.').map_or((moves, false), |moves| (moves, true));
         let game = G::read(version, seed.parse().map_err(drop)?, moves).ok_or(())?;
-        Ok(Self { game, daily, ended })
+        Ok(Self { game, daily, ended, by_bot })
     }
 }

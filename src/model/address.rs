@@ -16,6 +16,14 @@ impl Address {
         }
     }
 
+    /// The shortest way into a game's command, or with none into the lobby.
+    pub fn entrance(&self, command: Option<&str>) -> String {
+        match self {
+            Self::Local => self.command(command.unwrap_or("play")),
+            Self::Remote { .. } => self.ssh("", command.unwrap_or_default()),
+        }
+    }
+
     /// The line that runs a command which prints text.
     pub fn command(&self, command: &str) -> String {
         self.run("", command)

@@ -2,6 +2,7 @@
 
 use std::{
     fmt,
+    str::FromStr,
     time::{Duration, UNIX_EPOCH},
 };
 
@@ -13,6 +14,7 @@ pub struct Day(pub u16);
 
 impl Day {
     pub const SECONDS: i64 = 24 * 60 * 60;
+    pub const WEEKDAYS: [&str; 7] = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
     pub fn of(unix_seconds: i64) -> Self {
         Self((unix_seconds / Self::SECONDS).clamp(0, u16::MAX.into()) as u16)
@@ -20,6 +22,18 @@ impl Day {
 
     pub fn previous(self) -> Self {
         Self(self.0.saturating_sub(1))
+    }
+
+    /// Both count from 1.
+    pub fn month_and_day(self) -> (usize, usize) {
+        let text = self.to_string();
+        let mut numbers = text.split('-').skip(1).map(|number| number.parse().unwrap_or(1));
+        (numbers.next().unwrap_or(1), numbers.next().unwrap_or(1))
+    }
+
+    /// Monday is 0.
+    pub fn weekday(self) -> usize {
+        (usize::from(self.0) + 3) % 7
     }
 
     /// Weeks begin on Monday.
@@ -32,6 +46,17 @@ impl fmt::Display for Day {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let midnight = UNIX_EPOCH + Duration::from_secs(u64::from(self.0) * Self::SECONDS as u64);
         write!(f, "{:.10}", humantime::format_rfc3339_seconds(midnight).to_string())
+    }
+}
+
+impl FromStr for Day {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let midnight = humantime::parse_rfc3339(&format!("{text}T00:00:00Z")).ok();
+        let days = midnight.and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+        let days = days.and_then(|since| (since.as_secs() / Self::SECONDS as u64).try_into().ok());
+        days.map(Self).ok_or("a day is written like 2026-12-24, from 1970 to 2148")
     }
 }
 
@@ -54,6 +79,8 @@ mod tests {
     fn days_and_weeks_turn_at_midnight_utc() {
         let (sunday, monday) = (Day::of(1_798_415_999), Day::of(1_798_416_000));
         assert_eq!([sunday.to_string(), monday.to_string()], ["2026-12-27", "2026-12-28"]);
+        assert_eq!(("2026-12-28".parse(), monday.weekday()), (Ok(monday), 0));
+        assert!(["2026-02-30", "9999-01-01", "today", ""].iter().all(|text| text.parse::<Day>().is_err()));
         assert_eq!(sunday.week(), sunday.previous().week());
         assert_eq!(sunday.week() + 1, monday.week());
     }

@@ -2,6 +2,7 @@
 
 mod goodbye;
 mod interactive;
+mod plain;
 mod requests;
 mod streaming;
 #[cfg(test)]
@@ -52,7 +53,9 @@ async fn carry_out(link: &Link, plan: Plan, caller: Caller<'_>) -> Result<u8, Cu
         (Plan::Launch(Launch::Print { text, status }), _) => {
             return link.print(Stream::Out, text).await.map(|()| status);
         }
-        (Plan::Launch(Launch::Filter(filter)), _) => return Box::pin(streaming::filter(link, filter)).await,
+        (Plan::Launch(Launch::Filter(mut filter)), _) => {
+            return Box::pin(streaming::filter(link, &mut *filter)).await;
+        }
         (Plan::Launch(Launch::Grind(grind)), Caller::Anyone(pool)) => {
             return Box::pin(streaming::grind(link, grind, pool)).await;
         }
@@ -62,10 +65,16 @@ async fn carry_out(link: &Link, plan: Plan, caller: Caller<'_>) -> Result<u8, Cu
         (_, Caller::Anyone(_)) => return link.refuse("That needs a player.").await,
         (Plan::Lobby, Caller::Player(login)) => (None, login),
         (Plan::Launch(Launch::Screen(opening)), Caller::Player(login)) => (Some(opening), login),
+        (Plan::Launch(Launch::Plain(opening)), Caller::Player(login)) => {
+            return Box::pin(plain::run(link, opening, login)).await;
+        }
         (Plan::Player(command), Caller::Player(login)) => {
             match Box::pin(commands::run(command, &login, link)).await? {
                 Outcome::Status(status) => return Ok(status),
                 Outcome::Show(opening) => (Some(opening), login),
+                Outcome::Compute(grind) => {
+                    return Box::pin(streaming::grind(link, grind, &login.arcade.pool)).await;
+                }
             }
         }
     };

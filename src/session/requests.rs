@@ -13,6 +13,7 @@ use futures_util::{
 
 use crate::{
     arcade::{Broadcast, Login},
+    commands::game_to_review,
     model::Result,
     ui::{Job, Opened, Opening, Reply, Request, SaveFile, Scene, World},
 };
@@ -62,6 +63,15 @@ impl Requests {
                 self.answer(reply, |login| async move { login.scores(board, period).await })
             }
             Request::Replay(id, reply) => self.answer(reply, |login| async move { login.replay(id).await }),
+            Request::Review(id, reply) => {
+                self.answer(reply, |login| async move { game_to_review(&login, Some(id)).await })
+            }
+            Request::History(last, reply) => {
+                self.answer(reply, |login| async move { login.games_before(last.as_ref()).await })
+            }
+            Request::UntilMidnight(reply) => {
+                self.answer(reply, |login| async move { Ok(login.arcade.clock.until_midnight()) })
+            }
             Request::Profile(reply) => self.answer(reply, |login| async move { login.profile().await }),
             Request::Change(change, reply) => self.answer(reply, |login| login.change(change)),
             // These concern the terminal, so the visit has acted on them already.

@@ -14,7 +14,7 @@ const MAX_LINE: usize = 1024;
 const WRITE_SIZE: usize = 16 * 1024;
 const STOPPING: &str = "The arcade is shutting down.";
 
-pub async fn filter(link: &Link, mut filter: Box<dyn Filter>) -> Result<u8, Cut> {
+pub async fn filter(link: &Link, filter: &mut dyn Filter) -> Result<u8, Cut> {
     link.output.begin_input(false);
     let mut keyboard =
         link.raw_terminal.then(|| Keyboard { echo: filter.reads_lines(), ..Keyboard::default() });
@@ -38,7 +38,7 @@ pub async fn filter(link: &Link, mut filter: Box<dyn Filter>) -> Result<u8, Cut>
                     .await
                     .map(|status| if filter.reads_lines() && !link.console.keyboard { status } else { 0 });
             }
-            (Ok(Arrival::Bytes(bytes)), Some(keyboard)) => keyboard.type_into(&mut *filter, &bytes, &mut out),
+            (Ok(Arrival::Bytes(bytes)), Some(keyboard)) => keyboard.type_into(filter, &bytes, &mut out),
             (Ok(Arrival::Bytes(bytes)), None) => filter.feed(&bytes, &mut out),
             (Ok(Arrival::Resize(_) | Arrival::Suspend), _) => ControlFlow::Continue(()),
             (Ok(Arrival::End), keyboard) => {

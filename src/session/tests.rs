@@ -16,7 +16,7 @@ use crate::{
     model::{Address, Day, Error, Period, PublicKey},
     store::{Location, Store},
     term::{Caps, Depth},
-    testing::emulator,
+    testing::{emulator, menu},
     ui::{Notice, Opening},
 };
 
@@ -57,6 +57,23 @@ impl Client {
         };
         let caller = Caller::Player(log_in(arcade, key).await);
         Self { inbox, terminal, session: tokio::spawn(async move { run(&link, plan, caller).await }) }
+    }
+
+    /// Moves to an entry of the lobby by its name.
+    async fn point_at(&self, name: &str) {
+        let chosen = || menu::chosen(&self.terminal.lock().screen().contents());
+        self.after("", name).await;
+        for _ in 0..40 {
+            let before = chosen();
+            if before.as_deref() == Some(name) {
+                return;
+            }
+            self.inbox.push(menu::DOWN.as_bytes());
+            while chosen() == before {
+                tokio::time::sleep(Duration::from_millis(10)).await;
+            }
+        }
+        panic!("no entry {name}");
     }
 
     async fn after(&self, keys: &str, expected: &str) {
@@ -114,9 +131,11 @@ async fn a_daily_counts_once_for_its_own_day_and_takes_no_move_after_midnight() 
     assert!(ender.replay(Some(id)).await.is_ok());
     stayer.after("asdw", "ended at midnight").await;
     stayer.after("\x1b", "Lobby").await;
-    stayer.after("d", "for everyone on 2026-12-26").await;
+    stayer.point_at("Daily 2187").await;
+    stayer.after("", "2026-12-26").await;
     stayer.after("\rasdwryc", "2 days running").await;
-    leaver.after("d\r", "Your try of 2026-12-25").await;
+    leaver.point_at("Daily 2187").await;
+    leaver.after("\r", "Your try of 2026-12-25").await;
 
     log_in(&arcade, "leaves").await.profile().await.unwrap();
     let stayer = log_in(&arcade, "stays").await;
@@ -133,8 +152,9 @@ async fn an_idle_lobby_shows_the_new_daily_by_itself() {
     let (arcade, _staff, _folder) = open().await;
     let client = Client::start(&arcade, "waits", Plan::Lobby).await;
     arcade.clock.set(noon(SATURDAY) - Day::SECONDS / 2 - 3);
-    client.after("d", "for everyone on").await;
-    client.after("", "for everyone on 2026-12-26").await;
+    client.point_at("Dig").await;
+    client.after("", "for everyone on").await;
+    client.after("", "2026-12-26").await;
 }
 
 #[tokio::test]

@@ -23,7 +23,7 @@ pub struct Dialog<'a> {
 
 impl Dialog<'_> {
     /// How wide the text of a dialog over `area` may be.
-    fn text_width(area: Rect) -> u16 {
+    pub fn text_width(area: Rect) -> u16 {
         centered(area, WIDTH, 1).width.saturating_sub(4)
     }
 

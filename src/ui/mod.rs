@@ -28,7 +28,7 @@ pub use frame::{Frame, Tap, TapTarget};
 pub use hints::{Hint, HintBar};
 pub use menu::Menu;
 pub use notice::Notice;
-pub use page::{Page, draw_pixels, draw_sparkles, width, wrap};
+pub use page::{Page, draw_sparkles, width, wrap};
 pub use pending::{Pending, Reply};
 pub use pixels::{Pixels, lettering};
 pub use request::{Change, Effect, Job, Request};

@@ -6,7 +6,7 @@ use ratatui::{
     widgets::{Clear, Fill, Widget},
 };
 
-use super::{Dialog, Field, Frame, Pixels, Sparkles, Tap, TapTarget, Tile, World, highlight};
+use super::{Field, Frame, Sparkles, Tap, TapTarget, Tile, World, highlight};
 use crate::term::{Ink, Key, Look, Surface};
 
 pub struct Sheet<'a>(&'a mut Surface);
@@ -29,19 +29,6 @@ pub struct Page<'a> {
 pub fn draw_page(frame: &mut Frame, area: Rect, draw: impl FnOnce(&mut Page)) {
     let Frame { world, look, surface, targets } = frame;
     draw(&mut Page { sheet: Sheet(surface), area, look: *look, world, hotspots: targets });
-}
-
-pub fn draw_pixels(page: &mut Page, x: u16, y: u16, rows: &[impl AsRef<str>], ink: impl Fn(usize) -> Ink) {
-    let area = Rect::new(x, y, 60, rows.len().div_ceil(2) as u16);
-    let digits = rows.iter().flat_map(|row| row.as_ref().chars()).filter_map(|digit| digit.to_digit(10));
-    let inks: Vec<_> = (0..=digits.max().unwrap_or(0) as usize).map(ink).collect();
-    page.sheet.widget(Pixels { rows, inks: &inks, look: page.look }, area);
-}
-
-impl Dialog<'_> {
-    pub fn draw(self, page: &mut Page) -> Rect {
-        self.render(&mut Frame::new(page.sheet.0, page.world, page.look, page.hotspots), page.area)
-    }
 }
 
 impl Field {

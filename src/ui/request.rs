@@ -1,6 +1,9 @@
 //! What screens ask of the world outside them.
 
-use std::sync::{Arc, Weak};
+use std::{
+    sync::{Arc, Weak},
+    time::Duration,
+};
 
 use super::{Opened, Opening, Reply, Scene, Screen, Settings, World};
 use crate::model::{Error, Finished, GameId, Pass, Period, PlayerId, Profile, Result, Saves, ScorePage};
@@ -10,6 +13,8 @@ pub enum Effect {
     Push(Box<dyn Screen>),
     Open(Opening),
     Back,
+    /// Opens the scores at this board.
+    ShowScores(&'static str),
     Configure(Settings),
     /// Text to print as the player leaves, where it is easy to copy.
     PrintOnExit(String),
@@ -34,6 +39,11 @@ pub enum Request {
     Scores(&'static str, Period, Reply<ScorePage>),
     /// A finished game and its player's name; with no id, the player's own last that has a replay.
     Replay(Option<GameId>, Reply<(String, Finished)>),
+    /// A finished game, which may be the player's own daily of today.
+    Review(GameId, Reply<Finished>),
+    /// The next few of the player's finished games after this one, newest first.
+    History(Option<Finished>, Reply<Vec<Finished>>),
+    UntilMidnight(Reply<Duration>),
     Profile(Reply<Profile>),
     Change(Change, Reply<()>),
     Repaint,

@@ -23,11 +23,6 @@ impl Scroll {
         true
     }
 
-    /// Moves as little as it can to have `row` among `height` rows in view.
-    pub fn follow(&self, row: usize, height: u16) {
-        self.0.set(self.0.get().clamp((row + 1).saturating_sub(height.max(1).into()), row));
-    }
-
     /// The rows that fit `area`, with arrows drawn beside it where there are more.
     pub fn visible<'a, T>(&self, page: &mut Page, area: Rect, rows: &'a [T]) -> &'a [T] {
         let first = self.0.get().min(rows.len().saturating_sub(area.height.into()));

@@ -17,7 +17,7 @@ async fn with_pass(server: &Server, pass: &str) -> Client {
 async fn a_visit_with_no_play_stores_nothing() {
     let (mut server, key) = (Server::start(&[]), new_key());
     let mut guest = Client::guest(server.port).await.terminal("2187").await;
-    guest.see("Score").await.press("\x1b", "Lobby").await.press("ssd\r", "A guest").await;
+    guest.see("Score").await.press("\x1b", "Lobby").await.choose("Profile").await.see("A guest").await;
     assert!(guest.send("q").await.exit().await == Some(0) && !guest.text().contains("tb-"));
     open(&server, &key, "infinity").await.press("radar\r", "zigzags").await;
     let first = whoami(&server, &key).await;
@@ -54,7 +54,8 @@ async fn a_guest_comes_back_with_a_pass_that_is_never_stored_or_logged() {
     let mut server = Server::start(&[]);
     let mut guest = Client::guest(server.port).await.terminal("2187").await;
     let moves = guest.play("asdw").await;
-    let on_profile = pass_in(&guest.press("\x1b", "Lobby").await.press("ssd\r", "Your pass").await.text());
+    let on_profile =
+        pass_in(&guest.press("\x1b", "Lobby").await.choose("Profile").await.see("Your pass").await.text());
     assert_eq!(guest.send("q").await.exit().await, Some(0));
     let pass = pass_in(&guest.text());
     assert_eq!(pass, on_profile);
@@ -106,7 +107,9 @@ async fn linking_keeps_the_games_words_and_scores_of_both() {
         terminal
             .press("\x1b", "Lobby")
             .await
-            .press(format!("s\r{word}"), "Found")
+            .choose("Infinity Words/Hunt")
+            .await
+            .press(word, "Found")
             .await
             .send("\x03")
             .await
@@ -116,7 +119,9 @@ async fn linking_keeps_the_games_words_and_scores_of_both() {
     let pass = pass_in(&Client::with_key(server.port, &laptop).await.run("pass").await.out);
     let mut terminal = open(&server, &phone, "").await;
     terminal
-        .press("ssd\r", "Enter a pass")
+        .choose("Profile")
+        .await
+        .press("a", "Enter a pass")
         .await
         .press(format!("ss\r\x1b[200~{pass}\n\x1b[201~\r"), "You are now")
         .await;
@@ -125,7 +130,9 @@ async fn linking_keeps_the_games_words_and_scores_of_both() {
         .await
         .press("\x1b", "Kept")
         .await
-        .press("wwdddd\r", "Moves")
+        .choose("More 2187/Kept")
+        .await
+        .see("Moves")
         .await;
     assert_eq!(terminal.figure("Moves"), moves[1]);
 

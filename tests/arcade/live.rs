@@ -6,7 +6,13 @@ use crate::*;
 
 async fn watcher(server: &Server) -> Terminal {
     let mut watcher = open(server, &new_key(), "").await;
-    watcher.see("Playing now  1").await.press("w\r", "is playing, live").await;
+    watcher
+        .until(|screen| screen.contains("Watch") && !screen.contains("nobody now"))
+        .await
+        .choose("Watch")
+        .await
+        .see("is playing, live")
+        .await;
     watcher
 }
 
@@ -30,11 +36,12 @@ async fn dailies_and_players_who_opt_out_are_not_listed() {
     let (server, shy) = (Server::start(&[]), new_key());
     let mut daily = open(&server, &new_key(), "2187 --daily").await;
     daily.play("asdw").await;
+    daily.press("ry", "Game over").await.press("r", "2187 unranked").await.play("asdw").await;
     let mut playing = open(&server, &shy, "2187").await;
     let mut watcher = watcher(&server).await;
-    open(&server, &shy, "").await.press("ssdd\rw\r", "Lists your 2187 games").await;
+    open(&server, &shy, "").await.choose("Settings").await.press("w\r", "Lists your 2187 games").await;
     playing.play("asdw").await;
-    watcher.see("has left the game").await.press("\x1b", "Playing now  0").await;
+    watcher.see("has left the game").await.press("\x1b", "nobody now").await;
 }
 
 #[tokio::test]
@@ -45,9 +52,11 @@ async fn a_stalled_watcher_does_not_hold_the_player_up() {
         Client::connect(server.port, 16 << 10, "").await.unwrap().log_in("guest", None).await.unwrap();
     let mut watcher = client.terminal("").await;
     watcher
-        .see("Playing now  1")
+        .until(|screen| screen.contains("Watch") && !screen.contains("nobody now"))
         .await
-        .press("w\r", "is playing, live")
+        .choose("Watch")
+        .await
+        .see("is playing, live")
         .await
         .client
         .stalled

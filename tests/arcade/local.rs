@@ -81,7 +81,8 @@ async fn local_play_is_saved_and_always_restores_the_terminal() {
     ] {
         let mut local = Local::start(home.path(), command);
         local.press("", "TRILOBYTE").await;
-        local.press("\r", "Q quit").await;
+        // From the lobby, Enter opens the tutorial and Tab skips it.
+        local.press("\r\t", "Q quit").await;
         local.press("", "Moves").await;
         assert!(local.is_raw() && figure(local.emulator.screen(), "Moves") == Some(moves));
         local.press("asdwh", "How to play").await;

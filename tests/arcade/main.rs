@@ -2,6 +2,7 @@
 
 mod checker;
 mod clients;
+mod dig;
 mod identity;
 mod limits;
 mod live;

@@ -12,7 +12,15 @@ const EXAMPLE: &str = "0,0,0,0,0,1/0,0,0,0,0,0/0,0,0,0,0,1/0,0,0,0,0,1/0,0,1,0,0
 async fn a_whole_game_from_the_lobby_to_its_replay() {
     let (server, key) = (Server::start(&[]), new_key());
     let mut terminal = open(&server, &key, "").await;
-    terminal.see("2187").await.see("Infinity Words").await.press("\r", "Score").await;
+    terminal
+        .see("2187")
+        .await
+        .see("Infinity Words")
+        .await
+        .press("\r", "skip")
+        .await
+        .press("\t", "Score")
+        .await;
     while !terminal.text().contains("Game over") {
         terminal.play("wasde".repeat(40)).await;
     }
@@ -37,7 +45,9 @@ async fn both_word_games_are_played_and_kept() {
         .await
         .press("\x1b", "Lobby")
         .await
-        .press("sd\r", "60 seconds")
+        .choose("Infinity Words/Sprint")
+        .await
+        .see("60 seconds")
         .await;
     terminal
         .press("\r", "Streak")
@@ -92,7 +102,12 @@ async fn the_solver_plays_the_same_game_locally_and_over_ssh() {
     assert!(ran.out.lines().last().unwrap().contains("81") && ran.status == Some(0));
     assert_eq!(ran.out.as_bytes(), server.operate(&command.split(' ').collect::<Vec<_>>()).stdout);
     open(&server, &new_key(), "2187 --practice").await.press("t", "Tip: ").await;
-    open(&server, &new_key(), "").await.press("ddd\r", "Moves                 3").await;
+    open(&server, &new_key(), "")
+        .await
+        .choose("More 2187/Computer")
+        .await
+        .see("Moves                 3")
+        .await;
 }
 
 #[tokio::test]

@@ -47,13 +47,17 @@ async fn a_stop_tells_players_and_keeps_games_and_settings() {
         let (mut server, key) = (Server::start(&[]), new_key());
         let mut terminal = open(&server, &key, "").await;
         terminal
-            .press("ssdd\rs\r", "AZERTY")
+            .choose("Settings")
+            .await
+            .press("s\r", "AZERTY")
             .await
             .press("ss\rs\r", "Tap to choose")
             .await
             .press("\x1b", "Lobby")
             .await
-            .send("zz\r")
+            .choose("Play 2187")
+            .await
+            .press("\t", "Score")
             .await;
         let moves = terminal.play("qsdz".repeat(28)).await;
         server.signal(signal);

@@ -1,13 +1,24 @@
 //! The trilobite and the arcade's name.
 
-use ratatui::layout::Rect;
+use std::iter::repeat_n;
+
+use ratatui::{
+    layout::{
+        Constraint::{Fill, Length},
+        Layout, Rect,
+    },
+    text::{Line, Span, Text},
+};
 
 use crate::{
     term::Ink,
-    ui::{Page, draw_pixels, lettering},
+    ui::{Frame, Pixels, lettering},
 };
 
+const NAME: &str = "T R I L O B Y T E";
 const MOTTO: &str = "An arcade from the Cambrian.";
+
+const INKS: [Ink; 4] = [Ink::ACCENT, Ink::COOL, Ink::ACCENT, Ink::DIM];
 
 /// 0 is shield, 1 ridge, 2 rib and 3 joint.
 #[rustfmt::skip]
@@ -46,28 +57,33 @@ const ASCII: [&str; 4] = [
     r"   `v'   ",
 ];
 
-/// Returns the row after the logo.
-pub fn draw(page: &mut Page, area: Rect) -> u16 {
-    let large = page.look.unicode && !page.is_narrow() && area.height >= 21;
-    let area = if page.look.unicode || page.is_narrow() { area } else { Rect { y: area.y + 1, ..area } };
-    let pixels: &[&str] = if large { &LARGE } else { &SMALL };
-    let (x, height) = (area.x + pixels[0].len() as u16, pixels.len() as u16 / 2);
-    if page.look.unicode {
-        let inks = [Ink::ACCENT, Ink::COOL, Ink::ACCENT, Ink::DIM];
-        draw_pixels(page, area.x, area.y, pixels, |part| inks[part]);
-    } else {
-        for (line, y) in ASCII.iter().zip(area.y..) {
-            page.text(area.x, y, line, Ink::ACCENT);
-        }
+/// It is 17 columns by 7 rows at a `scale` of 1.
+pub fn render_trilobite(frame: &mut Frame, area: Rect, scale: u16) {
+    let widen = |row: &str| row.chars().flat_map(|pixel| repeat_n(pixel, scale.into())).collect::<String>();
+    let rows: Vec<_> = LARGE.into_iter().flat_map(|row| repeat_n(widen(row), scale.into())).collect();
+    frame.render_widget(Pixels { rows: &rows, inks: &INKS, look: frame.look }, area);
+}
+
+pub fn render_name(frame: &mut Frame, area: Rect, scale: u16) {
+    let [name, motto] = Layout::vertical([Length(3 * scale), Fill(1)]).areas(area);
+    let inks = [[Ink::ACCENT; 5], [Ink::COOL; 5]];
+    let rows = lettering("TRILOBYTE", scale.into());
+    frame.render_widget(Pixels { rows: &rows, inks: inks.as_flattened(), look: frame.look }, name);
+    frame.render_widget(Span::styled(MOTTO, Ink::DIM), motto);
+}
+
+/// A small trilobite beside the name, or the name alone where there are too few rows.
+pub fn render_compact(frame: &mut Frame, area: Rect) {
+    let name = Line::styled(NAME, Ink::ACCENT.bold());
+    if area.height < 4 {
+        return frame.render_widget(name, area);
     }
-    if large {
-        draw_pixels(page, x + 5, area.y + 2, &lettering("TRILOBYTE", 1), |place| {
-            if place < 5 { Ink::ACCENT } else { Ink::COOL }
-        });
-        page.text(x + 5, area.y + 5, MOTTO, Ink::DIM);
+    let [picture, words] = Layout::horizontal([Length(9), Fill(1)]).spacing(2).areas(area);
+    if frame.look.unicode {
+        frame.render_widget(Pixels { rows: &SMALL, inks: &INKS, look: frame.look }, picture);
     } else {
-        page.text(x + 2, area.y + 1, "T R I L O B Y T E", Ink::ACCENT.bold());
-        page.text(x + 2, area.y + 2, if area.width < 40 { "A Cambrian arcade." } else { MOTTO }, Ink::DIM);
+        frame.render_widget(Text::from_iter(ASCII).style(Ink::ACCENT), picture);
     }
-    area.y + height
+    let motto = if usize::from(words.width) < MOTTO.len() { "A Cambrian arcade." } else { MOTTO };
+    frame.render_widget(Text::from(vec![Line::default(), name, Line::styled(motto, Ink::DIM)]), words);
 }

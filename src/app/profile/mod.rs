@@ -1,133 +1,65 @@
-//! The profile: who the player is, and everything they can do about it.
+//! The profile: who the player is, above four pages of what they have done and can do.
 
-mod draw;
+mod account;
+mod calendar;
+mod history;
+mod overview;
+mod prompt;
 
-use crate::{
-    model::{Name, Pass, Profile, PublicKey, Result},
-    term::Key,
-    ui::{Change, Context, Event, Field, Hint, Notice, Page, Pending, Request, Screen, Scroll, World},
+use ratatui::{
+    layout::{
+        Constraint::{Fill, Length},
+        Layout, Margin, Rect,
+    },
+    text::{Line, Text},
 };
 
-/// Room for a whole pasted `ssh` line.
-const MAX_PASS_TEXT: usize = 120;
+use self::{account::Account, history::History};
+use crate::{
+    games::career::{self, Standing},
+    model::{Profile, Result},
+    term::{Ink, Key},
+    ui::{Choices, Context, Event, Frame, Hint, Pending, Request, Screen, Tap, World, centered, prose},
+};
 
-#[derive(Clone, PartialEq, Eq)]
-enum Action {
-    Rename,
-    ShowPass,
-    NewPass,
-    Link,
-    Export,
-    Unlink(PublicKey),
-    Delete,
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Page {
+    #[default]
+    Overview,
+    Games,
+    Bests,
+    Account,
 }
 
-/// An action that is waiting for text or for a yes.
-struct Prompt {
-    action: Action,
-    field: Option<Field>,
-    /// A new pass is shown before it replaces the old one, whatever then becomes of the request.
-    pass: Pass,
-    error: Option<String>,
-}
+const PAGES: [Page; 4] = [Page::Overview, Page::Games, Page::Bests, Page::Account];
+const LABELS: [&str; 4] = ["You", "Games", "Bests", "Account"];
 
+#[derive(Default)]
 pub struct ProfileScreen {
-    profile: Result<Profile>,
+    page: Page,
+    /// `None` until it has been read.
+    profile: Option<Result<Profile>>,
     next_profile: Pending<Profile>,
-    change: Option<(Change, Pending<()>)>,
-    row: usize,
-    scroll: Scroll,
-    prompt: Option<Prompt>,
-}
-
-impl Default for ProfileScreen {
-    fn default() -> Self {
-        Self {
-            profile: Ok(Profile::default()),
-            next_profile: Pending::default(),
-            change: None,
-            row: 0,
-            scroll: Scroll::default(),
-            prompt: None,
-        }
-    }
+    standings: Vec<Standing>,
+    next_standings: Pending<Vec<Standing>>,
+    history: History,
+    account: Account,
 }
 
 impl ProfileScreen {
-    fn actions(&self, world: &World) -> Vec<Action> {
-        let Ok(profile) = &self.profile else { return Vec::new() };
-        let show_pass = world.player.new_pass.map(|_| Action::ShowPass);
-        let keys = profile.keys.iter().cloned().map(Action::Unlink);
-        let usual = [Action::Rename, Action::NewPass, Action::Link, Action::Export];
-        show_pass.into_iter().chain(usual).chain(keys).chain([Action::Delete]).collect()
-    }
-
-    fn has_pass(&self) -> bool {
-        self.profile.as_ref().is_ok_and(|profile| profile.has_pass)
-    }
-
-    fn begin(&mut self, cx: &mut Context) {
-        let world = cx.world;
-        let Some(action) = self.actions(world).into_iter().nth(self.row) else { return };
-        let field = match action {
-            Action::ShowPass => {
-                return cx.push(Notice::new("Your pass", world.pass_advice().unwrap_or_default()));
-            }
-            Action::Export => {
-                let how = if world.player.guest { ", with your pass as the user name" } else { "" };
-                let command = world.address.command("export");
-                return cx.push(Notice::new("Export", format!("For all that we store about you, as JSON, run this{how}:\n\n{command} > trilobyte.json")));
-            }
-            Action::Rename => Some(Field::new(Name::MAX + 1)),
-            Action::Link => Some(Field::new(MAX_PASS_TEXT)),
-            Action::Delete => Some(Field::new(10)),
-            Action::NewPass | Action::Unlink(_) => None,
-        };
-        let needs_no_asking = action == Action::NewPass && !self.has_pass();
-        self.prompt = Some(Prompt { action, field, pass: Pass::random(), error: None });
-        if needs_no_asking {
-            self.submit(cx);
+    fn turn_to(&mut self, page: usize, cx: &mut Context) {
+        self.page = PAGES[page % PAGES.len()];
+        if self.page == Page::Games {
+            self.history = History::load(cx);
         }
     }
 
-    fn submit(&mut self, cx: &mut Context) {
-        let Some(prompt) = &mut self.prompt else { return };
-        let text = prompt.field.as_ref().map(|field| field.text.trim().to_owned()).unwrap_or_default();
-        let change = match &prompt.action {
-            Action::Rename => Change::Rename(text),
-            Action::NewPass => Change::SetPass(prompt.pass),
-            Action::Link => Change::Link(text),
-            Action::Unlink(key) => Change::Unlink(key.fingerprint.clone()),
-            Action::Delete if text.eq_ignore_ascii_case("delete") => Change::Delete,
-            _ => return prompt.error = Some("Type delete, or press Esc to keep it all.".into()),
-        };
-        self.change = Some((change.clone(), cx.ask(|reply| Request::Change(change, reply))));
-    }
-
-    fn take_answers(&mut self, cx: &mut Context) {
-        if let Some(profile) = self.next_profile.take() {
-            self.profile = profile;
-            self.row = self.row.min(self.actions(cx.world).len().saturating_sub(1));
-        }
-        let Some((change, pending)) = &mut self.change else { return };
-        match (pending.take(), &mut self.prompt) {
-            (Some(Ok(())), _) => {
-                (self.prompt, self.row) = (None, 0);
-                cx.push(Notice::new("Done", change.success(cx.world)));
-            }
-            (Some(Err(error)), Some(prompt)) => prompt.error = Some(change.failure(&error)),
-            (Some(Err(error)), None) => cx.push(Notice::new("Not done", change.failure(&error)).overlaid()),
-            (None, _) => {}
-        }
-    }
-
-    fn prompt_event(&mut self, event: &Event, cx: &mut Context) {
-        let Some(prompt) = &mut self.prompt else { return };
-        match (event, &mut prompt.field) {
-            (Event::Key(Key::Enter), _) | (Event::Key(Key::Char('y')), None) => self.submit(cx),
-            (Event::Key(Key::Esc), _) | (Event::Key(_), None) => self.prompt = None,
-            (event, Some(field)) => field.edit(event),
-            _ => {}
+    fn identity(&self, world: &World) -> String {
+        match (world.player.new_pass, &self.profile) {
+            (Some(pass), _) => format!("Your pass: {}", pass.reveal()),
+            _ if !world.player.guest => "Your SSH key brings you back.".into(),
+            (_, Some(Ok(profile))) if profile.has_pass => "Your pass brings you back.".into(),
+            _ => "A guest. Play, and you get a pass.".into(),
         }
     }
 }
@@ -138,45 +70,86 @@ impl Screen for ProfileScreen {
     }
 
     fn handle(&mut self, event: Event, cx: &mut Context) {
-        let count = self.actions(cx.world).len().max(1);
-        match event {
-            Event::Shown => self.next_profile = cx.ask(Request::Profile),
-            Event::Answered => self.take_answers(cx),
-            event if self.prompt.is_some() => self.prompt_event(&event, cx),
-            Event::Key(Key::Up) => self.row = (self.row + count - 1) % count,
-            Event::Key(Key::Down | Key::Tab) => self.row = (self.row + 1) % count,
-            Event::Key(Key::Enter | Key::Char(' ')) => self.begin(cx),
-            Event::Key(key) => cx.usual(key),
-            Event::Pick(row) => {
-                self.row = row % count;
-                self.begin(cx);
+        let (page, is_free) = (self.page as usize, self.account.prompt.is_none());
+        match (event, self.page, &self.profile) {
+            (Event::Shown, ..) => {
+                let today = cx.world.today;
+                self.next_profile = cx.ask(Request::Profile);
+                self.next_standings = cx.read_saves(move |saves| career::standings(&saves, today));
             }
+            (Event::Answered, ..) => {
+                self.profile = self.next_profile.take().or(self.profile.take());
+                if let Some(Ok(standings)) = self.next_standings.take() {
+                    self.standings = standings;
+                }
+                self.history.take_answers(cx);
+                self.account.take_answer(cx);
+            }
+            (Event::Key(Key::Right), ..) if is_free => self.turn_to(page + 1, cx),
+            (Event::Key(Key::Left), ..) if is_free => self.turn_to(page + PAGES.len() - 1, cx),
+            (Event::Tap(Tap::Choice { column, .. }), ..) if is_free => self.turn_to(column, cx),
+            (event, Page::Games, _) => self.history.handle(event, cx),
+            (event, Page::Account, Some(Ok(profile))) => self.account.handle(event, profile, cx),
+            (Event::Key(key), ..) => cx.usual(key),
             _ => {}
         }
     }
 
-    fn draw(&self, page: &mut Page) {
-        draw::draw(self, page);
+    fn render(&self, frame: &mut Frame, area: Rect) {
+        let (width, height) = if area.width >= 130 && area.height >= 34 { (116, 32) } else { (70, 20) };
+        let gap = u16::from(area.height >= 20);
+        let [head, tabs, body] =
+            Layout::vertical([Length(2 + gap), Length(2), Fill(1)]).areas(centered(area, width, height));
+        let (world, inset) = (frame.world, Margin::new(if frame.is_narrow() { 0 } else { 2 }, 0));
+        let lines = [
+            Line::styled(&*world.player.name, Ink::ACCENT.bold()),
+            Line::styled(self.identity(world), Ink::GOOD),
+        ];
+        frame.render_widget(Text::from_iter(lines), head.inner(inset));
+        Choices { labels: &LABELS, chosen: Some(self.page as usize), row: 0 }.render(frame, tabs);
+        match (self.page, &self.profile) {
+            (_, None) => {}
+            (_, Some(Err(why))) => {
+                frame.render_widget(prose(why.to_string()).style(Ink::BAD), body.inner(inset))
+            }
+            (Page::Overview, Some(Ok(profile))) => {
+                overview::render(profile, &self.standings, frame, body.inner(inset))
+            }
+            (Page::Games, _) => self.history.render(frame, body),
+            (Page::Bests, Some(Ok(profile))) => overview::render_bests(profile, frame, body.inner(inset)),
+            (Page::Account, Some(Ok(profile))) => self.account.render(profile, frame, body),
+        }
+        if let Some(prompt) = &self.account.prompt {
+            prompt.render(frame, area);
+        }
     }
 
     fn hints(&self, world: &World) -> Vec<Hint> {
-        match &self.prompt {
-            None => vec![
-                Hint::group("↑↓", "choose"),
-                Hint::new("Enter", "open", Key::Enter),
-                Hint::BACK,
-                Hint::quit(world),
-            ],
-            Some(_) => vec![Hint::new("Enter", "confirm", Key::Enter), Hint::new("Esc", "cancel", Key::Esc)],
+        if self.account.prompt.is_some() {
+            return vec![Hint::new("Enter", "confirm", Key::Enter), Hint::new("Esc", "cancel", Key::Esc)];
         }
+        let mut hints = vec![Hint::new("←→", "page", Key::Right)];
+        match self.page {
+            Page::Games => {
+                hints.extend([Hint::group("↑↓", "choose"), Hint::new("Enter", "review", Key::Enter)])
+            }
+            Page::Account => {
+                hints.extend([Hint::group("↑↓", "choose"), Hint::new("Enter", "open", Key::Enter)])
+            }
+            Page::Overview | Page::Bests => {}
+        }
+        hints.extend([Hint::BACK, Hint::quit(world)]);
+        hints
     }
 
     fn is_loading(&self) -> bool {
         self.next_profile.is_waiting()
-            || self.change.as_ref().is_some_and(|(_, pending)| pending.is_waiting())
+            || self.next_standings.is_waiting()
+            || self.history.is_loading()
+            || self.account.is_changing()
     }
 
     fn takes_text(&self) -> bool {
-        self.prompt.as_ref().is_some_and(|prompt| prompt.field.is_some())
+        self.account.prompt.as_ref().is_some_and(|prompt| prompt.field.is_some())
     }
 }

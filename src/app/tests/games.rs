@@ -119,7 +119,7 @@ fn the_daily_is_the_same_for_all_and_has_one_try() {
     assert_eq!(rig.keys("asdwasdw").screen(), Rig::new("2187 --daily").keys("asdwasdw").screen());
     rig.keys("ry").shows("Game over").keys("c").shows("Trilobyte daily 2187 2026-12-25");
     let mut again = reopened(&rig, "2187 --daily");
-    again.keys("asdwry\r").shows("Game over");
+    again.keys("asdw\r").shows("Game over").keys("r").shows("2187 unranked").keys("asdwry");
     assert_eq!((rig.finished().len(), again.finished().len(), again.saves()), (1, 0, rig.saves()));
 }
 

@@ -11,7 +11,7 @@ const TO_WIN: &str =
     "2187 --seed 1 --board 729,729,729,.,.,./.,.,.,.,.,./.,.,.,.,.,./.,.,.,.,.,./.,.,.,.,.,./.,.,.,.,.,.";
 
 /// A name, and the command and keys that lead to it.
-const SCREENS: [(&str, &str, &str); 15] = [
+const SCREENS: [(&str, &str, &str); 23] = [
     ("lobby", "play", ""),
     ("2187", MID_GAME, ""),
     ("marks", MID_GAME, "e"),
@@ -23,11 +23,29 @@ const SCREENS: [(&str, &str, &str); 15] = [
     ("collection", "infinity", "eagle\rninon\r\x1b[B"),
     ("rule", "infinity", "?"),
     ("sprint", "infinity --daily", "\r"),
-    ("scores", "play", "ss\r"),
-    ("profile", "play", "ssd\r"),
-    ("rename", "play", "ssd\r\rAda\r"),
-    ("settings", "play", "ssdd\r"),
+    ("dig", "dig", "as"),
+    ("dug", "dig --level 1 --seed 1", "wasdwasd"),
+    ("tip", "dig --level 3 --seed 1", "t"),
+    ("review", "dig", "asdwasdwrygs"),
+    ("strategy", MID_GAME, "hd"),
+    ("levels", "/More 2187/Dig training", ""),
+    ("scores", "/Scores", ""),
+    ("profile", "/Profile", ""),
+    ("past-games", "/Profile", "d"),
+    ("bests", "/Profile", "dd"),
+    ("rename", "/Profile", "a\rAda\r"),
+    ("settings", "/Settings", ""),
 ];
+
+/// Runs a command, or follows a path that begins with `/` from the lobby, if the window shows one.
+fn reach(way: &str, size: Size, caps: Caps) -> Rig {
+    let path = way.strip_prefix('/');
+    let mut rig = Rig::with(if path.is_some() { "play" } else { way }, Saves::new(), size, caps);
+    if let Some(path) = path.filter(|_| crate::app::chrome::fits(size)) {
+        rig.open(path);
+    }
+    rig
+}
 
 #[test]
 fn every_screen_as_it_should_look() {
@@ -38,7 +56,7 @@ fn every_screen_as_it_should_look() {
         ("80x24-vt100", Size::new(80, 24), ascii),
     ] {
         let screens = SCREENS.map(|(screen, command, keys)| {
-            format!("== {screen}\n{}", Rig::with(command, Saves::new(), size, caps).keys(keys).screen())
+            format!("== {screen}\n{}", reach(command, size, caps).keys(keys).screen())
         });
         insta::assert_snapshot!(name, screens.concat());
     }
@@ -47,9 +65,9 @@ fn every_screen_as_it_should_look() {
 #[test]
 fn escape_always_leads_back_to_the_lobby() {
     for (_, command, keys) in SCREENS {
-        let mut rig = Rig::new(command);
+        let mut rig = reach(command, Size::new(80, 24), COLOUR);
         rig.keys(keys);
-        for _ in 0..3 {
+        for _ in 0..4 {
             // An unsaved game asks before it is left.
             if rig.keys("\x1b").screen().contains("Leave this game?") {
                 rig.keys("y");
@@ -78,32 +96,33 @@ fn behind_the_notice_of_a_tiny_window_keys_only_quit() {
 #[test]
 fn settings_take_effect_at_once() {
     let mut rig = Rig::new("play");
-    rig.keys("ssdd\rs\x1b[D").shows("vi (HJKL)").keys("j\r");
+    rig.open("Settings").keys("s\x1b[D").shows("vi (HJKL)").keys("j\r");
     assert!(rig.screen().is_ascii());
-    rig.keys("\x1b").keys("kk\r").shows("KHJL move").keys("?").shows("H: fall left");
+    rig.keys("\x1b").open("Play 2187").keys("\t").shows("KHJL move").keys("?").shows("H: fall left");
 }
 
 #[test]
 fn a_light_terminal_gets_the_light_theme_unless_the_player_has_chosen() {
-    let ground = |settings: &str, light, keys| {
+    let ground = |settings: &str, light, keys: &str| {
         let saves = Saves::from([(Settings::SLOT.into(), settings.into())]);
         let mut rig = Rig::with("play", saves, Size::new(80, 24), Caps { light, ..COLOUR });
-        rig.keys(keys).screen();
+        rig.open("Settings").keys(keys).screen();
         rig.terminal.screen().cell(1, 0).unwrap().bgcolor()
     };
     let (dark, light) = (ground("{}", false, ""), ground(r#"{"theme":"light"}"#, false, ""));
     assert_ne!(dark, light);
     assert_eq!(ground(r#"{"theme":"dark","keys":"wasd"}"#, true, ""), light);
-    assert_eq!(ground("{}", true, "ssdd\rd"), dark);
+    assert_eq!(ground("{}", true, "d"), dark);
 }
 
 #[test]
 fn the_mouse_taps_and_swipes_only_when_asked_for() {
     let tap = |x, y| format!("\x1b[<0;{x};{y}M\x1b[<0;{x};{y}m");
     let mut rig = Rig::new("play");
-    rig.shows("[Play]").keys(&tap(13, 11)).shows("Lobby");
+    let row = rig.screen().lines().position(|row| row.contains("Play 2187")).unwrap() + 1;
+    rig.keys(&tap(20, row)).shows("Lobby");
     rig.configure(|settings| settings.mouse = true);
-    rig.shows("[Play]").keys(&tap(13, 11)).shows("WASD move");
+    rig.shows("Lobby").keys(&tap(20, row)).keys("\t").shows("WASD move");
     assert_ne!(rig.terminal.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
     rig.keys("\x1b[<0;30;5M\x1b[<0;20;6m\x1b[<0;30;5M\x1b[<0;40;5m");
     assert!(rig.saves()["2187"].ends_with('d'));
@@ -115,12 +134,12 @@ proptest! {
     #[test]
     fn no_keys_at_any_size_cause_a_panic(
         (_, command, keys) in select(&SCREENS[..]),
-        more in vec(select(&["w", "a", "s", "d", "e", "r", "y", "u", "t", "v", "c", "f", "?", "\r", "\r", "\t", "\x1b", "\x7f", "\x1b[B", "\x1b[200~pasted é\x1b[201~", "\x1b[<0;15;11M\x1b[<0;15;11m"][..]), 0..40),
+        more in vec(select(&["w", "a", "s", "d", "e", "r", "y", "u", "t", "v", "c", "f", "g", "p", "m", "b", "3", "?", "\r", "\r", "\t", "\x1b", "\x7f", "\x1b[B", "\x1b[200~pasted é\x1b[201~", "\x1b[<0;15;11M\x1b[<0;15;11m"][..]), 0..40),
         size in prop_oneof![(36..44u16, 16..22u16), (74..82u16, 17..26u16), (2..120u16, 2..45u16)],
         depth in select(&[Depth::Mono, Depth::Ansi16, Depth::Rgb][..]),
         unicode: bool,
     ) {
-        let mut rig = Rig::with(command, Saves::new(), size.into(), Caps::new(depth, unicode));
+        let mut rig = reach(command, size.into(), Caps::new(depth, unicode));
         rig.keys(keys).configure(|settings| settings.mouse = true);
         for key in more {
             prop_assert!(!rig.keys(key).wait(400).screen().trim().is_empty());

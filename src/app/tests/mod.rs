@@ -1,5 +1,6 @@
 //! Drives the real request loop, against a real database, with a clock of its own.
 
+mod dig;
 mod games;
 mod looks;
 mod motion;
@@ -19,7 +20,7 @@ use crate::{
     model::{Day, Outcome, Saves},
     session::Visit,
     term::{Caps, Decoder, Depth, Display},
-    testing::emulator,
+    testing::{emulator, menu},
     ui::Settings,
 };
 
@@ -65,6 +66,18 @@ impl Rig {
         for input in inputs {
             self.visit.push_input(input);
             self.run();
+        }
+        self
+    }
+
+    /// Opens an entry of the lobby by its name, or one below it, such as `Infinity Words/Hunt`.
+    #[track_caller]
+    fn open(&mut self, path: &str) -> &mut Self {
+        for name in path.split('/') {
+            let is_there = |rig: &mut Self| menu::chosen(&rig.screen()).as_deref() == Some(name);
+            let is_found = is_there(self) || (0..40).any(|_| is_there(self.keys(menu::DOWN)));
+            assert!(is_found, "no {name} in\n{}", self.screen());
+            self.keys("\r");
         }
         self
     }

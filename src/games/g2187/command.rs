@@ -1,6 +1,6 @@
 //! The `2187` command's flags.
 
-use clap::error::ErrorKind;
+use clap::{Args, FromArgMatches, error::ErrorKind};
 
 use super::{
     DAILY, PRACTICE, RANKED,
@@ -8,15 +8,23 @@ use super::{
     plain::{Auto, Plain},
     rules::{Board, Position, Tile},
     screen::Play,
+    solver::Solver,
 };
 use crate::{
-    games::{Console, Launch},
+    games::{Command, Console, Launch},
     ui::Opening,
 };
 
+pub const COMMAND: Command = Command {
+    name: "2187",
+    title: "2187",
+    arguments: Options::augment_args,
+    launch: |arguments, console| Options::from_arg_matches(arguments)?.launch(console),
+};
+
 /// Play 2187
-#[derive(clap::Args)]
-pub struct Options {
+#[derive(Args)]
+struct Options {
     /// Read w, a, s, d, e from stdin and print the board after each; automatic without a terminal
     #[arg(long)]
     plain: bool,
@@ -35,6 +43,9 @@ pub struct Options {
     /// Stop the solver once it has made this tile
     #[arg(long, value_name = "TILE", requires = "auto")]
     until: Option<Tile>,
+    /// Let the solver search up to this many times as much, from 1 to 50
+    #[arg(long, value_name = "N", requires = "auto", default_value_t = 1, value_parser = clap::value_parser!(u32).range(Solver::EFFORTS))]
+    effort: u32,
     /// Today's game, the same for everyone
     #[arg(long, conflicts_with_all = ["plain", "json", "seed", "board", "auto", "practice"])]
     daily: bool,
@@ -44,8 +55,9 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn launch(self, console: Console) -> Result<Launch, clap::Error> {
-        let Self { seed, board, until, .. } = self;
+    fn launch(self, console: Console) -> Result<Launch, clap::Error> {
+        let Self { seed, board, until, effort, .. } = self;
+        let solver = Solver { until, effort };
         let start = Position::new(seed.unwrap_or_else(rand::random), board);
         if self.plain || self.json || !console.is_interactive() {
             if self.daily || self.practice {
@@ -56,13 +68,13 @@ impl Options {
             }
             let plain = Plain::new(start, self.json);
             return Ok(if self.auto {
-                Launch::Grind(Box::new(Auto { plain, until }))
+                Launch::Grind(Box::new(Auto { plain, solver }))
             } else {
                 Launch::Filter(Box::new(plain))
             });
         }
         Ok(Launch::Screen(if self.auto {
-            Opening::unsaved(move |world| Computer::new(start.clone(), until, world))
+            Opening::unsaved(move |world| Computer::new(start.clone(), solver, world))
         } else if seed.is_some() || board.is_some() {
             Opening::unsaved(move |_| Play::custom(seed, board))
         } else if self.daily {

@@ -6,8 +6,8 @@ use ratatui::layout::Rect;
 
 use super::{
     pace::Pace,
-    rules::{Position, Step, Tile},
-    solver,
+    rules::{Position, Step},
+    solver::Solver,
     view::{GameView, Motion, Note},
 };
 use crate::{
@@ -17,20 +17,20 @@ use crate::{
 
 pub struct Computer {
     position: Position,
-    until: Option<Tile>,
+    solver: Solver,
     motion: Motion,
     pace: Pace,
     next: Pending<(Position, Step)>,
 }
 
 impl Computer {
-    pub fn new(position: Position, until: Option<Tile>, world: &World) -> Self {
-        Self { position, until, motion: Motion::default(), pace: Pace::new(world), next: Pending::default() }
+    pub fn new(position: Position, solver: Solver, world: &World) -> Self {
+        Self { position, solver, motion: Motion::default(), pace: Pace::new(world), next: Pending::default() }
     }
 
     fn is_done(&self) -> bool {
         let standing = &self.position.standing;
-        standing.is_over() || self.until.is_some_and(|goal| standing.board.highest() >= goal)
+        standing.is_over() || self.solver.has_arrived(&standing.board)
     }
 
     /// While the solver is behind, the game slows down and no work piles up.
@@ -38,11 +38,11 @@ impl Computer {
         if self.next.is_waiting() {
             return;
         }
-        let (position, until) = (self.position.clone(), self.until);
+        let (position, solver) = (self.position.clone(), self.solver);
         self.next = cx.solve(move || {
             let (mut position, mut step) = (position.clone(), Step::default());
-            for _ in 0..moves {
-                let key = solver::move_toward(&position.standing.board, until);
+            for _ in 0..moves.min(solver.moves_per_turn()) {
+                let key = solver.key(&position.standing.board);
                 step = key.and_then(|key| position.press(key)).unwrap_or(step);
             }
             (position, step)
@@ -71,7 +71,7 @@ impl Screen for Computer {
                 self.think(1, cx);
             }
             Event::Key(Key::Char('r')) => {
-                *self = Self::new(Position::new(rand::random(), None), self.until, cx.world)
+                *self = Self::new(Position::new(rand::random(), None), self.solver, cx.world)
             }
             Event::Key(key) if !self.pace.key(key, cx.world.now) => cx.usual(key),
             _ => {}

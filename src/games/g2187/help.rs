@@ -9,7 +9,7 @@ use ratatui::{
     widgets::{Row, Table},
 };
 
-use super::{rules::Tile, tutorial::Tutorial, view::TileView};
+use super::{rules::Tile, strategy::Strategy, tutorial::Tutorial, view::TileView};
 use crate::{
     term::{Ink, Key},
     ui::{Context, Effect, Event, Frame, Hint, KeyLayout, Screen, World, centered, prose, rows_of},
@@ -31,6 +31,7 @@ impl Screen for Help {
                 cx.emit(Effect::Back);
                 cx.push(Tutorial::new(None));
             }
+            Event::Key(Key::Right | Key::Tab) => cx.push(Strategy),
             Event::Key(key) => cx.usual(key),
             _ => {}
         }
@@ -59,7 +60,11 @@ impl Screen for Help {
     }
 
     fn hints(&self, _: &World) -> Vec<Hint> {
-        vec![Hint::new("T", "tutorial", Key::Char('t')), Hint::new("Esc", "back to the game", Key::Esc)]
+        vec![
+            Hint::new("→", "strategy", Key::Right),
+            Hint::new("T", "tutorial", Key::Char('t')),
+            Hint::new("Esc", "back", Key::Esc),
+        ]
     }
 }
 

@@ -1,29 +1,52 @@
 //! 2187: a harder 2048 in which three equal tiles merge.
 
+mod coach;
 mod command;
 mod computer;
+mod dig;
+#[cfg(test)]
+pub mod fixtures;
 mod help;
 mod pace;
 mod plain;
 mod replay;
+mod review;
 mod rules;
 mod screen;
 mod solver;
+mod strategy;
 mod tutorial;
 mod view;
 
-use clap::{Args, FromArgMatches};
+use self::{
+    computer::Computer, replay::Replay, rules::Position, screen::Play, solver::Solver, tutorial::Tutorial,
+};
+use super::{Command, Format, Game, Leaderboard, Mode, Ranking, Score};
+use crate::ui::Opening;
 
-use self::{computer::Computer, replay::Replay, rules::Position, screen::Play};
-use super::{Console, Format, Game, Launch, Mode, Ranking};
+const WINS: Leaderboard = Leaderboard {
+    id: "2187-wins",
+    title: "Fastest 2187",
+    score: Score::Fewest { what: "Moves", of: rules::TOP_WIN_SCORE },
+    feat: "Points",
+    daily: false,
+    replay: None,
+    review: None,
+};
 
 const RANKED: Mode = Mode {
     id: "2187",
     title: "2187",
     label: "Play",
-    about: "Build the 2187 tile. Every move is saved.",
+    about: "Like 2048, but three tiles merge. Build 2187. Every move is saved.",
     format: Some(Format::seeded::<rules::Game>()),
-    ranking: Some(Ranking { feat: "Tile", replay: Some(Replay::open) }),
+    ranking: Some(Ranking {
+        feat: "Tile",
+        replay: Some(Replay::open),
+        review: Some(review::launch),
+        wins: Some(&WINS),
+        ..Ranking::POINTS
+    }),
     daily: false,
     undo: false,
     screen: Play::open,
@@ -52,18 +75,18 @@ const COMPUTER: Mode = Mode {
     about: "Watch the computer play.",
     format: None,
     ranking: None,
-    screen: |_, cx| Box::new(Computer::new(Position::new(rand::random(), None), None, cx.world)),
+    screen: |_, cx| Box::new(Computer::new(Position::new(rand::random(), None), Solver::default(), cx.world)),
     ..RANKED
 };
-pub static MODES: [Mode; 4] = [RANKED, DAILY, PRACTICE, COMPUTER];
+pub static MODES: [Mode; 7] = [RANKED, DAILY, dig::DAILY, dig::TRAINING, dig::PAST, PRACTICE, COMPUTER];
+
+pub fn after_tutorial(game: Opening) -> Opening {
+    Opening::unsaved(move |_| Tutorial::new(Some(game.clone())))
+}
 
 pub struct Game2187;
 
 impl Game for Game2187 {
-    fn name(&self) -> &'static str {
-        "2187"
-    }
-
     fn title(&self) -> &'static str {
         "2187"
     }
@@ -76,11 +99,7 @@ impl Game for Game2187 {
         &MODES
     }
 
-    fn command(&self) -> clap::Command {
-        command::Options::augment_args(clap::Command::new(self.name()))
-    }
-
-    fn launch(&self, arguments: &clap::ArgMatches, console: Console) -> Result<Launch, clap::Error> {
-        command::Options::from_arg_matches(arguments)?.launch(console)
+    fn commands(&self) -> &'static [Command] {
+        &[command::COMMAND, dig::command::COMMAND]
     }
 }

@@ -5,22 +5,22 @@ use std::ops::ControlFlow;
 use serde::Serialize;
 
 use super::{
-    rules::{Move, Position, SIDE, Step, Tile},
-    solver,
+    rules::{Move, Position, SIDE, Standing, Step},
+    solver::Solver,
 };
 use crate::games::{Filter, Grind};
 
-/// Few enough that a hint never waits long behind them.
-const SOLVER_MOVES_PER_TURN: usize = 8;
-
 #[derive(Serialize)]
-struct Line {
+pub struct Line {
     board: [[u64; SIDE]; SIDE],
     score: u64,
     moves: usize,
     spawn: Option<Spawn>,
     won: bool,
     over: bool,
+    /// Only a dig has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    par: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -34,12 +34,12 @@ pub struct Plain {
     position: Position,
     json: bool,
     started: bool,
-    has_stray_letters: bool,
+    keys: KeyReader,
 }
 
 impl Plain {
     pub fn new(position: Position, json: bool) -> Self {
-        Self { position, json, started: false, has_stray_letters: false }
+        Self { position, json, started: false, keys: KeyReader::default() }
     }
 
     fn start(&mut self, greeting: &str, out: &mut Vec<u8>) -> ControlFlow<()> {
@@ -58,8 +58,13 @@ impl Plain {
     }
 
     fn print(&self, step: Step, out: &mut Vec<u8>) -> ControlFlow<()> {
-        let standing = &self.position.standing;
-        let line = Line {
+        Line::new(&self.position.standing, step).print(self.json, out)
+    }
+}
+
+impl Line {
+    pub fn new(standing: &Standing, step: Step) -> Self {
+        Self {
             board: standing.board.values(),
             score: standing.score,
             moves: standing.moves,
@@ -70,22 +75,30 @@ impl Plain {
             }),
             won: standing.is_won(),
             over: standing.is_over(),
-        };
-        let text = if self.json { serde_json::to_string(&line).unwrap_or_default() } else { line.grid() };
+            par: None,
+        }
+    }
+
+    pub fn in_dig(self, par: usize, over: bool) -> Self {
+        Self { par: Some(par), over, ..self }
+    }
+
+    /// Breaks after the last line of a game.
+    pub fn print(&self, json: bool, out: &mut Vec<u8>) -> ControlFlow<()> {
+        let text = if json { serde_json::to_string(self).unwrap_or_default() } else { self.grid() };
         out.extend_from_slice(text.as_bytes());
         out.push(b'\n');
-        if line.over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if self.over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
-}
 
-impl Line {
     fn grid(&self) -> String {
         let label = |value: u64| if value == 0 { ".".into() } else { value.to_string() };
         let width = self.board.as_flattened().iter().map(|&value| label(value).len()).fold(4, usize::max);
         let rows = self.board.map(|row| row.map(|value| format!("{:>width$}", label(value))).join(" "));
         let won = if self.won { "  2187 made!" } else { "" };
         let over = if self.over { "  Game over." } else { "" };
-        format!("{}\nScore {}  Moves {}{won}{over}\n", rows.join("\n"), self.score, self.moves)
+        let par = self.par.map(|par| format!("  Par {par}")).unwrap_or_default();
+        format!("{}\nScore {}  Moves {}{par}{won}{over}\n", rows.join("\n"), self.score, self.moves)
     }
 }
 
@@ -95,14 +108,10 @@ impl Filter for Plain {
             "Three equal tiles in a line merge. Keys: w a s d move, e merges in place, q quits.\n\n",
             out,
         )?;
-        for letter in input.iter().map(|byte| char::from(byte.to_ascii_lowercase())) {
-            match Move::from_letter(letter) {
-                Some(key) => self.press(key, out)?,
-                None if letter == 'q' => return ControlFlow::Break(()),
-                None => self.has_stray_letters |= letter.is_ascii_alphabetic() || !letter.is_ascii(),
-            }
-        }
-        ControlFlow::Continue(())
+        let mut keys = self.keys;
+        let flow = keys.read(input, |key| self.press(key, out));
+        self.keys = keys;
+        flow
     }
 
     fn finish(&mut self, _: &mut Vec<u8>) -> u8 {
@@ -114,6 +123,29 @@ impl Filter for Plain {
     }
 
     fn warning(&self) -> Option<&'static str> {
+        self.keys.warning()
+    }
+}
+
+/// Picks the moves out of the input.
+#[derive(Clone, Copy, Default)]
+pub struct KeyReader {
+    has_stray_letters: bool,
+}
+
+impl KeyReader {
+    pub fn read(&mut self, input: &[u8], mut press: impl FnMut(Move) -> ControlFlow<()>) -> ControlFlow<()> {
+        for letter in input.iter().map(|byte| char::from(byte.to_ascii_lowercase())) {
+            match Move::from_letter(letter) {
+                Some(key) => press(key)?,
+                None if letter == 'q' => return ControlFlow::Break(()),
+                None => self.has_stray_letters |= letter.is_ascii_alphabetic() || !letter.is_ascii(),
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    pub fn warning(&self) -> Option<&'static str> {
         self.has_stray_letters.then_some(
             "Each letter is a key of its own: w up, a left, s down, d right, e merge, q quit. Others are ignored.",
         )
@@ -123,14 +155,14 @@ impl Filter for Plain {
 /// Plain mode with the solver at the keys.
 pub struct Auto {
     pub plain: Plain,
-    pub until: Option<Tile>,
+    pub solver: Solver,
 }
 
 impl Grind for Auto {
     fn work(&mut self, out: &mut Vec<u8>) -> ControlFlow<()> {
         self.plain.start("", out)?;
-        (0..SOLVER_MOVES_PER_TURN).try_for_each(|_| {
-            match solver::move_toward(&self.plain.position.standing.board, self.until) {
+        (0..self.solver.moves_per_turn()).try_for_each(|_| {
+            match self.solver.key(&self.plain.position.standing.board) {
                 Some(key) => self.plain.press(key, out),
                 None => ControlFlow::Break(()),
             }

@@ -18,7 +18,7 @@ use self::{
     hunt::{Found, Hunt},
     sprint::{Round, Sprint},
 };
-use super::{Console, Filter, Format, Game, Launch, Mode, Ranking};
+use super::{Command, Console, Filter, Format, Game, Launch, Mode, Ranking};
 
 const HUNT: Mode = Mode {
     id: "hunt",
@@ -37,7 +37,7 @@ const SPRINT: Mode = Mode {
     label: "Sprint",
     about: "Sixty seconds: infinity word or not?",
     format: Some(Format::seeded::<Round>()),
-    ranking: Some(Ranking { feat: "Right", replay: None }),
+    ranking: Some(Ranking { feat: "Right", ..Ranking::POINTS }),
     daily: false,
     undo: false,
     screen: Sprint::open,
@@ -75,10 +75,6 @@ struct Options {
 pub struct InfinityWords;
 
 impl Game for InfinityWords {
-    fn name(&self) -> &'static str {
-        "infinity"
-    }
-
     fn title(&self) -> &'static str {
         "Infinity Words"
     }
@@ -91,12 +87,19 @@ impl Game for InfinityWords {
         &[HUNT, SPRINT, DAILY_SPRINT]
     }
 
-    fn command(&self) -> clap::Command {
-        Options::augment_args(clap::Command::new(self.name()))
+    fn commands(&self) -> &'static [Command] {
+        &[Command {
+            name: "infinity",
+            title: "Infinity Words",
+            arguments: Options::augment_args,
+            launch: |arguments, console| Options::from_arg_matches(arguments)?.launch(console),
+        }]
     }
+}
 
-    fn launch(&self, arguments: &clap::ArgMatches, console: Console) -> Result<Launch, clap::Error> {
-        let Options { words, find, sprint, daily, licence } = Options::from_arg_matches(arguments)?;
+impl Options {
+    fn launch(self, console: Console) -> Result<Launch, clap::Error> {
+        let Self { words, find, sprint, daily, licence } = self;
         if licence {
             return Ok(Launch::Print { text: include_bytes!("words/SCOWL-COPYRIGHT").into(), status: 0 });
         }

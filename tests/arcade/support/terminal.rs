@@ -2,7 +2,11 @@
 
 use russh::{Channel, ChannelMsg, client::Msg};
 
-use super::{client::Client, server::PATIENCE};
+use super::{
+    client::Client,
+    menu::{DOWN, chosen},
+    server::PATIENCE,
+};
 
 pub fn emulator(columns: u16, rows: u16) -> vt100::Parser {
     vt100::Parser::new(rows.try_into().unwrap(), columns.try_into().unwrap(), 0)
@@ -71,6 +75,26 @@ impl Terminal {
 
     pub async fn press(&mut self, keys: impl AsRef<[u8]>, then_see: &str) -> &mut Self {
         self.send(keys).await.see(then_see).await
+    }
+
+    /// Opens an entry of the lobby by its name, or one below it, such as `Infinity Words/Hunt`.
+    pub async fn choose(&mut self, path: &str) -> &mut Self {
+        for name in path.split('/') {
+            self.until(|screen| chosen(screen).is_some()).await;
+            for step in 0.. {
+                let now = chosen(&self.text());
+                assert!(step < 40, "no {name} in\n{}", self.text());
+                let is_there = now.as_deref() == Some(name);
+                self.send(if is_there { "\r" } else { DOWN })
+                    .await
+                    .until(|screen| chosen(screen) != now)
+                    .await;
+                if is_there {
+                    break;
+                }
+            }
+        }
+        self
     }
 
     /// Plays keys in 2187, and returns the count of moves once all of them have been answered.

@@ -110,6 +110,10 @@ impl Game {
         self.log.iter().map(|key| key.letter()).collect()
     }
 
+    pub fn keys(&self) -> &[Move] {
+        &self.log
+    }
+
     pub fn standing(&self) -> &Standing {
         &self.now.standing
     }
@@ -129,6 +133,13 @@ impl Game {
         self.checkpoints.truncate(self.log.len() / CHECKPOINT_EVERY + 1);
         self.now = self.after(self.log.len()).0;
         undone
+    }
+
+    /// A copy that holds only the first so many moves.
+    pub fn up_to(&self, moves: usize) -> Self {
+        let log = self.log[..moves.min(self.log.len())].to_vec();
+        let checkpoints = self.checkpoints[..=log.len() / CHECKPOINT_EVERY].to_vec();
+        Self { seed: self.seed, now: self.after(moves).0, log, checkpoints }
     }
 
     /// The game after so many of its moves, and what the last of them did.

@@ -9,4 +9,4 @@ pub mod tests;
 
 pub use board::{Board, Merges, Move, Path, SIDE, Tile};
 pub use game::{Game, Position, Standing, Step};
-pub use record::Record;
+pub use record::{Record, TOP_WIN_SCORE};

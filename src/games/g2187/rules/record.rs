@@ -2,13 +2,15 @@
 
 use serde_json::{Value, json};
 
-use super::{Game, Move};
+use super::{Game, Move, Tile};
 use crate::{
     games::{self, Seeded},
     model::{Day, counted},
 };
 
 const VERSION: &str = "v1";
+/// A win scores this less its moves, of which no game has so many.
+pub const TOP_WIN_SCORE: u64 = 1_000_000;
 
 pub type Record = games::Record<Game>;
 
@@ -48,6 +50,21 @@ impl Seeded for Game {
 
     fn feat(&self) -> u64 {
         self.standing().board.highest().value()
+    }
+
+    fn win(&self) -> Option<u64> {
+        self.standing().is_won().then(|| TOP_WIN_SCORE - self.standing().moves as u64)
+    }
+
+    /// How far up the ladder of tiles it got.
+    fn picture(&self) -> Vec<String> {
+        let (made, goal) = (self.standing().board.highest().rank().into(), Tile::GOAL.rank().into());
+        vec![format!(
+            "1 [{:.<1$}] {2}",
+            "##".repeat(made),
+            2 * usize::max(made, goal),
+            self.feat().max(Tile::GOAL.value())
+        )]
     }
 
     fn summary(&self) -> String {

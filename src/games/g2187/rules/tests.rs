@@ -153,9 +153,9 @@ proptest! {
 
     #[test]
     fn replaying_a_log_gives_the_same_game(
-        seed: u64, keys in vec(select(&Move::ALL[..]), 0..300), day: Option<u16>, ended: bool
+        seed: u64, keys in vec(select(&Move::ALL[..]), 0..300), day: Option<u16>, ended: bool, by_bot: bool
     ) {
-        let record = Record { game: played(seed, &keys), daily: day.map(Day), ended };
+        let record = Record { game: played(seed, &keys), daily: day.map(Day), ended, by_bot };
         prop_assert_eq!(record.to_string().parse(), Ok(record));
     }
 

@@ -7,17 +7,17 @@ use std::{sync::Arc, time::Instant};
 use ratatui::layout::Rect;
 
 use super::{
+    coach::Aim,
     help::Help,
     replay::Replay,
+    review::Review,
     rules::{Board, Game, Move, Step, Tile},
-    solver,
-    view::{Confetti, GameKind, Motion, Snapshot, key_name, move_for, why_not},
+    view::{Confetti, GameKind, Motion, Snapshot, Tips, move_for, why_not},
 };
 use crate::{
-    games::{Attempt, Save},
-    model::Result,
+    games::{Attempt, Ending, Save},
     term::Key,
-    ui::{Context, Event, Frame, Hint, Notice, Pending, Request, Screen, World},
+    ui::{Context, Event, Frame, Hint, Pending, Request, Screen, World},
 };
 
 /// Tiles below 27 come too soon to be news.
@@ -43,7 +43,8 @@ pub struct Play {
     question: Option<Question>,
     /// Shown until the next move.
     message: Option<String>,
-    tip: Pending<Option<Move>>,
+    tips: Tips,
+    ending: Ending,
     /// Asked for with the question whether to quit, so that it can say whether the game is saved.
     flush: Pending<()>,
     is_stored: bool,
@@ -59,6 +60,11 @@ impl Play {
         Self { setup: Some((seed, board)), ..Self::new(Attempt::unsaved(game)) }
     }
 
+    /// Neither saved nor ranked, and with undo and tips.
+    pub fn practice(game: Game) -> Self {
+        Self::new(Attempt::practice(game))
+    }
+
     fn new(attempt: Attempt<Game>) -> Self {
         Self {
             attempt,
@@ -68,7 +74,8 @@ impl Play {
             confetti: Confetti::default(),
             question: None,
             message: None,
-            tip: Pending::default(),
+            tips: Tips::default(),
+            ending: Ending::default(),
             flush: Pending::default(),
             is_stored: false,
         }
@@ -82,14 +89,16 @@ impl Play {
             _ if let Some(key) = move_for(key) => self.press(key, cx),
             Key::Char('?') => cx.push(Help),
             Key::Char('u') | Key::Backspace if practice => self.undo(cx),
-            Key::Char('t') | Key::Tab if practice => {
-                let board = self.attempt.game().standing().board;
-                self.tip = cx.solve(move || solver::move_toward(&board, None));
+            Key::Char('t') | Key::Tab if practice && !finished => {
+                self.message = None;
+                self.tips.ask(Aim::Survive, self.attempt.game().standing().board, cx)
             }
             Key::Char('r') if under_way => self.question = Some(Question::Restart),
             Key::Char('r') | Key::Enter if finished && !daily => self.restart(cx),
             Key::Char('r') if !daily => self.question = Some(Question::Restart),
-            Key::Char('c') if finished && daily => cx.push(Notice::share(&self.attempt.share_text(cx.world))),
+            Key::Char('r') if finished => cx.push(Self::practice(self.attempt.game().up_to(0))),
+            Key::Char('g') if finished => cx.push(Review::of_game(self.attempt.game())),
+            _ if Ending::key(key, &self.attempt, cx) => {}
             Key::Char('v') if finished && !daily => {
                 let link = self.attempt.result().map(|id| cx.world.address.replay(id));
                 cx.push(Replay::new(
@@ -165,11 +174,13 @@ impl Play {
 
     fn show(&mut self, step: Step, world: &World) {
         self.motion = Motion::new(step, world);
-        (self.message, self.tip) = (None, Pending::default());
+        (self.message, self.tips) = Default::default();
     }
 
     fn broadcast(&self, step: Step, cx: &mut Context) {
-        if !self.is_daily() {
+        // Practice with no mode is a copy of some finished game, which may be today's daily.
+        let is_copy = self.attempt.mode().is_none() && self.attempt.can_undo();
+        if !self.is_daily() && !is_copy {
             let kind = match self.attempt.is_ranked() {
                 true => GameKind::Ranked,
                 false if self.attempt.can_undo() => GameKind::Practice,
@@ -178,17 +189,6 @@ impl Play {
             let snapshot = Snapshot { standing: *self.attempt.game().standing(), step, kind };
             cx.tell(Request::Broadcast(Some(Arc::new(snapshot))));
         }
-    }
-
-    fn tip(&mut self, tip: Result<Option<Move>>, world: &World) {
-        self.message = Some(match tip {
-            Err(error) => error.to_string(),
-            Ok(None) => "No move is left.".into(),
-            Ok(Some(key)) => {
-                let what = ["up", "left", "down", "right", "merge"][key as usize];
-                format!("Tip: {what}, with {}.", key_name(key, world))
-            }
-        });
     }
 }
 
@@ -213,12 +213,11 @@ impl Screen for Play {
             (Event::Closing, _) => cx.tell(Request::Broadcast(None)),
             (Event::Answered, _) => {
                 self.is_stored |= self.flush.take() == Some(Ok(()));
-                if let Some(tip) = self.tip.take() {
-                    self.tip(tip, cx.world);
-                }
+                self.tips.take_answer();
             }
             _ => {}
         }
+        self.ending.follow(&self.attempt, cx);
     }
 
     fn render(&self, frame: &mut Frame, area: Rect) {
@@ -242,11 +241,13 @@ impl Screen for Play {
             Some(_) => {
                 return vec![Hint::new("Y", "yes", Key::Char('y')), Hint::new("N", "no", Key::Char('n'))];
             }
-            None if self.attempt.is_finished() && daily => {
-                hints.push(Hint::new("C", "share", Key::Char('c')))
-            }
             None if self.attempt.is_finished() => {
-                hints.extend(practice.then_some(undo).into_iter().chain([restart("new game"), replay]))
+                hints.extend([
+                    restart(if daily { "again" } else { "new game" }),
+                    Hint::new("G", "review", Key::Char('g')),
+                ]);
+                hints.extend(Ending::hints(&self.attempt));
+                hints.extend(practice.then_some(undo).into_iter().chain((!daily).then_some(replay)));
             }
             None => {
                 hints.extend([

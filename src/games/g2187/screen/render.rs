@@ -30,7 +30,7 @@ pub fn render(play: &Play, frame: &mut Frame, area: Rect) {
     view.note = note(play, view.ready.count(), frame);
     let is_beginner = best == 0 && standing.board.highest() < FIRST_MILESTONE;
     view.footer = match attempt.is_finished() {
-        true if play.is_daily() => "Your rank is in Scores. The next daily is at midnight UTC.",
+        true if play.is_daily() => "The next daily is at midnight UTC.",
         true if standing.is_over() => "No move is left.",
         false if is_beginner => RULE,
         _ => "",
@@ -54,11 +54,22 @@ fn note(play: &Play, triplets: u32, frame: &Frame) -> Option<Note> {
             && standing.score >= frame.world.player.best(RANKED.id);
         let heading = if is_best { "Game over. New best!" } else { "Game over." };
         let result = format!("{}, tile {}.", counted(standing.score, "point"), highest.value());
-        Some(Note::new(heading, result, if is_best { Ink::ACCENT } else { Ink::BAD }).loud())
+        // A phone has room for one line, and shows the score above the board.
+        let text = format!("{}\n{result}", play.ending.standing());
+        Some(Note::new(heading, text.trim_start(), if is_best { Ink::ACCENT } else { Ink::BAD }).loud())
     } else if play.question == Some(Question::GoOn) {
-        Some(Note::new("★ You made 2187! ★", "Enter goes on for 6561.", Ink::GOOD).loud())
+        Some(
+            Note::new(
+                "★ You made 2187! ★",
+                format!("Won in {} moves. Enter goes on.", grouped(standing.moves as u64)),
+                Ink::GOOD,
+            )
+            .loud(),
+        )
     } else if play.question.is_some() {
         None
+    } else if let Some(tip) = play.tips.note(frame) {
+        Some(tip)
     } else if recent {
         let next = Tile::of_rank(highest.rank() + 1).value();
         Some(Note::new(

@@ -1,8 +1,11 @@
 //! An expectimax player. It sees only the board, never the game's generator, and counts its
 //! effort in nodes, so the same board always gets the same move.
 
+pub mod digging;
 mod packed;
 mod value;
+
+use std::ops::RangeInclusive;
 
 use self::packed::Packed;
 use super::rules::{Board, Move, Tile};
@@ -15,28 +18,65 @@ const MAX_DEPTH: u32 = 6;
 /// Far below the value of any board that still has a move.
 const DEAD: f32 = -20_000.0;
 
-/// The best key, or `None` if the game is over or has reached `goal`.
-pub fn move_toward(board: &Board, goal: Option<Tile>) -> Option<Move> {
-    if goal.is_some_and(|goal| board.highest() >= goal) {
-        return None;
+/// What each of `Move::ALL` is worth, more being better; `None` for a key that changes nothing.
+pub type KeyValues = [Option<f32>; 5];
+
+#[derive(Clone, Copy)]
+pub struct Solver {
+    /// It stops once it has made this tile.
+    pub until: Option<Tile>,
+    /// Multiplies the nodes that a move may visit.
+    pub effort: u32,
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self { until: None, effort: 1 }
     }
-    let packed = Packed::from(board);
-    // Games are lost on crowded boards, so that is where the effort goes.
-    let budget = match packed.free_count() {
-        0..=4 => 60_000,
-        5..=8 => 10_000,
-        _ => 0,
-    };
-    let mut search = Search { nodes: 0 };
-    let mut depth = 1;
-    loop {
-        let (_, best) = search.choose(&packed, depth);
-        if depth == MAX_DEPTH || search.nodes * GROWTH > budget {
-            // Packing blurs ranks that no real game reaches, so the rules have the last word.
-            return best.into_iter().chain(Move::ALL).find(|&key| board.shift(key).board != *board);
+}
+
+impl Solver {
+    pub const EFFORTS: RangeInclusive<i64> = 1..=50;
+
+    /// Few enough that a tip never waits long behind them.
+    pub fn moves_per_turn(&self) -> usize {
+        8u32.div_ceil(self.effort) as usize
+    }
+
+    pub fn has_arrived(&self, board: &Board) -> bool {
+        self.until.is_some_and(|goal| board.highest() >= goal)
+    }
+
+    /// The best key, or `None` if the game is over or has reached `until`.
+    pub fn key(&self, board: &Board) -> Option<Move> {
+        if self.has_arrived(board) {
+            return None;
         }
-        depth += 1;
+        let packed = Packed::from(board);
+        // Games are lost on crowded boards, so that is where the effort goes.
+        let budget = match packed.free_count() {
+            0..=4 => 60_000 * self.effort,
+            5..=8 => 10_000 * self.effort,
+            9..=12 => 2_000 * (self.effort - 1),
+            _ => 200 * (self.effort - 1),
+        };
+        let mut search = Search { nodes: 0 };
+        let mut depth = 1;
+        loop {
+            let (_, best) = search.choose(&packed, depth);
+            if depth == MAX_DEPTH || search.nodes * GROWTH > budget {
+                // Packing blurs ranks that no real game reaches, so the rules have the last word.
+                return best.into_iter().chain(Move::ALL).find(|&key| board.shift(key).board != *board);
+            }
+            depth += 1;
+        }
     }
+}
+
+/// Looks three moves ahead of every key, for a game that is played to last.
+pub fn key_values(board: &Board) -> KeyValues {
+    let (packed, mut search) = (Packed::from(board), Search { nodes: 0 });
+    Move::ALL.map(|key| search.try_key(&packed, key, 2))
 }
 
 struct Search {
@@ -48,19 +88,23 @@ impl Search {
     fn choose(&mut self, board: &Packed, depth: u32) -> (f32, Option<Move>) {
         let mut best = (DEAD, None);
         for key in Move::ALL {
-            let Some(after) = board.shift(key) else { continue };
-            self.nodes += 1;
-            let value = match key {
-                _ if depth == 0 => value::of(&after),
-                // Merging in place brings no new tile, so it is a free move.
-                Move::Merge => self.choose(&after, depth).0,
-                _ => self.expect(&after, depth - 1),
-            };
+            let Some(value) = self.try_key(board, key, depth) else { continue };
             if best.1.is_none() || value >= best.0 {
                 best = (value, Some(key));
             }
         }
         best
+    }
+
+    fn try_key(&mut self, board: &Packed, key: Move, depth: u32) -> Option<f32> {
+        let after = board.shift(key)?;
+        self.nodes += 1;
+        Some(match key {
+            _ if depth == 0 => value::of(&after),
+            // Merging in place brings no new tile, so it is a free move.
+            Move::Merge => self.choose(&after, depth).0,
+            _ => self.expect(&after, depth - 1),
+        })
     }
 
     fn expect(&mut self, board: &Packed, depth: u32) -> f32 {
@@ -84,14 +128,15 @@ mod tests {
     fn it_finds_the_one_merge_on_a_full_board() {
         let board = "1,1,1,9,27,81/27,81,243,729,3,9/3,9,27,81,243,729/243,729,3,9,27,81/27,81,243,729,3,9/3,9,27,81,243,729";
         let board: Board = board.parse().unwrap();
-        let key = move_toward(&board, None).unwrap();
+        let key = Solver::default().key(&board).unwrap();
         assert_eq!(board.shift(key).points, 3);
     }
 
     #[test]
     fn it_wins_and_stops_at_its_goal() {
         let mut position = Position::new(1, None);
-        while let Some(key) = move_toward(&position.standing.board, Some(Tile::GOAL)) {
+        let solver = Solver { until: Some(Tile::GOAL), ..Solver::default() };
+        while let Some(key) = solver.key(&position.standing.board) {
             assert!(position.press(key).is_some());
         }
         assert_eq!(position.standing.board.highest(), Tile::GOAL);

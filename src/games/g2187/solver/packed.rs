@@ -68,6 +68,17 @@ impl Packed {
         (0..SIDE * SIDE).filter(|cell| self.rows[cell / SIDE] >> (4 * (cell % SIDE)) & 15 == 0)
     }
 
+    /// For each rank, a bit for each cell that holds it.
+    pub fn cells_by_rank(&self) -> [u64; 16] {
+        let mut cells = [0; 16];
+        for (row, line) in self.rows.iter().enumerate() {
+            for column in 0..SIDE {
+                cells[(line >> (4 * column)) as usize & 15] |= 1 << (row * SIDE + column);
+            }
+        }
+        cells
+    }
+
     pub fn free_count(&self) -> usize {
         let taken: u32 = self.rows.iter().map(|&row| occupied(row).count_ones()).sum();
         SIDE * SIDE - taken as usize

@@ -21,11 +21,19 @@ pub struct BoardView<'a> {
     step: Step,
     stage: Stage,
     ready: Merges,
+    focus: Option<Tile>,
 }
 
 impl<'a> BoardView<'a> {
     pub fn new(board: &'a Board, look: Look) -> Self {
-        Self { board, look, step: Step::default(), stage: Stage::Still, ready: Merges::default() }
+        Self {
+            board,
+            look,
+            step: Step::default(),
+            stage: Stage::Still,
+            ready: Merges::default(),
+            focus: None,
+        }
     }
 
     /// Shows the move that led to this board.
@@ -36,6 +44,11 @@ impl<'a> BoardView<'a> {
     /// Marks the triplets that the merge key would merge.
     pub fn ready(self, ready: Merges) -> Self {
         Self { ready, ..self }
+    }
+
+    /// Marks the tiles of one value.
+    pub fn focus(self, focus: Option<Tile>) -> Self {
+        Self { focus, ..self }
     }
 
     /// The size that a board takes in so much room.
@@ -80,6 +93,7 @@ impl<'a> BoardView<'a> {
                 _ if self.ready.made(cell) => ["»", "«"],
                 Some(way @ Move::Left) => [arrow(way), ""],
                 Some(way) => ["", arrow(way)],
+                None if self.focus == Some(tile) => ["•", "•"],
                 None => ["", ""],
             };
             self.tile(tile).marks(marks).render(area, buf);

@@ -8,6 +8,7 @@ mod motion;
 mod panel;
 mod snapshot;
 mod tile;
+mod tips;
 
 use ratatui::{
     layout::{
@@ -26,8 +27,9 @@ pub use self::{
     panel::{Figure, Note},
     snapshot::{GameKind, Snapshot},
     tile::TileView,
+    tips::{Tips, key_symbol},
 };
-use super::rules::{Board, Merges, Standing};
+use super::rules::{Board, Merges, Standing, Tile};
 use crate::{
     term::Ink,
     ui::{Digits, Frame, centered, gauge},
@@ -44,6 +46,8 @@ pub struct GameView<'a> {
     pub motion: &'a Motion,
     /// The triplets to mark as ready for the merge key.
     pub ready: Merges,
+    /// In a dig, the tiles that must merge next. They are marked, and the ladder is lit up to them.
+    pub focus: Option<Tile>,
     /// Three fit.
     pub figures: Vec<Figure>,
     pub note: Option<Note>,
@@ -60,6 +64,7 @@ impl<'a> GameView<'a> {
             board: &standing.board,
             motion,
             ready: Merges::default(),
+            focus: None,
             figures: vec![Figure::score(standing), Figure::moves(standing)],
             note: None,
             footer: "",
@@ -103,7 +108,7 @@ impl<'a> GameView<'a> {
         for (figure, &place) in self.figures.iter().zip(places.iter()) {
             frame.render_cached(FigureView(figure, look), place);
         }
-        frame.render_cached(Ladder { highest: self.board.highest(), look }, ladder);
+        frame.render_cached(Ladder { highest: self.focus.unwrap_or(self.board.highest()), look }, ladder);
         if let Some(text) = &self.note {
             frame.render_cached(NoteView { note: text, look, is_under: false }, note);
         }
@@ -132,7 +137,7 @@ impl<'a> GameView<'a> {
 
     fn render_board(&self, frame: &mut Frame, area: Rect) {
         frame.render_cached(
-            BoardView::new(self.board, frame.look).motion(self.motion).ready(self.ready),
+            BoardView::new(self.board, frame.look).motion(self.motion).ready(self.ready).focus(self.focus),
             area,
         );
     }

@@ -1,0 +1,86 @@
+//! What the lobby lists.
+
+use std::sync::Arc;
+
+use crate::{
+    app::{profile::ProfileScreen, scores::Scores, settings::SettingsScreen, watch::Watch},
+    games::{self, Choice, Game, MAIN_MODE, Picker},
+    model::Saves,
+    ui::{Context, LiveGame, Notice, Opening, Screen, World},
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Group {
+    /// The one thing for a newcomer to press.
+    Start,
+    Today,
+    More,
+    /// Its status is read from the world as it is drawn, since that changes by itself.
+    Live,
+    /// Side by side at the foot.
+    Pages,
+}
+
+pub struct Entry {
+    pub group: Group,
+    pub choice: Choice,
+}
+
+/// Replays every saved game, so it is not for a connection's thread.
+pub fn all(saves: &Saves, world: &World) -> Vec<Entry> {
+    let profile = match world.player.new_pass {
+        Some(_) if world.player.guest => "Your pass is here: it brings you back to your games.",
+        _ => "Your wins, past games, name and pass.",
+    };
+    let pages = vec![
+        Choice::new("Scores", "The best games, with replays.", Opening::unsaved(|_| Scores::default())),
+        Choice::new("Profile", profile, Opening::unsaved(|_| ProfileScreen::default())),
+        Choice::new(
+            "Settings",
+            "Theme, keys, motion and mouse.",
+            Opening::unsaved(|_| SettingsScreen::default()),
+        ),
+    ];
+    let watching = Opening { slot: None, build: Arc::new(watch) };
+    let groups = [
+        (Group::Start, vec![games::main_choice(saves, world.today)]),
+        (Group::Today, games::dailies().map(|mode| games::daily_choice(mode, saves, world.today)).collect()),
+        (Group::More, games::ALL.map(|game| more_of(game, saves, world)).into()),
+        (Group::Live, vec![Choice::new("Watch", "Watch a game that is being played now.", watching)]),
+        (Group::Pages, pages),
+    ];
+    groups
+        .into_iter()
+        .flat_map(|(group, choices)| choices.into_iter().map(move |choice| Entry { group, choice }))
+        .collect()
+}
+
+/// Leads to a game's other modes.
+fn more_of(game: &'static dyn Game, saves: &Saves, world: &World) -> Choice {
+    let list = move |saves: &Saves, world: &World| games::other_choices(game, saves, world.today);
+    let names: Vec<_> = list(saves, world).into_iter().map(|choice| choice.name).collect();
+    let is_above_too = game.modes().iter().any(|mode| mode.id == MAIN_MODE.id);
+    let name = format!("{}{}", if is_above_too { "More " } else { "" }, game.title());
+    let opening = Opening::unsaved(move |_| Picker::new(game.title(), game.blurb(), list));
+    let status = if names.iter().any(|name| name == "Kept") { "Kept game …" } else { "…" };
+    Choice { status: status.into(), ..Choice::new(name, names.join(", ") + ".", opening) }
+}
+
+fn watch(_: Option<String>, cx: &mut Context) -> Box<dyn Screen> {
+    let choice = |game: &LiveGame| {
+        let (player, name) = (game.player, game.name.clone());
+        let opening = Opening::unsaved(move |_| Watch::new(player, name.clone()));
+        let about = format!("Watch {}: {}.", game.name, game.summary);
+        Choice { status: game.summary.clone(), ..Choice::new(&game.name, about, opening) }
+    };
+    match &cx.world.live.games[..] {
+        [] => Box::new(
+            Notice::new("Watch", "No game to watch now. Start 2187, and friends can watch you here.")
+                .overlaid(),
+        ),
+        [only] => Box::new(Watch::new(only.player, only.name.clone())),
+        _ => Box::new(Picker::new("Playing now", "The best games under way.", move |_, world| {
+            world.live.games.iter().map(choice).collect()
+        })),
+    }
+}

@@ -1,0 +1,115 @@
+//! The profile's page of actions: the name, the pass, the keys and the player's data.
+
+use ratatui::{
+    layout::{Constraint::Fill, Rect},
+    widgets::Row,
+};
+
+use super::prompt::{Action, Prompt};
+use crate::{
+    model::{Name, Pass, Profile},
+    term::Key,
+    ui::{Change, Context, Event, Field, Frame, Menu, Notice, Pending, Request, Tap, World},
+};
+
+/// Room for a whole pasted `ssh` line.
+const MAX_PASS_TEXT: usize = 120;
+
+#[derive(Default)]
+pub struct Account {
+    change: Option<(Change, Pending<()>)>,
+    menu: Menu,
+    pub prompt: Option<Prompt>,
+}
+
+fn actions(profile: &Profile, world: &World) -> Vec<Action> {
+    let show_pass = world.player.new_pass.map(|_| Action::ShowPass);
+    let keys = profile.keys.iter().cloned().map(Action::Unlink);
+    let usual = [Action::Rename, Action::NewPass, Action::Link, Action::Export];
+    show_pass.into_iter().chain(usual).chain(keys).chain([Action::Delete]).collect()
+}
+
+impl Account {
+    pub fn handle(&mut self, event: Event, profile: &Profile, cx: &mut Context) {
+        match event {
+            event if self.prompt.is_some() => self.prompt_event(&event, cx),
+            Event::Key(Key::Enter | Key::Char(' ')) => self.begin(profile, cx),
+            Event::Key(key) if !self.menu.key(key, actions(profile, cx.world).len()) => cx.usual(key),
+            Event::Tap(Tap::Row(row)) => {
+                self.menu.chosen = row;
+                self.begin(profile, cx);
+            }
+            _ => {}
+        }
+    }
+
+    pub fn render(&self, profile: &Profile, frame: &mut Frame, area: Rect) {
+        let rows = actions(profile, frame.world).into_iter().map(|action| Row::new([action.label(profile)]));
+        self.menu.render(frame, area, None, rows.collect(), &[Fill(1)]);
+    }
+
+    pub fn is_changing(&self) -> bool {
+        self.change.as_ref().is_some_and(|(_, pending)| pending.is_waiting())
+    }
+
+    fn begin(&mut self, profile: &Profile, cx: &mut Context) {
+        let world = cx.world;
+        let Some(action) = actions(profile, world).into_iter().nth(self.menu.chosen) else { return };
+        let field = match action {
+            Action::ShowPass => {
+                return cx.push(Notice::new("Your pass", world.pass_advice().unwrap_or_default()));
+            }
+            Action::Export => {
+                let how = if world.player.guest { ", with your pass as the user name" } else { "" };
+                let command = world.address.command("export");
+                return cx.push(Notice::new("Export", format!("For all that we store about you, as JSON, run this{how}:\n\n{command} > trilobyte.json")));
+            }
+            Action::Rename => Some(Field::new(Name::MAX + 1)),
+            Action::Link => Some(Field::new(MAX_PASS_TEXT)),
+            Action::Delete => Some(Field::new(10)),
+            Action::NewPass | Action::Unlink(_) => None,
+        };
+        let needs_no_asking = action == Action::NewPass && !profile.has_pass;
+        self.prompt = Some(Prompt { action, field, pass: Pass::random(), error: None });
+        if needs_no_asking {
+            self.submit(cx);
+        }
+    }
+
+    fn submit(&mut self, cx: &mut Context) {
+        let Some(prompt) = &mut self.prompt else { return };
+        let text = prompt.field.as_ref().map(|field| field.text.trim().to_owned()).unwrap_or_default();
+        let change = match &prompt.action {
+            Action::Rename => Change::Rename(text),
+            Action::NewPass => Change::SetPass(prompt.pass),
+            Action::Link => Change::Link(text),
+            Action::Unlink(key) => Change::Unlink(key.fingerprint.clone()),
+            Action::Delete if text.eq_ignore_ascii_case("delete") => Change::Delete,
+            _ => return prompt.error = Some("Type delete, or press Esc to keep it all.".into()),
+        };
+        self.change = Some((change.clone(), cx.ask(|reply| Request::Change(change, reply))));
+    }
+
+    pub fn take_answer(&mut self, cx: &mut Context) {
+        let Some((change, pending)) = &mut self.change else { return };
+        match (pending.take(), &mut self.prompt) {
+            (Some(Ok(())), _) => {
+                (self.prompt, self.menu.chosen) = (None, 0);
+                cx.push(Notice::new("Done", change.success(cx.world)));
+            }
+            (Some(Err(error)), Some(prompt)) => prompt.error = Some(change.failure(&error)),
+            (Some(Err(error)), None) => cx.push(Notice::new("Not done", change.failure(&error)).overlaid()),
+            (None, _) => {}
+        }
+    }
+
+    fn prompt_event(&mut self, event: &Event, cx: &mut Context) {
+        let Some(prompt) = &mut self.prompt else { return };
+        match (event, &mut prompt.field) {
+            (Event::Key(Key::Enter), _) | (Event::Key(Key::Char('y')), None) => self.submit(cx),
+            (Event::Key(Key::Esc), _) | (Event::Key(_), None) => self.prompt = None,
+            (event, Some(field)) => field.edit(event),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! The profile's list of finished games, newest first, each leading to its review.
+
+use ratatui::{
+    layout::{
+        Constraint::{Fill, Length},
+        Rect,
+    },
+    text::Line,
+    widgets::Row,
+};
+
+use crate::{
+    games::{self, Launch, Output, Score},
+    model::{Day, Finished},
+    term::{Ink, Key},
+    ui::{Context, Effect, Event, Frame, Menu, Notice, Pending, Request, Tap, prose},
+};
+
+/// No more are read once so many are listed. `export` has them all.
+const MOST_LISTED: usize = 500;
+
+#[derive(Default)]
+pub struct History {
+    /// Without their records, which may be long.
+    games: Vec<Finished>,
+    more: Pending<Vec<Finished>>,
+    review: Pending<Finished>,
+    menu: Menu,
+}
+
+impl History {
+    pub fn load(cx: &mut Context) -> Self {
+        Self { more: cx.ask(|reply| Request::History(None, reply)), ..Self::default() }
+    }
+
+    pub fn is_loading(&self) -> bool {
+        self.more.is_waiting() || self.review.is_waiting()
+    }
+
+    pub fn take_answers(&mut self, cx: &mut Context) {
+        let mut take = || {
+            for mut game in self.more.take().transpose()?.into_iter().flatten() {
+                game.outcome.record = String::new();
+                self.games.push(game);
+            }
+            self.review
+                .take()
+                .transpose()?
+                .map(|game| games::review(game.outcome, Output::Screen))
+                .transpose()
+        };
+        match take() {
+            Ok(Some(Launch::Screen(opening))) => cx.emit(Effect::Open(opening)),
+            Ok(_) => {}
+            Err(error) => cx.push(Notice::new("Past games", error.to_string()).overlaid()),
+        }
+    }
+
+    pub fn handle(&mut self, event: Event, cx: &mut Context) {
+        let last = self.games.len().saturating_sub(1);
+        match event {
+            Event::Key(Key::Up) => self.menu.chosen = self.menu.chosen.saturating_sub(1),
+            Event::Key(Key::Down | Key::Tab) => {
+                self.menu.chosen = (self.menu.chosen + 1).min(last);
+                if self.menu.chosen == last && self.games.len() < MOST_LISTED {
+                    self.more = cx.ask(|reply| Request::History(self.games.last().cloned(), reply));
+                }
+            }
+            Event::Key(Key::Enter | Key::Char(' ')) => self.ask_for_review(cx),
+            Event::Key(key) => cx.usual(key),
+            Event::Tap(Tap::Row(row)) => {
+                self.menu.chosen = row;
+                self.ask_for_review(cx);
+            }
+            _ => {}
+        }
+    }
+
+    fn ask_for_review(&mut self, cx: &mut Context) {
+        if let Some(game) = self.games.get(self.menu.chosen) {
+            self.review = cx.ask(|reply| Request::Review(game.outcome.id, reply));
+        }
+    }
+
+    pub fn render(&self, frame: &mut Frame, area: Rect) {
+        if self.games.is_empty() {
+            let text = if self.more.is_waiting() {
+                "Loading…"
+            } else {
+                "No finished games yet. Each one will be here, with its review."
+            };
+            return frame.render_widget(prose(text).style(Ink::DIM).centered(), area);
+        }
+        let is_narrow = frame.is_narrow();
+        let widths =
+            if is_narrow { [Length(5), Fill(1), Length(14)] } else { [Length(11), Fill(1), Length(34)] };
+        self.menu.render(
+            frame,
+            area,
+            None,
+            self.games.iter().map(|game| row(game, is_narrow)).collect(),
+            &widths,
+        );
+    }
+}
+
+fn row(Finished { outcome, at }: &Finished, is_narrow: bool) -> Row<'static> {
+    let day = outcome.daily.unwrap_or(Day::of(*at)).to_string();
+    let Some(board) = games::leaderboard(&outcome.board) else {
+        return Row::new([day, outcome.board.clone()]);
+    };
+    let mut result = match board.score {
+        Score::Points => format!("{} points", board.score.show(outcome.score)),
+        Score::Fewest { .. } if outcome.score == 0 => "lost".into(),
+        Score::Fewest { what, .. } => format!("{} {}", board.score.show(outcome.score), what.to_lowercase()),
+    };
+    if !is_narrow {
+        result += &format!(", {} {}", board.feat.to_lowercase(), outcome.feat);
+    }
+    let day = if is_narrow { day["YYYY-".len()..].to_owned() } else { day };
+    let cells = [Line::styled(day, Ink::DIM), board.title.into(), Line::from(result).right_aligned()];
+    Row::new(cells).style(if board.review.is_some() { Ink::TEXT } else { Ink::DIM })
+}

@@ -1,0 +1,132 @@
+//! Dig on screen: the daily, its ending and its review, and training.
+
+use super::*;
+use crate::games::fixtures;
+
+/// The keys with which the solver digs the rig's daily.
+fn par_keys(rig: &Rig) -> String {
+    let world = &rig.visit.app.world;
+    fixtures::par_keys(world.daily, world.today)
+}
+
+#[test]
+fn the_daily_has_one_try_with_no_undo_or_tips_and_ends_with_rank_and_streak() {
+    let mut rig = Rig::new("dig");
+    let keys = par_keys(&rig);
+    rig.shows("Next: three 27s").keys(&keys[..1]).keys("ut").shows("Moves                 1").lacks("Tip");
+    rig.keys(&keys[1..]).shows("Dug, on par!").shows("Rank 1 of 1. Streak 1.");
+    let result = &rig.finished()[0];
+    assert_eq!(
+        (&result.board[..], result.score, result.feat),
+        ("dig", 1000 - keys.len() as u64, keys.len() as u64)
+    );
+
+    rig.keys("c").shows("] 2187").shows("ssh dig@play.example.org").keys("\x1b");
+    rig.keys("b").shows("[Dig]").shows("BriskOtter42 (you)").keys("\x1b");
+    let saves = rig.saves();
+    rig.keys("r").shows("Dig, unranked").keys("t").shows("Tip: best first").keys(&keys).shows("Dug, on par!");
+    assert_eq!((rig.saves(), rig.finished().len()), (saves, 1));
+    rig.keys("\x1b").keys("\x1b").shows(&format!("● dug in {0}, par {0}", keys.len())).shows("streak 1");
+    assert!(rig.visit.app.exit_texts[0].starts_with("Trilobyte daily Dig 2026-12-25\ndug in"));
+}
+
+#[test]
+fn giving_up_uses_the_try_even_before_a_move() {
+    let mut rig = Rig::new("dig --again");
+    rig.shows("try is not").keys("rn");
+    assert!(rig.saves().is_empty());
+    rig.keys("ry").shows("Not dug.");
+    assert_eq!((rig.finished()[0].score, rig.finished()[0].daily), (0, Some(stored::TODAY)));
+    Rig::with("dig --again", rig.saves(), Size::new(80, 24), COLOUR).shows("Dig, unranked");
+}
+
+#[test]
+fn midnight_ends_a_try_as_it_stands_and_deals_anew_for_one_not_begun() {
+    let tomorrow = i64::from(stored::TODAY.0 + 1) * Day::SECONDS;
+    let (mut begun, mut idle) = (Rig::new("dig"), Rig::new("dig"));
+    begun.keys("as");
+    for rig in [&mut begun, &mut idle] {
+        rig.visit.login().arcade.clock.set(tomorrow);
+        rig.wait(1).run();
+    }
+    idle.shows("2026-12-26. One try");
+    assert!(idle.finished().is_empty());
+    begun.shows("ended at midnight").keys("dw").shows("Moves                 2");
+    assert_eq!(begun.finished()[0].daily, Some(stored::TODAY));
+    begun.keys("r").shows("2026-12-26. One try").shows("Moves                 0");
+}
+
+#[test]
+fn a_past_day_is_the_deal_that_it_was_and_a_coming_one_is_refused() {
+    let keys = par_keys(&Rig::new("dig"));
+    let mut later = Rig::on(Day(stored::TODAY.0 + 2), "play", Saves::new(), Size::new(80, 24), COLOUR);
+    later.open("More 2187/Past digs/Fri 2026-12-25").keys(&keys).shows("Dug, on par!");
+    assert!(later.saves().is_empty());
+    for day in ["2026-12-25", "2026-12-26"] {
+        Rig::new(&format!("dig --day {day}")).shows("is not over yet");
+    }
+}
+
+#[test]
+fn training_is_resumed_and_remembers_each_level() {
+    let mut rig = Rig::new("dig --level 5");
+    rig.keys("wasd").shows("Moves                 4").keys("u").keys("\x1b");
+    rig.open("More 2187/Dig training")
+        .shows("Moves                 3")
+        .keys("ry")
+        .shows("Level 5: 0 of 1 dug");
+    rig.keys("1").shows("Level 1. Not ranked.");
+    while !rig.screen().contains("Dug,") {
+        let screen = rig.keys("t").screen();
+        let first = screen
+            .split_once("best first")
+            .unwrap()
+            .1
+            .lines()
+            .nth(1)
+            .unwrap()
+            .chars()
+            .skip(53)
+            .collect::<String>();
+        let key =
+            ["↑", "←", "↓", "→", "E"].iter().position(|symbol| first.trim().starts_with(symbol)).unwrap();
+        rig.keys(&"wasde"[key..=key]);
+    }
+    rig.keys("\x1b").open("Dig training").shows("1 of 1 dug, par").shows("0 of 1 dug");
+    assert!(rig.finished().is_empty());
+}
+
+#[test]
+fn a_review_finds_mistakes_and_playing_on_from_it_harms_no_save() {
+    let mut rig = Rig::new("2187 --daily");
+    rig.keys(&"asdw".repeat(10)).keys("ry").shows("Rank 1 of 1. Streak 1.");
+    let saves = rig.saves();
+    rig.keys("g").shows("Accuracy").shows("Move 1 of 40").keys("s").shows("better:");
+    let board =
+        |screen: String| screen.lines().map(|row| row.chars().take(48).collect()).collect::<Vec<String>>();
+    assert_ne!(board(rig.screen()), board(rig.keys("e").wait(400).shows("This is where it leads").screen()));
+    rig.keys("bddp")
+        .shows("2187 unranked")
+        .shows("Moves                 2")
+        .keys("uu")
+        .shows("Moves                 0");
+    assert_eq!(rig.keys("wasd").saves(), saves);
+    rig.keys("\x1b").keys("y").keys("\x1b").keys("\x1b").open("Profile").keys("d").shows("Daily 2187");
+    rig.keys("\r").shows("2187 review").shows("Move 1 of 40");
+}
+
+#[test]
+fn making_2187_is_a_win_at_once_and_gives_no_seed_away() {
+    let (before, last, moves) = fixtures::almost_won();
+    let mut rig = Rig::with("2187", Saves::from([("2187".into(), before)]), Size::new(80, 24), COLOUR);
+    rig.keys(&last.to_string()).shows("You made 2187!").keys("\rwasd");
+    let [win] = &rig.finished()[..] else { panic!("{:?}", rig.finished()) };
+    assert_eq!((&win.board[..], &win.record[..]), ("2187-wins", ""));
+    rig.keys("\x1b").shows("Continue 2187").open("Profile").shows(&crate::model::grouped(moves));
+}
+
+#[test]
+fn the_lobby_counts_down_to_the_next_dailies() {
+    let mut rig = Rig::new("play");
+    rig.shows("next in 12 h").wait(3_600_000).shows("next in 11 h").wait(37_830_000).shows("next in 30 min");
+}

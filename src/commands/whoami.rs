@@ -1,0 +1,79 @@
+//! `whoami`: who the player is and how they stand, as text or as JSON.
+
+use serde_json::{Map, Value, json};
+
+use crate::{
+    arcade::Login,
+    games::{
+        self, MAIN_MODE, Mode, Progress,
+        career::{self, Standing, Wins},
+    },
+    model::{Day, Profile, Result, Saves, counted, streak},
+    ui::World,
+};
+
+/// What the saves tell.
+struct Saved {
+    game: Option<Value>,
+    dailies: Vec<(&'static Mode, Option<Progress>)>,
+    standings: Vec<Standing>,
+}
+
+impl Saved {
+    fn read(saves: &Saves, today: Day) -> Self {
+        let under_way =
+            MAIN_MODE.progress(MAIN_MODE.id, saves, today).filter(|progress| !progress.is_finished);
+        Self {
+            game: under_way.and_then(|_| (MAIN_MODE.format?.describe)(saves.get(MAIN_MODE.id)?)),
+            dailies: games::dailies().map(|mode| (mode, mode.progress(mode.id, saves, today))).collect(),
+            standings: career::standings(saves, today),
+        }
+    }
+}
+
+pub async fn run(login: &Login, as_json: bool) -> Result<String> {
+    let (profile, world) = (login.profile().await?, login.world());
+    let today = world.today;
+    let saved = login.read_saves(move |saves| Saved::read(&saves, today)).await?;
+    Ok(if as_json { to_json(&profile, saved, &world).to_string() } else { to_text(&profile, saved, &world) })
+}
+
+fn to_json(profile: &Profile, saved: Saved, World { player, today, .. }: &World) -> Value {
+    let wins = Wins::of(&profile.statistics);
+    let game = saved
+        .game
+        .map(|game| json!({ "board": game["board"], "score": game["score"], "moves": game["moves"] }));
+    let daily = |(mode, progress): (&Mode, Option<Progress>)| {
+        let state =
+            progress.map(|progress| json!({ "done": progress.is_finished, "summary": progress.summary }));
+        (mode.id.to_owned(), json!(state))
+    };
+    let dailies: Map<_, _> = saved.dailies.into_iter().map(daily).collect();
+    let progress: Map<_, _> =
+        saved.standings.into_iter().map(|mode| (mode.id.into(), mode.summary.into())).collect();
+    json!({
+        "name": player.name, "guest": player.guest, "game": game, "keys": profile.keys, "has_pass": profile.has_pass,
+        "streak": streak(&player.daily_days, *today), "statistics": profile.statistics,
+        "wins": wins.count, "fastest_win": wins.fastest, "today": dailies, "progress": progress,
+    })
+}
+
+fn to_text(profile: &Profile, saved: Saved, World { player, today, .. }: &World) -> String {
+    let game =
+        saved.game.map_or("none".into(), |game| format!("score {}, moves {}", game["score"], game["moves"]));
+    let mut lines = vec![format!("{}{}", player.name, if player.guest { " (guest)" } else { "" })];
+    lines.extend(profile.keys.iter().map(|key| format!("Key: {} {}", key.kind, key.fingerprint)));
+    lines.push(format!("Pass: {}", if profile.has_pass { "yes" } else { "none" }));
+    lines.push(format!("Saved {} game: {game}", MAIN_MODE.title));
+    lines.push(format!("Daily streak: {}", counted(streak(&player.daily_days, *today) as u64, "day")));
+    lines.extend(career::bests(&profile.statistics).into_iter().map(|line| {
+        let average = line.average.map(|average| format!(", average {average}")).unwrap_or_default();
+        format!("{}: {}, best {}{average}", line.title, counted(line.games, "game"), line.best)
+    }));
+    lines.extend(saved.dailies.into_iter().filter_map(|(mode, progress)| {
+        let Progress { summary, is_finished, .. } = progress?;
+        Some(format!("{} today: {}{summary}", mode.title, if is_finished { "" } else { "under way, " }))
+    }));
+    lines.extend(saved.standings.into_iter().map(|mode| format!("{}: {}", mode.name, mode.summary)));
+    lines.join("\n")
+}

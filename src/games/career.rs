@@ -1,0 +1,61 @@
+//! What a player has achieved across the games, for the profile and `whoami`.
+
+use super::{MAIN_MODE, Mode, Score, leaderboards, modes};
+use crate::model::{Day, Saves, Statistics};
+
+pub struct Wins {
+    pub count: u64,
+    /// In moves.
+    pub fastest: Option<u64>,
+}
+
+impl Wins {
+    pub fn of(statistics: &[Statistics]) -> Self {
+        let board = MAIN_MODE.wins_board();
+        let line = board.and_then(|board| statistics.iter().find(|line| line.board == board.id));
+        let fastest = match (board.map(|board| board.score), line) {
+            (Some(Score::Fewest { of, .. }), Some(line)) => Some(of.saturating_sub(line.best)),
+            _ => None,
+        };
+        Self { count: line.map_or(0, |line| line.games), fastest }
+    }
+}
+
+/// A player's figures on one board, as they are shown.
+pub struct Best {
+    pub title: &'static str,
+    pub games: u64,
+    pub best: String,
+    pub average: Option<String>,
+}
+
+pub fn bests(statistics: &[Statistics]) -> Vec<Best> {
+    let lines = leaderboards().filter_map(|board| {
+        let line = statistics.iter().find(|line| line.board == board.id)?;
+        // Where a failure scores 0, the mean of the scores means nothing.
+        let average = (board.score == Score::Points).then(|| board.score.show(line.average));
+        Some(Best { title: board.title, games: line.games, best: board.score.show(line.best), average })
+    });
+    lines.collect()
+}
+
+/// How a saved mode with no board stands, such as Hunt.
+pub struct Standing {
+    pub id: &'static str,
+    pub name: &'static str,
+    pub summary: String,
+}
+
+pub fn standings(saves: &Saves, today: Day) -> Vec<Standing> {
+    let standing = |mode: &Mode| {
+        Some(Standing {
+            id: mode.id,
+            name: mode.label,
+            summary: mode.progress(mode.id, saves, today)?.summary,
+        })
+    };
+    let mut standings: Vec<_> = modes().filter(|mode| mode.ranking.is_none()).filter_map(standing).collect();
+    // Where there is room for one or two, the collection matters more than a game under way.
+    standings.reverse();
+    standings
+}

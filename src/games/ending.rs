@@ -1,0 +1,67 @@
+//! What every game's ending shares: the rank, the streak, and the keys for scores and sharing.
+
+use super::{Attempt, Seeded};
+use crate::{
+    model::{Period, ScorePage, grouped},
+    term::Key,
+    ui::{Context, Effect, Hint, Notice, Pending, Request},
+};
+
+/// A screen keeps one beside its attempt, and shows the result itself.
+#[derive(Default)]
+pub struct Ending {
+    has_asked: bool,
+    page: Pending<ScorePage>,
+    rank: Option<String>,
+    streak: usize,
+}
+
+impl Ending {
+    /// Call after every event. It asks for the rank once the attempt is finished.
+    pub fn follow<G: Seeded>(&mut self, attempt: &Attempt<G>, cx: &mut Context) {
+        if !attempt.is_finished() {
+            return *self = Self::default();
+        }
+        if !std::mem::replace(&mut self.has_asked, true)
+            && let Some(board) = attempt.board()
+        {
+            let period = Period::Day(attempt.daily().unwrap_or(cx.world.today));
+            self.page = cx.ask(|reply| Request::Scores(board.id, period, reply));
+        }
+        self.streak = attempt.streak(cx.world);
+        if let Some(Ok(page)) = self.page.take() {
+            self.rank = rank(&page, attempt.game().score());
+        }
+    }
+
+    /// The rank and the streak, as far as there are any, in a line that fits a phone.
+    pub fn standing(&self) -> String {
+        let streak = (self.streak > 0).then(|| format!("Streak {}.", self.streak));
+        self.rank.iter().cloned().chain(streak).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Returns whether the key was one of the ending's.
+    pub fn key<G: Seeded>(key: Key, attempt: &Attempt<G>, cx: &mut Context) -> bool {
+        match (key, attempt.board()) {
+            _ if !attempt.is_finished() => return false,
+            (Key::Char('b' | 'B'), Some(board)) => cx.emit(Effect::ShowScores(board.id)),
+            (Key::Char('c' | 'C'), _) if attempt.daily().is_some() => {
+                cx.push(Notice::share(&attempt.share_text(cx.world)))
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    pub fn hints<G: Seeded>(attempt: &Attempt<G>) -> impl Iterator<Item = Hint> {
+        let share = attempt.daily().map(|_| Hint::new("C", "share", Key::Char('c')));
+        share.into_iter().chain(attempt.board().map(|_| Hint::new("B", "scores", Key::Char('b'))))
+    }
+}
+
+/// A board holds each player's best, which may be an earlier game than the one with this `score`.
+fn rank(page: &ScorePage, score: u64) -> Option<String> {
+    let you = page.you.as_ref()?;
+    let what = if you.score > score { "Your best ranks" } else { "Rank" };
+    Some(format!("{what} {} of {}.", grouped(you.rank), grouped(page.players)))
+}

@@ -1,0 +1,155 @@
+//! Dealing: the parts of one 2187 tile, scattered, with the par for digging them.
+
+use std::{array, fmt, iter, str::FromStr};
+
+use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
+
+use crate::games::g2187::{
+    rules::{Board, Move, Position, SIDE, Tile},
+    solver::digging,
+};
+
+/// A dig ends here, dug or not.
+pub const MOVE_LIMIT: usize = 200;
+
+/// From 1 to 5. It is also the number of large merges that a dig takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Level(u8);
+
+impl Level {
+    pub const ALL: [Self; 5] = [Self(1), Self(2), Self(3), Self(4), Self(5)];
+
+    pub fn number(self) -> u8 {
+        self.0
+    }
+
+    /// Three of the smallest part, and two of each larger one up to 729.
+    fn parts(self) -> impl Iterator<Item = Tile> {
+        let (goal, smallest) = (Tile::GOAL.rank(), Tile::GOAL.rank() - self.0);
+        iter::once(smallest).chain((smallest..goal).flat_map(|rank| [rank; 2])).map(Tile::of_rank)
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl FromStr for Level {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let level = text.parse().map(Self).ok().filter(|level| Self::ALL.contains(level));
+        level.ok_or("the levels are 1, 2, 3, 4 and 5")
+    }
+}
+
+/// All that is needed to play a dig again. It foretells the new tiles, so it is a secret for as
+/// long as anyone may still play it for a rank.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Deal {
+    pub level: Level,
+    pub board: Board,
+    /// Seeds the new tiles.
+    pub seed: u64,
+    pub par: usize,
+}
+
+impl Deal {
+    /// Takes some milliseconds, so it belongs on the solver's threads.
+    pub fn new(level: Level, seed: u64) -> Self {
+        let mut generator = Xoshiro256PlusPlus::seed_from_u64(seed ^ u64::from(level.0) << 56);
+        loop {
+            let (board, seed) = (scatter(level, &mut generator), generator.next_u64());
+            let start = Position::new(seed, Some(board));
+            if level.0 > 1 && moves_to_dig(start.clone(), blind_player()).is_some() {
+                continue;
+            }
+            if let Some(par) = moves_to_dig(start, digging::par_key) {
+                return Self { level, board, seed, par };
+            }
+        }
+    }
+
+    /// Reads what `Display` wrote.
+    pub fn read(seed: u64, text: &str) -> Option<Self> {
+        let [level, par, ranks] = text.split(':').collect::<Vec<_>>()[..] else { return None };
+        let tile = |digit: char| Some(Tile::of_rank(digit.to_digit(Tile::GOAL.rank().into())? as u8));
+        let tiles: [Tile; SIDE * SIDE] =
+            ranks.chars().map(tile).collect::<Option<Vec<_>>>()?.try_into().ok()?;
+        Some(Self { level: level.parse().ok()?, board: tiles.into(), seed, par: par.parse().ok()? })
+    }
+}
+
+/// Uses the generator's raw output: `rand`'s shuffle may change, and deals must not.
+pub fn scatter(level: Level, generator: &mut impl Rng) -> Board {
+    let mut cells: [usize; SIDE * SIDE] = array::from_fn(|cell| cell);
+    cells.sort_by_cached_key(|_| generator.next_u64());
+    let mut tiles = [Tile::EMPTY; SIDE * SIDE];
+    for (cell, part) in cells.into_iter().zip(level.parts()) {
+        tiles[cell] = part;
+    }
+    Board::from(tiles)
+}
+
+/// `None` if the player gives up, is stuck or reaches the limit.
+pub fn moves_to_dig(mut position: Position, mut player: impl FnMut(&Board) -> Option<Move>) -> Option<usize> {
+    while !position.standing.is_won() && position.standing.moves < MOVE_LIMIT {
+        position.press(player(&position.standing.board)?)?;
+    }
+    position.standing.is_won().then_some(position.standing.moves)
+}
+
+/// Presses W, A, S and D in turn, whatever is on the board.
+pub fn blind_player() -> impl FnMut(&Board) -> Option<Move> {
+    let mut keys = [Move::Up, Move::Left, Move::Down, Move::Right].into_iter().cycle();
+    move |board| keys.by_ref().take(4).find(|&key| board.shift(key).board != *board)
+}
+
+/// The tile of which three must merge next; `None` once 2187 is dug.
+pub fn next_merge(board: &Board) -> Option<Tile> {
+    let mut parts = (1..Tile::GOAL.rank()).map(Tile::of_rank);
+    let next = parts.rfind(|&part| board.tiles().filter(|&tile| tile == part).count() >= 3);
+    next.filter(|_| board.highest() < Tile::GOAL)
+}
+
+/// `LEVEL:PAR:RANKS`, with a digit for each cell. A record keeps the seed in a place of its own.
+impl fmt::Display for Deal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:", self.level, self.par)?;
+        self.board.tiles().try_for_each(|tile| tile.rank().fmt(f))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn seeded_deals_never_change() {
+        let deals = Level::ALL.map(|level| [1, u64::MAX].map(|seed| Deal::new(level, seed)));
+        let lines = deals.as_flattened().iter().map(|deal| format!("{deal} {}\n", deal.seed));
+        insta::assert_snapshot!(lines.collect::<String>());
+    }
+
+    #[test]
+    fn a_deal_is_the_parts_of_2187_and_its_par_takes_skill() {
+        for (level, seed) in Level::ALL.into_iter().flat_map(|level| (0..4).map(move |seed| (level, seed))) {
+            let deal = Deal::new(level, seed);
+            let start = Position::new(deal.seed, Some(deal.board));
+            assert_eq!(deal.board.tiles().map(Tile::value).sum::<u64>(), 2187);
+            assert_eq!(next_merge(&deal.board), Some(Tile::of_rank(8 - level.0)));
+            assert_eq!(moves_to_dig(start.clone(), digging::par_key), Some(deal.par));
+            assert!(level.0 == 1 || moves_to_dig(start, blind_player()).is_none());
+            assert_eq!(Deal::read(deal.seed, &deal.to_string()), Some(deal));
+        }
+    }
+
+    #[test]
+    fn there_are_five_levels() {
+        for text in ["0", "6", "-1", "", "two", "1.0", "257"] {
+            assert!(text.parse::<Level>().is_err(), "{text}");
+        }
+    }
+}

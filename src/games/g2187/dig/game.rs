@@ -1,0 +1,213 @@
+//! One dig: a deal and the keys pressed on it, and how it is stored and ranked.
+
+use std::cmp::Ordering;
+
+use serde_json::{Value, json};
+
+use super::{
+    deal::{Deal, Level, MOVE_LIMIT, next_merge},
+    tally::Tallies,
+};
+use crate::{
+    games::{
+        Seeded,
+        g2187::rules::{Board, Game, Move, Standing, Step, Tile},
+    },
+    model::{Day, counted},
+};
+
+const VERSION: &str = "dig1";
+/// A dug game scores this less its moves, and any other scores 0.
+pub const TOP_SCORE: u64 = 1000;
+/// From Monday to Sunday.
+const DAILY_LEVELS: [usize; 7] = [2, 2, 3, 3, 4, 4, 5];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Dig {
+    pub deal: Deal,
+    /// In training, how the digs before this one went.
+    pub earlier: Tallies,
+    game: Game,
+}
+
+impl Dig {
+    pub fn new(deal: Deal) -> Self {
+        Self::resumed(deal, Game::new(deal.seed, Some(deal.board)))
+    }
+
+    /// `game` must have begun from this deal.
+    pub fn resumed(deal: Deal, game: Game) -> Self {
+        Self { deal, earlier: Tallies::default(), game }
+    }
+
+    pub fn level_on(day: Day) -> Level {
+        Level::ALL[DAILY_LEVELS[day.weekday()] - 1]
+    }
+
+    pub fn next_merge(&self) -> Option<Tile> {
+        next_merge(&self.standing().board)
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    pub fn standing(&self) -> &Standing {
+        self.game.standing()
+    }
+
+    pub fn is_dug(&self) -> bool {
+        self.standing().is_won()
+    }
+
+    /// `None` if the key changes nothing, or the dig is over.
+    pub fn press(&mut self, key: Move) -> Option<Step> {
+        if self.is_over() { None } else { self.game.press(key) }
+    }
+
+    pub fn undo(&mut self) -> bool {
+        self.game.undo()
+    }
+
+    /// How many of the level's large merges are made.
+    pub fn merges_made(&self) -> u8 {
+        self.merges_on(&self.standing().board)
+    }
+
+    fn merges_on(&self, board: &Board) -> u8 {
+        let left = next_merge(board).map_or(0, |next| Tile::GOAL.rank() - next.rank());
+        self.deal.level.number().saturating_sub(left)
+    }
+
+    /// The earlier digs and this one, if it was begun.
+    pub fn tallies(&self) -> Tallies {
+        let moves = self.standing().moves;
+        let over_par = self.is_dug().then_some(moves as i64 - self.deal.par as i64);
+        if moves == 0 { self.earlier } else { self.earlier.with(self.deal.level, over_par) }
+    }
+
+    pub fn against_par(&self) -> String {
+        let (moves, par) = (self.standing().moves, self.deal.par);
+        match moves.cmp(&par) {
+            Ordering::Less => format!("{} under par", par - moves),
+            Ordering::Equal => "on par".into(),
+            Ordering::Greater => format!("{} over par", moves - par),
+        }
+    }
+}
+
+impl Seeded for Dig {
+    const COMMAND: Option<&str> = Some("dig");
+
+    fn deal(seed: u64, daily: Option<Day>) -> Self {
+        Self::new(Deal::new(daily.map_or(Level::ALL[0], Self::level_on), seed))
+    }
+
+    /// The moves are `DEAL/TALLIES/KEYS`. The deal is stored whole, so reading needs no solver.
+    fn read(version: &str, seed: u64, moves: &str) -> Option<Self> {
+        let (VERSION, [deal, earlier, keys]) = (version, &moves.split('/').collect::<Vec<_>>()[..]) else {
+            return None;
+        };
+        let mut dig = Self { earlier: earlier.parse().ok()?, ..Self::new(Deal::read(seed, deal)?) };
+        for letter in keys.chars() {
+            dig.press(Move::from_letter(letter)?)?;
+        }
+        Some(dig)
+    }
+
+    fn version(&self) -> &'static str {
+        VERSION
+    }
+
+    fn seed(&self) -> u64 {
+        self.deal.seed
+    }
+
+    fn moves(&self) -> String {
+        format!("{}/{}/{}", self.deal, self.earlier, self.game.letters())
+    }
+
+    fn is_over(&self) -> bool {
+        self.is_dug() || self.standing().moves >= MOVE_LIMIT || self.standing().is_over()
+    }
+
+    fn score(&self) -> u64 {
+        if self.is_dug() { TOP_SCORE - self.standing().moves as u64 } else { 0 }
+    }
+
+    fn feat(&self) -> u64 {
+        self.deal.par as u64
+    }
+
+    /// A bar for each large merge, as long as its share of the moves.
+    fn picture(&self) -> Vec<String> {
+        let (level, moves) = (self.deal.level.number(), self.standing().moves);
+        let made_before: Vec<_> =
+            (0..moves).map(|at| self.merges_on(&self.game.after(at).0.standing.board)).collect();
+        let bar = |merge: u8| {
+            let spent = made_before.iter().filter(|&&made| made == merge).count();
+            let mark = if merge < self.merges_made() { "#" } else { "x" };
+            let tile = Tile::of_rank(Tile::GOAL.rank() + 1 + merge - level).value();
+            format!("[{:.<12}] {tile:>4}", mark.repeat((12 * spent).div_ceil(moves.max(1))))
+        };
+        (0..level).map(bar).collect()
+    }
+
+    fn summary(&self) -> String {
+        let (moves, par) = (self.standing().moves, self.deal.par);
+        if self.is_dug() {
+            format!("dug in {moves}, par {par}")
+        } else {
+            format!("{} of {} merged, {}", self.merges_made(), self.deal.level, counted(moves as u64, "move"))
+        }
+    }
+
+    fn describe(&self, daily: Option<Day>) -> Value {
+        let Standing { board, moves, .. } = self.standing();
+        json!({
+            "day": daily.map(|day| day.to_string()), "level": self.deal.level.number(), "par": self.deal.par,
+            "board": board.values(), "moves": moves, "dug": self.is_dug(), "keys": self.game.letters(),
+            "earlier": self.earlier,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::{
+        Record,
+        g2187::{dig::deal::blind_player, solver::digging},
+    };
+
+    #[test]
+    fn the_daily_rises_from_level_2_on_monday_to_5_on_sunday() {
+        let monday = Day::of(1_798_416_000);
+        let level = |days| Dig::deal(1, Some(Day(monday.0 + days))).deal.level.number();
+        assert_eq!([0, 3, 6, 7].map(level), [2, 3, 5, 2]);
+    }
+
+    #[test]
+    fn a_dig_reads_back_at_every_move_and_ends_when_dug() {
+        let mut record = Record::new(Dig::new(Deal::new(Level::ALL[2], 7)), Some(Day(9)));
+        while let Some(key) = digging::par_key(&record.game.standing().board) {
+            assert_eq!((record.game.score(), record.is_finished()), (0, false));
+            record.game.press(key).unwrap();
+            assert_eq!(record.to_string().parse().as_ref(), Ok(&record));
+        }
+        let dig = &mut record.game;
+        assert_eq!((dig.score(), dig.merges_made()), (TOP_SCORE - dig.feat(), 3));
+        assert!(Move::ALL.into_iter().all(|key| dig.press(key).is_none()));
+    }
+
+    #[test]
+    fn a_dig_ends_at_the_move_limit() {
+        let play_blind = |seed| {
+            let (mut dig, mut blind) = (Dig::new(Deal::new(Level::ALL[1], seed)), blind_player());
+            while blind(&dig.standing().board).and_then(|key| dig.press(key)).is_some() {}
+            dig
+        };
+        let dig = (1..20).map(play_blind).find(|dig| !dig.standing().board.is_stuck()).unwrap();
+        assert_eq!((dig.standing().moves, dig.is_over(), dig.score()), (MOVE_LIMIT, true, 0));
+    }
+}

@@ -1,0 +1,66 @@
+//! Dig, the short form of 2187: make the tile from its scattered parts, against par.
+
+pub mod command;
+pub mod deal;
+mod game;
+mod past;
+mod plain;
+mod screen;
+mod tally;
+mod training;
+
+use self::screen::DigScreen;
+pub use self::{deal::next_merge, game::Dig};
+use super::{replay::Replay, review};
+use crate::{
+    games::{Attempt, Format, Mode, Ranking, Record, Score},
+    ui::Screen,
+};
+
+pub const DAILY: Mode = Mode {
+    id: "dig",
+    title: "Dig",
+    label: "Dig",
+    about: "Make 2187 from its parts. The same",
+    format: Some(Format::seeded::<Dig>()),
+    ranking: Some(Ranking {
+        score: Score::Fewest { what: "Moves", of: game::TOP_SCORE },
+        feat: "Par",
+        replay: Some(replay),
+        review: Some(review::launch),
+        bots: Some(("dig-bots", "Dig by bots")),
+        wins: None,
+    }),
+    daily: true,
+    undo: false,
+    screen: |save, cx| Box::new(DigScreen::new(Attempt::resume(save, cx))),
+};
+pub const TRAINING: Mode = Mode {
+    id: "dig-training",
+    title: "Dig training",
+    label: "Dig training",
+    about: "Dig at five levels without end, with undo and tips.",
+    format: Some(training::FORMAT),
+    ranking: None,
+    daily: false,
+    undo: true,
+    screen: training::open,
+};
+pub const PAST: Mode = Mode {
+    id: "dig-past",
+    title: "Past digs",
+    label: "Past digs",
+    about: "The digs of earlier days. Not ranked.",
+    format: None,
+    screen: |_, _| Box::new(past::picker()),
+    ..TRAINING
+};
+
+/// A dig that is neither saved nor ranked, with undo and tips.
+pub fn practice(dig: Dig) -> impl Screen {
+    DigScreen::new(Attempt::practice(dig))
+}
+
+fn replay(record: &str, name: String, link: String) -> Option<Box<dyn Screen>> {
+    Some(Box::new(Replay::new(record.parse::<Record<Dig>>().ok()?.game.game().clone(), name, link)))
+}

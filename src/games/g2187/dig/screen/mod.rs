@@ -1,0 +1,170 @@
+//! The screen on which a person digs: its state and its keys.
+
+mod render;
+
+use std::time::Instant;
+
+use ratatui::layout::Rect;
+
+use super::{DAILY, Dig, TRAINING, deal::Level, practice, training};
+use crate::{
+    games::{
+        Attempt, Ending,
+        g2187::{
+            coach::Aim,
+            help::Help,
+            review::Review,
+            rules::{Move, Tile},
+            view::{Confetti, Motion, Tips, move_for, why_not},
+        },
+    },
+    term::Key,
+    ui::{Context, Effect, Event, Frame, Hint, Notice, Opening, Screen, World},
+};
+
+const RULES: &str = "The parts of one 2187 tile lie scattered. Three equal tiles in a line merge: \
+    merge the three that are marked, then the next three, up to 2187.\n\n\
+    Par is what the computer needed. Every key that changes the board is a move, and a dig ends at 200.";
+
+pub struct DigScreen {
+    attempt: Attempt<Dig>,
+    motion: Motion,
+    confetti: Confetti,
+    tips: Tips,
+    ending: Ending,
+    is_asking_to_give_up: bool,
+    /// Shown until the next move.
+    message: Option<&'static str>,
+}
+
+impl DigScreen {
+    pub fn new(attempt: Attempt<Dig>) -> Self {
+        let (motion, confetti, tips, ending) = Default::default();
+        Self { attempt, motion, confetti, tips, ending, is_asking_to_give_up: false, message: None }
+    }
+
+    fn is_training(&self) -> bool {
+        self.attempt.mode().is_some_and(|mode| mode.id == TRAINING.id)
+    }
+
+    fn key(&mut self, key: Key, cx: &mut Context) {
+        let (dig, is_finished) = (self.attempt.game(), self.attempt.is_finished());
+        let has_moves = dig.standing().moves > 0;
+        match key {
+            _ if let Some(key) = move_for(key) => self.press(key, cx),
+            _ if Ending::key(key, &self.attempt, cx) => {}
+            Key::Char('?') => {
+                let pictures = Opening::unsaved(|_| Help);
+                cx.push(Notice::new("How to dig", RULES).offering("the rule in pictures", Some(pictures)))
+            }
+            Key::Char('u') | Key::Backspace => {
+                if self.attempt.undo(cx, Dig::undo) {
+                    (self.motion, self.tips, self.message) = Default::default();
+                }
+            }
+            Key::Char('t') | Key::Tab if self.attempt.can_undo() && !is_finished => {
+                self.tips.ask(Aim::Dig, dig.standing().board, cx)
+            }
+            Key::Char('g') if is_finished && has_moves => cx.push(Review::of_dig(dig)),
+            Key::Char('r') | Key::Enter if is_finished => self.go_again(cx),
+            Key::Char('r') => self.is_asking_to_give_up = true,
+            Key::Char(digit)
+                if is_finished
+                    && self.is_training()
+                    && let Ok(level) = digit.to_string().parse::<Level>() =>
+            {
+                cx.emit(Effect::Open(training::opening(level)))
+            }
+            _ => cx.usual(key),
+        }
+    }
+
+    fn press(&mut self, key: Move, cx: &mut Context) {
+        let merges = self.attempt.game().merges_made();
+        let Some(step) = self.attempt.play(key.letter(), cx, |dig| dig.press(key)) else {
+            self.message = (!self.attempt.is_finished()).then(|| why_not(key));
+            return;
+        };
+        (self.motion, self.tips, self.message) = (Motion::new(step, cx.world), Tips::default(), None);
+        let dig = self.attempt.game();
+        if dig.merges_made() > merges {
+            self.confetti = Confetti::for_tile(dig.next_merge().unwrap_or(Tile::GOAL), cx.world);
+        }
+    }
+
+    fn go_again(&mut self, cx: &mut Context) {
+        let deal = self.attempt.game().deal;
+        match self.attempt.daily() {
+            Some(day) if day < cx.world.today => cx.emit(Effect::Open(DAILY.opening())),
+            Some(_) => cx.push(practice(Dig::new(deal))),
+            None if self.is_training() => cx.emit(Effect::Open(training::opening(deal.level))),
+            None => *self = Self::new(Attempt::practice(Dig::new(deal))),
+        }
+    }
+}
+
+impl Screen for DigScreen {
+    fn title(&self) -> &str {
+        self.attempt.mode().map_or("Dig, unranked", |mode| mode.title)
+    }
+
+    fn handle(&mut self, event: Event, cx: &mut Context) {
+        // A daily that has not begun becomes the new day's, and opening it deals on another thread.
+        let is_stale =
+            !self.attempt.is_saved() && self.attempt.daily().is_some_and(|day| day < cx.world.today);
+        match event {
+            Event::Key(_) | Event::Shown if is_stale => cx.emit(Effect::Open(DAILY.opening())),
+            Event::Key(key) if std::mem::take(&mut self.is_asking_to_give_up) => {
+                if matches!(key, Key::Char('y') | Key::Enter) {
+                    self.attempt.give_up(cx);
+                    (self.tips, self.message) = Default::default();
+                }
+            }
+            Event::Key(key) => self.key(key, cx),
+            Event::Tick => {
+                self.motion.tick(cx.world.now);
+                self.confetti.tick(cx.world.now);
+            }
+            Event::Shown => {
+                self.attempt.follow_day(cx);
+                self.is_asking_to_give_up &= !self.attempt.is_finished();
+            }
+            Event::Answered => self.tips.take_answer(),
+            _ => {}
+        }
+        self.ending.follow(&self.attempt, cx);
+    }
+
+    fn render(&self, frame: &mut Frame, area: Rect) {
+        render::render(self, frame, area);
+    }
+
+    fn hints(&self, world: &World) -> Vec<Hint> {
+        if self.is_asking_to_give_up {
+            return vec![Hint::new("Y", "yes", Key::Char('y')), Hint::new("N", "no", Key::Char('n'))];
+        }
+        let (keys, mut hints) = (world.settings.keys, Vec::new());
+        if self.attempt.is_finished() {
+            let has_moves = self.attempt.game().standing().moves > 0;
+            hints.extend(has_moves.then_some(Hint::new("G", "review", Key::Char('g'))));
+            hints.extend(Ending::hints(&self.attempt));
+            hints.push(Hint::new("R", if self.is_training() { "next dig" } else { "again" }, Key::Char('r')));
+            hints.extend(self.is_training().then_some(Hint::group("1-5", "level")));
+        } else {
+            hints.extend([
+                Hint::group(keys.moves(), "move"),
+                Hint::new(keys.merge(), "merge", Key::Char(' ')),
+            ]);
+            if self.attempt.can_undo() {
+                hints.extend([Hint::new("U", "undo", Key::Char('u')), Hint::new("T", "tip", Key::Char('t'))]);
+            }
+            hints.extend([Hint::new("R", "give up", Key::Char('r')), Hint::help(world)]);
+        }
+        hints.extend([Hint::BACK, Hint::quit(world)]);
+        hints
+    }
+
+    fn wake_at(&self) -> Option<Instant> {
+        self.motion.wake_at().into_iter().chain(self.confetti.wake_at()).min()
+    }
+}

@@ -1,0 +1,89 @@
+//! What the digging screen says beside and over the board.
+
+use ratatui::layout::Rect;
+
+use super::DigScreen;
+use crate::{
+    games::{
+        Seeded,
+        g2187::{
+            dig::deal::MOVE_LIMIT,
+            rules::Move,
+            view::{Figure, GameView, Note},
+        },
+    },
+    model::counted,
+    term::Ink,
+    ui::{Dialog, Frame},
+};
+
+/// From here on, the note counts down to the limit.
+const LAST_MOVES: usize = 20;
+
+pub fn render(screen: &DigScreen, frame: &mut Frame, area: Rect) {
+    let (attempt, dig) = (&screen.attempt, screen.attempt.game());
+    let (standing, deal) = (dig.standing(), dig.deal);
+    let ink = if standing.moves <= deal.par { Ink::GOOD } else { Ink::ACCENT };
+    let footer = match attempt.daily() {
+        Some(day) if attempt.is_finished() => {
+            format!("Level {}, {day}. More tries are free and unranked.", deal.level)
+        }
+        Some(day) => format!("Level {}, {day}. One try, with no undo.", deal.level),
+        None => format!("Level {}. Not ranked.", deal.level),
+    };
+    let mut view = GameView {
+        figures: vec![
+            Figure::new("Moves", standing.moves.to_string(), ink),
+            Figure::new("Par", deal.par.to_string(), Ink::TEXT),
+            Figure::new("Merges", format!("{} of {}", dig.merges_made(), deal.level), Ink::COOL),
+        ],
+        note: Some(note(screen, frame)),
+        footer: &footer,
+        focus: dig.next_merge(),
+        ..GameView::new(standing, &screen.motion)
+    };
+    if !attempt.is_finished() {
+        view.ready = standing.board.shift(Move::Merge).merges;
+    }
+    view.render(frame, area);
+    screen.confetti.render(frame, area);
+    if screen.is_asking_to_give_up {
+        let cost = if attempt.is_ranked() { "Today's try counts as not dug." } else { "This dig ends here." };
+        Dialog { title: "Give up?", text: &format!("{cost}\n\nY yes    N no"), room: 0 }.render(frame, area);
+    }
+}
+
+fn note(screen: &DigScreen, frame: &Frame) -> Note {
+    let (attempt, dig) = (&screen.attempt, screen.attempt.game());
+    let left = MOVE_LIMIT - dig.standing().moves;
+    if let Some(message) = screen.message.or(attempt.notice.as_deref()) {
+        Note::new("", message, Ink::COOL)
+    } else if attempt.is_finished() {
+        ending(screen)
+    } else if let Some(tip) = screen.tips.note(frame) {
+        tip
+    } else {
+        let part = dig.next_merge().unwrap_or_default().value();
+        let warning = if left <= LAST_MOVES {
+            format!(" {} left.", counted(left as u64, "move"))
+        } else {
+            String::new()
+        };
+        Note::new(format!("Next: three {part}s."), format!("They make {}.{warning}", 3 * part), Ink::COOL)
+    }
+}
+
+fn ending(screen: &DigScreen) -> Note {
+    let dig = screen.attempt.game();
+    let (heading, ink) = match dig.standing().moves {
+        _ if dig.is_dug() => (format!("Dug, {}!", dig.against_par()), Ink::GOOD),
+        MOVE_LIMIT => ("Out of moves.".into(), Ink::BAD),
+        _ if dig.is_over() => ("No move is left.".into(), Ink::BAD),
+        _ => ("Not dug.".into(), Ink::BAD),
+    };
+    let text = match dig.tallies().at(dig.deal.level) {
+        tally if screen.is_training() && tally.played > 0 => format!("Level {}: {tally}.", dig.deal.level),
+        _ => screen.ending.standing(),
+    };
+    Note::new(heading, text, ink).loud()
+}

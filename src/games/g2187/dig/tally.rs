@@ -1,0 +1,77 @@
+//! How a player stands against par in training, level by level.
+
+use std::{array, fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+use super::deal::Level;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tally {
+    pub played: i64,
+    pub dug: i64,
+    /// Summed over those that were dug. Under par is negative.
+    pub over_par: i64,
+}
+
+impl Tally {
+    fn plus(self, other: Self) -> Self {
+        Self {
+            played: self.played + other.played,
+            dug: self.dug + other.dug,
+            over_par: self.over_par + other.over_par,
+        }
+    }
+}
+
+/// Such as `7 of 8 dug, par +2.5`, with the mean moves over par; nothing if none was played.
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self { played: 0, .. } => Ok(()),
+            Self { played, dug: 0, .. } => write!(f, "0 of {played} dug"),
+            Self { played, dug, over_par } => {
+                write!(f, "{dug} of {played} dug, par {:+.1}", over_par as f64 / dug as f64)
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tallies([Tally; 5]);
+
+impl Tallies {
+    pub fn at(&self, level: Level) -> Tally {
+        self.0[usize::from(level.number() - 1)]
+    }
+
+    pub fn total(&self) -> Tally {
+        self.0.into_iter().fold(Tally::default(), Tally::plus)
+    }
+
+    /// With one more dig, which was dug if it has a figure.
+    pub fn with(mut self, level: Level, over_par: Option<i64>) -> Self {
+        let dig = Tally { played: 1, dug: over_par.is_some().into(), over_par: over_par.unwrap_or(0) };
+        self.0[usize::from(level.number() - 1)] = self.at(level).plus(dig);
+        self
+    }
+
+    pub fn plus(self, other: Self) -> Self {
+        Self(array::from_fn(|level| self.0[level].plus(other.0[level])))
+    }
+}
+
+/// As JSON, or as nothing while there is nothing to tell.
+impl fmt::Display for Tallies {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if *self == Self::default() { Ok(()) } else { serde_json::json!(self).fmt(f) }
+    }
+}
+
+impl FromStr for Tallies {
+    type Err = serde_json::Error;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        if text.is_empty() { Ok(Self::default()) } else { serde_json::from_str(text) }
+    }
+}

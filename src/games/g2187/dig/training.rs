@@ -1,0 +1,106 @@
+//! Training: digs without end at a chosen level. Each one's save carries the tallies of those before.
+
+use super::{
+    Dig, DigScreen, TRAINING,
+    deal::{Deal, Level},
+    tally::Tally,
+};
+use crate::{
+    games::{Attempt, Choice, Format, Picker, Progress, Record, Save},
+    model::{Merged, Saves},
+    ui::{Context, Opening, Screen},
+};
+
+pub const FORMAT: Format = Format { progress, merge, ..Format::seeded::<Dig>() };
+
+const PARTS: [&str; 5] = [
+    "Three 729s: one merge.",
+    "Two 729s and three 243s: two merges.",
+    "From three 81s: three merges.",
+    "From three 27s: four merges.",
+    "From three 9s: five merges.",
+];
+
+/// The dig that is under way, or else the choice of a level.
+pub fn open(save: Save, cx: &mut Context) -> Box<dyn Screen> {
+    let attempt = Attempt::<Dig>::resume(save, cx);
+    if attempt.is_saved() && !attempt.is_finished() {
+        Box::new(DigScreen::new(attempt))
+    } else {
+        Box::new(Picker::new(
+            "Dig training",
+            "Make 2187 from its parts. Par is the computer's moves.",
+            |saves, _| levels(saves),
+        ))
+    }
+}
+
+/// Goes on with a dig that is under way at this level, and deals a new one otherwise.
+pub fn opening(level: Level) -> Opening {
+    let build = move |text, cx: &mut Context| -> Box<dyn Screen> {
+        let mut attempt = Attempt::<Dig>::resume(Save { mode: &TRAINING, text, is_kept: false }, cx);
+        if attempt.is_finished() || attempt.game().deal.level != level {
+            let mut dig = Dig::new(Deal::new(level, rand::random()));
+            dig.earlier = attempt.game().tallies();
+            attempt.replace(dig);
+        }
+        Box::new(DigScreen::new(attempt))
+    };
+    Opening { slot: Some(TRAINING.id.into()), build: std::sync::Arc::new(build) }
+}
+
+fn levels(saves: &Saves) -> Vec<Choice> {
+    let record = saves.get(TRAINING.id).and_then(|text| text.parse::<Record<Dig>>().ok());
+    let tallies = record.map(|record| record.game.tallies()).unwrap_or_default();
+    let choice = |(level, parts)| Choice {
+        status: tallies.at(level).to_string(),
+        ..Choice::new(format!("Level {level}"), parts, opening(level))
+    };
+    Level::ALL.into_iter().zip(PARTS).map(choice).collect()
+}
+
+fn progress(text: &str) -> Option<Progress> {
+    let record: Record<Dig> = text.parse().ok()?;
+    let is_finished = record.is_finished();
+    let total: Tally = if is_finished { record.game.tallies() } else { record.game.earlier }.total();
+    let summary = if total.played == 0 { "a first dig".into() } else { total.to_string() };
+    Some(Progress { summary, daily: None, is_finished })
+}
+
+/// The tallies add up under the dig that is still under way.
+fn merge(kept: &str, other: &str) -> Merged {
+    match (kept.parse::<Record<Dig>>(), other.parse::<Record<Dig>>()) {
+        (Ok(mut open), Ok(done)) | (Ok(done), Ok(mut open)) if done.is_finished() => {
+            open.game.earlier = open.game.earlier.plus(done.game.tallies());
+            Merged::One(open.to_string())
+        }
+        _ => Merged::KeepBoth,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::g2187::solver::digging;
+
+    #[test]
+    fn linking_adds_up_the_tallies_and_keeps_the_dig_under_way() {
+        let play = |seed, moves| {
+            let mut dig = Dig::new(Deal::new(Level::ALL[2], seed));
+            for _ in 0..moves {
+                digging::par_key(&dig.standing().board).and_then(|key| dig.press(key));
+            }
+            Record::new(dig, None).to_string()
+        };
+        let (done, open) = (play(1, 200), play(2, 1));
+        for merged in [merge(&done, &open), merge(&open, &done)] {
+            let Merged::One(text) = merged else { panic!("kept apart") };
+            let dig = text.parse::<Record<Dig>>().unwrap().game;
+            assert_eq!(
+                (dig.standing().moves, dig.earlier.total()),
+                (1, Tally { played: 1, dug: 1, over_par: 0 })
+            );
+        }
+        assert_eq!(merge(&open, &play(3, 1)), Merged::KeepBoth);
+    }
+}

@@ -1,0 +1,33 @@
+//! Games that the screens' tests need and cannot reach the solver for.
+
+use super::{
+    dig::{self, Dig},
+    rules::{Game, Record},
+    solver::{Solver, digging},
+};
+use crate::{
+    games::Seeded,
+    model::{DailySecret, Day},
+};
+
+/// The keys with which the solver makes par on a day's dig.
+pub fn par_keys(secret: DailySecret, day: Day) -> String {
+    let mut dig = Dig::deal_daily(secret, dig::DAILY.id, day);
+    while let Some(key) = digging::par_key(&dig.standing().board) {
+        dig.press(key);
+    }
+    dig.game().letters()
+}
+
+/// The save of a game that one more key wins, that key, and the moves that the win then took.
+pub fn almost_won() -> (String, char, u64) {
+    let mut game = Game::new(1, None);
+    loop {
+        let key = Solver::default().key(&game.standing().board).unwrap();
+        game.press(key);
+        if game.standing().is_won() {
+            let moves = game.standing().moves;
+            return (Record::new(game.up_to(moves - 1), None).to_string(), key.letter(), moves as u64);
+        }
+    }
+}

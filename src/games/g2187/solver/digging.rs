@@ -1,0 +1,83 @@
+//! A player for Dig. For each key it imagines a few runs of new tiles, finds the best line of play
+//! in each, and takes the average. Like the other solver, it never sees the game's generator.
+//!
+//! This player decides which deals are dealt, so a change to `par_key` changes what a level and a
+//! seed give. Its sums are whole numbers, and a test pins its deals.
+
+use super::{KeyValues, packed::Packed};
+use crate::games::g2187::rules::{Board, Move, Tile};
+
+/// The costs of a board: for each large merge still to make, and for each tile on it.
+const PER_MERGE: u32 = 1200;
+const PER_TILE: u32 = 60;
+/// The weight of the distance between the parts that merge next, the pair above them, and each
+/// pair above that.
+const PER_DISTANCE: [u32; 3] = [8, 10, 3];
+/// Far above the cost of any board that still has a move.
+const STUCK: u32 = 50_000;
+
+/// The key of the player who sets par; `None` once 2187 is dug or no move is left.
+pub fn par_key(board: &Board) -> Option<Move> {
+    let costs = Move::ALL.into_iter().filter_map(|key| Some((key, expected_cost(board, key, 3, 4)?)));
+    costs.min_by_key(|&(_, cost)| cost).map(|(key, _)| key).filter(|_| board.highest() < Tile::GOAL)
+}
+
+/// Looks further than `par_key`, for tips and reviews.
+pub fn key_values(board: &Board) -> KeyValues {
+    Move::ALL.map(|key| expected_cost(board, key, 4, 24).map(|cost| -(cost as f32)))
+}
+
+/// How far a board looks from being dug, which is 0.
+pub fn distance(board: &Board) -> u32 {
+    cost(&Packed::from(board))
+}
+
+/// `None` if the key changes nothing.
+fn expected_cost(board: &Board, key: Move, moves: u32, futures: u32) -> Option<u32> {
+    let after = Packed::from(board).shift(key)?;
+    let costs = (0..futures).map(|future| best_line(after, key, moves - 1, future));
+    Some(costs.sum::<u32>() / futures)
+}
+
+/// The least cost that can be reached in so many more moves, from a board just after `key`.
+fn best_line(board: Packed, key: Move, moves: u32, future: u32) -> u32 {
+    let here = cost(&board);
+    if here == 0 || moves == 0 {
+        return here;
+    }
+    let board = if key == Move::Merge { board } else { with_imagined_tile(board, future + 5 * moves) };
+    let lines = Move::ALL.map(|key| Some(best_line(board.shift(key)?, key, moves - 1, future)));
+    // Each board on the way counts a little, or a merge could be put off for ever.
+    here / 4 + lines.into_iter().flatten().min().unwrap_or(STUCK)
+}
+
+/// Successive draws step through the free cells by the golden ratio, which spreads them evenly.
+fn with_imagined_tile(board: Packed, draw: u32) -> Packed {
+    let choice = (draw as usize * 40_503 % 65_536) * board.free_count() / 65_536;
+    board.free_cells().nth(choice).map_or(board, |cell| board.with_tile(cell, 1))
+}
+
+fn cost(board: &Packed) -> u32 {
+    let cells = board.cells_by_rank();
+    let goal = usize::from(Tile::GOAL.rank());
+    if cells[goal] != 0 {
+        return 0;
+    }
+    let next = (1..goal).rfind(|&rank| cells[rank].count_ones() >= 3).unwrap_or(1);
+    let apart = (next..goal).map(|rank| PER_DISTANCE[(rank - next).min(2)] * spread(cells[rank]));
+    let tiles = 36 - cells[0].count_ones();
+    PER_MERGE * (goal - next) as u32 + PER_TILE * tiles + apart.sum::<u32>()
+}
+
+/// The distances between the first three of some cells, with a little more for those out of line.
+fn spread(cells: u64) -> u32 {
+    let first = cells.trailing_zeros();
+    let rest = cells & cells.wrapping_sub(1);
+    let (second, third) = (rest.trailing_zeros(), (rest & rest.wrapping_sub(1)).trailing_zeros());
+    let between = |(a, b): (u32, u32)| {
+        let (rows, columns) = ((a / 6).abs_diff(b / 6), (a % 6).abs_diff(b % 6));
+        4 * (rows + columns) + if rows > 0 && columns > 0 { 2 } else { 0 }
+    };
+    let pairs = [(first, second), (first, third), (second, third)];
+    pairs.into_iter().filter(|&(_, later)| later < u64::BITS).map(between).sum()
+}

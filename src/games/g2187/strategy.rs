@@ -1,0 +1,61 @@
+//! How to get better at 2187. The figures come from `coach::simulations`.
+
+use ratatui::{
+    layout::{
+        Constraint::{Fill, Length},
+        Layout, Rect,
+    },
+    text::{Line, Span},
+};
+
+use crate::{
+    term::{Ink, Key},
+    ui::{Context, Effect, Event, Frame, Hint, Screen, World, centered, gauge, prose},
+};
+
+/// Each habit, and the percentage of games won by a player who has it and those above it.
+const HABITS: [(&str, u64); 5] = [
+    ("Use all four ways. A corner jams", 0),
+    ("Take the key that merges most", 15),
+    ("Merge in place whenever you can", 21),
+    ("Keep large tiles near the edges", 58),
+    ("Look two moves ahead", 94),
+];
+
+pub struct Strategy;
+
+impl Screen for Strategy {
+    fn title(&self) -> &str {
+        "2187 strategy"
+    }
+
+    fn handle(&mut self, event: Event, cx: &mut Context) {
+        match event {
+            Event::Key(Key::Enter | Key::Left | Key::Tab | Key::Char('?' | ' ' | 'q')) => {
+                cx.emit(Effect::Back)
+            }
+            Event::Key(key) => cx.usual(key),
+            _ => {}
+        }
+    }
+
+    fn render(&self, frame: &mut Frame, area: Rect) {
+        let gap = u16::from(area.height >= 20);
+        let [intro, list] = Layout::vertical([Length(4), Fill(1)]).areas(centered(area, 56, 14 + 4 * gap));
+        let text =
+            "Each habit adds to those above. The bars show how many of 1,000 simulated games made 2187.";
+        frame.render_widget(prose(text).style(Ink::DIM), intro);
+        for ((habit, won), place) in
+            HABITS.into_iter().zip(Layout::vertical([2; 5]).spacing(gap).areas::<5>(list))
+        {
+            let [words, bar] = Layout::vertical([1, 1]).areas(place);
+            frame.render_widget(Line::styled(format!("{habit}."), Ink::TEXT.bold()), words);
+            let label = Span::styled(format!("{won:>2}%"), Ink::GOOD);
+            frame.render_widget(gauge(won, 100, Ink::GOOD, frame.look).label(label), bar);
+        }
+    }
+
+    fn hints(&self, _: &World) -> Vec<Hint> {
+        vec![Hint::BACK]
+    }
+}

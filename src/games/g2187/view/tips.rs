@@ -1,0 +1,54 @@
+//! A tip, from the asking to the words.
+
+use super::Note;
+use crate::{
+    games::g2187::{
+        coach::{self, Advice, Aim},
+        rules::{Board, Move},
+    },
+    model::Result,
+    term::Ink,
+    ui::{Context, Frame, Pending, World},
+};
+
+/// A screen replaces it with the default one at each move.
+#[derive(Default)]
+pub struct Tips {
+    asked: Pending<Vec<Advice>>,
+    answer: Option<Result<Vec<Advice>>>,
+}
+
+impl Tips {
+    pub fn ask(&mut self, aim: Aim, board: Board, cx: &mut Context) {
+        self.asked = cx.solve(move || coach::tip(aim, &board));
+    }
+
+    pub fn take_answer(&mut self) {
+        self.answer = self.asked.take().or(self.answer.take());
+    }
+
+    /// The keys from best to worst. Under a phone's board, only three have room for their reasons.
+    pub fn note(&self, frame: &Frame) -> Option<Note> {
+        let tip = match self.answer.as_ref()? {
+            Ok(tip) => tip,
+            Err(error) => return Some(Note::new("", error.to_string(), Ink::COOL)),
+        };
+        let key = |advice: &Advice| key_symbol(advice.key, frame.world);
+        let lines = tip.iter().map(|advice| format!("{} {}", key(advice), advice.reason));
+        Some(if frame.is_narrow() {
+            let rest: Vec<_> = tip.iter().skip(3).map(key).collect();
+            Note::new(
+                "Tip:",
+                format!("{}, then {}", lines.take(3).collect::<Vec<_>>().join("\n"), rest.join(" ")),
+                Ink::COOL,
+            )
+        } else {
+            Note::new("Tip: best first", lines.collect::<Vec<_>>().join("\n"), Ink::COOL)
+        })
+    }
+}
+
+/// An arrow, or the player's key for merging.
+pub fn key_symbol(key: Move, world: &World) -> &'static str {
+    ["↑", "←", "↓", "→", world.settings.keys.merge()][key as usize]
+}

@@ -1,0 +1,124 @@
+//! A screen that lists some choices, with a line about the chosen one.
+
+use std::sync::Arc;
+
+use ratatui::{
+    layout::{
+        Constraint::{Fill, Length},
+        Layout, Rect,
+    },
+    text::{Line, Span},
+    widgets::Row,
+};
+
+use super::Choice;
+use crate::{
+    model::Saves,
+    term::{Ink, Key},
+    ui::{Context, Effect, Event, Frame, Hint, Menu, Pending, Screen, Tap, World, centered, prose, rows_of},
+};
+
+type List = dyn Fn(&Saves, &World) -> Vec<Choice> + Send + Sync;
+
+pub struct Picker {
+    title: &'static str,
+    intro: &'static str,
+    /// Run afresh whenever the screen comes to the top, away from the connection's thread.
+    list: Arc<List>,
+    choices: Vec<Choice>,
+    next_choices: Pending<Vec<Choice>>,
+    menu: Menu,
+}
+
+impl Picker {
+    pub fn new(
+        title: &'static str,
+        intro: &'static str,
+        list: impl Fn(&Saves, &World) -> Vec<Choice> + Send + Sync + 'static,
+    ) -> Self {
+        let (choices, next_choices, menu) = Default::default();
+        Self { title, intro, list: Arc::new(list), choices, next_choices, menu }
+    }
+
+    fn open(&self, cx: &mut Context) {
+        if let Some(choice) = self.choices.get(self.menu.chosen) {
+            cx.emit(Effect::Open(choice.opening.clone()));
+        }
+    }
+}
+
+impl Choice {
+    pub fn row(&self, room: u16) -> Row<'static> {
+        Self::row_of(&self.name, &self.status, self.ink, room)
+    }
+
+    /// A name, and at the right as many of the clauses of its status as fit in `room`.
+    pub fn row_of(name: &str, mut status: &str, ink: Ink, room: u16) -> Row<'static> {
+        while status.chars().count() > room.into()
+            && let Some((start, _)) = status.rsplit_once(", ")
+        {
+            status = start;
+        }
+        Row::new([
+            Line::from(name.to_owned()),
+            Line::from(Span::styled(format!("{status} "), ink)).right_aligned(),
+        ])
+    }
+}
+
+impl Screen for Picker {
+    fn title(&self) -> &str {
+        self.title
+    }
+
+    fn handle(&mut self, event: Event, cx: &mut Context) {
+        match event {
+            Event::Shown => {
+                let (list, world) = (self.list.clone(), cx.world.clone());
+                self.next_choices = cx.read_saves(move |saves| list(&saves, &world));
+            }
+            Event::Answered => {
+                if let Some(choices) = self.next_choices.take() {
+                    self.choices = choices.unwrap_or_else(|_| (self.list)(&Saves::new(), cx.world));
+                    self.menu.chosen = self.menu.chosen.min(self.choices.len().saturating_sub(1));
+                }
+            }
+            Event::Key(Key::Enter | Key::Char(' ')) => self.open(cx),
+            Event::Key(key) if !self.menu.key(key, self.choices.len()) => cx.usual(key),
+            Event::Tap(Tap::Row(row)) => {
+                self.menu.chosen = row;
+                self.open(cx);
+            }
+            _ => {}
+        }
+    }
+
+    fn render(&self, frame: &mut Frame, area: Rect) {
+        let (intro, width) = (prose(self.intro).style(Ink::DIM), centered(area, 56, 1).width);
+        let (intro_rows, rows) = (rows_of(&intro, width), self.choices.len() as u16);
+        let all = centered(area, width, intro_rows + rows + 7);
+        let [title, top, list, about] =
+            Layout::vertical([Length(1), Length(intro_rows + 1), Fill(1), Length(4)]).areas(all);
+        frame.render_widget(Span::styled(self.title, Ink::COOL.bold()), title);
+        frame.render_widget(intro, top);
+        let names = self.choices.iter().map(|choice| choice.name.len() as u16).max().unwrap_or(0);
+        let rows = self.choices.iter().map(|choice| choice.row(width.saturating_sub(names + 5)));
+        self.menu.render(frame, list, None, rows.collect(), &[Length(names), Fill(1)]);
+        if let Some(choice) = self.choices.get(self.menu.chosen) {
+            frame.render_widget(prose(format!("\n{}", choice.about)).style(Ink::ACCENT), about);
+        }
+    }
+
+    fn hints(&self, world: &World) -> Vec<Hint> {
+        vec![
+            Hint::group("↑↓", "choose"),
+            Hint::new("Enter", "open", Key::Enter),
+            Hint::BACK,
+            Hint::quit(world),
+        ]
+    }
+
+    fn is_loading(&self) -> bool {
+        self.next_choices.is_waiting()
+    }
+}

@@ -1,0 +1,97 @@
+//! Runs a plain game for a player: takes its save, streams it, and says how it was left.
+
+use std::{ops::ControlFlow, sync::Arc, time::Duration};
+
+use tokio::time::timeout;
+
+use super::streaming;
+use crate::{
+    arcade::Login,
+    games::{Filter, PlainGame, PlainOpening},
+    link::{Cut, Link, Stream},
+    ui::{Context, Effect, SaveFile},
+};
+
+/// How long the end of a game waits to hear that it is stored.
+const SAVE_WAIT: Duration = Duration::from_secs(5);
+
+struct Running {
+    game: Box<dyn PlainGame>,
+    file: Option<Box<dyn SaveFile>>,
+    login: Arc<Login>,
+    /// A daily's result, to paste to friends.
+    exit_text: Option<String>,
+}
+
+pub async fn run(
+    link: &Link,
+    PlainOpening { slot, build }: PlainOpening,
+    login: Arc<Login>,
+) -> Result<u8, Cut> {
+    let save = match slot {
+        Some(slot) => login.open_save(slot).await,
+        None => None,
+    };
+    let (text, file) = save.map(|(text, file)| (text, Box::new(file) as Box<dyn SaveFile>)).unzip();
+    let world = login.world();
+    let built = login.load(move || {
+        let mut effects = Vec::new();
+        let game = build(text, &mut Context::new(&world, file.as_deref(), &mut effects));
+        game.map(|game| (game, file, exit_text(effects)))
+    });
+    let mut running = match built.await.unwrap_or_else(|error| Err(error.to_string())) {
+        Ok((game, file, exit_text)) => Running { game, file, login, exit_text },
+        Err(why) => return link.refuse(&why).await,
+    };
+    let status = streaming::filter(link, &mut running).await?;
+
+    let is_stored = slot.is_none() || matches!(timeout(SAVE_WAIT, running.login.flush()).await, Ok(Ok(())));
+    // These go to stderr, so that stdout holds nothing but the game.
+    for text in running.exit_text.take().into_iter().chain(running.login.world().pass_advice()) {
+        link.print(Stream::Error, format!("\n{text}\n")).await?;
+    }
+    match running.interruption() {
+        Some(why) => link.refuse(&why).await,
+        None if is_stored => Ok(status),
+        None => link.refuse("Saving is late: your last moves are still waiting for the database.").await,
+    }
+}
+
+fn exit_text(effects: Vec<Effect>) -> Option<String> {
+    effects
+        .into_iter()
+        .find_map(|effect| if let Effect::PrintOnExit(text) = effect { Some(text) } else { None })
+}
+
+impl Running {
+    /// Why the game cannot go on here.
+    fn interruption(&self) -> Option<String> {
+        let is_lost = self.file.as_ref().is_some_and(|file| file.is_lost());
+        let moved = is_lost.then(|| "This game has moved to a newer connection, and goes on there.".into());
+        self.login.check().err().map(|error| error.to_string()).or(moved)
+    }
+}
+
+impl Filter for Running {
+    fn feed(&mut self, input: &[u8], out: &mut Vec<u8>) -> ControlFlow<()> {
+        if self.interruption().is_some() {
+            return ControlFlow::Break(());
+        }
+        let (world, mut effects) = (self.login.world(), Vec::new());
+        let flow = self.game.feed(input, out, &mut Context::new(&world, self.file.as_deref(), &mut effects));
+        self.exit_text = exit_text(effects).or(self.exit_text.take());
+        flow
+    }
+
+    fn finish(&mut self, _: &mut Vec<u8>) -> u8 {
+        0
+    }
+
+    fn reads_lines(&self) -> bool {
+        self.game.reads_lines()
+    }
+
+    fn warning(&self) -> Option<&'static str> {
+        self.game.warning()
+    }
+}
