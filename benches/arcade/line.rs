@@ -22,7 +22,7 @@ pub enum Kind {
     Whole,
     /// Also shows each frame in a terminal emulator.
     Emulating,
-    /// Whole, but one player in ten emulates, and only those are timed. Under motion it takes an
+    /// Whole, but one player in 25 emulates, and only those are timed. Under motion it takes an
     /// emulator to tell the answer to a key from a late frame of the move before.
     Sampled,
     /// Logs in like the others and encrypts its keys ahead. From then on it is a bare socket, which

@@ -61,11 +61,11 @@ impl Player {
 
     /// What changes with each key and with no later frame of its move: the count of moves, or the
     /// word on why nothing moved. The floor has neither, and sends one frame a key.
-    fn answer(&self) -> Option<(u64, Option<String>)> {
-        let screen = self.line.screen()?;
-        let text = screen.contents();
+    fn answer(&self) -> Option<(String, Option<String>)> {
+        let text = self.line.screen()?.contents();
+        let moves = text.split_once("Moves")?.1.split_whitespace().next()?;
         let refusal = text.split_once("Nothing can fall ").and_then(|(_, way)| way.split('.').next());
-        Some((figure(screen, "Moves")?, refusal.map(String::from)))
+        Some((moves.into(), refusal.map(String::from)))
     }
 
     /// Presses a key each `period` until `stop`, and reads on for a moment after.
@@ -107,7 +107,7 @@ pub async fn join_all(
     kind: Kind,
 ) -> Result<(Vec<Player>, Vec<Duration>)> {
     let join = async |(index, key)| {
-        let kind = if kind == Kind::Sampled && index % 10 == 0 { Kind::Emulating } else { kind };
+        let kind = if kind == Kind::Sampled && index % 25 == 0 { Kind::Emulating } else { kind };
         let started = Instant::now();
         anyhow::Ok((index, Player::join(port, key, size, kind).await?, started.elapsed()))
     };
