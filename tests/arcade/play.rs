@@ -186,10 +186,10 @@ async fn a_dumb_terminal_gets_plain_mode_with_its_line_ends_and_echo() {
 
 #[tokio::test]
 async fn a_resize_redraws_and_changes_nothing() {
-    let server = Server::start(&[]);
+    let server = Server::start(&["--motion", "off"]);
     let mut terminal = open(&server, &new_key(), "2187 --seed 1").await;
     terminal.play("asdw").await;
-    let before = terminal.until(|screen| !screen.contains('[')).await.text();
+    let before = terminal.text();
     for (columns, rows, sign) in
         [(40, 20, "Esc back  Q quit"), (20, 5, "too small"), (509, 143, "TRILOBYTE"), (80, 24, "Q quit")]
     {
@@ -204,7 +204,7 @@ async fn a_resize_redraws_and_changes_nothing() {
 
 #[tokio::test]
 async fn odd_input_is_one_action_or_none() {
-    let server = Server::start(&[]);
+    let server = Server::start(&["--motion", "off"]);
     let mut plain = open(&server, &new_key(), "2187 --seed 1").await;
     assert_eq!(plain.play("wdsawdsa").await, 8);
     let mut odd = open(&server, &new_key(), "2187 --seed 1").await;
@@ -212,9 +212,6 @@ async fn odd_input_is_one_action_or_none() {
     odd.send("\x1b").await.send("[A").await.send(paste).await;
     odd.play("\x1bOC\x1b[1;5B\x1b[?62;4cA\x1b]11;rgb:aa/dd/ee\x07цВыф").await;
     let board = |terminal: &Terminal| terminal.text().replace(['[', ']', '*', '↑', '↓', '←', '→', ' '], "");
-    let settled = |screen: &str| !screen.contains(['[', '*']);
-    plain.until(settled).await;
-    odd.until(settled).await;
     assert_eq!(board(&odd).split_once('▄').unwrap().1, board(&plain).split_once('▄').unwrap().1);
 }
 

@@ -15,9 +15,9 @@ fn a_move_is_answered_at_once_and_then_slides_merges_and_rests() {
     let mut rig = Rig::new(&board(".,.,1,1,.,1"));
     let top_row = |rig: &mut Rig| rig.screen().lines().nth(3).unwrap()[..50].trim_end().to_owned();
     let mut rows = vec![top_row(rig.keys("a").shows("Moves                 1"))];
-    rows.extend((0..4).map(|_| top_row(rig.wait(30))));
+    rows.extend((0..5).map(|_| top_row(rig.wait(25))));
     insta::assert_snapshot!(rows.join("\n"));
-    assert_eq!(rig.wait(30).shows("+3").wait(120).lacks("+3").visit.wake_at(), None);
+    assert_eq!(rig.wait(25).shows("+3").wait(120).lacks("+3").visit.wake_at(), None);
 }
 
 #[test]

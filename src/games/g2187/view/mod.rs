@@ -12,7 +12,7 @@ mod tips;
 
 use ratatui::{
     layout::{
-        Constraint::{Fill, Length},
+        Constraint::{Fill, Length, Max},
         Layout, Rect, Size,
     },
     text::Line,
@@ -39,6 +39,7 @@ use crate::{
 const PANELS: [(u16, u16); 2] = [(23, 4), (31, 7)];
 /// Beside a board of so many rows, the panel has a title and cards.
 const TALL: u16 = 30;
+const TALLEST_PANEL: u16 = 36;
 
 /// A whole screen around one board. Only the parts of it that have changed are drawn again.
 pub struct GameView<'a> {
@@ -86,7 +87,7 @@ impl<'a> GameView<'a> {
         self.render_board(frame, board);
         frame.render_cached(Line::styled(self.footer, Ink::DIM), footer);
         self.render_progress(frame, Rect { width: board.width, ..bar });
-        self.render_panel(frame, panel);
+        self.render_panel(frame, panel.centered_vertically(Max(TALLEST_PANEL)));
     }
 
     fn render_panel(&self, frame: &mut Frame, area: Rect) {
@@ -144,6 +145,8 @@ impl<'a> GameView<'a> {
 
     fn render_progress(&self, frame: &mut Frame, area: Rect) {
         if let Some((done, whole)) = self.progress {
+            // A gauge begins with a space, after its empty label.
+            let area = Rect { x: area.x.saturating_sub(1), width: area.width + 1, ..area };
             frame.render_widget(gauge(done, whole, Ink::COOL, frame.look), area);
         }
     }

@@ -22,12 +22,13 @@ pub enum Stage {
 }
 
 /// Each stage and its milliseconds. The first is well on its way, so that a key is answered at once.
-const TIMELINE: [(Stage, u64); 7] = [
-    (Stage::Falling(35), 30),
-    (Stage::Falling(75), 30),
-    (Stage::Falling(100), 30),
-    (Stage::Closing(50), 30),
-    (Stage::Appearing, 30),
+const TIMELINE: [(Stage, u64); 8] = [
+    (Stage::Falling(30), 25),
+    (Stage::Falling(60), 25),
+    (Stage::Falling(85), 25),
+    (Stage::Falling(100), 25),
+    (Stage::Closing(50), 25),
+    (Stage::Appearing, 25),
     (Stage::Rising(1), 60),
     (Stage::Rising(2), 60),
 ];

@@ -10,11 +10,14 @@ use ratatui::{
     widgets::{self, Paragraph, Widget},
 };
 
-use super::{TileView, tile::label};
+use super::{
+    TileView,
+    tile::{has_shades, label},
+};
 use crate::{
     games::g2187::rules::{Standing, Tile},
     model::grouped,
-    term::{Depth, Ink, Look},
+    term::{Ink, Look},
     ui::{highlight, prose, rows_of},
 };
 
@@ -52,7 +55,7 @@ impl Widget for FigureView<'_> {
             1 => area,
             2 => return Text::from(vec![label, value]).centered().render(area, buf),
             _ => {
-                if look.has_blocks() && look.depth >= Depth::Ansi256 {
+                if has_shades(look) {
                     render_card(Ink::PANEL, area, buf);
                 }
                 area.inner(Margin::new(2, 1))
@@ -87,6 +90,9 @@ impl Widget for Ladder {
             if tile <= self.highest {
                 TileView::new(tile, self.look).render(place, buf);
             } else {
+                if place.height > 1 && has_shades(self.look) {
+                    TileView::new(Tile::EMPTY, self.look).render(place, buf);
+                }
                 let middle = Rect { y: place.y + place.height / 2, height: 1, ..place };
                 Line::styled(label(tile, place.width), Ink::DIM).centered().render(middle, buf);
             }

@@ -35,15 +35,19 @@ impl Widget for TileView {
             let ink = Ink::tile(usize::from(tile.rank() - 1));
             return ui::Tile::new(&label(tile, area.width), ink, look).marks(before, after).render(area, buf);
         }
-        let has_shades = look.unicode && look.depth >= Depth::Ansi256;
-        if has_shades {
+        if has_shades(look) {
             ui::Tile::new("", Ink::PANEL, look).render(area, buf);
         }
-        if !has_shades || !before.is_empty() {
+        if !has_shades(look) || !before.is_empty() {
             let middle = Rect::new(area.x + area.width / 2, area.y + area.height / 2, 1, 1);
             Span::styled(if before.is_empty() { "·" } else { before }, Ink::DIM).render(middle, buf);
         }
     }
+}
+
+/// Whether a block of the panel colour can be told from the ground.
+pub fn has_shades(look: Look) -> bool {
+    look.unicode && look.depth >= Depth::Ansi256
 }
 
 /// The tile's number, in thousands or millions if it is wider than `room`.
