@@ -36,7 +36,6 @@ impl Pointer {
     fn tap(&self, at: Position) -> Option<Event> {
         self.targets.iter().rfind(|(area, _)| area.contains(at)).map(|&(_, tap)| match tap {
             Tap::Key(key) => Event::Key(key),
-            Tap::Pick(index) => Event::Pick(index),
             tap => Event::Tap(tap),
         })
     }

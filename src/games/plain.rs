@@ -7,7 +7,7 @@ use crate::ui::Context;
 
 /// Like a `Filter`, but it saves through `cx`, just as its screen does.
 pub trait PlainGame: Send {
-    /// Called with no input at the start.
+    /// Called with no input at the start, and when the input has ended.
     fn feed(&mut self, input: &[u8], out: &mut Vec<u8>, cx: &mut Context) -> ControlFlow<()>;
 
     /// Whether someone typing to it expects echo and Backspace.

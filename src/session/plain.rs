@@ -4,12 +4,12 @@ use std::{ops::ControlFlow, sync::Arc, time::Duration};
 
 use tokio::time::timeout;
 
-use super::streaming;
+use super::{requests::amend, streaming};
 use crate::{
     arcade::Login,
     games::{Filter, PlainGame, PlainOpening},
     link::{Cut, Link, Stream},
-    ui::{Context, Effect, SaveFile},
+    ui::{Context, Effect, Request, SaveFile},
 };
 
 /// How long the end of a game waits to hear that it is stored.
@@ -19,8 +19,8 @@ struct Running {
     game: Box<dyn PlainGame>,
     file: Option<Box<dyn SaveFile>>,
     login: Arc<Login>,
-    /// A daily's result, to paste to friends.
-    exit_text: Option<String>,
+    /// What the game has asked for, which is carried out as it is left.
+    effects: Vec<Effect>,
 }
 
 pub async fn run(
@@ -37,17 +37,26 @@ pub async fn run(
     let built = login.load(move || {
         let mut effects = Vec::new();
         let game = build(text, &mut Context::new(&world, file.as_deref(), &mut effects));
-        game.map(|game| (game, file, exit_text(effects)))
+        game.map(|game| (game, file, effects))
     });
     let mut running = match built.await.unwrap_or_else(|error| Err(error.to_string())) {
-        Ok((game, file, exit_text)) => Running { game, file, login, exit_text },
+        Ok((game, file, effects)) => Running { game, file, login, effects },
         Err(why) => return link.refuse(&why).await,
     };
-    let status = streaming::filter(link, &mut running).await?;
+    let status = streaming::filter(link, &mut running).await;
+    let mut exit_text = None;
+    for effect in std::mem::take(&mut running.effects) {
+        match effect {
+            Effect::PrintOnExit(text) => exit_text = Some(text),
+            Effect::Request(Request::Amend(amendment)) => amend(running.login.clone(), amendment).await,
+            _ => {}
+        }
+    }
+    let status = status?;
 
     let is_stored = slot.is_none() || matches!(timeout(SAVE_WAIT, running.login.flush()).await, Ok(Ok(())));
     // These go to stderr, so that stdout holds nothing but the game.
-    for text in running.exit_text.take().into_iter().chain(running.login.world().pass_advice()) {
+    for text in exit_text.into_iter().chain(running.login.world().pass_advice()) {
         link.print(Stream::Error, format!("\n{text}\n")).await?;
     }
     match running.interruption() {
@@ -55,12 +64,6 @@ pub async fn run(
         None if is_stored => Ok(status),
         None => link.refuse("Saving is late: your last moves are still waiting for the database.").await,
     }
-}
-
-fn exit_text(effects: Vec<Effect>) -> Option<String> {
-    effects
-        .into_iter()
-        .find_map(|effect| if let Effect::PrintOnExit(text) = effect { Some(text) } else { None })
 }
 
 impl Running {
@@ -77,10 +80,8 @@ impl Filter for Running {
         if self.interruption().is_some() {
             return ControlFlow::Break(());
         }
-        let (world, mut effects) = (self.login.world(), Vec::new());
-        let flow = self.game.feed(input, out, &mut Context::new(&world, self.file.as_deref(), &mut effects));
-        self.exit_text = exit_text(effects).or(self.exit_text.take());
-        flow
+        let world = self.login.world();
+        self.game.feed(input, out, &mut Context::new(&world, self.file.as_deref(), &mut self.effects))
     }
 
     fn finish(&mut self, _: &mut Vec<u8>) -> u8 {

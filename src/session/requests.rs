@@ -14,8 +14,8 @@ use futures_util::{
 use crate::{
     arcade::{Broadcast, Login},
     commands::game_to_review,
-    model::Result,
-    ui::{Job, Opened, Opening, Reply, Request, SaveFile, Scene, World},
+    model::{Edit, Result},
+    ui::{Amendment, Job, Opened, Opening, Reply, Request, SaveFile, Scene, World},
 };
 
 /// A request under way. Each item of its stream is an answer that has just been sent.
@@ -58,6 +58,10 @@ impl Requests {
                     let read = login.read_saves(move |saves| run(Ok(saves)));
                     read.await.unwrap_or_else(|error| refuse(Err(error)))
                 })
+            }
+            Request::Amend(amendment) => {
+                let task = tokio::spawn(amend(login.clone(), amendment));
+                self.run(Arc::<Login>::downgrade(login), task.map(drop))
             }
             Request::Scores(board, period, reply) => {
                 self.answer(reply, |login| async move { login.scores(board, period).await })
@@ -148,4 +152,16 @@ async fn open(login: Arc<Login>, opening: Opening, mut world: World) -> Result<O
     let save = save.map(|(text, file)| (text, Box::new(file) as Box<dyn SaveFile>));
     login.update(&mut world);
     login.load(move || opening.finish(save, &world)).await
+}
+
+/// Looks before it takes the save, since taking it ends any game that has it open.
+pub(super) async fn amend(login: Arc<Login>, Amendment { slot, change }: Amendment) {
+    let look = change.clone();
+    let is_needed = login.read_saves(move |saves| look(saves.get(slot).map_or("", String::as_str)).is_some());
+    if is_needed.await.unwrap_or(true)
+        && let Some((text, file)) = login.open_save(slot).await
+        && let Some(text) = change(&text)
+    {
+        file.write(Edit::replace(text), None);
+    }
 }

@@ -19,8 +19,6 @@ pub enum Tap {
     Row(usize),
     /// One of the `Choices` in the row that the screen numbered so.
     Choice { row: usize, column: usize },
-    /// A number of the screen's own, on a `Page`.
-    Pick(usize),
 }
 
 pub type TapTarget = (Rect, Tap);
@@ -28,8 +26,8 @@ pub type TapTarget = (Rect, Tap);
 pub struct Frame<'a> {
     pub world: &'a World,
     pub look: Look,
-    pub(super) surface: &'a mut Surface,
-    pub(super) targets: &'a mut Vec<TapTarget>,
+    surface: &'a mut Surface,
+    targets: &'a mut Vec<TapTarget>,
 }
 
 impl<'a> Frame<'a> {

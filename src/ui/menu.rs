@@ -4,10 +4,10 @@ use std::cell::Cell;
 
 use ratatui::{
     layout::{Constraint, Layout, Rect},
-    widgets::{HighlightSpacing, Row, Scrollbar, ScrollbarOrientation, ScrollbarState, Table, TableState},
+    widgets::{HighlightSpacing, Row, Table, TableState},
 };
 
-use super::{Frame, Tap, highlight};
+use super::{Frame, Tap, highlight, scroll::render_scroll_bar};
 use crate::term::{Ink, Key, Look};
 
 #[derive(Default)]
@@ -62,18 +62,6 @@ impl Menu {
         for (row, place) in (state.offset()..count).zip(body.rows()) {
             frame.on_tap(place, Tap::Row(row));
         }
-        if hidden > 0 {
-            let bar = Scrollbar::new(ScrollbarOrientation::VerticalRight)
-                .begin_symbol(None)
-                .end_symbol(None)
-                .track_symbol(Some("│"))
-                .track_style(Ink::FAINT)
-                .thumb_style(Ink::DIM);
-            frame.render_stateful_widget(
-                bar,
-                body,
-                &mut ScrollbarState::new(hidden + 1).position(state.offset()),
-            );
-        }
+        render_scroll_bar(frame, body, state.offset(), hidden);
     }
 }

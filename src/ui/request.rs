@@ -36,6 +36,8 @@ pub enum Request {
     Solve(Job<()>),
     /// Work on the player's saves, whose cost grows with their length.
     ReadSaves(Job<Saves>),
+    /// Changes a save other than the screen's own. It is carried out even if the screen has gone.
+    Amend(Amendment),
     Scores(&'static str, Period, Reply<ScorePage>),
     /// A finished game and its player's name; with no id, the player's own last that has a replay.
     Replay(Option<GameId>, Reply<(String, Finished)>),
@@ -48,6 +50,14 @@ pub enum Request {
     Change(Change, Reply<()>),
     Repaint,
     Quit,
+}
+
+/// Gives a save's new text, or `None` to leave it as it is.
+type Rewrite = dyn Fn(&str) -> Option<String> + Send + Sync;
+
+pub struct Amendment {
+    pub slot: &'static str,
+    pub change: Arc<Rewrite>,
 }
 
 /// Heavy work, done away from the connections' threads. It sends its own answer.

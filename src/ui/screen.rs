@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 
 use std::{sync::Arc, time::Instant};
 
-use super::{Effect, Frame, Hint, Job, Page, Pending, Reply, Request, Tap, World, page::draw_page};
+use super::{Effect, Frame, Hint, Job, Pending, Reply, Request, Tap, World};
 use crate::{
     model::{Edit, Outcome, Saves},
     term::Key,
@@ -14,8 +14,6 @@ pub enum Event {
     /// Unless the screen takes text, already translated by the player's `KeyLayout`.
     Key(Key),
     Paste(String),
-    /// A tap on something that the screen numbered with `Tap::Pick`.
-    Pick(usize),
     /// A tap on a place that the screen gave to `Frame::on_tap`.
     Tap(Tap),
     /// The time given by `wake_at` has come.
@@ -35,11 +33,7 @@ pub trait Screen: Send {
     fn handle(&mut self, event: Event, cx: &mut Context);
 
     /// `area` is the part of the window between the header and the keys.
-    fn render(&self, frame: &mut Frame, area: Rect) {
-        draw_page(frame, area, |page| self.draw(page));
-    }
-
-    fn draw(&self, _: &mut Page) {}
+    fn render(&self, frame: &mut Frame, area: Rect);
 
     /// The keys that work now, the most useful first.
     fn hints(&self, world: &World) -> Vec<Hint>;

@@ -1,10 +1,13 @@
-//! Scrolling for a list that may be taller than the screen.
+//! Scrolling for a table that may be taller than the screen.
 
 use std::cell::Cell;
 
-use ratatui::layout::Rect;
+use ratatui::{
+    layout::{Constraint, Layout, Rect},
+    widgets::{Row, Scrollbar, ScrollbarOrientation, ScrollbarState, Table, TableState},
+};
 
-use super::Page;
+use super::Frame;
 use crate::term::{Ink, Key};
 
 /// The first row in view. Only drawing knows how many rows fit, so drawing corrects it.
@@ -23,17 +26,29 @@ impl Scroll {
         true
     }
 
-    /// The rows that fit `area`, with arrows drawn beside it where there are more.
-    pub fn visible<'a, T>(&self, page: &mut Page, area: Rect, rows: &'a [T]) -> &'a [T] {
-        let first = self.0.get().min(rows.len().saturating_sub(area.height.into()));
-        let end = rows.len().min(first + usize::from(area.height));
-        self.0.set(first);
-        if first > 0 {
-            page.text(area.right(), area.y, "↑", Ink::ACCENT);
-        }
-        if end < rows.len() {
-            page.text(area.right(), area.bottom().saturating_sub(1), "↓", Ink::ACCENT);
-        }
-        &rows[first..end]
+    /// Each row is one line. The last column of `area` is for the scroll bar.
+    pub fn render_table(&self, frame: &mut Frame, area: Rect, rows: Vec<Row>, widths: &[Constraint]) {
+        let [table, _] = Layout::horizontal([Constraint::Fill(1), Constraint::Length(1)]).areas(area);
+        let hidden = rows.len().saturating_sub(area.height.into());
+        self.0.update(|first| first.min(hidden));
+        frame.render_stateful_widget(
+            Table::new(rows, widths),
+            table,
+            &mut TableState::new().with_offset(self.0.get()),
+        );
+        render_scroll_bar(frame, area, self.0.get(), hidden);
+    }
+}
+
+/// Draws in the last column of `area`, if any rows are `hidden`.
+pub(super) fn render_scroll_bar(frame: &mut Frame, area: Rect, first: usize, hidden: usize) {
+    if hidden > 0 {
+        let bar = Scrollbar::new(ScrollbarOrientation::VerticalRight)
+            .begin_symbol(None)
+            .end_symbol(None)
+            .track_symbol(Some("│"))
+            .track_style(Ink::FAINT)
+            .thumb_style(Ink::DIM);
+        frame.render_stateful_widget(bar, area, &mut ScrollbarState::new(hidden + 1).position(first));
     }
 }

@@ -143,7 +143,7 @@ async fn linking_keeps_the_games_words_and_scores_of_both() {
         (&linked["statistics"][0]["games"], &linked["statistics"][0]["best"]),
         (&json!(2), &json!(scores.iter().max()))
     );
-    open(&server, &laptop, "infinity").await.see("2 of 88 found").await;
+    open(&server, &laptop, "infinity").await.see("2 of 79 found").await;
 
     let unlink = format!("unlink {}", phone.fingerprint(Default::default()));
     assert_eq!(Client::with_key(server.port, &laptop).await.run(&unlink).await.status, Some(0));

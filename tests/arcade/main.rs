@@ -13,6 +13,7 @@ mod play;
 mod replicas;
 mod saves;
 mod support;
+mod trace;
 
 use support::{
     client::{Client, Key, finish, new_key},

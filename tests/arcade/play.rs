@@ -59,7 +59,7 @@ async fn both_word_games_are_played_and_kept() {
         .see("Miss 1 of 1")
         .await;
     assert_eq!(terminal.send("\x03").await.exit().await, Some(0));
-    open(&server, &key, "infinity").await.see("1 of 88 found").await;
+    open(&server, &key, "infinity").await.see("1 of 79 found").await;
 }
 
 #[tokio::test]

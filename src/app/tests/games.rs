@@ -126,11 +126,11 @@ fn the_daily_is_the_same_for_all_and_has_one_try() {
 #[test]
 fn hunt_gives_each_of_its_answers() {
     let mut rig = Rig::new("infinity");
-    rig.keys("Harsh\r").shows("Found HARSH!").shows("1 of 88 found").shows("H2");
+    rig.keys("Harsh\r").shows("Found HARSH!").shows("1 of 79 found");
     rig.keys("harsh\r").shows("already found");
-    rig.keys("ninon\r").shows("bonus word").shows("1 of 88 found, 1 bonus");
+    rig.keys("ninon\r").shows("bonus word").shows("1 of 79 found, 1 bonus");
     rig.keys("abdca\r").shows("right shape, but is not in our dictionary");
-    rig.keys("shits\r").shows("not in our dictionary");
+    rig.keys("shits\r").shows("we leave that word out").lacks("dictionary");
     rig.keys("queen\r").shows("starts with Q but ends with N");
     rig.keys("alphas\r").shows("more than five").keys("\x7f\r").shows("Found ALPHA");
     rig.keys("\x1b[200~ eagle\r\n\x1b[201~").lacks("Found").keys("\r").shows("Found EAGLE");
@@ -138,15 +138,23 @@ fn hunt_gives_each_of_its_answers() {
 }
 
 #[test]
+fn hunt_opens_on_an_example_and_keeps_finds_that_became_a_bonus() {
+    Rig::new("infinity").shows("ALPHA draws ∞").shows("Words left, by their first letter");
+    let saves = Saves::from([("hunt".into(), "v1 SICKS ALPHA SHADS".into())]);
+    let mut rig = Rig::with("infinity", saves, Size::new(80, 24), COLOUR);
+    rig.shows("1 of 79 found, 2 bonus").keys("\x1b[B").shows("SHADS+ SICKS+");
+}
+
+#[test]
 fn hints_give_a_letter_at_a_time_and_lead_to_every_word() {
     let mut rig = Rig::new("infinity");
-    for _ in 0..88 {
+    for _ in 0..79 {
         let mut hint = || rig.keys("\t").screen().split_once("Hint: ").unwrap().1[..5].to_owned();
         let hints = [hint(), hint(), hint(), hint()];
         assert_eq!(hints.clone().map(|hint| hint.matches('_').count()), [4, 3, 2, 1]);
-        rig.keys(&format!("{}{}\r", &hints[3][..4], &hints[3][..1])).shows("Found");
+        rig.keys(&format!("{}\r", &hints[3][..1])).shows("Found");
     }
-    rig.shows("the last of them all").shows("88 of 88");
+    rig.shows("the last of them all").shows("79 of 79");
 }
 
 /// The key that answers the word on screen rightly.

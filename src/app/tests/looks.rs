@@ -11,7 +11,7 @@ const TO_WIN: &str =
     "2187 --seed 1 --board 729,729,729,.,.,./.,.,.,.,.,./.,.,.,.,.,./.,.,.,.,.,./.,.,.,.,.,./.,.,.,.,.,.";
 
 /// A name, and the command and keys that lead to it.
-const SCREENS: [(&str, &str, &str); 23] = [
+const SCREENS: [(&str, &str, &str); 26] = [
     ("lobby", "play", ""),
     ("2187", MID_GAME, ""),
     ("marks", MID_GAME, "e"),
@@ -22,6 +22,9 @@ const SCREENS: [(&str, &str, &str); 23] = [
     ("hunt", "infinity", "eagle\r"),
     ("collection", "infinity", "eagle\rninon\r\x1b[B"),
     ("rule", "infinity", "?"),
+    ("trace", "trace --seed 1", "crane\rmoist\rab"),
+    ("trace-over", "trace", "crane\rmoist\rcrane\rmoist\rcrane\rmoist\r"),
+    ("sprint-start", "infinity --daily", ""),
     ("sprint", "infinity --daily", "\r"),
     ("dig", "dig", "as"),
     ("dug", "dig --level 1 --seed 1", "wasdwasd"),

@@ -5,6 +5,7 @@ mod games;
 mod looks;
 mod motion;
 mod stored;
+mod trace;
 mod tutorial;
 
 use std::time::Duration;

@@ -1,12 +1,17 @@
 //! The rule, with a picture of each shape and of each way to fail.
 
-use super::view::{draw_arcs, infinity, verdict};
-use crate::{
-    term::{Ink, Key},
-    ui::{Context, Effect, Event, Hint, Page, Screen, World},
+use ratatui::layout::{
+    Constraint::{Fill, Length},
+    Layout, Rect,
 };
 
-const EXAMPLES: [&str; 7] = ["ALPHA", "EAGLE", "RULER", "THEFT", "RADAR", "FLUFF", "RULES"];
+use super::view::{Room, infinity, render_judged, verdict};
+use crate::{
+    term::{Ink, Key},
+    ui::{Choices, Context, Effect, Event, Frame, Hint, Screen, Tap, World, prose, rows_of},
+};
+
+const EXAMPLES: [&str; 8] = ["ALPHA", "EAGLE", "RULER", "THEFT", "RADAR", "SPIES", "FLUFF", "RULES"];
 
 #[derive(Default)]
 pub struct Help {
@@ -24,21 +29,30 @@ impl Screen for Help {
             Event::Key(Key::Left) => self.example = (self.example + EXAMPLES.len() - 1) % EXAMPLES.len(),
             Event::Key(Key::Enter | Key::Char('?' | 'q')) => cx.emit(Effect::Back),
             Event::Key(key) => cx.usual(key),
+            Event::Tap(Tap::Choice { column, .. }) => self.example = column % EXAMPLES.len(),
             _ => {}
         }
     }
 
-    fn draw(&self, page: &mut Page) {
-        let area = page.middle(72, if page.is_narrow() { 24 } else { 20 });
-        let rule = format!(
-            "Join a word's five letters with arcs: over, under, over, under. They draw {} if the ends are equal, \
-             no letter is doubled, and the steps go up, up, down, down, or a rotation of that.",
-            infinity(page)
-        );
-        let y = page.centred_paragraph(area, area.y, &rule, Ink::TEXT);
+    fn render(&self, frame: &mut Frame, area: Rect) {
+        let room = Room::of(area);
+        let stage = room.stage(area);
+        let rule = prose(format!(
+            "Join a word's five letters with arcs: over, under, over, under. They draw {} if it ends as it \
+             starts, and goes up the alphabet twice and down twice without a zigzag.",
+            infinity(frame.look)
+        ));
+        let text_width = stage.width.min(78);
+        let [text, arcs, why, examples] =
+            Layout::vertical([Length(rows_of(&rule, text_width)), Fill(1), Length(2), Length(1)])
+                .spacing(room.gap())
+                .areas(stage);
         let word = EXAMPLES[self.example];
-        draw_arcs(page, y + u16::from(!page.is_narrow()), area.bottom() - 2, word, true, None);
-        page.centred_paragraph(area, area.bottom() - 2, &verdict(word), Ink::ACCENT);
+        frame.render_widget(rule.centered(), text.centered_horizontally(Length(text_width)));
+        render_judged(frame, arcs, word);
+        frame.render_widget(prose(verdict(word)).centered().style(Ink::ACCENT), why);
+        let tabs = examples.centered_horizontally(Length(7 * EXAMPLES.len() as u16 + 2));
+        Choices { labels: &EXAMPLES, chosen: Some(self.example), row: 0 }.render(frame, tabs);
     }
 
     fn hints(&self, _: &World) -> Vec<Hint> {

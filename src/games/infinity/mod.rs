@@ -6,6 +6,7 @@ mod help;
 mod hunt;
 mod rules;
 mod sprint;
+mod trace;
 mod view;
 mod words;
 
@@ -84,16 +85,19 @@ impl Game for InfinityWords {
     }
 
     fn modes(&self) -> &'static [Mode] {
-        &[HUNT, SPRINT, DAILY_SPRINT]
+        &[HUNT, SPRINT, DAILY_SPRINT, trace::DAILY, trace::PRACTICE]
     }
 
     fn commands(&self) -> &'static [Command] {
-        &[Command {
-            name: "infinity",
-            title: "Infinity Words",
-            arguments: Options::augment_args,
-            launch: |arguments, console| Options::from_arg_matches(arguments)?.launch(console),
-        }]
+        &[
+            Command {
+                name: "infinity",
+                title: "Infinity Words",
+                arguments: Options::augment_args,
+                launch: |arguments, console| Options::from_arg_matches(arguments)?.launch(console),
+            },
+            trace::COMMAND,
+        ]
     }
 }
 

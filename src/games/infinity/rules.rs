@@ -1,6 +1,6 @@
 //! What makes an infinity word. Pure: no I/O, no dictionary, no drawing.
 
-use std::{cmp::Ordering, fmt};
+use std::{cmp::Ordering, collections::BTreeSet, fmt};
 
 pub const LENGTH: usize = 5;
 
@@ -89,6 +89,12 @@ impl fmt::Display for Fault {
             },
         }
     }
+}
+
+/// Each letter's rank among the different letters of the word, from 0. EAGLE gives 1 0 2 3 1.
+pub fn shape(letters: &[u8]) -> Vec<usize> {
+    let different: BTreeSet<_> = letters.iter().collect();
+    letters.iter().map(|letter| different.range::<&u8, _>(..letter).count()).collect()
 }
 
 pub fn judge(text: &str) -> Result<Word, Fault> {

@@ -1,37 +1,112 @@
-//! What Hunt, Sprint and the help draw alike.
+//! What Hunt, Sprint, Trace and the help draw alike.
 
-use ratatui::layout::Rect;
+use ratatui::{
+    buffer::Buffer,
+    layout::{Constraint::Length, Flex, Layout, Rect, Size},
+    widgets::Widget,
+};
+use tui_big_text::{BigText, PixelSize};
 
 use super::{
     arcs::Arcs,
     rules::{LENGTH, judge},
 };
-use crate::{term::Ink, ui::Page};
+use crate::{
+    term::{Ink, Look},
+    ui::{Frame, Tile, centered, highlight},
+};
 
-pub const RULE: &str = "Five letters, equal ends, and steps up, up, down, down in any rotation.";
+pub const RULE: &str =
+    "An infinity word ends as it starts, and goes up twice and down twice without a zigzag.";
 
-/// Draws the word as a row of tiles, and returns the row after them.
-pub fn draw_word(page: &mut Page, y: u16, word: &str, ink: Ink) -> u16 {
-    let height = if page.area.height >= 20 { 3 } else { 2 };
-    let slots = word.len().max(LENGTH);
-    let width = if slots > LENGTH { 3 } else { 5 };
-    let x = page.middle((width + 1) * slots as u16 - 1, 0).x;
-    for slot in 0..slots {
-        let area = Rect::new(x + slot as u16 * (width + 1), y, width, height);
-        match word.get(slot..=slot) {
-            Some(letter) => page.tile(area, letter, ink),
-            None => page.tile(area, if page.has_blocks() { "·" } else { " " }, Ink::tile(0)),
-        }
-    }
-    y + height
+/// The smallest tile that holds a large letter.
+const LARGE_TILE: Size = Size::new(14, 7);
+
+/// How much room a screen has.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Room {
+    Phone,
+    Normal,
+    Large,
+    Huge,
 }
 
-/// Draws the arcs between two rows.
-pub fn draw_arcs(page: &mut Page, top: u16, bottom: u16, word: &str, judged: bool, revealed: Option<usize>) {
-    let room = bottom.saturating_sub(top);
-    let margin = u16::from(room >= 12) + room.saturating_sub(18) / 2;
-    let area = Rect { y: top + margin, height: (room - margin).min(room.max(13) - 2).min(15), ..page.area };
-    page.sheet.widget(Arcs { word, unicode: page.look.unicode, judged, revealed }, area);
+impl Room {
+    pub fn of(area: Rect) -> Self {
+        match (area.width, area.height) {
+            (160.., 50..) => Self::Huge,
+            (100.., 34..) => Self::Large,
+            (72.., 21..) => Self::Normal,
+            _ => Self::Phone,
+        }
+    }
+
+    /// The part of `area` that a screen of one word and its arcs fills.
+    pub fn stage(self, area: Rect) -> Rect {
+        match self {
+            Self::Phone => centered(area, 78, 26),
+            Self::Normal => centered(area, 78, 28),
+            Self::Large => centered(area, 104, 36),
+            Self::Huge => centered(area, 154, 50),
+        }
+    }
+
+    pub fn tile(self) -> Size {
+        match self {
+            Self::Phone => Size::new(5, 3),
+            Self::Normal => Size::new(7, 3),
+            Self::Large | Self::Huge => LARGE_TILE,
+        }
+    }
+
+    /// Blank rows between the parts of a screen.
+    pub fn gap(self) -> u16 {
+        u16::from(self >= Self::Large)
+    }
+}
+
+/// A tile with one letter, which is large if there is room, and perhaps a mark on either side.
+#[derive(Hash)]
+pub struct Letter<'a> {
+    pub letter: &'a str,
+    pub marks: [&'a str; 2],
+    pub ink: Ink,
+    pub look: Look,
+}
+
+impl Widget for Letter<'_> {
+    fn render(self, area: Rect, buf: &mut Buffer) {
+        let Self { letter, marks: [before, after], ink, look } = self;
+        if area.width < LARGE_TILE.width || area.height < LARGE_TILE.height || !look.has_blocks() {
+            return Tile::new(letter, ink, look).marks(before, after).render(area, buf);
+        }
+        let space = " ".repeat(8);
+        Tile::new(&space, ink, look).marks(before, after).render(area, buf);
+        let glyph = Rect { y: area.y + 2, height: 4, ..area.centered_horizontally(Length(8)) };
+        BigText::builder()
+            .pixel_size(PixelSize::HalfHeight)
+            .style(highlight(ink, look))
+            .lines([letter.into()])
+            .build()
+            .render(glyph, buf);
+    }
+}
+
+/// Draws a word as a row of tiles, with empty ones up to five.
+pub fn render_word(frame: &mut Frame, area: Rect, word: &str, ink: Ink, room: Room) {
+    let count = word.len().max(LENGTH);
+    let width = room.tile().width.min((area.width + 1) / count as u16 - 1);
+    let places =
+        Layout::horizontal(vec![width; count]).spacing(1 + room.gap()).flex(Flex::Center).split(area);
+    for (place, area) in places.iter().enumerate() {
+        let (letter, ink) = word.get(place..=place).map_or(("", Ink::PANEL), |letter| (letter, ink));
+        frame.render_cached(Letter { letter, marks: ["", ""], ink, look: frame.look }, *area);
+    }
+}
+
+/// Draws a word's arcs on the alphabet, in the colours of its verdict.
+pub fn render_judged(frame: &mut Frame, area: Rect, word: &str) {
+    frame.render_cached(Arcs { word, unicode: frame.look.unicode, judged: true, revealed: None }, area);
 }
 
 /// Why a word is an infinity word, or is not.
@@ -43,6 +118,6 @@ pub fn verdict(word: &str) -> String {
 }
 
 /// The sign, or where that cannot be shown, its name.
-pub fn infinity(page: &Page) -> &'static str {
-    if page.look.unicode { "∞" } else { "infinity" }
+pub fn infinity(look: Look) -> &'static str {
+    if look.unicode { "∞" } else { "infinity" }
 }

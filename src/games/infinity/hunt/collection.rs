@@ -1,14 +1,25 @@
-//! The found words under their first letters, with how many remain.
+//! The found words under their first letters, with a blank for each that remains.
+
+use ratatui::{
+    layout::{
+        Constraint::{Fill, Length},
+        Layout, Rect,
+    },
+    text::{Line, Span},
+    widgets::Row,
+};
 
 use super::Found;
 use crate::{
-    games::infinity::words::LISTS,
+    games::infinity::{view::Room, words::LISTS},
     term::{Ink, Key},
-    ui::{Context, Event, Hint, Page, Screen, Scroll, World, wrap},
+    ui::{Context, Event, Frame, Hint, Screen, Scroll, World, gauge},
 };
 
-/// Room for a letter and its count before the words.
-const MARGIN: u16 = 11;
+/// A word, its mark and a space.
+const WORD_WIDTH: u16 = 7;
+/// The columns before the words: a letter, and how many are left.
+const HEADINGS: [u16; 2] = [1, 7];
 
 pub struct Collection {
     found: Found,
@@ -20,22 +31,24 @@ impl Collection {
         Self { found, scroll: Scroll::default() }
     }
 
-    /// Each letter's heading and its words, with a `+` on bonus words.
-    fn groups(&self) -> impl Iterator<Item = (String, String)> {
-        (b'A'..=b'Z').filter_map(|letter| {
-            let mut words: Vec<_> = self.found.0.iter().filter(|word| word.0[0] == letter).collect();
-            words.sort_unstable();
-            let left = match self.found.remaining().find(|&(first, _)| first == char::from(letter)) {
-                None if words.is_empty() => return None,
-                None | Some((_, 0)) => "done".into(),
-                Some((_, left)) => format!("{left} left"),
-            };
-            let words: Vec<_> = words
-                .iter()
-                .map(|word| format!("{word}{}", if LISTS.goal.contains(word) { "" } else { "+" }))
-                .collect();
-            Some((format!("{} {left:>7}", char::from(letter)), words.join(" ")))
-        })
+    fn rows(&self, letter: u8, words_per_row: usize) -> Vec<Row<'static>> {
+        let mut found: Vec<_> = self.found.0.iter().filter(|word| word.0[0] == letter).collect();
+        found.sort_unstable();
+        let left = LISTS.goal.iter().filter(|word| word.0[0] == letter && !self.found.has(word)).count();
+        let words = found.into_iter().map(|word| match LISTS.goal.contains(word) {
+            true => Span::styled(format!("{word}  "), Ink::GOOD),
+            false => Span::styled(format!("{word}+ "), Ink::COOL),
+        });
+        let cells: Vec<_> = words.chain(vec![Span::styled("·····  ", Ink::FAINT); left]).collect();
+        let mut headings = [
+            Line::styled(char::from(letter).to_string(), Ink::TEXT.bold()),
+            Line::styled(if left == 0 { "done".into() } else { format!("{left} left") }, Ink::DIM)
+                .right_aligned(),
+        ];
+        let row = |words: &[Span<'static>]| {
+            Row::new(std::mem::take(&mut headings).into_iter().chain([words.to_vec().into()]))
+        };
+        cells.chunks(words_per_row).map(row).collect()
     }
 }
 
@@ -52,27 +65,17 @@ impl Screen for Collection {
         }
     }
 
-    fn draw(&self, page: &mut Page) {
-        let area = page.middle(72, 28);
-        let heading = if self.found.0.is_empty() {
-            "Nothing yet. Go back and try ALPHA.".into()
-        } else {
-            self.found.summary()
-        };
-        page.centred(area, area.y + u16::from(!page.is_narrow()), &heading, Ink::ACCENT.bold());
-        let groups: Vec<_> = self.groups().collect();
-        let mut lines = Vec::new();
-        for (heading, words) in &groups {
-            let mut rows = wrap(words, area.width - MARGIN).into_iter();
-            lines.push((&heading[..], rows.next().unwrap_or_default()));
-            lines.extend(rows.map(|row| ("", row)));
-        }
-        let top = area.y + 2 + u16::from(!page.is_narrow());
-        let rows = ratatui::layout::Rect { y: top, height: area.bottom() - top, ..area };
-        for ((heading, words), y) in self.scroll.visible(page, rows, &lines).iter().zip(top..) {
-            page.text(area.x, y, heading, Ink::DIM);
-            page.text(area.x + MARGIN, y, words, Ink::GOOD);
-        }
+    fn render(&self, frame: &mut Frame, area: Rect) {
+        let stage = Room::of(area).min(Room::Large).stage(area);
+        let widths = [Length(HEADINGS[0]), Length(HEADINGS[1]), Fill(1)];
+        let words_per_row = (stage.width.saturating_sub(10) / WORD_WIDTH).max(1).into();
+        let rows: Vec<_> = (b'A'..=b'Z').flat_map(|letter| self.rows(letter, words_per_row)).collect();
+        let stage = stage.centered_vertically(Length(rows.len() as u16 + 2));
+        let [progress, table] = Layout::vertical([Length(1), Fill(1)]).spacing(1).areas(stage);
+        let done =
+            gauge(self.found.count_in(&LISTS.goal) as u64, LISTS.goal.len() as u64, Ink::GOOD, frame.look);
+        frame.render_widget(done.label(Line::styled(self.found.summary(), Ink::TEXT.bold())), progress);
+        self.scroll.render_table(frame, table, rows, &widths);
     }
 
     fn hints(&self, _: &World) -> Vec<Hint> {

@@ -42,6 +42,10 @@ impl Found {
         list.iter().filter(|word| self.has(word)).count()
     }
 
+    pub fn is_complete(&self) -> bool {
+        self.count_in(&LISTS.goal) == LISTS.goal.len()
+    }
+
     /// Each first letter of the goal, with how many of its words are still to find.
     pub fn remaining(&self) -> impl Iterator<Item = (char, usize)> {
         let groups = LISTS.goal.chunk_by(|a, b| a.0[0] == b.0[0]);
@@ -56,7 +60,7 @@ impl Found {
         format!("{} of {} found{bonus}", self.count_in(&LISTS.goal), LISTS.goal.len())
     }
 
-    fn union(mut self, other: Self) -> Self {
+    pub fn union(mut self, other: Self) -> Self {
         for word in other.0 {
             if !self.has(&word) {
                 self.0.push(word);

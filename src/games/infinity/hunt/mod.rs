@@ -1,29 +1,30 @@
 //! Hunt: find the infinity words of English. Every letter key types here.
 
 mod collection;
+mod entry;
 mod found;
+mod view;
+
+use std::sync::Arc;
 
 use rand::seq::IteratorRandom;
 use ratatui::layout::Rect;
 
-use self::collection::Collection;
 pub use self::found::Found;
+use self::{collection::Collection, entry::Entry};
 use super::{
     HUNT,
     help::Help,
     rules::{Word, judge},
-    view::{RULE, draw_arcs, draw_word, infinity},
-    words::LISTS,
+    words::{LISTS, is_blocked},
 };
 use crate::{
-    games::{Save, UNREADABLE},
+    games::Save,
     model::Edit,
-    term::{Ink, Key},
-    ui::{Context, Event, Hint, Page, Screen, World, draw_sparkles, width},
+    term::Key,
+    ui::{Amendment, Context, Event, Frame, Hint, Request, Screen, World},
 };
 
-/// More than five, so that a longer word is told that it is too long and not cut short.
-const MAX_TYPED: usize = 9;
 /// The fifth letter is the first again.
 const MOST_REVEALED: usize = 4;
 
@@ -32,6 +33,7 @@ enum Answer {
     Found,
     Bonus,
     Again,
+    Blocked,
     NotInDictionary,
     Fails,
 }
@@ -39,8 +41,8 @@ enum Answer {
 pub struct Hunt {
     found: Found,
     is_saved: bool,
-    typed: String,
-    /// What Enter made of `typed`. The next letter starts a new word.
+    entry: Entry,
+    /// What Enter made of the entry. The next letter starts a new word.
     answer: Option<Answer>,
     /// A word to find, and how many of its letters are given away.
     hint: Option<(Word, usize)>,
@@ -52,7 +54,7 @@ impl Hunt {
         Box::new(Self {
             is_saved: found.is_some(),
             found: found.unwrap_or_default(),
-            typed: String::new(),
+            entry: Entry::default(),
             answer: None,
             hint: None,
         })
@@ -61,23 +63,22 @@ impl Hunt {
     fn type_letter(&mut self, letter: char) {
         if letter.is_ascii_alphabetic() {
             if self.answer.take().is_some() {
-                self.typed.clear();
+                self.entry = Entry::default();
             }
-            if self.typed.len() < MAX_TYPED {
-                self.typed.push(letter.to_ascii_uppercase());
-            }
+            self.entry.push(letter);
         }
     }
 
     fn submit(&mut self, cx: &mut Context) {
-        let answer = match judge(&self.typed) {
+        let answer = match judge(self.entry.word()) {
             Err(_) => Answer::Fails,
             Ok(word) if self.found.has(&word) => Answer::Again,
             Ok(word) if LISTS.goal.contains(&word) => Answer::Found,
             Ok(word) if LISTS.bonus.contains(&word) => Answer::Bonus,
+            Ok(word) if is_blocked(&word) => Answer::Blocked,
             Ok(_) => Answer::NotInDictionary,
         };
-        if let (Answer::Found | Answer::Bonus, Some(word)) = (answer, Word::new(&self.typed)) {
+        if let (Answer::Found | Answer::Bonus, Some(word)) = (answer, Word::new(self.entry.word())) {
             self.found.0.push(word);
             self.hint.take_if(|(hinted, _)| *hinted == word);
             if self.is_saved {
@@ -97,65 +98,28 @@ impl Hunt {
         self.clear();
     }
 
+    /// Leaves only the letters that a hint has given.
     fn clear(&mut self) {
-        self.typed.clear();
-        self.answer = None;
+        let given = self.hint.as_ref().map_or("", |(word, revealed)| &word.as_str()[..*revealed]);
+        (self.entry, self.answer) = (Entry::beginning_with(given), None);
     }
 
-    fn message(&self, page: &Page) -> (String, Ink) {
-        let word = &self.typed;
-        match (self.answer, self.hint) {
-            (Some(Answer::Found), _) if self.is_complete() => {
-                (format!("Found {word}, the last of them all! Bonus words remain."), Ink::GOOD)
-            }
-            (Some(Answer::Found), _) => (format!("Found {word}!"), Ink::GOOD),
-            (Some(Answer::Bonus), _) => (format!("Found {word}, a rare bonus word!"), Ink::GOOD),
-            (Some(Answer::Again), _) => (format!("You already found {word}."), Ink::COOL),
-            (Some(Answer::NotInDictionary), _) => {
-                (format!("{word} has the right shape, but is not in our dictionary."), Ink::ACCENT)
-            }
-            (Some(Answer::Fails), _) => (
-                format!("{word} {}.", judge(word).err().map(|fault| fault.to_string()).unwrap_or_default()),
-                Ink::BAD,
-            ),
-            (None, Some((hinted, revealed))) => {
-                (format!("Hint: {:_<5}", &hinted.as_str()[..revealed]), Ink::ACCENT)
-            }
-            (None, None) if !self.is_saved => (UNREADABLE.into(), Ink::BAD),
-            (None, None) if self.found.0.is_empty() => {
-                (format!("Type a word whose arcs draw {}. Try ALPHA, then Enter.", infinity(page)), Ink::TEXT)
-            }
-            (None, None) => (RULE.into(), Ink::DIM),
-        }
+    /// A hint's arcs stay in view for as long as the entry could become its word.
+    fn hint_in_view(&self) -> Option<(Word, usize)> {
+        let typed = self.entry.word();
+        self.hint.filter(|(word, revealed)| {
+            self.answer.is_none() && typed.starts_with(&word.as_str()[..typed.len().min(*revealed)])
+        })
     }
+}
 
-    fn is_complete(&self) -> bool {
-        self.found.count_in(&LISTS.goal) == LISTS.goal.len()
-    }
-
-    /// The total, and under it how many are left for each first letter.
-    fn draw_progress(&self, page: &mut Page, area: Rect) {
-        let summary = format!(
-            " {}{} ",
-            self.found.summary(),
-            if page.is_narrow() { ". Left:" } else { ". Left, by first letter:" }
-        );
-        let done = self.found.count_in(&LISTS.goal) as u64;
-        page.bar(Rect { height: 1, ..area }, done, LISTS.goal.len() as u64, Ink::GOOD);
-        page.centred(area, area.y, &summary, Ink::TEXT);
-        let letters: Vec<_> = self.found.remaining().collect();
-        let per_row = letters.len().div_ceil(usize::from(area.height - 1));
-        for (row, y) in letters.chunks(per_row).zip(area.y + 1..) {
-            let entries: Vec<_> =
-                row.iter().map(|(letter, left)| (format!("{letter}{left}  "), *left)).collect();
-            let mut x = area.x
-                + (area.width + 2).saturating_sub(entries.iter().map(|(text, _)| width(text)).sum()) / 2;
-            for (text, left) in entries {
-                x = page.text(x, y, &text[..1], if left == 0 { Ink::GOOD.into() } else { Ink::TEXT.bold() });
-                x = page.text(x, y, &text[1..], if left == 0 { Ink::GOOD } else { Ink::DIM });
-            }
-        }
-    }
+/// Adds a word that another game found to the player's Hunt.
+pub fn count_as_found(word: Word, cx: &mut Context) {
+    let add = move |text: &str| {
+        let found = text.parse::<Found>().ok().filter(|found| !found.has(&word))?;
+        Some(found.union(Found(vec![word])).to_string())
+    };
+    cx.tell(Request::Amend(Amendment { slot: HUNT.id, change: Arc::new(add) }));
 }
 
 impl Screen for Hunt {
@@ -166,12 +130,12 @@ impl Screen for Hunt {
     fn handle(&mut self, event: Event, cx: &mut Context) {
         match event {
             Event::Key(Key::Enter) if self.answer.is_some() => self.clear(),
-            Event::Key(Key::Enter) if !self.typed.is_empty() => self.submit(cx),
+            Event::Key(Key::Enter) if !self.entry.word().is_empty() => self.submit(cx),
             Event::Key(Key::Backspace) => {
                 self.answer = None;
-                self.typed.pop();
+                self.entry.pop();
             }
-            Event::Key(Key::Ctrl('u' | 'w')) => self.clear(),
+            Event::Key(Key::Ctrl('u' | 'w')) => (self.entry, self.answer) = (Entry::default(), None),
             Event::Key(Key::Tab | Key::Char('/')) => self.give_hint(),
             Event::Key(Key::Down) => cx.push(Collection::new(self.found.clone())),
             Event::Key(Key::Char('?')) => cx.push(Help::default()),
@@ -186,42 +150,8 @@ impl Screen for Hunt {
         }
     }
 
-    fn draw(&self, page: &mut Page) {
-        let area = page.middle(70, 28);
-        let progress_rows = if page.is_narrow() { 3 } else { 2 };
-        let progress = Rect {
-            y: area.bottom() - progress_rows - u16::from(!page.is_narrow()),
-            height: progress_rows,
-            ..area
-        };
-        let message_y = progress.y - 2;
-        let is_new = matches!(self.answer, Some(Answer::Found | Answer::Bonus));
-        match self.hint {
-            Some((word, revealed)) if self.typed.is_empty() => {
-                let y = draw_word(page, area.y, &word.as_str()[..revealed], Ink::ACCENT);
-                draw_arcs(page, y, message_y, word.as_str(), false, Some(revealed));
-            }
-            _ => {
-                let y = draw_word(
-                    page,
-                    area.y,
-                    &self.typed,
-                    if is_new { Ink::GOOD } else { Ink::tile(usize::from(self.answer.is_none())) },
-                );
-                draw_arcs(page, y, message_y, &self.typed, self.answer.is_some(), None);
-            }
-        }
-        let (message, ink) = self.message(page);
-        page.centred_paragraph(
-            Rect { y: message_y, height: 2, ..page.middle(80, 0) },
-            message_y,
-            &message,
-            ink,
-        );
-        self.draw_progress(page, progress);
-        if self.answer == Some(Answer::Found) && self.is_complete() {
-            draw_sparkles(page, Rect { height: message_y - page.area.y, ..page.area }, 0);
-        }
+    fn render(&self, frame: &mut Frame, area: Rect) {
+        view::render(self, frame, area);
     }
 
     fn hints(&self, _: &World) -> Vec<Hint> {

@@ -1,16 +1,18 @@
 //! Sprint: sixty seconds of "infinity word or not?", timed by the server.
 
-mod draw;
 mod round;
+mod view;
 
 use std::time::{Duration, Instant};
+
+use ratatui::layout::Rect;
 
 pub use self::round::Round;
 use super::{help::Help, rules::Word};
 use crate::{
-    games::{Attempt, Save},
+    games::{Attempt, Ending, Save},
     term::Key,
-    ui::{Context, Event, Hint, Notice, Page, Screen, World},
+    ui::{Context, Event, Frame, Hint, Screen, World},
 };
 
 const ROUND: Duration = Duration::from_secs(60);
@@ -37,6 +39,7 @@ enum Phase {
 
 pub struct Sprint {
     attempt: Attempt<Round>,
+    ending: Ending,
     phase: Phase,
     /// Esc was the last key. A daily has one try, so it takes a second Esc to end it.
     is_leaving: bool,
@@ -44,7 +47,12 @@ pub struct Sprint {
 
 impl Sprint {
     pub fn open(save: Save, cx: &mut Context) -> Box<dyn Screen> {
-        let mut sprint = Self { attempt: Attempt::resume(save, cx), phase: Phase::Ready, is_leaving: false };
+        let mut sprint = Self {
+            attempt: Attempt::resume(save, cx),
+            ending: Ending::default(),
+            phase: Phase::Ready,
+            is_leaving: false,
+        };
         // The clock is not saved, so a round that was cut off counts as it stood.
         if sprint.attempt.is_saved() {
             sprint.finish(cx);
@@ -111,11 +119,11 @@ impl Sprint {
         match key {
             Key::Right => self.phase = Phase::Review((shown + 1) % misses),
             Key::Left => self.phase = Phase::Review((shown + misses - 1) % misses),
-            Key::Char('c') if self.is_daily() => cx.push(Notice::share(&self.attempt.share_text(cx.world))),
             Key::Enter | Key::Char('r') if !self.is_daily() => {
                 self.attempt.restart(cx);
                 self.phase = Phase::Ready;
             }
+            _ if Ending::key(key, &self.attempt, cx) => {}
             _ => cx.usual(key),
         }
     }
@@ -144,10 +152,11 @@ impl Screen for Sprint {
             }
             _ => {}
         }
+        self.ending.follow(&self.attempt, cx);
     }
 
-    fn draw(&self, page: &mut Page) {
-        draw::draw(self, page);
+    fn render(&self, frame: &mut Frame, area: Rect) {
+        view::render(self, frame, area);
     }
 
     fn hints(&self, world: &World) -> Vec<Hint> {
@@ -160,17 +169,15 @@ impl Screen for Sprint {
                 Hint::quit(world),
             ],
             Phase::Asking { .. } => {
-                vec![Hint::new("← Y", "infinity word", Key::Left), Hint::new("→ N", "not", Key::Right), stop]
+                vec![Hint::new("← Y", "yes", Key::Left), Hint::new("→ N", "no", Key::Right), stop]
             }
             Phase::Missed { .. } => vec![Hint::new("Space", "go on", Key::Char(' ')), stop],
             Phase::Review(_) => {
                 let browse =
                     (self.round().misses().len() > 1).then_some(Hint::new("←→", "misses", Key::Right));
-                let next = match self.attempt.daily() {
-                    Some(_) => Hint::new("C", "share", Key::Char('c')),
-                    None => Hint::new("Enter", "again", Key::Enter),
-                };
-                browse.into_iter().chain([next, Hint::BACK, Hint::quit(world)]).collect()
+                let again = (!self.is_daily()).then_some(Hint::new("Enter", "again", Key::Enter));
+                let ending = again.into_iter().chain(browse).chain(Ending::hints(&self.attempt));
+                ending.chain([Hint::BACK, Hint::quit(world)]).collect()
             }
         }
     }

@@ -2,26 +2,29 @@
 //!
 //! Each answer is stored as `y` or `n`.
 
-use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
+use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 use serde_json::{Value, json};
 
 use crate::{
     games::Seeded,
     games::infinity::{
         rules::{Word, judge},
-        words::LISTS,
+        words::{LISTS, Lists, V1_LISTS, shuffled},
     },
     model::{Day, counted},
 };
 
 /// Changing the deal, the scoring or the word lists needs a new version.
-const VERSION: &str = "v1";
+const VERSION: &str = "v2";
+/// It dealt obscure words too. Its rounds are still read, but no longer begun.
+const V1: &str = "v1";
 const POINTS: u64 = 10;
 const TOP_MULTIPLIER: u64 = 10;
-const MISS_COST: u64 = 20;
+pub const MISS_COST: u64 = 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Round {
+    version: &'static str,
     seed: u64,
     pub score: u64,
     pub streak: u64,
@@ -31,7 +34,11 @@ pub struct Round {
 
 impl Round {
     pub fn new(seed: u64) -> Self {
-        Self { seed, score: 0, streak: 0, deck: deal(seed), answers: Vec::new() }
+        Self::dealt_from(&LISTS, VERSION, seed)
+    }
+
+    fn dealt_from(lists: &Lists, version: &'static str, seed: u64) -> Self {
+        Self { version, seed, score: 0, streak: 0, deck: deal(lists, seed), answers: Vec::new() }
     }
 
     /// `None` once every word has been shown; none is shown twice.
@@ -73,16 +80,11 @@ impl Round {
 }
 
 /// Every goal word, each with a decoy of the same first letter, so that no letter tells.
-fn deal(seed: u64) -> Vec<Word> {
+fn deal(lists: &Lists, seed: u64) -> Vec<Word> {
     let mut generator = Xoshiro256PlusPlus::seed_from_u64(seed);
-    // Sorts by raw output, since `rand`'s own shuffle may change between releases.
-    let mut shuffled = |words: &[Word]| {
-        let mut keyed: Vec<_> = words.iter().map(|&word| (generator.next_u64(), word)).collect();
-        keyed.sort_unstable();
-        keyed.into_iter().map(|(_, word)| word).collect::<Vec<_>>()
-    };
-    let (mut near_misses, mut open_loops) = (shuffled(&LISTS.near_misses), shuffled(&LISTS.open_loops));
-    let mut deck = shuffled(&LISTS.goal);
+    let mut shuffled = |words: &[Word]| shuffled(words, &mut generator);
+    let (mut near_misses, mut open_loops) = (shuffled(&lists.near_misses), shuffled(&lists.open_loops));
+    let mut deck = shuffled(&lists.goal);
     for index in 0..deck.len() {
         let first = deck[index].0[0];
         let take = |pool: &mut Vec<Word>| Some(pool.remove(pool.iter().position(|word| word.0[0] == first)?));
@@ -102,7 +104,11 @@ impl Seeded for Round {
     }
 
     fn read(version: &str, seed: u64, moves: &str) -> Option<Self> {
-        let mut round = (version == VERSION).then(|| Self::new(seed))?;
+        let mut round = match version {
+            VERSION => Self::new(seed),
+            V1 => Self::dealt_from(&V1_LISTS, V1, seed),
+            _ => return None,
+        };
         for answer in moves.chars() {
             round.answer("ny".find(answer)? == 1)?;
         }
@@ -110,7 +116,7 @@ impl Seeded for Round {
     }
 
     fn version(&self) -> &'static str {
-        VERSION
+        self.version
     }
 
     fn seed(&self) -> u64 {
@@ -147,7 +153,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::testing::seeded;
+    use crate::{games::Record, testing::seeded};
 
     fn share(words: &[Word], holds: impl Fn(&Word) -> bool) -> f64 {
         words.iter().filter(|word| holds(word)).count() as f64 / words.len() as f64
@@ -160,7 +166,25 @@ mod tests {
     /// If this fails, every stored round has changed its meaning.
     #[test]
     fn seeded_rounds_never_change() {
-        insta::assert_snapshot!(deal(2187).iter().map(Word::as_str).collect::<Vec<_>>().join(" "));
+        let deck = |version| {
+            Round::read(version, 2187, "")
+                .unwrap()
+                .deck
+                .iter()
+                .map(Word::as_str)
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
+        insta::assert_snapshot!(deck("v1"));
+        insta::assert_snapshot!("v2", deck("v2"));
+    }
+
+    #[test]
+    fn a_stored_v1_round_keeps_its_words_its_score_and_its_text() {
+        let text = "v1 2187 20812 nyny.";
+        let record: Record<Round> = text.parse().unwrap();
+        assert_eq!((record.game.score, record.game.misses()), (40, vec![Word(*b"SWATS")]));
+        assert_eq!(record.to_string(), text);
     }
 
     #[test]
@@ -179,7 +203,7 @@ mod tests {
 
         #[test]
         fn a_deck_is_fair_and_never_repeats(seed: u64) {
-            let mut deck = deal(seed);
+            let mut deck = deal(&LISTS, seed);
             let (_, decoys): (Vec<_>, Vec<_>) = deck.iter().partition(|word| is_infinity(word));
             let s_to_s: Vec<_> = deck.iter().copied().filter(|word| word.0[0] == b'S' && word.has_equal_ends()).collect();
             prop_assert!((0.48..0.53).contains(&share(&deck, is_infinity)));
@@ -190,7 +214,7 @@ mod tests {
         }
 
         #[test]
-        fn any_stored_text_is_refused_or_read_whole(text in "v1 [1-9][0-9]{0,20} (-|[1-9][0-9]{0,5}) [yn]{0,200}[.x]{0,2}") {
+        fn any_stored_text_is_refused_or_read_whole(text in "v[12] [1-9][0-9]{0,20} (-|[1-9][0-9]{0,5}) [yn]{0,200}[.x]{0,2}") {
             if let Ok(round) = text.parse::<crate::games::Record<Round>>() {
                 prop_assert_eq!(round.to_string(), text);
             }

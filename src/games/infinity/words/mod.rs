@@ -1,14 +1,30 @@
 //! The embedded word lists, derived from SCOWL (see `SCOWL-COPYRIGHT` and `generate.sh`).
 
-use std::sync::LazyLock;
+use std::{collections::BTreeSet, sync::LazyLock};
+
+use rand::{Rng, rngs::Xoshiro256PlusPlus};
 
 use super::rules::{Word, has_looping_steps, judge};
 
 /// SCOWL's sizes: the larger, the rarer the word.
-const EVERYDAY: u8 = 10;
+const BASIC: u8 = 10;
 const COMMON: u8 = 50;
 
+static BLOCKED: LazyLock<BTreeSet<Word>> = LazyLock::new(|| listed(include_str!("blocked.txt")).collect());
+static OBSCURE: LazyLock<BTreeSet<Word>> = LazyLock::new(|| listed(include_str!("obscure.txt")).collect());
+/// In alphabetical order.
+static DICTIONARY: LazyLock<Vec<Word>> = LazyLock::new(|| sized().map(|(word, _)| word).collect());
+
+pub static LISTS: LazyLock<Lists> = LazyLock::new(|| Lists::without(&OBSCURE));
+/// What Sprint's `v1` rounds were dealt from.
+pub static V1_LISTS: LazyLock<Lists> = LazyLock::new(|| Lists::without(&BTreeSet::new()));
+/// Words that everybody knows, with no plurals or -ED forms. In alphabetical order.
+pub static EVERYDAY: LazyLock<Vec<Word>> = LazyLock::new(|| {
+    listed(include_str!("everyday.txt")).filter(|word| !is_blocked(word) && !OBSCURE.contains(word)).collect()
+});
+
 /// Each list is in alphabetical order.
+#[derive(Default)]
 pub struct Lists {
     /// Common infinity words.
     pub goal: Vec<Word>,
@@ -16,27 +32,48 @@ pub struct Lists {
     pub bonus: Vec<Word>,
     /// Common words with equal ends that still fail.
     pub near_misses: Vec<Word>,
-    /// Everyday words whose steps are right but whose ends differ.
+    /// Basic words whose steps are right but whose ends differ.
     pub open_loops: Vec<Word>,
 }
 
-pub static LISTS: LazyLock<Lists> = LazyLock::new(|| {
-    let blocked: Vec<_> = include_str!("blocked.txt").lines().filter_map(Word::new).collect();
-    let mut lists =
-        Lists { goal: Vec::new(), bonus: Vec::new(), near_misses: Vec::new(), open_loops: Vec::new() };
-    for (word, size) in all().filter(|(word, _)| !blocked.contains(word)) {
-        match judge(word.as_str()) {
-            Ok(_) if size <= COMMON => lists.goal.push(word),
-            Ok(_) => lists.bonus.push(word),
-            Err(_) if size <= COMMON && word.has_equal_ends() => lists.near_misses.push(word),
-            Err(_) if size <= EVERYDAY && has_looping_steps(word) => lists.open_loops.push(word),
-            Err(_) => {}
+impl Lists {
+    fn without(obscure: &BTreeSet<Word>) -> Self {
+        let mut lists = Self::default();
+        for (word, size) in sized().filter(|(word, _)| !is_blocked(word)) {
+            let is_common = size <= COMMON && !obscure.contains(&word);
+            match judge(word.as_str()) {
+                Ok(_) if is_common => lists.goal.push(word),
+                Ok(_) => lists.bonus.push(word),
+                Err(_) if is_common && word.has_equal_ends() => lists.near_misses.push(word),
+                Err(_) if size <= BASIC && has_looping_steps(word) => lists.open_loops.push(word),
+                Err(_) => {}
+            }
         }
+        lists
     }
-    lists
-});
+}
 
-fn all() -> impl Iterator<Item = (Word, u8)> {
+/// Blocked words are English too.
+pub fn is_english(word: &Word) -> bool {
+    DICTIONARY.binary_search(word).is_ok()
+}
+
+pub fn is_blocked(word: &Word) -> bool {
+    BLOCKED.contains(word)
+}
+
+/// Sorts by the generator's raw output, since `rand`'s own shuffle may change between releases.
+pub fn shuffled(words: &[Word], generator: &mut Xoshiro256PlusPlus) -> Vec<Word> {
+    let mut keyed: Vec<_> = words.iter().map(|&word| (generator.next_u64(), word)).collect();
+    keyed.sort_unstable();
+    keyed.into_iter().map(|(_, word)| word).collect()
+}
+
+fn listed(text: &str) -> impl Iterator<Item = Word> {
+    text.lines().filter_map(Word::new)
+}
+
+fn sized() -> impl Iterator<Item = (Word, u8)> {
     include_str!("five.txt").lines().filter_map(|line| {
         let (word, size) = line.split_once(' ')?;
         Some((Word::new(word)?, size.parse().ok()?))
@@ -47,34 +84,54 @@ fn all() -> impl Iterator<Item = (Word, u8)> {
 mod tests {
     use super::*;
 
+    fn words(text: &str) -> impl Iterator<Item = Word> {
+        text.split(' ').map(|word| Word::new(word).unwrap())
+    }
+
     #[test]
     fn the_dictionary_has_the_known_counts() {
         let counts = |largest| {
-            let words: Vec<_> = all().filter(|&(_, size)| size <= largest).map(|(word, _)| word).collect();
+            let words: Vec<_> = sized().filter(|&(_, size)| size <= largest).map(|(word, _)| word).collect();
             let infinity = words.iter().filter(|word| judge(word.as_str()).is_ok()).count();
             (infinity, words.len(), words.iter().filter(|word| word.has_equal_ends()).count())
         };
         assert_eq!(counts(50), (92, 4480, 291));
         assert_eq!(counts(70), (113, 6481, 376));
         assert_eq!((counts(80).0, counts(80).1), (177, 11_192));
+        assert!(DICTIONARY.is_sorted());
     }
 
     #[test]
-    fn blocked_words_are_in_no_list_and_rare_ones_are_a_bonus() {
+    fn nothing_blocked_or_obscure_is_dealt() {
         let Lists { goal, bonus, near_misses, open_loops } = &*LISTS;
-        let offered = [&goal[..], bonus, near_misses, open_loops].concat();
-        for word in ["shits", "sluts", "slags"] {
-            assert!(!offered.contains(&Word::new(word).unwrap()), "{word}");
+        let dealt = [&goal[..], near_misses, open_loops, &EVERYDAY].concat();
+        for word in words("shits sluts whore sises sades sicks shads") {
+            assert!(is_english(&word) && !dealt.contains(&word), "{word}");
         }
-        assert!(bonus.contains(&Word::new("ninon").unwrap()));
-        assert_eq!((goal.len(), bonus.len()), (88, 84));
+        assert!(!bonus.iter().any(is_blocked));
+    }
+
+    #[test]
+    fn a_word_that_left_the_goal_still_counts_as_a_bonus() {
+        assert!(words("sicks shads ninon").all(|word| LISTS.bonus.contains(&word)));
+        assert!(V1_LISTS.goal.iter().all(|word| LISTS.goal.contains(word) || LISTS.bonus.contains(word)));
+        assert_eq!((LISTS.goal.len(), LISTS.bonus.len()), (79, 93));
+    }
+
+    #[test]
+    fn everyday_words_have_no_plurals_or_past_forms() {
+        assert!(words("eagle crane glass speed chaos").all(|word| EVERYDAY.contains(&word)));
+        assert!(words("ships boxes flies baked asked tried").all(|word| !EVERYDAY.contains(&word)));
+        assert!((2000..2100).contains(&EVERYDAY.len()), "{}", EVERYDAY.len());
     }
 
     #[test]
     #[ignore = "needs Debian's scowl package"]
-    fn the_list_is_what_the_generator_makes() {
+    fn the_lists_are_what_the_generator_makes() {
         let script = concat!(env!("CARGO_MANIFEST_DIR"), "/src/games/infinity/words/generate.sh");
-        let made = std::process::Command::new(script).output().unwrap();
-        assert!(made.stdout == include_bytes!("five.txt"), "{}", String::from_utf8_lossy(&made.stderr));
+        for (name, list) in [("five", include_str!("five.txt")), ("everyday", include_str!("everyday.txt"))] {
+            let made = std::process::Command::new(script).arg(name).output().unwrap();
+            assert!(made.stdout == list.as_bytes(), "{name}: {}", String::from_utf8_lossy(&made.stderr));
+        }
     }
 }

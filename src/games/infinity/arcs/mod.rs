@@ -1,27 +1,20 @@
 //! The picture: the alphabet in a line, and a word's arcs over and under it.
 
-use std::f64::consts::PI;
+mod curves;
+mod shape;
 
-use ratatui::{
-    buffer::Buffer,
-    layout::Rect,
-    style::Style,
-    symbols::Marker,
-    widgets::{
-        Widget,
-        canvas::{Canvas, Points},
-    },
-};
+use ratatui::{buffer::Buffer, layout::Rect, widgets::Widget};
 
+use self::curves::{Arc, Curves};
+pub use self::shape::ShapeArcs;
 use super::rules::{LENGTH, judge};
 use crate::term::Ink;
 
-/// Columns from one letter to the next, at most.
-const WIDEST_SPACING: u16 = 4;
 const NARROWEST_ARC: u16 = 4;
 /// Room for the whole alphabet with every gap that a word can need.
-const NARROWEST_AREA: u16 = 37;
+const NARROWEST_AREA: u16 = 35;
 
+#[derive(Hash)]
 pub struct Arcs<'a> {
     /// Upper-case letters, perhaps of an unfinished word.
     pub word: &'a str,
@@ -33,12 +26,12 @@ pub struct Arcs<'a> {
 }
 
 /// The stretch of the alphabet in view, and the column of each letter in it.
-struct Line(Vec<(u8, u16)>);
+struct Alphabet(Vec<(u8, u16)>);
 
-impl Line {
+impl Alphabet {
     /// Where all 26 letters would be crowded, shows the word's own stretch, spread out.
     fn fitting(letters: &[u8], area: Rect) -> Self {
-        let room = area.width.saturating_sub(3);
+        let room = area.width.saturating_sub(3).max(NARROWEST_AREA - 1);
         let mut used = letters.to_vec();
         used.sort_unstable();
         used.dedup();
@@ -51,7 +44,8 @@ impl Line {
         };
         let extras = |spacing| used.iter().map(|&letter| extra(letter, spacing)).sum::<u16>();
         let fits = |spacing: &u16| u16::from(high - low) * spacing + extras(*spacing) <= room;
-        let spacing = (1..=WIDEST_SPACING).rfind(fits).unwrap_or(1);
+        // Columns from one letter to the next. Far apart, low arcs would look flat.
+        let spacing = (1..=(area.height / 3).clamp(4, 6)).rfind(fits).unwrap_or(1);
         let gaps = ((room - extras(spacing)) / spacing).min(25) as u8;
         let first = (low - gaps.saturating_sub(high - low) / 2).clamp(b'A', b'Z' - gaps);
         let mut x = area.x + (area.width - u16::from(gaps) * spacing - extras(spacing)) / 2;
@@ -68,16 +62,6 @@ impl Line {
     }
 }
 
-struct Arc {
-    from: u16,
-    to: u16,
-    above: bool,
-    /// From 0 to 1. A wider arc is always taller, so arcs cross only where their ends interleave.
-    height: f64,
-    label: String,
-    ink: Ink,
-}
-
 impl Widget for Arcs<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let area = area.intersection(buffer.area);
@@ -85,15 +69,8 @@ impl Widget for Arcs<'_> {
             return;
         }
         let letters = &self.word.as_bytes()[..self.word.len().min(LENGTH)];
-        let line = Line::fitting(letters, area);
-        let reach = (area.height - 1) / 2;
-        let middle = area.y + reach;
-        let arcs = self.arcs(letters, &line);
-        if self.unicode {
-            draw_curves(&arcs, Rect { height: 2 * reach + 1, ..area }, buffer);
-        } else {
-            draw_brackets(&arcs, middle, reach, buffer);
-        }
+        let line = Alphabet::fitting(letters, area);
+        Curves { arcs: &self.arcs(letters, &line), unicode: self.unicode }.render(area, buffer);
         for &(letter, column) in &line.0 {
             let known = &letters[..self.revealed.unwrap_or(LENGTH).min(letters.len())];
             let (glyph, style) = match self.revealed {
@@ -102,19 +79,18 @@ impl Widget for Arcs<'_> {
                 Some(_) => ('·', Ink::DIM.into()),
                 None => (letter.to_ascii_lowercase().into(), Ink::DIM.into()),
             };
-            put(buffer, column, middle, glyph, style);
+            buffer[(column, Curves::line(area).y)].set_char(glyph).set_style(style);
         }
     }
 }
 
 impl Arcs<'_> {
-    fn arcs(&self, letters: &[u8], line: &Line) -> Vec<Arc> {
+    fn arcs(&self, letters: &[u8], line: &Alphabet) -> Vec<Arc> {
         let verdict = self.judged.then(|| judge(self.word));
         let widest = letters.windows(2).map(|pair| pair[0].abs_diff(pair[1])).fold(1, u8::max);
         let arc = |(step, pair): (usize, &[u8])| Arc {
             from: line.column(pair[0]),
             to: line.column(pair[1]),
-            above: step % 2 == 0,
             height: (f64::from(pair[0].abs_diff(pair[1])) / f64::from(widest)).sqrt(),
             label: if pair[0] < pair[1] { format!("{}›", step + 1) } else { format!("‹{}", step + 1) },
             ink: match verdict {
@@ -125,78 +101,6 @@ impl Arcs<'_> {
             },
         };
         letters.windows(2).enumerate().map(arc).collect()
-    }
-}
-
-/// Half ellipses in Braille dots, which are two to a column and four to a row.
-fn draw_curves(arcs: &[Arc], area: Rect, buffer: &mut Buffer) {
-    let (width, height) = (f64::from(area.width) * 2.0, f64::from(area.height) * 4.0);
-    let tallest = height / 2.0 - 2.5;
-    // No taller than a little over a half circle, or close letters would draw spikes.
-    let rise = |arc: &Arc| (arc.height * tallest).min(3.0 + 1.2 * f64::from(arc.from.abs_diff(arc.to)));
-    let canvas =
-        Canvas::default().marker(Marker::Braille).x_bounds([0.0, width - 1.0]).y_bounds([0.0, height - 1.0]);
-    let canvas = canvas.paint(|context| {
-        for arc in arcs.iter().filter(|arc| arc.from != arc.to) {
-            let [from, to] = [arc.from, arc.to].map(|column| f64::from(column - area.x) * 2.0);
-            let side = if arc.above { 1.0 } else { -1.0 };
-            let samples = 2 * ((to - from).abs() + rise(arc)) as u32;
-            let points = (0..=samples).flat_map(|sample| {
-                let (sine, cosine) = (PI * f64::from(sample) / f64::from(samples)).sin_cos();
-                let x = (from + to) / 2.0 + (to - from) / 2.0 * cosine;
-                let y = (height - 1.0) / 2.0 + side * (2.0 + rise(arc) * sine);
-                // Two dots wide, so that the curve meets its letter in the middle.
-                [(x, y), (x + 1.0, y)]
-            });
-            context.draw(&Points { coords: &points.collect::<Vec<_>>(), color: arc.ink.into() });
-        }
-    });
-    canvas.render(area, buffer);
-    for arc in arcs {
-        draw_label(arc, area.y + area.height / 2, ((rise(arc) + 4.0) / 4.0) as u16, buffer);
-    }
-}
-
-fn draw_brackets(arcs: &[Arc], middle: u16, reach: u16, buffer: &mut Buffer) {
-    let span = |arc: &Arc| arc.from.abs_diff(arc.to);
-    for (step, arc) in arcs.iter().enumerate() {
-        // The two arcs on one side need different heights, or their tops would run together.
-        let is_lower = arcs.get(step ^ 2).is_some_and(|other| (span(arc), step) < (span(other), step ^ 2));
-        let rise = if is_lower { reach.min(4).div_ceil(2) } else { reach.min(4) };
-        let row = |distance| if arc.above { middle - distance } else { middle + distance };
-        let mut stroke = |x: u16, y: u16, glyph| {
-            let crosses = buffer
-                .cell((x, y))
-                .is_some_and(|cell| !["", " ", &String::from(glyph)].contains(&cell.symbol()));
-            put(buffer, x, y, if crosses { '+' } else { glyph }, arc.ink.into());
-        };
-        if arc.from != arc.to {
-            (arc.from.min(arc.to) + 1..arc.from.max(arc.to)).for_each(|x| stroke(x, row(rise), '-'));
-            for x in [arc.from, arc.to] {
-                (1..rise).for_each(|distance| stroke(x, row(distance), '|'));
-                stroke(x, row(rise), if arc.above { '.' } else { '\'' });
-            }
-        }
-        draw_label(arc, middle, rise, buffer);
-    }
-}
-
-/// The step's number and way at the top of its arc; for a doubled letter, a knot.
-fn draw_label(arc: &Arc, middle: u16, rise: u16, buffer: &mut Buffer) {
-    let (x, label, rise) = match arc.from.abs_diff(arc.to) {
-        0 => (arc.from, "×", 1),
-        1..5 => return,
-        _ => ((arc.from + arc.to) / 2, &arc.label[..], rise),
-    };
-    let y = if arc.above { middle.saturating_sub(rise) } else { middle + rise };
-    for (x, glyph) in (x..).zip(label.chars()) {
-        put(buffer, x, y, glyph, arc.ink.bold());
-    }
-}
-
-fn put(buffer: &mut Buffer, x: u16, y: u16, glyph: char, style: Style) {
-    if let Some(cell) = buffer.cell_mut((x, y)) {
-        cell.set_char(glyph).set_style(style);
     }
 }
 

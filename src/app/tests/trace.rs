@@ -1,0 +1,96 @@
+//! Trace under a player's keys.
+
+use super::*;
+
+const SUNDAY: Day = Day(stored::TODAY.0 + 2);
+
+fn open(day: Day, command: &str, saves: Saves) -> Rig {
+    Rig::on(day, command, saves, Size::new(80, 24), COLOUR)
+}
+
+/// Loses a game of its own to learn the day's word.
+fn word_of(day: Day) -> String {
+    let screen = open(day, "trace", Saves::new()).keys(&"aalii\r".repeat(6)).shows("Not found").screen();
+    screen.split_once("The word was ").unwrap().1[..5].into()
+}
+
+/// EAGLE is hidden.
+fn eagle() -> Rig {
+    let seed = u64::from_be_bytes(*b"\0\0\0EAGLE");
+    open(stored::TODAY, "trace", Saves::from([("trace".into(), format!("v1 {seed} {} ", stored::TODAY.0))]))
+}
+
+#[test]
+fn marks_and_ranges_can_be_read_without_colour() {
+    let mut rig = eagle();
+    rig.shows("1,5").shows("A-Z").keys("crane\r");
+    let screen = rig.screen().replace(' ', "");
+    assert!(screen.contains("C→←RA→←N=E=") && screen.contains("D-ZA-QB-ZA-ME"), "{screen}");
+    rig.keys("b").shows("D-Z!").keys("\x7fharsh\r").shows("HARSH: same arcs").keys("\x1b[A").shows("CRANE");
+}
+
+#[test]
+fn a_guess_that_is_no_word_costs_nothing_and_can_be_mended() {
+    let mut rig = eagle();
+    let before = rig.saves();
+    rig.keys("eag\r").shows("five letters").keys("qq\r").shows("EAGQQ is not in our dictionary");
+    assert_eq!(rig.saves(), before);
+    rig.keys("\x7f\x7fle\r\r").shows("Found in 1!").shows("The word was EAGLE");
+}
+
+#[test]
+fn the_daily_is_resumed_ranked_once_and_shared_without_its_word() {
+    let mut rig = open(stored::TODAY, "trace", eagle().keys("crane\r").saves());
+    rig.keys("eagle\r").shows("Found in 2!").shows("Rank 1 of 1");
+    let results: Vec<_> = rig.finished().into_iter().map(|outcome| (outcome.board, outcome.score)).collect();
+    assert_eq!(results, [("trace".into(), 5)]);
+    rig.keys("c").shows("Trace 2026-12-25").shows("found in 2 of 6").shows("><><=").shows("trace@");
+    assert!(!rig.visit.app.exit_texts.concat().contains("EAGLE"));
+
+    let mut again = open(stored::TODAY, "trace", rig.saves());
+    again
+        .shows("Found in 2!")
+        .keys("r")
+        .shows("Trace practice")
+        .keys(&"aalii\r".repeat(6))
+        .shows("Not found");
+    assert!(again.finished().is_empty() && again.saves() == rig.saves());
+}
+
+#[test]
+fn only_sundays_word_counts_as_found_in_hunt() {
+    let hunt = || Saves::from([("hunt".into(), "v1 NINON".into())]);
+    let word = word_of(SUNDAY);
+    let mut rig = open(SUNDAY, "trace", hunt());
+    rig.shows("It is Sunday").keys(&format!("{word}\r")).shows("It counts in Hunt too");
+    assert_eq!(rig.saves()["hunt"], format!("v1 NINON {word}"));
+    assert_eq!(open(SUNDAY, "trace", rig.saves()).saves(), rig.saves());
+
+    assert_eq!(open(SUNDAY, "trace", hunt()).keys(&"aalii\r".repeat(6)).saves()["hunt"], "v1 NINON");
+    assert!(!eagle().keys("eagle\r").saves().contains_key("hunt"));
+}
+
+#[test]
+fn midnight_ends_a_try_for_its_own_day_and_brings_a_new_word() {
+    let mut rig = eagle();
+    rig.keys("crane\r");
+    let tomorrow = Day(stored::TODAY.0 + 1);
+    rig.visit.login().arcade.clock.set(i64::from(tomorrow.0) * Day::SECONDS + 5);
+    rig.wait(1).keys("\r").shows("ended at midnight").shows("The word was EAGLE");
+    let results: Vec<_> = rig.finished().into_iter().map(|outcome| (outcome.daily, outcome.score)).collect();
+    assert_eq!(results, [(Some(stored::TODAY), 0)]);
+    open(tomorrow, "trace", rig.saves()).keys(&format!("{}\r", word_of(tomorrow))).shows("Found in 1!");
+}
+
+#[test]
+fn arcs_are_drawn_in_every_window_that_the_arcade_takes() {
+    for (width, height) in [(38, 18), (40, 40), (60, 24), (72, 24), (100, 36), (160, 52)] {
+        for (command, keys) in
+            [("infinity", String::new()), ("trace", String::new()), ("trace", "aalii\r".repeat(6))]
+        {
+            let screen =
+                Rig::with(command, Saves::new(), Size::new(width, height), COLOUR).keys(&keys).screen();
+            assert!(screen.contains(|c| ('⠁'..='⣿').contains(&c)), "{screen}");
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Trace in plain mode and as JSON: a guess a line.
+
+use std::ops::ControlFlow;
+
+use serde_json::{Value, json};
+
+use super::puzzle::{Puzzle, Refusal};
+use crate::{
+    games::{
+        Attempt, PlainGame,
+        infinity::rules::{LENGTH, Word, shape},
+    },
+    ui::Context,
+};
+
+/// The rest of a longer line is dropped; it is no word in any case.
+const MAX_LINE: usize = 256;
+const GREETING: &str = "Guess the hidden five-letter word, one guess a line.\n\
+    Its shape ranks its letters in alphabetical order, from 0: EAGLE is 1 0 2 3 1.\n\
+    For each letter of a guess you are told whether the hidden one is later, earlier or the same.\n";
+
+pub struct PlainTrace {
+    attempt: Attempt<Puzzle>,
+    json: bool,
+    started: bool,
+    line: Vec<u8>,
+}
+
+impl PlainTrace {
+    pub fn boxed(attempt: Attempt<Puzzle>, json: bool) -> Box<dyn PlainGame> {
+        Box::new(Self { attempt, json, started: false, line: Vec::new() })
+    }
+
+    /// The shape, and for a try that is resumed, the guesses so far.
+    fn print_start(&mut self, out: &mut Vec<u8>) -> ControlFlow<()> {
+        let notice = self.attempt.notice.take();
+        let puzzle = self.attempt.game();
+        let shape = shape(&puzzle.answer.0);
+        let mut line = json!({ "shape": shape, "left": puzzle.left() });
+        if !puzzle.guesses().is_empty() {
+            let marked = |guess: &Word| json!({ "guess": guess.as_str(), "marks": puzzle.signs(*guess) });
+            line["guesses"] = puzzle.guesses().iter().map(marked).collect();
+            (line["won"], line["over"]) = (puzzle.is_won().into(), self.attempt.is_finished().into());
+        }
+        let ranks: Vec<_> = shape.iter().map(usize::to_string).collect();
+        let mut text: Vec<_> = notice.into_iter().chain([format!("Shape: {}", ranks.join(" "))]).collect();
+        text.extend(puzzle.guesses().iter().map(|&guess| self.marks_in_words(guess)));
+        self.print(line, text.join("\n"), out)
+    }
+
+    fn take_line(&mut self, out: &mut Vec<u8>, cx: &mut Context) -> ControlFlow<()> {
+        let bytes = std::mem::take(&mut self.line);
+        let text = String::from_utf8_lossy(&bytes);
+        let guessed = super::guess(&mut self.attempt, text.trim_start_matches('\u{feff}').trim(), cx);
+        let (puzzle, over) = (self.attempt.game(), self.attempt.is_finished());
+        let (left, won) = (puzzle.left(), puzzle.is_won());
+        match guessed {
+            Ok(guess) => {
+                let line = json!({ "guess": guess.as_str(), "marks": puzzle.signs(guess), "left": left, "won": won, "over": over });
+                self.print(line, self.marks_in_words(guess), out)
+            }
+            // Midnight has ended the try, or brought a new word before the first guess.
+            Err(Refusal::Over) => self.print_start(out),
+            Err(why) => self.print(json!({ "error": why.to_string(), "left": left }), why.to_string(), out),
+        }
+    }
+
+    /// Words, and not signs, since a screen reader may skip those.
+    fn marks_in_words(&self, guess: Word) -> String {
+        let marks = self.attempt.game().marks(guess);
+        let words = marks.map(|mark| ["earlier", "same", "later"][(mark as i8 + 1) as usize]);
+        format!("{guess}: {}", words.join(", "))
+    }
+
+    /// Adds how the game stands, and says whether it goes on.
+    fn print(&self, mut line: Value, text: String, out: &mut Vec<u8>) -> ControlFlow<()> {
+        let (puzzle, is_over) = (self.attempt.game(), self.attempt.is_finished());
+        let standing = if is_over {
+            line["answer"] = puzzle.answer.as_str().into();
+            format!("{} The word was {}.", super::screen::result(&self.attempt), puzzle.answer)
+        } else {
+            let ranges: Vec<_> = (0..LENGTH).map(|place| puzzle.range_text(place)).collect();
+            format!("Still open: {}. Guesses left: {}.", ranges.join(", "), puzzle.left())
+        };
+        let printed = if self.json { format!("{line}\n") } else { format!("{text}\n{standing}\n") };
+        out.extend_from_slice(printed.as_bytes());
+        if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
+impl PlainGame for PlainTrace {
+    fn feed(&mut self, input: &[u8], out: &mut Vec<u8>, cx: &mut Context) -> ControlFlow<()> {
+        if !std::mem::replace(&mut self.started, true) {
+            if !self.json && !self.attempt.is_finished() {
+                out.extend_from_slice(GREETING.as_bytes());
+            }
+            self.print_start(out)?;
+        } else if input.is_empty() && !self.line.is_empty() {
+            // The input has ended on a line with no line end.
+            self.take_line(out, cx)?;
+        }
+        for &byte in input {
+            match byte {
+                b'\n' => self.take_line(out, cx)?,
+                _ if self.line.len() < MAX_LINE => self.line.push(byte),
+                _ => {}
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn reads_lines(&self) -> bool {
+        true
+    }
+}

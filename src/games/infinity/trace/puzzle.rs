@@ -1,0 +1,160 @@
+//! The rules of Trace: a hidden word, and six guesses at it. Pure.
+
+use std::{cmp::Ordering, ops::RangeInclusive};
+
+use crate::games::infinity::{
+    rules::{LENGTH, Word},
+    words::is_english,
+};
+
+pub const GUESSES: usize = 6;
+
+/// Why a text is no guess. It costs nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    #[error("A guess is five letters from A to Z.")]
+    NotFiveLetters,
+    #[error("{0} is not in our dictionary.")]
+    NotEnglish(Word),
+    #[error("The game is over.")]
+    Over,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Puzzle {
+    pub answer: Word,
+    guesses: Vec<Word>,
+}
+
+impl Puzzle {
+    pub fn new(answer: Word) -> Self {
+        Self { answer, guesses: Vec::new() }
+    }
+
+    /// Whether the text may be guessed now.
+    pub fn check(&self, text: &str) -> Result<Word, Refusal> {
+        match Word::new(text) {
+            _ if self.is_over() => Err(Refusal::Over),
+            None => Err(Refusal::NotFiveLetters),
+            Some(word) if !is_english(&word) => Err(Refusal::NotEnglish(word)),
+            Some(word) => Ok(word),
+        }
+    }
+
+    pub fn guess(&mut self, text: &str) -> Result<Word, Refusal> {
+        self.check(text).inspect(|&word| self.guesses.push(word))
+    }
+
+    pub fn guesses(&self) -> &[Word] {
+        &self.guesses
+    }
+
+    pub fn left(&self) -> usize {
+        GUESSES - self.guesses.len()
+    }
+
+    pub fn is_won(&self) -> bool {
+        self.guesses.last() == Some(&self.answer)
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.is_won() || self.left() == 0
+    }
+
+    /// How each hidden letter stands to the guessed one: `Greater` if it is later in the alphabet.
+    pub fn marks(&self, guess: Word) -> [Ordering; LENGTH] {
+        std::array::from_fn(|place| self.answer.0[place].cmp(&guess.0[place]))
+    }
+
+    /// The marks as `>`, `<` and `=`.
+    pub fn signs(&self, guess: Word) -> String {
+        let sign = |mark| match mark {
+            Ordering::Greater => '>',
+            Ordering::Less => '<',
+            Ordering::Equal => '=',
+        };
+        self.marks(guess).map(sign).iter().collect()
+    }
+
+    /// The letters that the marks so far leave open for a place.
+    pub fn range(&self, place: usize) -> RangeInclusive<char> {
+        let (mut first, mut last) = (b'A', b'Z');
+        for guess in &self.guesses {
+            let letter = guess.0[place];
+            match self.marks(*guess)[place] {
+                Ordering::Greater => first = first.max(letter + 1),
+                Ordering::Less => last = last.min(letter - 1),
+                Ordering::Equal => (first, last) = (letter, letter),
+            }
+        }
+        first.into()..=last.into()
+    }
+
+    /// Such as `D-Q`, or one letter once it is known.
+    pub fn range_text(&self, place: usize) -> String {
+        match self.range(place).into_inner() {
+            (first, last) if first == last => first.into(),
+            (first, last) => format!("{first}-{last}"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{collection::vec, prelude::*, sample::select};
+
+    use super::*;
+    use crate::{
+        games::infinity::{rules::shape, words::EVERYDAY},
+        testing::seeded,
+    };
+
+    fn eagle() -> Puzzle {
+        Puzzle::new(Word(*b"EAGLE"))
+    }
+
+    #[test]
+    fn marks_say_where_each_hidden_letter_lies() {
+        let mut puzzle = eagle();
+        let crane = puzzle.guess("crane").unwrap();
+        assert_eq!(shape(&puzzle.answer.0), [1, 0, 2, 3, 1]);
+        assert_eq!((puzzle.signs(crane), puzzle.left()), ("><><=".into(), 5));
+        assert_eq!([0, 1, 2, 3, 4].map(|place| puzzle.range_text(place)), ["D-Z", "A-Q", "B-Z", "A-M", "E"]);
+    }
+
+    #[test]
+    fn only_a_dictionary_word_costs_a_guess() {
+        let mut puzzle = eagle();
+        for text in ["", "four", "sixsix", "al-ha", "éagl"] {
+            assert_eq!(puzzle.guess(text), Err(Refusal::NotFiveLetters));
+        }
+        assert_eq!(puzzle.guess("qqqqq"), Err(Refusal::NotEnglish(Word(*b"QQQQQ"))));
+        assert_eq!(puzzle.left(), GUESSES);
+        for rare_or_blocked in ["aalii", "shits"] {
+            assert!(puzzle.guess(rare_or_blocked).is_ok());
+        }
+    }
+
+    #[test]
+    fn it_ends_with_the_word_or_the_sixth_guess() {
+        for (last, is_won) in [("eagle", true), ("crane", false)] {
+            let mut puzzle = eagle();
+            for guess in ["crane"; 5].into_iter().chain([last]) {
+                assert!(!puzzle.is_over() && puzzle.guess(guess).is_ok());
+            }
+            assert_eq!((puzzle.is_won(), puzzle.guess("eagle")), (is_won, Err(Refusal::Over)));
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        #[test]
+        fn a_range_holds_just_the_letters_that_would_give_the_same_marks(words in vec(select(&EVERYDAY[..]), 1..8), place in 0..LENGTH) {
+            let mut puzzle = Puzzle::new(words[0]);
+            words[1..].iter().for_each(|word| _ = puzzle.guess(word.as_str()));
+            let fits = |letter: &u8| puzzle.guesses.iter().all(|guess| letter.cmp(&guess.0[place]) == puzzle.marks(*guess)[place]);
+            prop_assert!(puzzle.range(place).eq((b'A'..=b'Z').filter(fits).map(char::from)));
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Trace's keys. Every letter key types here, until the game is over.
+
+use ratatui::layout::Rect;
+
+use super::{
+    PRACTICE,
+    answers::is_sunday,
+    counts_in_hunt, practice,
+    puzzle::{Puzzle, Refusal},
+    view,
+};
+use crate::{
+    games::{Attempt, Ending, infinity::rules::LENGTH},
+    term::{Ink, Key},
+    ui::{Context, Event, Frame, Hint, Notice, Screen, Tap, World},
+};
+
+const HELP: &str = "A five-letter word is hidden. Its letters stand on a line in alphabetical order, evenly \
+    spaced, and are numbered by their place in the word.\n\nYou have six guesses. Each letter's arrow points \
+    along the alphabet to the hidden letter in that place, and = means that it is right. Under each column are \
+    the letters still possible there.";
+
+pub struct Trace {
+    attempt: Attempt<Puzzle>,
+    ending: Ending,
+    pub(super) typed: String,
+    refusal: Option<Refusal>,
+    /// How many guesses before the last is the one whose arcs are drawn.
+    looking_back: usize,
+}
+
+impl Trace {
+    pub fn new(attempt: Attempt<Puzzle>) -> Self {
+        Self { attempt, ending: Ending::default(), typed: String::new(), refusal: None, looking_back: 0 }
+    }
+
+    pub(super) fn puzzle(&self) -> &Puzzle {
+        self.attempt.game()
+    }
+
+    pub(super) fn is_finished(&self) -> bool {
+        self.attempt.is_finished()
+    }
+
+    /// The word whose arcs are drawn against the hidden one's.
+    pub(super) fn word_in_view(&self) -> &str {
+        let guess = self.puzzle().guesses().iter().nth_back(self.looking_back);
+        guess.filter(|_| self.typed.is_empty()).map_or(&self.typed, |guess| guess.as_str())
+    }
+
+    pub(super) fn message(&self) -> (String, Ink) {
+        if let Some(refusal) = self.refusal {
+            (format!("{refusal} That cost no guess."), Ink::BAD)
+        } else if let Some(notice) = &self.attempt.notice {
+            (notice.clone(), Ink::ACCENT)
+        } else if self.is_finished() {
+            let ink = if self.puzzle().is_won() { Ink::GOOD } else { Ink::TEXT };
+            (format!("{}\n{}", result(&self.attempt), self.ending.standing()), ink)
+        } else if !self.puzzle().guesses().is_empty() {
+            ("The hidden letter is → later in the alphabet, ← earlier, or = the same.".into(), Ink::DIM)
+        } else if self.attempt.daily().is_some_and(is_sunday) {
+            ("Type a guess. It is Sunday, so the hidden word is an infinity word.".into(), Ink::TEXT)
+        } else {
+            ("Type a guess. The hidden letters 1 to 5 stand in alphabetical order.".into(), Ink::TEXT)
+        }
+    }
+
+    fn type_letter(&mut self, letter: char) {
+        if letter.is_ascii_alphabetic() && self.typed.len() < LENGTH {
+            self.typed.push(letter.to_ascii_uppercase());
+        }
+    }
+
+    fn playing_key(&mut self, key: Key, cx: &mut Context) {
+        self.refusal = None;
+        match key {
+            Key::Enter if !self.typed.is_empty() => match super::guess(&mut self.attempt, &self.typed, cx) {
+                Ok(_) | Err(Refusal::Over) => (self.typed, self.looking_back) = (String::new(), 0),
+                Err(refusal) => self.refusal = Some(refusal),
+            },
+            Key::Backspace => _ = self.typed.pop(),
+            Key::Ctrl('u' | 'w') => self.typed.clear(),
+            Key::Up => {
+                self.looking_back =
+                    (self.looking_back + 1).min(self.puzzle().guesses().len().saturating_sub(1))
+            }
+            Key::Down => self.looking_back = self.looking_back.saturating_sub(1),
+            Key::Char('?') => cx.push(Notice::new("How to play Trace", HELP)),
+            Key::Char(letter) => self.type_letter(letter),
+            _ => cx.usual(key),
+        }
+    }
+}
+
+/// How a finished game went, in a line that fits a phone.
+pub fn result(attempt: &Attempt<Puzzle>) -> String {
+    match attempt.game().guesses().len() {
+        count if counts_in_hunt(attempt) => format!("Found in {count}! It counts in Hunt too."),
+        count if attempt.game().is_won() => format!("Found in {count}!"),
+        _ => "Not found this time.".into(),
+    }
+}
+
+impl Screen for Trace {
+    fn title(&self) -> &str {
+        self.attempt.mode().unwrap_or(&PRACTICE).title
+    }
+
+    fn handle(&mut self, event: Event, cx: &mut Context) {
+        match event {
+            Event::Shown => self.attempt.follow_day(cx),
+            Event::Key(key) if !self.is_finished() => self.playing_key(key, cx),
+            // Not Enter, which a player may well press twice on the winning guess.
+            Event::Key(Key::Char('r')) => *self = Self::new(practice(rand::random())),
+            Event::Key(key) if !Ending::key(key, &self.attempt, cx) => cx.usual(key),
+            Event::Paste(text) if !self.is_finished() => text
+                .split_whitespace()
+                .take(1)
+                .flat_map(str::chars)
+                .for_each(|letter| self.type_letter(letter)),
+            Event::Tap(Tap::Row(row)) => {
+                self.looking_back = self.puzzle().guesses().len().saturating_sub(row + 1)
+            }
+            _ => {}
+        }
+        self.ending.follow(&self.attempt, cx);
+    }
+
+    fn render(&self, frame: &mut Frame, area: Rect) {
+        view::render(self, frame, area);
+    }
+
+    fn hints(&self, world: &World) -> Vec<Hint> {
+        if self.is_finished() {
+            let others = [Hint::new("R", "practice word", Key::Char('r')), Hint::BACK, Hint::quit(world)];
+            return Ending::hints(&self.attempt).chain(others).collect();
+        }
+        let earlier = (self.puzzle().guesses().len() > 1).then_some(Hint::new("↑↓", "earlier arcs", Key::Up));
+        let always =
+            [Hint::new("Enter", "guess", Key::Enter), Hint::new("?", "help", Key::Char('?')), Hint::BACK];
+        always.into_iter().chain(earlier).chain([Hint::new("Ctrl-C", "quit", Key::Ctrl('c'))]).collect()
+    }
+
+    fn takes_text(&self) -> bool {
+        !self.is_finished()
+    }
+}

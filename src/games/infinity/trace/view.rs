@@ -1,0 +1,151 @@
+//! Trace's screen: the hidden arcs beside a guess's, the guesses with their marks, and what is still open.
+
+use std::cmp::Ordering;
+
+use ratatui::{
+    layout::{
+        Constraint::{Fill, Length},
+        Flex, Layout, Rect, Size,
+    },
+    text::Line,
+};
+
+use super::{
+    puzzle::{GUESSES, Puzzle},
+    screen::Trace,
+};
+use crate::{
+    games::infinity::{
+        arcs::{Arcs, ShapeArcs},
+        rules::{LENGTH, shape},
+        view::{Letter, Room},
+    },
+    term::Ink,
+    ui::{Frame, Tap, centered, prose},
+};
+
+pub fn render(trace: &Trace, frame: &mut Frame, area: Rect) {
+    let room = Room::of(area);
+    let tile = match room {
+        Room::Phone => Size::new(6, if area.height >= 26 { 2 } else { 1 }),
+        Room::Normal => Size::new(5, 3),
+        Room::Large => Size::new(9, 5),
+        Room::Huge => Size::new(14, 7),
+    };
+    let grid = Size::new((tile.width + 1) * LENGTH as u16 - 1, tile.height * GUESSES as u16 + 1);
+    let (pictures, guesses, message);
+    if room == Room::Phone {
+        let rows = Layout::vertical([Fill(1), Length(grid.height), Length(2)]);
+        [pictures, guesses, message] = rows.areas(centered(area, 60, grid.height + 14));
+    } else {
+        let stage = centered(
+            area,
+            (grid.width * 5 / 2 + 4).min(area.width - 6 * room.gap()),
+            grid.height + 3 + room.gap(),
+        );
+        let body;
+        [body, message] = Layout::vertical([Fill(1), Length(2)]).spacing(room.gap()).areas(stage);
+        [guesses, pictures] =
+            Layout::horizontal([Length(grid.width), Fill(1)]).spacing(3 + 3 * room.gap()).areas(body);
+    }
+    render_guesses(trace, frame, guesses.centered_horizontally(Length(grid.width)), tile);
+    if trace.is_finished() {
+        render_answer(trace.puzzle(), frame, pictures);
+    } else {
+        let halves = if room == Room::Phone {
+            Layout::horizontal([Fill(1); 2]).spacing(2)
+        } else {
+            Layout::vertical([Fill(1); 2])
+        };
+        render_shapes(trace, frame, halves.areas(pictures));
+    }
+    let (text, ink) = trace.message();
+    frame.render_widget(prose(text).centered().style(ink), message);
+}
+
+/// A row of tiles for each guess, and under them the letters still open for each place.
+fn render_guesses(trace: &Trace, frame: &mut Frame, area: Rect, tile: Size) {
+    let puzzle = trace.puzzle();
+    let [grid, ranges] = Layout::vertical([tile.height * GUESSES as u16, 1]).areas(area);
+    let columns = Layout::horizontal([tile.width; LENGTH]).spacing(1);
+    let rows = Layout::vertical([tile.height; GUESSES]).flex(Flex::Start).split(grid);
+    for (row, line) in rows.iter().enumerate() {
+        let guess = puzzle.guesses().get(row);
+        frame.on_tap(*line, Tap::Row(row));
+        let is_current = row == puzzle.guesses().len() && !trace.is_finished();
+        for (place, cell) in columns.split(*line).iter().enumerate() {
+            let number = (place + 1).to_string();
+            let (letter, (marks, ink)) = match guess {
+                Some(guess) => (&guess.as_str()[place..=place], marked(puzzle.marks(*guess)[place])),
+                None if is_current => match trace.typed.get(place..=place) {
+                    Some(letter) => (letter, (["", ""], Ink::tile(0))),
+                    None if tile.height < 6 => (&number[..], (["", ""], Ink::PANEL)),
+                    None => ("", (["", ""], Ink::PANEL)),
+                },
+                None => (if tile.height == 1 { "·" } else { "" }, (["", ""], Ink::PANEL)),
+            };
+            frame.render_cached(Letter { letter, marks, ink, look: frame.look }, *cell);
+        }
+    }
+    for (place, cell) in columns.split(ranges).iter().enumerate().filter(|_| !trace.is_finished()) {
+        let is_ruled_out =
+            trace.typed.chars().nth(place).is_some_and(|letter| !puzzle.range(place).contains(&letter));
+        let range = puzzle.range_text(place);
+        let line = if is_ruled_out {
+            Line::styled(format!("{range}!"), Ink::BAD.bold())
+        } else {
+            Line::styled(range, Ink::ACCENT.bold())
+        };
+        frame.render_widget(line.centered(), *cell);
+    }
+}
+
+/// The arrow points along the alphabet to the hidden letter, so that no mark needs its colour.
+fn marked(mark: Ordering) -> ([&'static str; 2], Ink) {
+    match mark {
+        Ordering::Less => (["←", " "], Ink::tile(5)),
+        Ordering::Greater => ([" ", "→"], Ink::tile(1)),
+        Ordering::Equal => (["=", "="], Ink::tile(3)),
+    }
+}
+
+fn render_shapes(trace: &Trace, frame: &mut Frame, [hidden, yours]: [Rect; 2]) {
+    let (answer, word, unicode) = (trace.puzzle().answer, trace.word_in_view(), frame.look.unicode);
+    let is_alike = shape(word.as_bytes()) == shape(&answer.0);
+    let title = match word {
+        "" => "Your guess".into(),
+        _ if is_alike => format!("{word}: same arcs"),
+        _ => word.to_owned(),
+    };
+    let ink = if is_alike { Ink::GOOD } else { Ink::COOL };
+    for (area, title, arcs) in [
+        (
+            hidden,
+            "The hidden word".into(),
+            ShapeArcs { word: answer.as_str(), is_hidden: true, ink: Ink::ACCENT, unicode },
+        ),
+        (yours, title, ShapeArcs { word, is_hidden: false, ink, unicode }),
+    ] {
+        let picture = render_title(frame, area, title, arcs.ink);
+        frame.render_cached(arcs, picture);
+    }
+}
+
+fn render_answer(puzzle: &Puzzle, frame: &mut Frame, area: Rect) {
+    let word = puzzle.answer.as_str();
+    let area = area.centered_vertically(Length(area.width / 3));
+    let picture = render_title(
+        frame,
+        area,
+        format!("The word was {word}"),
+        if puzzle.is_won() { Ink::GOOD } else { Ink::ACCENT },
+    );
+    frame.render_cached(Arcs { word, unicode: frame.look.unicode, judged: false, revealed: None }, picture);
+}
+
+/// Returns the rest of the area.
+fn render_title(frame: &mut Frame, area: Rect, title: String, ink: Ink) -> Rect {
+    let [heading, rest] = Layout::vertical([Length(1), Fill(1)]).areas(area);
+    frame.render_widget(Line::styled(title, ink.bold()).centered(), heading);
+    rest
+}

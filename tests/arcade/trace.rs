@@ -1,0 +1,69 @@
+//! Trace over SSH and locally, as a bot and a screen reader meet it.
+
+use serde_json::{Value, json};
+
+use crate::*;
+
+fn lines(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).expect(line)).collect()
+}
+
+/// Loses as a guest, to learn the word.
+async fn word_of(server: &Server, command: &str) -> String {
+    let lost = Client::guest(server.port).await.pipe(command, "aalii\n".repeat(9).as_bytes()).await;
+    let lines = lines(&lost.out);
+    assert_eq!((lines.len(), &lines[6]["over"], &lines[6]["won"]), (7, &json!(true), &json!(false)));
+    assert!(lines[..6].iter().all(|line| line.get("answer").is_none()));
+    lines[6]["answer"].as_str().unwrap().into()
+}
+
+#[tokio::test]
+async fn a_seeded_game_answers_each_line_alike_locally_and_over_ssh() {
+    let server = Server::start(&[]);
+    let word = word_of(&server, "trace --seed 7 --json").await;
+    let input = format!("\u{feff}Crane \r\nqqqqq\n\n\x1b[2J{}\n{word}", "x".repeat(9000));
+    let ran = Client::guest(server.port).await.pipe("trace --seed 7 --json", input.as_bytes()).await;
+
+    let letters = std::collections::BTreeSet::from_iter(word.chars());
+    let shape: Vec<_> = word.chars().map(|letter| letters.range(..letter).count()).collect();
+    let sign = |(hidden, guessed): (char, char)| ["<", "=", ">"][(hidden.cmp(&guessed) as i8 + 1) as usize];
+    let marks: String = word.chars().zip("CRANE".chars()).map(sign).collect();
+    let no_word = json!({ "error": "A guess is five letters from A to Z.", "left": 5 });
+    let expected = [
+        json!({ "shape": shape, "left": 6 }),
+        json!({ "guess": "CRANE", "marks": marks, "left": 5, "won": false, "over": false }),
+        json!({ "error": "QQQQQ is not in our dictionary.", "left": 5 }),
+        no_word.clone(),
+        no_word,
+        json!({ "guess": word, "marks": "=====", "left": 4, "won": true, "over": true, "answer": word }),
+    ];
+    assert_eq!((lines(&ran.out), ran.status), (expected.to_vec(), Some(0)));
+    let local = server.operate(&["trace", "--seed", "7", "--json"]);
+    assert_eq!(lines(&String::from_utf8(local.stdout).unwrap()), expected[..1]);
+    assert_eq!(Client::guest(server.port).await.run("trace --seed soon").await.status, Some(2));
+}
+
+#[tokio::test]
+async fn the_daily_is_one_saved_try_and_bots_have_their_own_board() {
+    let server = Server::start(&[]);
+    let word = word_of(&server, "trace --json").await;
+    let (person, bot) = (new_key(), Client::with_key(server.port, &new_key()).await);
+    bot.pipe("trace --json", b"aalii\n").await;
+    let resumed = lines(&bot.pipe("trace --json", format!("{word}\n").as_bytes()).await.out);
+    assert_eq!((&resumed[0]["left"], &resumed[0]["guesses"][0]["guess"]), (&json!(5), &json!("AALII")));
+    assert_eq!(bot.pipe("trace --json", b"crane\n").await.json()["answer"], word);
+
+    let plain = Client::with_key(server.port, &person).await.pipe("trace", b"aalii\naalii\n").await;
+    assert!(plain.out.contains("AALII: ") && plain.out.ends_with("Guesses left: 4.\n"), "{plain:?}");
+    let mut terminal = Client::new(server.port, "trace", Some(&person)).await.unwrap().terminal("").await;
+    terminal.see("The hidden word").await.press(format!("{word}\r"), "Rank 1 of 1").await;
+    assert_eq!(terminal.send("q").await.exit().await, Some(0));
+    assert!(terminal.text().contains("found in 3 of 6") && terminal.text().contains("trace@127.0.0.1"));
+
+    let scores = bot.run("scores --json").await.json();
+    let top = |id: &str| {
+        let board = scores["boards"].as_array().unwrap().iter().find(|board| board["board"] == id).unwrap();
+        board["top"].as_array().unwrap().iter().map(|row| row["score"].as_u64().unwrap()).collect::<Vec<_>>()
+    };
+    assert_eq!((top("trace"), top("trace-bots")), (vec![4], vec![5, 0]));
+}
