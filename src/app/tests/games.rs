@@ -209,6 +209,10 @@ fn one_escape_does_not_spend_the_daily_sprint() {
     let mut rig = Rig::new("infinity --daily");
     assert!(rig.keys("\r\x1b").shows("Esc again").keys("x").keys("\x1b").finished().is_empty());
     assert_eq!(rig.keys("\x1b").finished().len(), 1);
+    rig.shows("Rank 1 of 1")
+        .keys("r")
+        .shows("Infinity Words: Sprint")
+        .shows("A miss costs 5 seconds and 20 points");
 }
 
 #[test]

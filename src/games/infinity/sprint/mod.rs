@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 use ratatui::layout::Rect;
 
 pub use self::round::Round;
-use super::{help::Help, rules::Word};
+use super::{SPRINT, help::Help, rules::Word};
 use crate::{
     games::{Attempt, Ending, Save},
     term::Key,
-    ui::{Context, Event, Frame, Hint, Screen, World},
+    ui::{Context, Effect, Event, Frame, Hint, Screen, World},
 };
 
 const ROUND: Duration = Duration::from_secs(60);
@@ -123,6 +123,10 @@ impl Sprint {
                 self.attempt.restart(cx);
                 self.phase = Phase::Ready;
             }
+            Key::Char('r') => {
+                cx.emit(Effect::Back);
+                cx.emit(Effect::Open(SPRINT.opening()));
+            }
             _ if Ending::key(key, &self.attempt, cx) => {}
             _ => cx.usual(key),
         }
@@ -175,8 +179,11 @@ impl Screen for Sprint {
             Phase::Review(_) => {
                 let browse =
                     (self.round().misses().len() > 1).then_some(Hint::new("←→", "misses", Key::Right));
-                let again = (!self.is_daily()).then_some(Hint::new("Enter", "again", Key::Enter));
-                let ending = again.into_iter().chain(browse).chain(Ending::hints(&self.attempt));
+                let again = match self.is_daily() {
+                    true => Hint::new("R", "ordinary round", Key::Char('r')),
+                    false => Hint::new("Enter", "again", Key::Enter),
+                };
+                let ending = browse.into_iter().chain(Ending::hints(&self.attempt)).chain([again]);
                 ending.chain([Hint::BACK, Hint::quit(world)]).collect()
             }
         }

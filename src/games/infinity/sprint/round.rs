@@ -21,6 +21,7 @@ const V1: &str = "v1";
 const POINTS: u64 = 10;
 const TOP_MULTIPLIER: u64 = 10;
 pub const MISS_COST: u64 = 20;
+const PICTURE_WIDTH: usize = 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Round {
@@ -139,6 +140,19 @@ impl Seeded for Round {
         self.right() as u64
     }
 
+    /// An `o` for each right answer and an `x` for each miss, which tells nothing of the words.
+    fn picture(&self) -> Vec<String> {
+        let misses = self.misses();
+        let marks: Vec<_> = self.deck[..self.answered()]
+            .iter()
+            .map(|word| if misses.contains(word) { 'x' } else { 'o' })
+            .collect();
+        marks
+            .chunks(PICTURE_WIDTH)
+            .map(|row| format!("{:.<PICTURE_WIDTH$}", String::from_iter(row)))
+            .collect()
+    }
+
     fn summary(&self) -> String {
         format!("{}, {} of {} right", counted(self.score, "point"), self.right(), self.answered())
     }
@@ -196,6 +210,7 @@ mod tests {
         });
         assert_eq!(scores, [10, 30, 60, 40, 50]);
         assert_eq!((round.right(), round.misses()), (4, vec![round.deck[3]]));
+        assert_eq!(round.picture(), ["oooxo..............."]);
     }
 
     proptest! {
