@@ -28,17 +28,23 @@ pub struct Report {
 
 impl Store {
     pub async fn write(&self, batch: &Batch) -> Result<Report> {
-        let mut transaction =
-            if batch.finished.is_empty() { self.pool.begin().await? } else { self.take_turn().await? };
-        let report = Report {
-            names: players::insert(&mut transaction, &batch.new_players).await?,
-            twins: players::insert_keys(&mut transaction, &batch.new_players).await?,
-            stale_writers: saves::write(&mut transaction, &batch.saves).await?,
-        };
-        for (player, game) in &batch.finished {
-            scores::record(&mut transaction, *player, game).await?;
-        }
-        transaction.commit().await?;
-        Ok(report)
+        self.pool
+            .write(async |db| {
+                let report = Report {
+                    names: players::insert(db, &batch.new_players).await?,
+                    twins: players::insert_keys(db, &batch.new_players).await?,
+                    stale_writers: saves::write(db, &batch.saves).await?,
+                };
+                if !batch.finished.is_empty() {
+                    sqlx::query("UPDATE meta SET value = value WHERE name = 'turn'")
+                        .execute(&mut *db)
+                        .await?;
+                }
+                for (player, game) in &batch.finished {
+                    scores::record(db, *player, game).await?;
+                }
+                Ok(report)
+            })
+            .await
     }
 }

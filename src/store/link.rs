@@ -13,29 +13,31 @@ type Merge = fn(slot: &str, kept: &str, other: &str) -> Merged;
 impl Store {
     /// Moves all that `from` has to `into`, and deletes `from`, who need not be stored: `keys` are theirs.
     pub async fn link(&self, from: PlayerId, keys: &[PublicKey], into: PlayerId, merge: Merge) -> Result<()> {
-        let mut turn = self.take_turn().await?;
-        for statement in [
-            "UPDATE player_keys SET player_id = $1 WHERE player_id = $2",
-            "UPDATE results SET player_id = $1 WHERE player_id = $2",
-        ] {
-            sqlx::query(statement).bind(into.0).bind(from.0).execute(&mut *turn).await?;
-        }
-        let keys: Vec<_> = keys.iter().map(|key| (into, key)).collect();
-        players::add_keys(&mut turn, &keys).await?;
-        let count = sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM player_keys WHERE player_id = $1")
-            .bind(into.0);
-        if count.fetch_one(&mut *turn).await? > MAX_KEYS {
-            return Err(Error::Refused(model::Error::TooManyKeys));
-        }
+        self.in_turn(async |db| {
+            for statement in [
+                "UPDATE player_keys SET player_id = $1 WHERE player_id = $2",
+                "UPDATE results SET player_id = $1 WHERE player_id = $2",
+            ] {
+                sqlx::query(statement).bind(into.0).bind(from.0).execute(&mut *db).await?;
+            }
+            let keys: Vec<_> = keys.iter().map(|key| (into, key)).collect();
+            players::add_keys(db, &keys).await?;
+            let count = sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM player_keys WHERE player_id = $1")
+                .bind(into.0);
+            if count.fetch_one(&mut *db).await? > MAX_KEYS {
+                return Err(Error::Refused(model::Error::TooManyKeys));
+            }
 
-        let (theirs, ours) = (saves::read(&mut turn, from).await?, saves::read(&mut turn, into).await?);
-        if !saves::write(&mut turn, &joined_saves(theirs, ours, into, merge)?).await?.is_empty() {
-            return Err(Error::Refused(model::Error::Unavailable));
-        }
-        players::delete(&mut turn, from).await?;
-        scores::rank_afresh(&mut turn, into).await?;
-        notices::post(&mut turn, from, 0, "").await?;
-        notices::commit_change(turn, into).await
+            let (theirs, ours) = (saves::read(db, from).await?, saves::read(db, into).await?);
+            if !saves::write(db, &joined_saves(theirs, ours, into, merge)?).await?.is_empty() {
+                return Err(Error::Refused(model::Error::Unavailable));
+            }
+            players::delete(db, from).await?;
+            scores::rank_afresh(db, into).await?;
+            notices::post(db, from, 0, "").await?;
+            notices::changed(db, into).await
+        })
+        .await
     }
 }
 

@@ -1,53 +1,86 @@
 //! Players, saves and scores in SQLite or PostgreSQL. The only user of sqlx; knows no screen or game.
 //!
-//! Both engines run the same SQL. Every transaction begins with a write, so that SQLite waits for
-//! its lock at the start and never fails halfway.
+//! Both engines run the same SQL, but for what is in `engine`.
 
 mod batch;
+mod engine;
 mod link;
 mod notices;
 mod open;
 mod players;
+mod pool;
 mod rows;
 mod saves;
 mod scores;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
 pub use batch::{Batch, Report};
 pub use notices::Notice;
 pub use open::Location;
 pub use players::PlayerRow;
+#[cfg(test)]
+pub use pool::Fault;
 pub use saves::{PAGE, SaveWrite, StoredSave};
-use sqlx::{Any, AnyPool, Transaction};
 
-use crate::model::DailySecret;
+use self::pool::Pool;
+use crate::model::{self, DailySecret};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
+    /// The arcade's own rules do not allow it.
     #[error(transparent)]
-    Database(#[from] sqlx::Error),
+    Refused(#[from] model::Error),
+    /// The database is there, but would not take these rows. Others may fare better.
     #[error(transparent)]
-    Refused(crate::model::Error),
+    Rejected(sqlx::Error),
+    #[error("{0}")]
+    Unavailable(String),
+    /// The commit was sent, and no answer came.
+    #[error("{0}, and the change may or may not have been made")]
+    Unconfirmed(String),
+}
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        let code = error.as_database_error().and_then(|error| error.code()).unwrap_or_default();
+        let is_about_rows = match code.parse::<u32>() {
+            // SQLite's codes are short numbers, and 19 is a constraint.
+            Ok(number) if code.len() < 5 => number & 0xff == 19,
+            // Bad data, a constraint, a deadlock, a lock, a slow statement or a trigger.
+            _ => ["22", "23", "40", "55P03", "57014", "P0"].iter().any(|class| code.starts_with(class)),
+        };
+        if is_about_rows { Self::Rejected(error) } else { Self::Unavailable(error.to_string()) }
+    }
 }
 
 pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Clone)]
 pub struct Store {
-    pool: AnyPool,
+    pool: Arc<Pool>,
     pub daily: DailySecret,
 }
 
 impl Store {
     /// A transaction that runs alone among those that change the boards or post notices.
-    async fn take_turn(&self) -> Result<Transaction<'static, Any>> {
-        let mut transaction = self.pool.begin().await?;
-        sqlx::query("UPDATE meta SET value = value WHERE name = 'turn'").execute(&mut *transaction).await?;
-        Ok(transaction)
+    async fn in_turn<T>(&self, work: impl AsyncFnOnce(&mut sqlx::AnyConnection) -> Result<T>) -> Result<T> {
+        self.pool
+            .write(async |db| {
+                sqlx::query("UPDATE meta SET value = value WHERE name = 'turn'").execute(&mut *db).await?;
+                work(db).await
+            })
+            .await
     }
 
     pub async fn close(&self) {
         self.pool.close().await;
+    }
+
+    #[cfg(test)]
+    pub fn set_fault(&self, fault: Option<Fault>) {
+        *self.pool.fault.lock() = fault;
     }
 }

@@ -1,6 +1,6 @@
 //! How replicas and `admin` tell running servers of a change: a short table that each one polls.
 
-use sqlx::{Any, AnyConnection, Transaction};
+use sqlx::AnyConnection;
 
 use super::{Result, Store};
 use crate::model::PlayerId;
@@ -19,33 +19,41 @@ pub enum Notice {
 
 impl Store {
     pub async fn latest_notice(&self) -> Result<i64> {
-        Ok(sqlx::query_scalar("SELECT value FROM meta WHERE name = 'turn'").fetch_one(&self.pool).await?)
+        self.pool
+            .read(async |db| {
+                Ok(sqlx::query_scalar("SELECT value FROM meta WHERE name = 'turn'")
+                    .fetch_one(&mut *db)
+                    .await?)
+            })
+            .await
     }
 
     /// The notices for `holder` since `seen`, which is moved on.
     pub async fn notices(&self, holder: i64, seen: &mut i64) -> Result<Vec<Notice>> {
-        let query =
-            sqlx::query_as("SELECT turn, player_id, holder, slot FROM notices WHERE turn > $1 ORDER BY turn");
-        let rows: Vec<(i64, i64, i64, String)> = query.bind(*seen).fetch_all(&self.pool).await?;
-        let missed = rows.first().is_some_and(|first| first.0 > *seen + 1).then_some(Notice::Missed);
-        *seen = rows.last().map_or(*seen, |last| last.0);
-        let notices = rows.into_iter().filter_map(|(_, player, to, slot)| match to {
-            0 => Some(Notice::Changed(PlayerId(player))),
-            _ => (to == holder).then_some(Notice::LetGo(PlayerId(player), slot)),
-        });
-        Ok(notices.chain(missed).collect())
+        self.pool
+            .read(async |db| {
+                let query = sqlx::query_as(
+                    "SELECT turn, player_id, holder, slot FROM notices WHERE turn > $1 ORDER BY turn",
+                );
+                let rows: Vec<(i64, i64, i64, String)> = query.bind(*seen).fetch_all(&mut *db).await?;
+                let missed = rows.first().is_some_and(|first| first.0 > *seen + 1).then_some(Notice::Missed);
+                *seen = rows.last().map_or(*seen, |last| last.0);
+                let notices = rows.into_iter().filter_map(|(_, player, to, slot)| match to {
+                    0 => Some(Notice::Changed(PlayerId(player))),
+                    _ => (to == holder).then_some(Notice::LetGo(PlayerId(player), slot)),
+                });
+                Ok(notices.chain(missed).collect())
+            })
+            .await
     }
 
     pub async fn ask_to_let_go(&self, holder: i64, player: PlayerId, slot: &str) -> Result<()> {
-        let mut transaction = self.pool.begin().await?;
-        post(&mut transaction, player, holder, slot).await?;
-        Ok(transaction.commit().await?)
+        self.pool.write(async |db| post(db, player, holder, slot).await).await
     }
 }
 
-pub async fn commit_change(mut turn: Transaction<'_, Any>, player: PlayerId) -> Result<()> {
-    post(&mut turn, player, 0, "").await?;
-    Ok(turn.commit().await?)
+pub async fn changed(db: &mut AnyConnection, player: PlayerId) -> Result<()> {
+    post(db, player, 0, "").await
 }
 
 /// The counter's row lock is held until commit, so notices appear in the order of their numbers.

@@ -5,25 +5,24 @@ use std::{
     os::unix::fs::OpenOptionsExt,
     path::{Path, PathBuf},
     str::FromStr,
+    sync::Arc,
     time::Duration,
 };
 
 use anyhow::{Context, anyhow, bail, ensure};
 use sqlx::{
-    AnyConnection, AnyPool, ConnectOptions, Connection, SqlSafeStr,
-    any::{AnyConnectOptions, AnyPoolOptions},
+    AnyConnection, ConnectOptions, Connection, SqlSafeStr,
+    any::AnyConnectOptions,
     migrate::{Migration, MigrationType, Migrator},
 };
 use url::Url;
 
-use super::Store;
+use super::{Store, pool::Pool};
 use crate::{model::DailySecret, paths};
 
 /// In order. A released migration is never edited.
 const MIGRATIONS: [(&str, &str); 1] =
     [("players, saves and scores", include_str!("migrations/0001_players_saves_scores.sql"))];
-const CONNECTIONS: u32 = 4;
-const ACQUIRE_WAIT: Duration = Duration::from_secs(2);
 const CONNECT_WAIT: Duration = Duration::from_secs(5);
 
 #[derive(Clone, PartialEq, Eq)]
@@ -127,15 +126,18 @@ impl Store {
         }
         let daily = prepare(&mut connection, is_sqlite).await.map_err(failed)?;
         connection.close().await?;
-        Ok(Self { pool: pool(options, is_sqlite), daily })
+        let file = if let Location::Sqlite(path) = location { Some(path.clone()) } else { None };
+        Ok(Self { pool: Arc::new(Pool::new(options, file)?), daily })
     }
 
     /// Writes a consistent copy of a SQLite database, which may be in use.
     pub async fn back_up(&self, to: &Path) -> anyhow::Result<()> {
         ensure!(!to.exists(), "{} exists already; name a new file", to.display());
+        // A connection of its own, since a copy may take longer than any deadline.
+        let mut db = self.pool.connect().await?;
         create_private(to).map_err(|cause| paths::unwritable(to, &cause))?;
         let copied =
-            sqlx::query("VACUUM INTO $1").bind(to.to_string_lossy().into_owned()).execute(&self.pool).await;
+            sqlx::query("VACUUM INTO $1").bind(to.to_string_lossy().into_owned()).execute(&mut db).await;
         if copied.is_err() {
             fs::remove_file(to)?;
         }
@@ -171,17 +173,4 @@ async fn prepare(connection: &mut AnyConnection, is_sqlite: bool) -> anyhow::Res
         *half = read().fetch_one(&mut *connection).await?;
     }
     Ok(DailySecret(secret))
-}
-
-fn pool(options: AnyConnectOptions, is_sqlite: bool) -> AnyPool {
-    // A wait for a lock must end soon enough for players to be told that saving is late.
-    let lock_wait = if is_sqlite { "PRAGMA busy_timeout = 1500" } else { "SET lock_timeout = 1500" };
-    AnyPoolOptions::new()
-        .max_connections(CONNECTIONS)
-        .acquire_timeout(ACQUIRE_WAIT)
-        .test_before_acquire(!is_sqlite)
-        .after_connect(move |connection, _| {
-            Box::pin(async move { sqlx::query(lock_wait).execute(connection).await.map(drop) })
-        })
-        .connect_lazy_with(options)
 }

@@ -52,93 +52,120 @@ fn gather(rows: &[Joined]) -> impl Iterator<Item = PlayerRow> {
 
 impl Store {
     pub async fn player(&self, id: PlayerId) -> Result<Option<PlayerRow>> {
-        Ok(gather(&select_players!("p.id = $1").bind(id.0).fetch_all(&self.pool).await?).next())
+        self.pool
+            .read(async |db| {
+                Ok(gather(&select_players!("p.id = $1").bind(id.0).fetch_all(&mut *db).await?).next())
+            })
+            .await
     }
 
     pub async fn player_with(&self, credential: &Credential) -> Result<Option<PlayerRow>> {
-        let query = match credential {
-            Credential::Fingerprint(key) => {
-                select_players!("p.id = (SELECT player_id FROM player_keys WHERE fingerprint = $1)").bind(key)
-            }
-            Credential::PassHash(hash) => select_players!("p.pass_hash = $1").bind(hash),
-        };
-        Ok(gather(&query.fetch_all(&self.pool).await?).next())
+        self.pool
+            .read(async |db| {
+                let query = match credential {
+                    Credential::Fingerprint(key) => {
+                        select_players!("p.id = (SELECT player_id FROM player_keys WHERE fingerprint = $1)")
+                            .bind(key)
+                    }
+                    Credential::PassHash(hash) => select_players!("p.pass_hash = $1").bind(hash),
+                };
+                Ok(gather(&query.fetch_all(&mut *db).await?).next())
+            })
+            .await
     }
 
     pub async fn player_named(&self, name: &str) -> Result<Option<PlayerRow>> {
-        Ok(gather(
-            &select_players!("p.name_key = $1")
-                .bind(name.trim().to_lowercase())
-                .fetch_all(&self.pool)
-                .await?,
-        )
-        .next())
+        self.pool
+            .read(async |db| {
+                Ok(gather(
+                    &select_players!("p.name_key = $1")
+                        .bind(name.trim().to_lowercase())
+                        .fetch_all(&mut *db)
+                        .await?,
+                )
+                .next())
+            })
+            .await
     }
 
     /// The next few hundred players by name, after the one named.
     pub async fn players_after(&self, name: &str) -> Result<Vec<PlayerRow>> {
-        let query = select_players!(
-            "p.id IN (SELECT id FROM players WHERE name_key > $1 ORDER BY name_key LIMIT 500)"
-        );
-        Ok(gather(&query.bind(name.to_lowercase()).fetch_all(&self.pool).await?).collect())
+        self.pool
+            .read(async |db| {
+                let query = select_players!(
+                    "p.id IN (SELECT id FROM players WHERE name_key > $1 ORDER BY name_key LIMIT 500)"
+                );
+                Ok(gather(&query.bind(name.to_lowercase()).fetch_all(&mut *db).await?).collect())
+            })
+            .await
     }
 
     pub async fn rename(&self, id: PlayerId, name: &Name) -> Result<()> {
-        let mut turn = self.take_turn().await?;
-        let query = sqlx::query("UPDATE players SET name = $1, name_key = $2 WHERE id = $3");
-        match query
-            .bind(name.to_string())
-            .bind(name.to_string().to_lowercase())
-            .bind(id.0)
-            .execute(&mut *turn)
-            .await
-        {
-            Err(sqlx::Error::Database(error)) if error.is_unique_violation() => {
-                Err(Error::Refused(model::Error::NameTaken))
+        self.in_turn(async |db| {
+            let query = sqlx::query("UPDATE players SET name = $1, name_key = $2 WHERE id = $3");
+            match query
+                .bind(name.to_string())
+                .bind(name.to_string().to_lowercase())
+                .bind(id.0)
+                .execute(&mut *db)
+                .await
+            {
+                Err(sqlx::Error::Database(error)) if error.is_unique_violation() => {
+                    Err(Error::Refused(model::Error::NameTaken))
+                }
+                Err(error) => Err(error.into()),
+                Ok(_) => notices::changed(db, id).await,
             }
-            Err(error) => Err(error.into()),
-            Ok(_) => notices::commit_change(turn, id).await,
-        }
+        })
+        .await
     }
 
     pub async fn set_pass(&self, id: PlayerId, hash: &str) -> Result<()> {
-        let mut turn = self.take_turn().await?;
-        sqlx::query("UPDATE players SET pass_hash = $1 WHERE id = $2")
-            .bind(hash)
-            .bind(id.0)
-            .execute(&mut *turn)
-            .await?;
-        notices::commit_change(turn, id).await
+        self.in_turn(async |db| {
+            sqlx::query("UPDATE players SET pass_hash = $1 WHERE id = $2")
+                .bind(hash)
+                .bind(id.0)
+                .execute(&mut *db)
+                .await?;
+            notices::changed(db, id).await
+        })
+        .await
     }
 
     /// Refuses to take away a player's last way in.
     pub async fn unlink(&self, id: PlayerId, fingerprint: &str) -> Result<()> {
-        let mut turn = self.take_turn().await?;
-        let query = sqlx::query("DELETE FROM player_keys WHERE player_id = $1 AND fingerprint = $2");
-        query.bind(id.0).bind(fingerprint).execute(&mut *turn).await?;
-        let rows = select_players!("p.id = $1").bind(id.0).fetch_all(&mut *turn).await?;
-        if gather(&rows).all(|player| player.credentials().next().is_none()) {
-            return Err(Error::Refused(model::Error::OnlyWayIn));
-        }
-        notices::commit_change(turn, id).await
+        self.in_turn(async |db| {
+            let query = sqlx::query("DELETE FROM player_keys WHERE player_id = $1 AND fingerprint = $2");
+            query.bind(id.0).bind(fingerprint).execute(&mut *db).await?;
+            let rows = select_players!("p.id = $1").bind(id.0).fetch_all(&mut *db).await?;
+            if gather(&rows).all(|player| player.credentials().next().is_none()) {
+                return Err(Error::Refused(model::Error::OnlyWayIn));
+            }
+            notices::changed(db, id).await
+        })
+        .await
     }
 
     /// A banned player's scores leave the boards, and come back if the ban is lifted.
     pub async fn set_banned(&self, id: PlayerId, banned: bool) -> Result<()> {
-        let mut turn = self.take_turn().await?;
-        sqlx::query("UPDATE players SET banned = $1 WHERE id = $2")
-            .bind(i64::from(banned))
-            .bind(id.0)
-            .execute(&mut *turn)
-            .await?;
-        scores::rank_afresh(&mut turn, id).await?;
-        notices::commit_change(turn, id).await
+        self.in_turn(async |db| {
+            sqlx::query("UPDATE players SET banned = $1 WHERE id = $2")
+                .bind(i64::from(banned))
+                .bind(id.0)
+                .execute(&mut *db)
+                .await?;
+            scores::rank_afresh(db, id).await?;
+            notices::changed(db, id).await
+        })
+        .await
     }
 
     pub async fn delete(&self, id: PlayerId) -> Result<()> {
-        let mut turn = self.take_turn().await?;
-        delete(&mut turn, id).await?;
-        notices::commit_change(turn, id).await
+        self.in_turn(async |db| {
+            delete(db, id).await?;
+            notices::changed(db, id).await
+        })
+        .await
     }
 }
 

@@ -2,6 +2,8 @@
 
 use sqlx::{AnyConnection, AssertSqlSafe};
 
+use super::engine::Engine;
+
 const ROWS_PER_STATEMENT: usize = 128;
 
 pub enum Value<'a> {
@@ -21,7 +23,7 @@ pub async fn write_many<'a, T: Sync, const COLUMNS: usize>(
 ) -> sqlx::Result<Vec<&'a T>> {
     let (mut doubtful, mut rest) = (Vec::new(), items);
     // SQLite takes `$1` too, but looks each one up in a list, which is slow in a long statement.
-    let is_numbered = connection.backend_name() != "SQLite";
+    let is_numbered = Engine::of(connection) == Engine::Postgres;
     while !rest.is_empty() {
         // Only powers of two, so that few statements need preparing.
         let (chunk, later) = rest.split_at(ROWS_PER_STATEMENT.min(1 << rest.len().ilog2()));

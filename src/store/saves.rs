@@ -51,7 +51,7 @@ impl SaveWrite {
 
 impl Store {
     pub async fn saves(&self, player: PlayerId) -> Result<BTreeMap<String, StoredSave>> {
-        read(&mut *self.pool.acquire().await?, player).await
+        self.pool.read(async |db| read(db, player).await).await
     }
 }
 

@@ -38,6 +38,7 @@ on_both_engines![
     linking_keeps_both_sides,
     notices_reach_whom_they_name,
     a_newer_database_is_refused_untouched,
+    a_failure_says_whether_the_change_may_have_been_made,
 ];
 
 const MONDAY: Day = Day(20_815);
@@ -133,7 +134,7 @@ async fn saves_grow_shrink_and_survive_a_repeat(store: Store, _: &Location) {
     assert_eq!(texts(&store, 70).await, ["game=short"]);
 
     sqlx::query("DELETE FROM save_pages WHERE player_id = 1 AND page = 0")
-        .execute(&store.pool)
+        .execute(&mut store.pool.connect().await.unwrap())
         .await
         .unwrap();
     assert_eq!(texts(&store, 1).await, ["game=damaged"]);
@@ -217,7 +218,7 @@ async fn moderation_mends_the_boards(store: Store, _: &Location) {
         let count = sqlx::query_scalar::<_, i64>(sqlx::AssertSqlSafe(format!(
             "SELECT COUNT(*) FROM {table} WHERE player_id = 1"
         )));
-        assert_eq!(count.fetch_one(&store.pool).await.unwrap(), 0, "{table}");
+        assert_eq!(count.fetch_one(&mut store.pool.connect().await.unwrap()).await.unwrap(), 0, "{table}");
     }
 }
 
@@ -263,7 +264,7 @@ async fn notices_reach_whom_they_name(store: Store, _: &Location) {
 async fn a_newer_database_is_refused_untouched(store: Store, location: &Location) {
     assert_eq!(Store::open(location).await.unwrap().daily.0, store.daily.0);
     sqlx::raw_sql("UPDATE _sqlx_migrations SET version = 99; DELETE FROM meta")
-        .execute(&store.pool)
+        .execute(&mut store.pool.connect().await.unwrap())
         .await
         .unwrap();
     let error = Store::open(location).await.err().unwrap().to_string();
@@ -272,9 +273,22 @@ async fn a_newer_database_is_refused_untouched(store: Store, location: &Location
         "{error}"
     );
     assert_eq!(
-        sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM meta").fetch_one(&store.pool).await.unwrap(),
+        sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM meta")
+            .fetch_one(&mut store.pool.connect().await.unwrap())
+            .await
+            .unwrap(),
         0
     );
+}
+
+async fn a_failure_says_whether_the_change_may_have_been_made(store: Store, _: &Location) {
+    add_players(&store, 1).await;
+    for (fault, name, is_made) in [(Fault::Fail, "Failed", false), (Fault::LoseAnswer, "Made", true)] {
+        store.set_fault(Some(fault));
+        let error = store.rename(PlayerId(1), &name.parse().unwrap()).await.unwrap_err();
+        assert_eq!(matches!(error, Error::Unconfirmed(_)), is_made, "{error}");
+        assert_eq!(store.player_named(name).await.unwrap().is_some(), is_made);
+    }
 }
 
 #[test]

@@ -44,123 +44,154 @@ macro_rules! select_entries {
 
 impl Store {
     pub async fn scores(&self, board: &str, period: Period, player: PlayerId) -> Result<ScorePage> {
-        let (mut connection, period) = (self.pool.acquire().await?, period_key(period));
-        let entry = |rank, (name, score, feat, id): (String, i64, i64, i64)| Entry {
-            rank,
-            name,
-            score: score as u64,
-            feat: feat as u64,
-            id: GameId(id),
-        };
+        self.pool
+            .read(async |db| {
+                let period = period_key(period);
+                let entry = |rank, (name, score, feat, id): (String, i64, i64, i64)| Entry {
+                    rank,
+                    name,
+                    score: score as u64,
+                    feat: feat as u64,
+                    id: GameId(id),
+                };
 
-        let mut top: Vec<Entry> = Vec::new();
-        let query = select_entries!("ORDER BY b.score DESC, b.finished_at LIMIT $3")
-            .bind(board)
-            .bind(period)
-            .bind(TOP);
-        for (place, row) in (1..).zip(query.fetch_all(&mut *connection).await?) {
-            let tied = top.last().filter(|above| above.score == row.1 as u64);
-            top.push(entry(tied.map_or(place, |above| above.rank), row));
-        }
+                let mut top: Vec<Entry> = Vec::new();
+                let query = select_entries!("ORDER BY b.score DESC, b.finished_at LIMIT $3")
+                    .bind(board)
+                    .bind(period)
+                    .bind(TOP);
+                for (place, row) in (1..).zip(query.fetch_all(&mut *db).await?) {
+                    let tied = top.last().filter(|above| above.score == row.1 as u64);
+                    top.push(entry(tied.map_or(place, |above| above.rank), row));
+                }
 
-        let own = select_entries!("AND b.player_id = $3")
-            .bind(board)
-            .bind(period)
-            .bind(player.0)
-            .fetch_optional(&mut *connection)
-            .await?;
-        let score = own.as_ref().map_or(0, |own| own.1);
-        let (players, ahead): (i64, i64) = sqlx::query_as(
-            "SELECT CAST(COALESCE(SUM(players), 0) AS BIGINT),
+                let own = select_entries!("AND b.player_id = $3")
+                    .bind(board)
+                    .bind(period)
+                    .bind(player.0)
+                    .fetch_optional(&mut *db)
+                    .await?;
+                let score = own.as_ref().map_or(0, |own| own.1);
+                let (players, ahead): (i64, i64) = sqlx::query_as(
+                    "SELECT CAST(COALESCE(SUM(players), 0) AS BIGINT),
                 CAST(COALESCE(SUM(CASE WHEN band > $3 THEN players END), 0) AS BIGINT)
                 + (SELECT COUNT(*) FROM bests WHERE board = $1 AND period = $2 AND score > $3 AND score < $4)
              FROM tallies WHERE board = $1 AND period = $2",
-        )
-        .bind(board)
-        .bind(period)
-        .bind(score)
-        .bind(band(score).end)
-        .fetch_one(&mut *connection)
-        .await?;
-        Ok(ScorePage { top, you: own.map(|own| entry(ahead as u64 + 1, own)), players: players as u64 })
+                )
+                .bind(board)
+                .bind(period)
+                .bind(score)
+                .bind(band(score).end)
+                .fetch_one(&mut *db)
+                .await?;
+                Ok(ScorePage {
+                    top,
+                    you: own.map(|own| entry(ahead as u64 + 1, own)),
+                    players: players as u64,
+                })
+            })
+            .await
     }
 
     pub async fn bests(&self, player: PlayerId) -> Result<Vec<(String, u64)>> {
-        let query = sqlx::query_as("SELECT board, score FROM bests WHERE player_id = $1 AND period = 0")
-            .bind(player.0);
-        let rows: Vec<(String, i64)> = query.fetch_all(&self.pool).await?;
-        Ok(rows.into_iter().map(|(board, score)| (board, score as u64)).collect())
+        self.pool
+            .read(async |db| {
+                let query =
+                    sqlx::query_as("SELECT board, score FROM bests WHERE player_id = $1 AND period = 0")
+                        .bind(player.0);
+                let rows: Vec<(String, i64)> = query.fetch_all(&mut *db).await?;
+                Ok(rows.into_iter().map(|(board, score)| (board, score as u64)).collect())
+            })
+            .await
     }
 
     /// The days on which the player finished a daily, newest first.
     pub async fn daily_days(&self, player: PlayerId) -> Result<Vec<Day>> {
+        self.pool.read(async |db| {
         let query = sqlx::query_scalar(
             "SELECT DISTINCT daily FROM results WHERE player_id = $1 AND daily > 0 ORDER BY daily DESC LIMIT $2",
         );
-        let days: Vec<i64> = query.bind(player.0).bind(LONGEST_STREAK).fetch_all(&self.pool).await?;
+        let days: Vec<i64> = query.bind(player.0).bind(LONGEST_STREAK).fetch_all(&mut *db).await?;
         Ok(days.into_iter().map(|day| Day(day as u16)).collect())
+}).await
     }
 
     pub async fn statistics(&self, player: PlayerId) -> Result<Vec<Statistics>> {
-        let rows: Vec<(String, i64, i64, i64, i64)> = sqlx::query_as(
-            "SELECT board, COUNT(*), MAX(score), CAST(SUM(score) AS BIGINT), MAX(feat) FROM results
+        self.pool
+            .read(async |db| {
+                let rows: Vec<(String, i64, i64, i64, i64)> = sqlx::query_as(
+                    "SELECT board, COUNT(*), MAX(score), CAST(SUM(score) AS BIGINT), MAX(feat) FROM results
              WHERE player_id = $1 GROUP BY board ORDER BY board",
-        )
-        .bind(player.0)
-        .fetch_all(&self.pool)
-        .await?;
-        let lines = rows.into_iter().map(|(board, games, best, total, feat)| {
-            let [games, best, average, best_feat] =
-                [games, best, total / games, feat].map(|number| number as u64);
-            Statistics { board, games, best, average, best_feat }
-        });
-        Ok(lines.collect())
+                )
+                .bind(player.0)
+                .fetch_all(&mut *db)
+                .await?;
+                let lines = rows.into_iter().map(|(board, games, best, total, feat)| {
+                    let [games, best, average, best_feat] =
+                        [games, best, total / games, feat].map(|number| number as u64);
+                    Statistics { board, games, best, average, best_feat }
+                });
+                Ok(lines.collect())
+            })
+            .await
     }
 
     /// A finished game with its player's name, unless that player is banned.
     pub async fn game(&self, id: GameId) -> Result<Option<(String, Finished)>> {
+        self.pool.read(async |db| {
         let name = sqlx::query_scalar(
             "SELECT p.name FROM results r JOIN players p ON p.id = r.player_id WHERE r.id = $1 AND p.banned = 0",
         );
-        let name = name.bind(id.0).fetch_optional(&self.pool).await?;
-        Ok(name.zip(select_games!("id = $1").bind(id.0).fetch_optional(&self.pool).await?.map(finished)))
+        let name = name.bind(id.0).fetch_optional(&mut *db).await?;
+        Ok(name.zip(select_games!("id = $1").bind(id.0).fetch_optional(&mut *db).await?.map(finished)))
+}).await
     }
 
     /// The next few of a player's games, newest first, after `last`.
     pub async fn games_before(&self, player: PlayerId, last: Option<&Finished>) -> Result<Vec<Finished>> {
+        self.pool.read(async |db| {
         let (at, id) = last.map_or((i64::MAX, 0), |last| (last.at, last.outcome.id.0));
         let query = select_games!(
             "player_id = $1 AND (finished_at, id) < ($2, $3) ORDER BY finished_at DESC, id DESC LIMIT $4"
         );
-        let rows = query.bind(player.0).bind(at).bind(id).bind(GAMES_PER_READ).fetch_all(&self.pool).await?;
+        let rows = query.bind(player.0).bind(at).bind(id).bind(GAMES_PER_READ).fetch_all(&mut *db).await?;
         Ok(rows.into_iter().map(finished).collect())
+}).await
     }
 
     /// The player's latest game on a board, leaving out a daily that is not yet over.
     pub async fn last_game(&self, player: PlayerId, board: &str, today: Day) -> Result<Option<Finished>> {
-        let query =
-            select_games!("player_id = $1 AND board = $2 AND daily < $3 ORDER BY finished_at DESC LIMIT 1");
-        Ok(query
-            .bind(player.0)
-            .bind(board)
-            .bind(i64::from(today.0))
-            .fetch_optional(&self.pool)
-            .await?
-            .map(finished))
+        self.pool
+            .read(async |db| {
+                let query = select_games!(
+                    "player_id = $1 AND board = $2 AND daily < $3 ORDER BY finished_at DESC LIMIT 1"
+                );
+                Ok(query
+                    .bind(player.0)
+                    .bind(board)
+                    .bind(i64::from(today.0))
+                    .fetch_optional(&mut *db)
+                    .await?
+                    .map(finished))
+            })
+            .await
     }
 
     /// The player's next best game takes its place.
     pub async fn remove_game(&self, id: GameId) -> Result<()> {
-        let mut turn = self.take_turn().await?;
-        let owner = sqlx::query_scalar("DELETE FROM results WHERE id = $1 RETURNING player_id").bind(id.0);
-        let owner = PlayerId(
-            owner
-                .fetch_all(&mut *turn)
-                .await?
-                .pop()
-                .ok_or(Error::Refused(crate::model::Error::NoSuchGame(id)))?,
-        );
-        rank_afresh(&mut turn, owner).await?;
-        notices::commit_change(turn, owner).await
+        self.in_turn(async |db| {
+            let owner =
+                sqlx::query_scalar("DELETE FROM results WHERE id = $1 RETURNING player_id").bind(id.0);
+            let owner = PlayerId(
+                owner
+                    .fetch_all(&mut *db)
+                    .await?
+                    .pop()
+                    .ok_or(Error::Refused(crate::model::Error::NoSuchGame(id)))?,
+            );
+            rank_afresh(db, owner).await?;
+            notices::changed(db, owner).await
+        })
+        .await
     }
 }

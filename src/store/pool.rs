@@ -1,0 +1,154 @@
+//! Connections, and the deadline on every use of one.
+//!
+//! Sqlx's own pool pings a connection as it takes it back, with no deadline, so links that go silent
+//! use up its places. Here a connection is kept only after a call that the database has answered.
+//! Callers bound how many calls they make at once.
+
+use std::{fs, os::unix::fs::MetadataExt, path::PathBuf, time::Duration};
+
+use parking_lot::Mutex;
+use sqlx::{AnyConnection, ConnectOptions, Connection, any::AnyConnectOptions};
+use tokio::time::timeout;
+
+use super::{Error, Result, engine::Engine};
+
+/// For a whole call, from connecting to the answer to its commit.
+const DEADLINE: Duration = Duration::from_secs(3);
+
+pub struct Pool {
+    options: AnyConnectOptions,
+    engine: Engine,
+    idle: Mutex<Vec<AnyConnection>>,
+    /// SQLite has one writer at a time, and its own waiting is not first come, first served.
+    sqlite_writer: tokio::sync::Mutex<()>,
+    /// A SQLite file's path, and the inode that it had when it was opened.
+    file: Option<(PathBuf, u64)>,
+    #[cfg(test)]
+    pub fault: Mutex<Option<Fault>>,
+}
+
+/// What a test can have happen to every write.
+#[cfg(test)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    Fail,
+    LoseAnswer,
+    Panic,
+}
+
+impl Pool {
+    pub fn new(options: AnyConnectOptions, sqlite_file: Option<PathBuf>) -> std::io::Result<Self> {
+        let file = sqlite_file.map(|path| fs::metadata(&path).map(|file| (path, file.ino()))).transpose()?;
+        Ok(Self {
+            options,
+            engine: if file.is_some() { Engine::Sqlite } else { Engine::Postgres },
+            idle: Mutex::default(),
+            sqlite_writer: tokio::sync::Mutex::default(),
+            file,
+            #[cfg(test)]
+            fault: Mutex::default(),
+        })
+    }
+
+    /// Runs statements outside any transaction.
+    pub async fn read<T>(&self, work: impl AsyncFnOnce(&mut AnyConnection) -> Result<T>) -> Result<T> {
+        self.within_deadline(async {
+            let mut db = self.take().await?;
+            let result = work(&mut db).await;
+            self.give_back(db, &result);
+            result
+        })
+        .await
+    }
+
+    /// Runs a transaction. Only after `Error::Unconfirmed` may one that failed have been committed.
+    pub async fn write<T>(&self, work: impl AsyncFnOnce(&mut AnyConnection) -> Result<T>) -> Result<T> {
+        let mut may_be_committed = false;
+        let transaction = async {
+            let _writer =
+                if self.engine == Engine::Sqlite { Some(self.sqlite_writer.lock().await) } else { None };
+            let mut db = self.take().await?;
+            sqlx::raw_sql(self.engine.begin()).execute(&mut db).await?;
+            let result = work(&mut db).await;
+            #[cfg(test)]
+            let result = self.inject(result, &[Fault::Fail, Fault::Panic]);
+            if matches!(result, Err(Error::Unavailable(_))) {
+                return result;
+            }
+            may_be_committed = result.is_ok();
+            sqlx::raw_sql(if result.is_ok() { "COMMIT" } else { "ROLLBACK" }).execute(&mut db).await?;
+            self.check_file()?;
+            self.give_back(db, &result);
+            #[cfg(test)]
+            let result = self.inject(result, &[Fault::LoseAnswer]);
+            result
+        };
+        match self.within_deadline(transaction).await {
+            Err(error) if may_be_committed => Err(Error::Unconfirmed(error.to_string())),
+            result => result,
+        }
+    }
+
+    async fn within_deadline<T>(&self, call: impl Future<Output = Result<T>>) -> Result<T> {
+        // Boxed, so that a caller's future does not carry room for sqlx all its life.
+        let result = timeout(DEADLINE, Box::pin(call)).await;
+        let result = result.unwrap_or_else(|_| Err(Error::Unavailable("the database did not answer".into())));
+        if self.engine == Engine::Postgres && matches!(result, Err(Error::Unavailable(_))) {
+            // After a failover the others are dead too, and each would cost a whole deadline to find out.
+            self.idle.lock().clear();
+        }
+        result
+    }
+
+    async fn take(&self) -> Result<AnyConnection> {
+        self.check_file()?;
+        let idle = self.idle.lock().pop();
+        match idle {
+            Some(db) => Ok(db),
+            None => self.connect().await,
+        }
+    }
+
+    pub async fn connect(&self) -> Result<AnyConnection> {
+        let mut db = self.options.connect().await?;
+        sqlx::raw_sql(self.engine.settings()).execute(&mut db).await?;
+        Ok(db)
+    }
+
+    fn give_back<T>(&self, db: AnyConnection, result: &Result<T>) {
+        if !matches!(result, Err(Error::Unavailable(_))) {
+            self.idle.lock().push(db);
+        }
+    }
+
+    /// SQLite goes on writing to a file that has been deleted, where nobody will ever read it.
+    pub fn check_file(&self) -> Result<()> {
+        match &self.file {
+            Some((path, inode)) if !fs::metadata(path).is_ok_and(|file| file.ino() == *inode) => {
+                Err(Error::Unavailable(format!(
+                    "{} was replaced or removed while in use; put it back, or restart",
+                    path.display()
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Lets SQLite fold its log into the main file.
+    pub async fn close(&self) {
+        let idle = std::mem::take(&mut *self.idle.lock());
+        for db in idle {
+            let _ = timeout(DEADLINE, db.close()).await;
+        }
+    }
+
+    #[cfg(test)]
+    fn inject<T>(&self, result: Result<T>, faults: &[Fault]) -> Result<T> {
+        let fault = *self.fault.lock();
+        match fault.filter(|fault| faults.contains(fault)) {
+            Some(Fault::Panic) => panic!("a fault put in by a test"),
+            Some(_) => Err(Error::Unavailable("a fault put in by a test".into())),
+            None => result,
+        }
+    }
+}
