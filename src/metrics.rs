@@ -24,6 +24,22 @@ impl Labelled {
     }
 }
 
+/// Counts one in a gauge for as long as it lives.
+pub struct Counted(Gauge);
+
+impl Counted {
+    pub fn new(gauge: &Gauge) -> Self {
+        gauge.inc();
+        Self(gauge.clone())
+    }
+}
+
+impl Drop for Counted {
+    fn drop(&mut self) {
+        self.0.dec();
+    }
+}
+
 pub struct Metrics {
     registry: Registry,
     pub players: Gauge,
@@ -35,6 +51,11 @@ pub struct Metrics {
     pub save_lag: Histogram,
     pub save_failures: Counter,
     pub save_backlog: Gauge,
+    pub saves_refused: Counter,
+    pub unsaved_sessions: Gauge,
+    pub database_up: Gauge,
+    pub bus_up: Gauge,
+    pub bus_messages: Counter,
 }
 
 impl Default for Metrics {
@@ -77,6 +98,26 @@ impl Default for Metrics {
                 "Players whose saves are late",
                 Gauge::default(),
             ),
+            saves_refused: add(
+                &mut registry,
+                "saves_refused",
+                "Saves whose moves were dropped because the game had gone on elsewhere",
+                Counter::default(),
+            ),
+            unsaved_sessions: add(
+                &mut registry,
+                "unsaved_sessions",
+                "Connections that play unsaved until the database can say who they are",
+                Gauge::default(),
+            ),
+            database_up: add(
+                &mut registry,
+                "database_up",
+                "1 if the last heartbeat reached the database",
+                Gauge::default(),
+            ),
+            bus_up: add(&mut registry, "bus_up", "1 while this replica hears the others", Gauge::default()),
+            bus_messages: add(&mut registry, "bus_messages", "Messages heard on the bus", Counter::default()),
             registry,
         }
     }

@@ -11,7 +11,6 @@ use std::{
 
 use parking_lot::Mutex;
 
-const MINUTE: Duration = Duration::from_secs(60);
 const MAX_ORIGINS: usize = 50_000;
 
 /// An address as limits count it: IPv6 by /64, since one customer holds at least that.
@@ -27,8 +26,9 @@ impl From<IpAddr> for Origin {
     }
 }
 
-/// So many a minute for each origin, all at once or spread out.
+/// So many in a period for each origin, all at once or spread out.
 pub struct Rate {
+    period: Duration,
     cost: Duration,
     /// When each origin's spending will have been paid off.
     clear_at: Mutex<HashMap<Origin, Instant>>,
@@ -36,15 +36,20 @@ pub struct Rate {
 
 impl Rate {
     /// 0 is no limit.
+    pub fn new(count: u32, period: Duration) -> Self {
+        Self { period, cost: period.checked_div(count).unwrap_or_default(), clear_at: Mutex::default() }
+    }
+
     pub fn per_minute(count: u32) -> Self {
-        Self { cost: MINUTE.checked_div(count).unwrap_or_default(), clear_at: Mutex::default() }
+        Self::new(count, Duration::from_secs(60))
     }
 
     pub fn allows(&self, origin: Origin, now: Instant) -> bool {
-        self.clear_at.lock().get(&origin).is_none_or(|&clear_at| clear_at + self.cost <= now + MINUTE)
+        self.clear_at.lock().get(&origin).is_none_or(|&clear_at| clear_at + self.cost <= now + self.period)
     }
 
-    pub fn spend(&self, origin: Origin, now: Instant) {
+    /// Returns whether there was anything left to spend.
+    pub fn try_spend(&self, origin: Origin, now: Instant) -> bool {
         let mut table = self.clear_at.lock();
         if table.len() >= MAX_ORIGINS {
             table.retain(|_, clear_at| *clear_at > now);
@@ -54,7 +59,12 @@ impl Rate {
             }
         }
         let clear_at = table.entry(origin).or_insert(now);
-        *clear_at = now.max(*clear_at) + self.cost;
+        let after = now.max(*clear_at) + self.cost;
+        let is_allowed = after <= now + self.period;
+        if is_allowed {
+            *clear_at = after;
+        }
+        is_allowed
     }
 }
 
@@ -71,8 +81,9 @@ mod tests {
         let (rate, now, address) = (Rate::per_minute(3), Instant::now(), origin("192.0.2.1"));
         for _ in 0..3 {
             assert!(rate.allows(address, now));
-            rate.spend(address, now);
+            assert!(rate.try_spend(address, now));
         }
+        assert!(!rate.try_spend(address, now));
         assert!(!rate.allows(address, now + Duration::from_secs(19)));
         assert!(rate.allows(address, now + Duration::from_secs(20)));
         assert!(rate.allows(origin("192.0.2.2"), now));
@@ -89,7 +100,7 @@ mod tests {
     fn the_table_is_bounded() {
         let (rate, now) = (Rate::per_minute(1), Instant::now());
         for number in 0..3 * MAX_ORIGINS as u32 {
-            rate.spend(IpAddr::from(number.to_be_bytes()).into(), now);
+            rate.try_spend(IpAddr::from(number.to_be_bytes()).into(), now);
         }
         assert!(rate.clear_at.lock().len() <= MAX_ORIGINS);
     }

@@ -105,15 +105,33 @@ impl App {
         self.uncovered = true;
     }
 
-    /// Closes a game that another connection has taken over, and says so.
-    pub fn close_lost_game(&mut self) {
-        let Some(depth) = self.stack.iter().position(Layer::has_lost_its_save) else { return };
+    /// Closes a game that another connection has taken over, and says so. Returns whether there was one.
+    pub fn close_lost_game(&mut self) -> bool {
+        let Some(depth) = self.stack.iter().position(Layer::has_lost_its_save) else { return false };
         let text = "This game has moved to a newer connection, and goes on there. \
                     What was played here after it moved does not count.";
         let notice = Notice::new("Opened elsewhere", text);
         let notice = notice.offering("bring it back here", self.stack[depth].opening.clone());
         self.close_to(depth);
         self.effects.push_back(Effect::Push(Box::new(notice)));
+        true
+    }
+
+    /// The player can be saved again. A game that was begun meanwhile is offered to be swapped for theirs.
+    pub fn saving_is_back(&mut self) {
+        self.uncovered = true;
+        if let Some(layer) = self.stack.iter().find(|layer| layer.lacks_its_save()) {
+            let text = format!(
+                "Welcome back, {}. This game is still not saved, but your own is waiting.",
+                self.world.player.name
+            );
+            let notice = Notice::new("Saving is back", text).offering("open my game", layer.opening.clone());
+            self.effects.push_back(Effect::Push(Box::new(notice.overlaid())));
+        }
+    }
+
+    pub fn tell(&mut self, title: &'static str, text: &impl ToString) {
+        self.effects.push_back(Effect::Push(Box::new(Notice::new(title, text.to_string()).overlaid())));
     }
 
     /// Closes every screen, so that each can record its result.

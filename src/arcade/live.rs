@@ -55,7 +55,7 @@ impl Live {
             let stage = &stages[&seat];
             LiveGame {
                 player: stage.account.id,
-                name: stage.account.lock().row.name.clone(),
+                name: stage.account.read(|state| state.row().name.clone()),
                 summary: stage.scenes.borrow().summary(),
             }
         });

@@ -1,126 +1,130 @@
-//! What the players of one process share: accounts, the saver, live games and the solver's pool.
-//!
-//! A session reaches all of it through its `Login`. Knows no transport.
+//! What the players of one replica share: accounts, the saver, the bus, live games and threads for
+//! heavy work. A connection reaches all of it through its `Login`. Knows no transport.
 
 mod account;
-mod draft;
-mod identity;
+mod accounts;
+mod background;
+mod bus;
+mod health;
 mod live;
 mod login;
-mod notices;
-mod player;
 mod pool;
-mod records;
-mod registry;
-mod rota;
+mod refresher;
 mod saver;
+mod shares;
 
-use std::{
-    sync::{Arc, atomic::AtomicU64},
-    time::Duration,
+use std::{sync::Arc, time::Duration};
+
+use tokio::{
+    sync::{oneshot, watch},
+    time::timeout,
 };
 
-pub use live::Broadcast;
-pub use login::Visitor;
-pub use player::Login;
-pub use pool::Pool;
-use tokio_util::task::AbortOnDropHandle;
-
-use self::{live::Live, registry::Registry, saver::Saver};
+use self::{
+    accounts::Accounts, health::Health, live::Live, refresher::Refresher, saver::Saver, shares::Shares,
+};
+pub use self::{
+    background::Background,
+    live::Broadcast,
+    login::{Login, Visitor},
+    pool::Pool,
+    shares::{Limits, Share},
+};
 use crate::{
     clock::Clock,
     metrics::Metrics,
-    model::{Address, Error},
-    rate::Rate,
+    model::{Address, Error, ReplicaId, Result},
     store::{self, Store},
+    ui::Listing,
 };
 
-const WRONG_PASSES_PER_MINUTE: u32 = 10;
-/// How long a player waits for the database before being told that it is away.
-const DATABASE_WAIT: Duration = Duration::from_secs(3);
+/// How long a query may wait for its turn.
+const QUEUE_WAIT: Duration = Duration::from_secs(3);
+/// How long another replica has to hand over a save before it is taken to be dead.
+const HANDOVER_WAIT: Duration = Duration::from_millis(1500);
 
 pub struct Arcade {
     pub metrics: Metrics,
+    pub health: Health,
     pub clock: Clock,
-    pub pool: Pool,
-    store: Store,
+    pub solver: Pool,
     pub address: Arc<Address>,
-    accounts: Registry,
+    loader: Pool,
+    store: Store,
+    replica: ReplicaId,
+    accounts: Accounts,
     saver: Saver,
+    refresher: Refresher,
     live: Live,
-    wrong_passes: Rate,
-    /// Marks the saves that this process has open.
-    holder: i64,
-    seats_given: AtomicU64,
-}
-
-/// The arcade's background tasks, which end when this is dropped.
-pub struct Staff {
-    arcade: Arc<Arcade>,
-    _tasks: [AbortOnDropHandle<()>; 3],
+    shares: Shares,
+    handover_wait: Duration,
 }
 
 impl Arcade {
-    pub async fn open(store: Store, address: Address) -> store::Result<(Arc<Self>, Staff)> {
-        let latest_notice = store.latest_notice().await?;
-        let (saver, queue) = Saver::new();
-        let arcade = Arc::new(Self {
-            metrics: Metrics::default(),
-            clock: Clock::default(),
-            pool: Pool::new(),
-            store,
-            address: Arc::new(address),
-            accounts: Registry::default(),
-            saver,
-            live: Live::default(),
-            wrong_passes: Rate::per_minute(WRONG_PASSES_PER_MINUTE),
-            holder: rand::random_range(1..i64::MAX),
-            seats_given: AtomicU64::new(0),
-        });
-        let tasks = [
-            tokio::spawn(saver::run(arcade.clone(), queue)),
-            tokio::spawn(notices::follow(arcade.clone(), latest_notice)),
-            tokio::spawn(live::keep_listing(arcade.clone())),
-        ];
-        Ok((arcade.clone(), Staff { arcade, _tasks: tasks.map(AbortOnDropHandle::new) }))
+    pub fn open(store: Store, address: Address, limits: Limits) -> (Arc<Self>, Background) {
+        let arcade = Arc::new(Self::new(store, address, limits));
+        (arcade.clone(), Background::start(&arcade))
     }
-}
 
-impl Arcade {
-    pub fn listings(&self) -> tokio::sync::watch::Receiver<Arc<crate::ui::Listing>> {
+    fn new(store: Store, address: Address, limits: Limits) -> Self {
+        let metrics = Metrics::default();
+        Self {
+            health: Health::new(metrics.database_up.clone()),
+            metrics,
+            clock: Clock::default(),
+            solver: Pool::solver(),
+            address: Arc::new(address),
+            loader: Pool::loader(),
+            store,
+            replica: ReplicaId::random(),
+            accounts: Accounts::default(),
+            saver: Saver::new(),
+            refresher: Refresher::default(),
+            live: Live::default(),
+            shares: Shares::new(limits),
+            handover_wait: HANDOVER_WAIT,
+        }
+    }
+
+    pub fn listings(&self) -> watch::Receiver<Arc<Listing>> {
         self.live.listings()
     }
-}
 
-impl Staff {
-    /// Stores what is left to store, and fails if that takes longer than `patience`.
-    pub async fn close(self, patience: Duration) -> anyhow::Result<()> {
-        let Arcade { accounts, saver, store, .. } = &*self.arcade;
-        let deadline = tokio::time::Instant::now() + patience;
-        let accounts = accounts.all();
-        saver.closing.cancel();
-        let _ = tokio::time::timeout_at(deadline, saver.settle(&accounts)).await;
-        let unsaved = accounts.iter().filter(|account| !account.lock().is_settled()).count();
-        anyhow::ensure!(unsaved == 0, "the database did not take the last moves of {unsaved} players");
-        // Lets SQLite fold its log into the main file.
-        let _ = tokio::time::timeout_at(deadline, store.close()).await;
-        Ok(())
+    /// Uses the database for a player, in their address's turn.
+    ///
+    /// It runs as a task of its own. A connection that is paused or closed would otherwise keep a
+    /// shared turn, or leave a transaction half done.
+    async fn query<T, F>(self: &Arc<Self>, share: &Arc<Share>, work: impl FnOnce(Store) -> F) -> Result<T>
+    where
+        T: Send + 'static,
+        F: Future<Output = store::Result<T>> + Send + 'static,
+    {
+        if !self.health.is_reachable() {
+            return Err(Error::Unavailable);
+        }
+        let (arcade, share, work) = (self.clone(), share.clone(), Box::pin(work(self.store.clone())));
+        let (mut answer, answered) = oneshot::channel();
+        tokio::spawn(async move {
+            let turn = async { (share.queries.acquire().await, arcade.shares.queries.acquire().await) };
+            let turn = tokio::select! {
+                turn = timeout(QUEUE_WAIT, turn) => turn,
+                () = answer.closed() => return,
+            };
+            let _ = answer.send(if turn.is_ok() {
+                work.await.map_err(for_player)
+            } else {
+                Err(Error::Unavailable)
+            });
+        });
+        answered.await.unwrap_or(Err(Error::Unconfirmed))
     }
 }
 
-/// Waits a short while for the store.
-async fn patiently<T>(work: impl Future<Output = store::Result<T>>) -> Result<T, Error> {
-    // Boxed, so that a session's future does not carry room for sqlx all its life.
-    match tokio::time::timeout(DATABASE_WAIT, Box::pin(work)).await {
-        Ok(Ok(value)) => Ok(value),
-        Ok(Err(store::Error::Refused(why))) => Err(why),
-        Ok(Err(error)) => {
-            tracing::warn!(%error, "the database failed a request");
-            Err(Error::Unavailable)
-        }
-        Err(_) => {
-            tracing::warn!("the database did not answer a request");
-            Err(Error::Unconfirmed)
-        }
+/// The cause of a failure is for the log, and a player hears only what it means for them.
+fn for_player(error: store::Error) -> Error {
+    if let store::Error::Refused(why) = error {
+        return why;
     }
+    tracing::warn!(%error, "the database failed a request");
+    if matches!(error, store::Error::Unconfirmed(_)) { Error::Unconfirmed } else { Error::Unavailable }
 }

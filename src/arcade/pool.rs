@@ -1,58 +1,93 @@
-//! A few low-priority threads for the solver, so that it never slows a connection.
+//! A few threads for work that is too heavy for a connection's own.
 
 use std::{
-    panic::{AssertUnwindSafe, catch_unwind},
-    sync::{Arc, mpsc},
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
+    sync::Arc,
     thread,
 };
 
-use parking_lot::Mutex;
-use tokio::sync::{Semaphore, SemaphorePermit, oneshot};
+use tokio::sync::{Semaphore, oneshot};
 
-const MAX_WAITING_JOBS: usize = 128;
-/// Commands such as `--auto`, which keep a job in the queue for minutes.
-const MAX_LONG_RUNS: usize = 8;
+use crate::model::{Error, Result};
+
 const MAX_THREADS: usize = 4;
 
 type Job = Box<dyn FnOnce() + Send>;
 
+/// First come, first served. Each address has one job in it at most, so addresses take turns.
 pub struct Pool {
-    jobs: mpsc::SyncSender<Job>,
-    long_runs: Semaphore,
+    jobs: flume::Sender<Job>,
 }
 
 impl Pool {
-    pub fn new() -> Self {
-        let (jobs, queue) = mpsc::sync_channel(MAX_WAITING_JOBS);
-        let queue = Arc::new(Mutex::new(queue));
+    /// For the solver, which gets only the processor time that nothing else wants.
+    pub fn solver() -> Self {
+        Self::new("solver", 19)
+    }
+
+    /// For replaying saves. A player is waiting, but those who are playing come first.
+    pub fn loader() -> Self {
+        Self::new("loader", 5)
+    }
+
+    fn new(name: &str, niceness: i32) -> Self {
+        let (jobs, queue) = flume::unbounded::<Job>();
         let cores = thread::available_parallelism().map_or(1, usize::from);
         for _ in 0..(cores / 2).clamp(1, MAX_THREADS) {
             let queue = queue.clone();
             // With no thread the queue closes, and every job is answered as busy.
-            let _ = thread::Builder::new().name("solver".into()).spawn(move || work(&queue));
+            let _ = thread::Builder::new().name(name.into()).spawn(move || {
+                // Only Linux gives each thread its own priority; elsewhere this would slow the whole server.
+                // In tests, the other tests would starve it.
+                if cfg!(all(target_os = "linux", not(test))) {
+                    let _ = rustix::process::setpriority_process(None, niceness);
+                }
+                queue.iter().for_each(|job| job());
+            });
         }
-        Self { jobs, long_runs: Semaphore::new(MAX_LONG_RUNS) }
+        Self { jobs }
     }
 
-    /// `None`, at once, if the queue is full.
-    pub async fn run<T: Send + 'static>(&self, job: impl FnOnce() -> T + Send + 'static) -> Option<T> {
-        let (answer, answered) = oneshot::channel();
-        self.jobs.try_send(Box::new(move || drop(answer.send(job())))).ok()?;
-        answered.await.ok()
-    }
-
-    pub fn begin_long_run(&self) -> Option<SemaphorePermit<'_>> {
-        self.long_runs.try_acquire().ok()
+    /// Waits for the address's `turn`, and holds it until the job is done. A job that nobody waits
+    /// for any more is skipped, and a panic in one becomes its caller's.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        turn: &Arc<Semaphore>,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T> {
+        let (permit, (answer, answered)) = (turn.clone().acquire_owned().await, oneshot::channel());
+        let job = move || {
+            if !answer.is_closed() {
+                let result = catch_unwind(AssertUnwindSafe(work));
+                drop(permit);
+                let _ = answer.send(result);
+            }
+        };
+        self.jobs.send(Box::new(job)).map_err(|_| Error::Busy)?;
+        Ok(answered.await.map_err(|_| Error::Busy)?.unwrap_or_else(|panic| resume_unwind(panic)))
     }
 }
 
-fn work(queue: &Mutex<mpsc::Receiver<Job>>) {
-    // Only Linux gives each thread its own priority; elsewhere this would slow the whole server.
-    if cfg!(target_os = "linux") {
-        let _ = rustix::process::setpriority_process(None, 19);
-    }
-    let next = || queue.lock().recv();
-    while let Ok(job) = next() {
-        let _ = catch_unwind(AssertUnwindSafe(job));
+#[cfg(test)]
+mod tests {
+    use futures_util::future::join_all;
+    use parking_lot::Mutex;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn one_job_does_not_wait_behind_another_addresss_many() {
+        let (pool, order) = (Pool::solver(), Arc::new(Mutex::new(Vec::new())));
+        let [greedy, modest] = [1, 1].map(Semaphore::new).map(Arc::new);
+        let job = |(turn, name)| {
+            let order = order.clone();
+            pool.run(turn, move || order.lock().push(name))
+        };
+        let (open, gate) = flume::bounded::<()>(0);
+        let first = pool.run(&greedy, move || _ = gate.recv());
+        let rest =
+            join_all(std::iter::repeat_n((&greedy, "greedy"), 20).chain([(&modest, "modest")]).map(job));
+        let _ = tokio::join!(biased; first, rest, async { drop(open) });
+        assert_eq!(order.lock().iter().position(|name| *name == "modest"), Some(0));
     }
 }

@@ -52,7 +52,7 @@ impl Admin {
         }
         let store = Store::open(database).await?;
         let done = self.carry_out(&store, &mut io::stdout()).await;
-        store.close().await;
+        store.close().await?;
         match done {
             Err(error)
                 if error
@@ -75,10 +75,9 @@ impl Admin {
         let done = match self {
             Self::List => return list(store, out).await,
             Self::Games { player } => return list_games(store, &find(&player).await?, out).await,
-            Self::Rename { player, name } => store
-                .rename(find(&player).await?.id, &name)
-                .await
-                .map(|()| format!("{player} is now {name}.")),
+            Self::Rename { player, name } => {
+                store.rename(find(&player).await?.id, &name).await.map(|_| format!("{player} is now {name}."))
+            }
             Self::Ban { player } => {
                 store.set_banned(find(&player).await?.id, true).await.map(|()| format!("{player} is banned."))
             }

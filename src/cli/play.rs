@@ -8,7 +8,7 @@ use tokio::signal::unix::SignalKind;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    arcade::{Arcade, Pool},
+    arcade::{Arcade, Limits, Pool, Share},
     commands::Plan,
     local,
     model::Address,
@@ -23,15 +23,16 @@ pub async fn run(plan: Plan, database: Option<Location>) -> anyhow::Result<u8> {
     if !plan.needs_player() {
         // With no modes to restore and nothing to save, signals may simply end the process.
         let link = local::link(local::console(), CancellationToken::new());
-        return Ok(session::run(&link, plan, Caller::Anyone(&Pool::new())).await.unwrap_or(0));
+        let share = Share::new(local::visitor().origin);
+        return Ok(session::run(&link, plan, Caller::Anyone(&Pool::solver(), &share)).await.unwrap_or(0));
     }
     let store = Store::open(&database.map_or_else(own_database, Ok)?).await?;
-    let (arcade, staff) = Arcade::open(store, Address::Local).await?;
+    let (arcade, background) = Arcade::open(store, Address::Local, Limits::default());
     let login = arcade.log_in(local::visitor()).await?;
     let link = local::link(local::console(), super::stop_signal(&[SignalKind::hangup()])?);
     let status = session::run(&link, plan, Caller::Player(login)).await.unwrap_or(0);
     drop(link);
-    staff.close(SAVE_WAIT).await.map(|()| status)
+    background.close(SAVE_WAIT).await.map(|()| status)
 }
 
 fn own_database() -> anyhow::Result<Location> {

@@ -28,7 +28,7 @@ pub async fn run(options: Options, database: &Location) -> anyhow::Result<u8> {
         );
     }
     server.run(stop).await?;
-    tracing::info!("stopped, with every game saved");
+    tracing::info!("stopped, with no save left waiting");
     Ok(0)
 }
 

@@ -4,7 +4,7 @@ use super::{GameId, NameError};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
     #[error("The arcade can't reach its records just now. Nothing has changed; try again soon.")]
     Unavailable,
@@ -24,6 +24,12 @@ pub enum Error {
     WrongPass,
     #[error("Too many wrong passes from your address. Wait a minute and try again.")]
     TooManyWrongPasses,
+    #[error("Too many changes from your address. Wait a minute and try again.")]
+    TooManyChanges,
+    #[error("Too many new players have come from your address. Try again in a few minutes.")]
+    TooManyNewPlayers,
+    #[error("Your game was opened on a newer connection, so the last moves made here do not count.")]
+    Superseded,
     #[error(transparent)]
     Name(#[from] NameError),
     #[error("That name is taken.")]

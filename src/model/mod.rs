@@ -4,6 +4,7 @@ mod address;
 mod code;
 mod day;
 mod error;
+mod message;
 mod name;
 mod pass;
 mod player;
@@ -12,10 +13,11 @@ mod scores;
 pub use address::Address;
 pub use day::{DailySecret, Day};
 pub use error::{Error, Result};
+pub use message::{Message, ReplicaId, Sender};
 pub use name::{Name, NameError};
 pub use pass::Pass;
 pub use player::{
-    Credential, Edit, Merged, Player, PlayerId, Profile, PublicKey, Saves, copies, slot_family,
+    Credential, Edit, Merged, Player, PlayerId, Profile, PublicKey, SETTINGS_SLOT, Saves, copies, slot_family,
 };
 pub use scores::{Entry, Finished, GameId, Outcome, Period, ScorePage, Statistics, streak};
 

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Day, Pass, Statistics};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PlayerId(pub i64);
 
 impl PlayerId {
@@ -61,6 +61,9 @@ pub struct Profile {
 
 /// Save texts by slot. Only the game that owns a slot can read its text.
 pub type Saves = BTreeMap<String, String>;
+
+/// The one slot that is no game's. It holds a JSON object.
+pub const SETTINGS_SLOT: &str = "settings";
 
 /// When linked players both had a game in slot `a`, the second is kept in `a.2`. Its family is `a`.
 pub fn slot_family(slot: &str) -> &str {

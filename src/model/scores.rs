@@ -62,14 +62,6 @@ pub struct Finished {
 }
 
 impl Finished {
-    /// A daily counts for its own day alone: its tiles can be scouted, so it stays off the rest.
-    pub fn periods(&self) -> Vec<Period> {
-        match self.outcome.daily {
-            Some(day) => vec![Period::Day(day)],
-            None => vec![Period::Day(Day::of(self.at)), Period::Week(Day::of(self.at)), Period::AllTime],
-        }
-    }
-
     /// A daily's record holds the seed that others are still playing.
     pub fn is_secret(&self, today: Day) -> bool {
         self.outcome.daily.is_some_and(|day| day >= today)

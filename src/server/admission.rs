@@ -114,11 +114,10 @@ impl Place {
     pub fn come_from(&mut self, origin: Origin) -> Result<(), &'static str> {
         let (admission, now) = (&self.admission, Instant::now());
         let mut counts = admission.counts.lock();
-        if !admission.connects.allows(origin, now) {
+        if !admission.connects.try_spend(origin, now) {
             admission.refusals.count("connect_rate");
             return Err("Too many new connections from your address. Wait a minute and try again.");
         }
-        admission.connects.spend(origin, now);
         let count = counts.by_origin.entry(origin).or_default();
         if *count >= admission.max_per_origin {
             admission.refusals.count("per_ip");

@@ -2,7 +2,6 @@
 
 use std::{net::SocketAddr, sync::Arc, time::Duration};
 
-use prometheus_client::metrics::gauge::Gauge;
 use tokio::{
     io::{self, AsyncReadExt, AsyncWriteExt, BufReader},
     net::TcpStream,
@@ -11,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use tracing::Span;
 
 use super::{Shared, admission::Place, proxy, throttle::throttled};
-use crate::ssh;
+use crate::{metrics::Counted, ssh};
 
 /// Russh reads a packet's length and its body apart. This makes a key one system call.
 const READ_BUFFER: usize = 128;
@@ -68,19 +67,4 @@ async fn refuse(mut stream: BufReader<TcpStream>, why: &'static str) -> &'static
     };
     let _ = tokio::time::timeout(REFUSAL_WAIT, tell).await;
     why
-}
-
-struct Counted<'a>(&'a Gauge);
-
-impl<'a> Counted<'a> {
-    fn new(gauge: &'a Gauge) -> Self {
-        gauge.inc();
-        Self(gauge)
-    }
-}
-
-impl Drop for Counted<'_> {
-    fn drop(&mut self) {
-        self.0.dec();
-    }
 }

@@ -21,7 +21,7 @@ use tracing::Instrument;
 pub use self::options::{LogFormat, Options};
 use self::{admission::Admission, options::unless_zero, workers::Workers};
 use crate::{
-    arcade::{Arcade, Staff},
+    arcade::{Arcade, Background},
     link::Timeouts,
     model::Address,
     ssh::{self, HostKeys},
@@ -45,7 +45,7 @@ pub struct Server {
     listener: TcpListener,
     http: Option<TcpListener>,
     shared: Arc<Shared>,
-    staff: Staff,
+    background: Background,
     workers: Workers,
 }
 
@@ -56,7 +56,8 @@ impl Server {
         let http = options.http_listen.map(|address| listener::bind(address, "--http-listen")).transpose()?;
         let keys = HostKeys::load_or_make(&options.keys_dir)?;
         let (bound, fingerprints) = (listener.local_addr()?, keys.fingerprints());
-        let (arcade, staff) = Arcade::open(Store::open(database).await?, options.address(bound)).await?;
+        let (arcade, background) =
+            Arcade::open(Store::open(database).await?, options.address(bound), options.limits());
         let timeouts =
             Timeouts { idle: unless_zero(options.idle_timeout), stall: unless_zero(options.stall_timeout) };
         let admission = Arc::new(Admission::new(
@@ -77,7 +78,7 @@ impl Server {
             listener,
             http,
             shared: Arc::new(Shared { options, admission, ssh }),
-            staff,
+            background,
             workers: Workers::start()?,
         })
     }
@@ -92,7 +93,7 @@ impl Server {
 
     /// Serves until `stop`, then says goodbye to everyone and stores their last moves.
     pub async fn run(self, stop: CancellationToken) -> anyhow::Result<()> {
-        let Self { listener, http, shared, staff, workers, .. } = self;
+        let Self { listener, http, shared, mut background, workers, .. } = self;
         let arcade = shared.ssh.arcade.clone();
         let _http =
             http.map(|http| AbortOnDropHandle::new(tokio::spawn(http::serve(http, arcade, stop.clone()))));
@@ -108,7 +109,11 @@ impl Server {
                 connections.spawn_on(connection.instrument(span), workers.for_connection(id));
             }
         };
-        stop.run_until_cancelled(accepting).await;
+        let failure = tokio::select! {
+            _ = stop.run_until_cancelled(accepting) => None,
+            failure = background.failure() => Some(failure),
+        };
+        stop.cancel();
 
         drop(listener);
         tracing::info!(connections = connections.len(), "stopping");
@@ -116,6 +121,7 @@ impl Server {
         let _ = timeout(GOODBYE_WAIT, connections.wait()).await;
         hang_up.cancel();
         let _ = timeout(GOODBYE_WAIT / 5, connections.wait()).await;
-        staff.close(SAVE_WAIT).await
+        background.close(SAVE_WAIT).await?;
+        failure.map_or(Ok(()), Err)
     }
 }

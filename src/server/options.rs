@@ -4,7 +4,7 @@ use std::{net::SocketAddr, path::PathBuf, time::Duration};
 
 use ipnet::IpNet;
 
-use crate::{model::Address, ssh::MotionPolicy};
+use crate::{arcade::Limits, model::Address, ssh::MotionPolicy};
 
 #[derive(clap::Args, Clone)]
 pub struct Options {
@@ -26,7 +26,7 @@ pub struct Options {
     /// Connections not yet logged in
     #[arg(long, env = "TRILOBYTE_MAX_PENDING", value_name = "N", default_value_t = 512)]
     pub max_pending: u32,
-    /// Connections from one address; IPv6 counts by /64
+    /// Connections from one address, which also sets its other shares; IPv6 counts by /64
     #[arg(long, env = "TRILOBYTE_MAX_PER_IP", value_name = "N", default_value_t = 50)]
     pub max_per_ip: u32,
     /// New connections a minute from one address
@@ -76,6 +76,14 @@ impl Options {
             .iter()
             .flat_map(|networks| &networks.0)
             .any(|network| network.contains(&peer.ip().to_canonical()))
+    }
+
+    /// These follow `--max-per-ip`, which says how many people may be behind one address.
+    pub fn limits(&self) -> Limits {
+        Limits {
+            new_players_per_hour: self.max_per_ip.saturating_mul(3),
+            changes_per_minute: self.max_per_ip.saturating_mul(4),
+        }
     }
 
     /// What players type, given the address that was bound.

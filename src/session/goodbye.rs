@@ -23,13 +23,14 @@ pub async fn goodbye(ending: &Ending, login: &Login, exit_texts: &[String]) -> S
         Ending::Stopping => "The arcade is shutting down. Come back in a moment.".into(),
         Ending::Dismissed(why) => return format!("{why}\n"),
     }];
-    let is_stored = matches!(timeout(SAVE_WAIT, login.flush()).await, Ok(Ok(())));
-    let world = login.world();
-    if world.saving == Saving::Off {
-        paragraphs.push("This visit was not saved.".into());
-    } else if !is_stored {
-        paragraphs.push("Saving is late: your last moves are still waiting for the database.".into());
-    }
+    let (flushed, world) = (timeout(SAVE_WAIT, login.flush()).await, login.world());
+    paragraphs.extend(match flushed {
+        Ok(Ok(())) => None,
+        Ok(Err(why @ Error::TooManyNewPlayers)) => Some(format!("This visit was not saved. {why}")),
+        Ok(Err(why @ (Error::Superseded | Error::PlayerGone))) => Some(why.to_string()),
+        _ if world.saving == Saving::Off => Some("This visit was not saved.".into()),
+        _ => Some("Saving is late: your last moves are still waiting for the database.".into()),
+    });
     paragraphs.extend(exit_texts.iter().cloned().chain(world.pass_advice()));
     paragraphs.join("\n\n") + "\n"
 }

@@ -13,10 +13,11 @@ use std::{panic::AssertUnwindSafe, sync::Arc};
 
 use futures_util::FutureExt;
 
+pub use self::visit::UNNOTICED;
 #[cfg(test)]
 pub use self::visit::Visit;
 use crate::{
-    arcade::{Login, Pool},
+    arcade::{Login, Pool, Share},
     commands::{self, Outcome, Plan},
     games::Launch,
     link::{Cut, Link, Stream},
@@ -30,7 +31,7 @@ const PANIC_STATUS: u8 = 70;
 pub enum Caller<'a> {
     Player(Arc<Login>),
     /// Enough for a plan that needs no player.
-    Anyone(&'a Pool),
+    Anyone(&'a Pool, &'a Share),
 }
 
 /// Returns the exit status. A panic ends this session alone, and leaves its terminal usable.
@@ -56,13 +57,13 @@ async fn carry_out(link: &Link, plan: Plan, caller: Caller<'_>) -> Result<u8, Cu
         (Plan::Launch(Launch::Filter(mut filter)), _) => {
             return Box::pin(streaming::filter(link, &mut *filter)).await;
         }
-        (Plan::Launch(Launch::Grind(grind)), Caller::Anyone(pool)) => {
-            return Box::pin(streaming::grind(link, grind, pool)).await;
+        (Plan::Launch(Launch::Grind(grind)), Caller::Anyone(pool, share)) => {
+            return Box::pin(streaming::grind(link, grind, pool, share)).await;
         }
         (Plan::Launch(Launch::Grind(grind)), Caller::Player(login)) => {
-            return Box::pin(streaming::grind(link, grind, &login.arcade.pool)).await;
+            return Box::pin(streaming::grind(link, grind, &login.arcade.solver, &login.share)).await;
         }
-        (_, Caller::Anyone(_)) => return link.refuse("That needs a player.").await,
+        (_, Caller::Anyone(..)) => return link.refuse("That needs a player.").await,
         (Plan::Lobby, Caller::Player(login)) => (None, login),
         (Plan::Launch(Launch::Screen(opening)), Caller::Player(login)) => (Some(opening), login),
         (Plan::Launch(Launch::Plain(opening)), Caller::Player(login)) => {
@@ -73,7 +74,7 @@ async fn carry_out(link: &Link, plan: Plan, caller: Caller<'_>) -> Result<u8, Cu
                 Outcome::Status(status) => return Ok(status),
                 Outcome::Show(opening) => (Some(opening), login),
                 Outcome::Compute(grind) => {
-                    return Box::pin(streaming::grind(link, grind, &login.arcade.pool)).await;
+                    return Box::pin(streaming::grind(link, grind, &login.arcade.solver, &login.share)).await;
                 }
             }
         }

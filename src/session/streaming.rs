@@ -4,7 +4,7 @@ use std::{ops::ControlFlow, time::Instant};
 
 use crate::link::{Arrival, Cut, Link, Stream, within};
 use crate::{
-    arcade::Pool,
+    arcade::{Pool, Share},
     games::{Filter, Grind},
     term::{Decoder, Input, Key},
 };
@@ -93,15 +93,15 @@ impl Keyboard {
     }
 }
 
-pub async fn grind(link: &Link, mut grind: Box<dyn Grind>, pool: &Pool) -> Result<u8, Cut> {
-    const BUSY: &str = "The solver is busy with other players. Try again in a minute.";
-    let Some(_permit) = pool.begin_long_run() else { return link.refuse(BUSY).await };
+pub async fn grind(link: &Link, mut grind: Box<dyn Grind>, pool: &Pool, share: &Share) -> Result<u8, Cut> {
+    const BUSY: &str = "The solver is busy with other runs from your address. Try again when one has ended.";
+    let Ok(_permit) = share.long_runs.try_acquire() else { return link.refuse(BUSY).await };
     loop {
-        let turn = pool.run(move || {
+        let turn = pool.run(&share.solver, move || {
             let mut out = Vec::new();
             (grind.work(&mut out), out, grind)
         });
-        let Some((flow, out, rest)) = turn.await else { return link.refuse(BUSY).await };
+        let Ok((flow, out, rest)) = turn.await else { return link.refuse(BUSY).await };
         // The permit is scarce, so a reader that stalls loses it as soon as a player would.
         within(link.timeouts.stall, link.print(Stream::Out, out)).await.ok_or(Cut::Stalled)??;
         if flow.is_break() || is_interrupted(link).await {

@@ -10,11 +10,11 @@ use tokio::task::JoinHandle;
 
 use super::*;
 use crate::{
-    arcade::{Arcade, Staff, Visitor},
+    arcade::{Arcade, Background, Visitor},
     games::Console,
     link::{Inbox, Output, Timeouts},
     model::{Address, Day, Error, Period, PublicKey},
-    store::{Location, Store},
+    store::{Fault, Location, Store},
     term::{Caps, Depth},
     testing::{emulator, menu},
     ui::{Notice, Opening},
@@ -88,11 +88,11 @@ impl Client {
     }
 }
 
-async fn open() -> (Arc<Arcade>, Staff, tempfile::TempDir) {
+async fn open() -> (Arc<Arcade>, Background, tempfile::TempDir) {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::open(&Location::Sqlite(folder.path().join("db"))).await.unwrap();
-    let (arcade, staff) = Arcade::open(store, Address::Local).await.unwrap();
-    (arcade, staff, folder)
+    let (arcade, background) = Arcade::open(store, Address::Local, Default::default());
+    (arcade, background, folder)
 }
 
 async fn log_in(arcade: &Arc<Arcade>, key: &str) -> Arc<Login> {
@@ -110,7 +110,7 @@ fn noon(day: Day) -> i64 {
 
 #[tokio::test]
 async fn a_daily_counts_once_for_its_own_day_and_takes_no_move_after_midnight() {
-    let (arcade, _staff, _folder) = open().await;
+    let (arcade, _background, _folder) = open().await;
     arcade.clock.set(noon(FRIDAY));
     let (stayer, leaver) = (
         Client::start(&arcade, "stays", plan("2187 --daily")).await,
@@ -149,7 +149,7 @@ async fn a_daily_counts_once_for_its_own_day_and_takes_no_move_after_midnight() 
 
 #[tokio::test]
 async fn an_idle_lobby_shows_the_new_daily_by_itself() {
-    let (arcade, _staff, _folder) = open().await;
+    let (arcade, _background, _folder) = open().await;
     let client = Client::start(&arcade, "waits", Plan::Lobby).await;
     arcade.clock.set(noon(SATURDAY) - Day::SECONDS / 2 - 3);
     client.point_at("Dig").await;
@@ -159,7 +159,7 @@ async fn an_idle_lobby_shows_the_new_daily_by_itself() {
 
 #[tokio::test]
 async fn a_panic_ends_only_its_own_session_and_restores_the_terminal() {
-    let (arcade, _staff, _folder) = open().await;
+    let (arcade, _background, _folder) = open().await;
     let other = Client::start(&arcade, "other", plan("2187")).await;
     let faulty = Opening::unsaved(|_| {
         Notice::new("Fine so far", "")
@@ -175,13 +175,54 @@ async fn a_panic_ends_only_its_own_session_and_restores_the_terminal() {
 
 #[tokio::test]
 async fn a_stop_keeps_trying_a_failing_database_for_all_its_time() {
-    let (arcade, staff, folder) = open().await;
+    let (arcade, background, folder) = open().await;
     let url = format!("sqlite://{}/db", folder.path().display());
     let mut database = <sqlx::SqliteConnection as sqlx::Connection>::connect(&url).await.unwrap();
     let refuse = "CREATE TRIGGER no BEFORE INSERT ON saves BEGIN SELECT RAISE(ABORT, 'no'); END";
     sqlx::raw_sql(refuse).execute(&mut database).await.unwrap();
     let client = Client::start(&arcade, "ada", plan("2187")).await;
     client.after("asdwh", "How to play").await;
-    assert!(staff.close(Duration::from_millis(1900)).await.is_err());
+    assert!(background.close(Duration::from_millis(1900)).await.is_err());
     assert!(arcade.metrics.save_failures.get() > 3, "the usual pace would make two tries");
+}
+
+#[tokio::test]
+async fn a_write_that_panics_is_tried_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::open(&Location::Sqlite(folder.path().join("db"))).await.unwrap();
+    let (arcade, _background) = Arcade::open(store.clone(), Address::Local, Default::default());
+    store.set_fault(Some(Fault::Panic));
+    let client = Client::start(&arcade, "ada", plan("2187")).await;
+    client.after("asdw", "Saving is late").await;
+    store.set_fault(None);
+    client.after("q", "Your game is saved").await;
+    assert_eq!(store.players_after("").await.unwrap().len(), 1);
+}
+
+#[tokio::test]
+async fn keys_act_while_the_solver_does_not_answer() {
+    let (arcade, _background, _folder) = open().await;
+    let share = log_in(&arcade, "neighbour").await.share.clone();
+    let _solver_is_busy = share.solver.acquire().await;
+    let client = Client::start(&arcade, "ada", plan("2187 --auto")).await;
+    client.after("ddd", "Paused").await;
+    client.after("\x1b", "Lobby").await;
+    client.after("\x03", "Thanks for playing").await;
+}
+
+#[tokio::test]
+async fn a_screen_that_is_loading_says_so_keeps_its_keys_and_can_be_left() {
+    let (arcade, _background, _folder) = open().await;
+    let share = log_in(&arcade, "neighbour").await.share.clone();
+    let loader_is_busy = share.loader.acquire().await;
+    let (leaver, waiter) = (
+        Client::start(&arcade, "leaves", plan("2187")).await,
+        Client::start(&arcade, "waits", plan("2187")).await,
+    );
+    leaver.after("asdw", "Loading").await;
+    leaver.after("\x1b", "Lobby").await;
+    leaver.after("\x03", "Thanks for playing").await;
+    waiter.after("h", "Loading").await;
+    drop(loader_is_busy);
+    waiter.after("", "How to play").await;
 }

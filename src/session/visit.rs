@@ -16,11 +16,11 @@ use crate::{
     arcade::Login,
     model::Error,
     term::{Caps, Display, Input, Key},
-    ui::{Opening, Request},
+    ui::{Opening, Request, Saving},
 };
 
 /// A load that ends within this is never seen: no frame shows it, and no key overtakes it.
-const UNNOTICED: Duration = Duration::from_millis(200);
+pub const UNNOTICED: Duration = Duration::from_millis(200);
 /// Input kept for a screen that is loading. More waits in the transport.
 const MAX_TYPED_AHEAD: usize = 4096;
 
@@ -32,12 +32,15 @@ pub struct Visit {
     player_changed: watch::Receiver<()>,
     typed: VecDeque<Input>,
     loading_since: Option<Instant>,
+    /// How many of the player's refused saves this visit knows of.
+    refused_saves: u32,
 }
 
 impl Visit {
     pub fn new(login: Arc<Login>, start: Option<Opening>, display: Display) -> Self {
         let mut visit = Self {
             player_changed: login.changes(),
+            refused_saves: login.refused_saves(),
             app: App::new(login.world(), start),
             display,
             has_quit: false,
@@ -133,14 +136,22 @@ impl Visit {
     pub fn catch_up(&mut self, now: Instant) -> Result<(), Error> {
         self.set_time(now);
         self.player_changed.mark_unchanged();
+        let was_unsaved = self.app.world.saving == Saving::Off;
         self.requests.login.update(&mut self.app.world);
+        if was_unsaved && self.app.world.saving != Saving::Off {
+            self.app.saving_is_back();
+        }
         if !self.app.world.settings.watchable {
             self.requests.broadcast(None);
         }
         self.app.world.watchers = self.requests.watchers();
         self.app.answered();
         self.login().check()?;
-        self.app.close_lost_game();
+        let refused_saves = self.login().refused_saves();
+        let is_refused = std::mem::replace(&mut self.refused_saves, refused_saves) < refused_saves;
+        if !self.app.close_lost_game() && is_refused {
+            self.app.tell("Not counted", &Error::Superseded);
+        }
         self.start_requests();
         Ok(())
     }

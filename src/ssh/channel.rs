@@ -13,7 +13,7 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::{MotionPolicy, Service, lag::LagProbe};
 use crate::{
-    arcade::Visitor,
+    arcade::Login,
     commands::{self, Plan},
     games::Console,
     link::{Cut, Inbox, Link, Output, Stream, within},
@@ -30,7 +30,7 @@ const HINT_AFTER: Duration = Duration::from_millis(500);
 pub struct Client {
     pub user: String,
     /// Or why the arcade has no room.
-    pub visitor: Result<Visitor, &'static str>,
+    pub login: Result<Arc<Login>, &'static str>,
 }
 
 pub struct Channel {
@@ -108,10 +108,8 @@ impl Channel {
             commands::plan_remote(&client.user, words, link.console, address)
         };
         Some(Box::pin(async move {
-            let login = match client.visitor {
-                Ok(visitor) => {
-                    Box::pin(service.arcade.log_in(visitor)).await.map_err(|error| error.to_string())
-                }
+            let login = match client.login {
+                Ok(login) => admit(login, plan.is_screen()).await,
                 Err(why) => Err(why.into()),
             };
             let status = match login {
@@ -124,6 +122,12 @@ impl Channel {
             Box::pin(within(link.timeouts.stall, wire.finish(status))).await.ok_or(Cut::Stalled)
         }))
     }
+}
+
+/// A screen does not wait long for the database, since it can say that it is loading.
+async fn admit(login: Arc<Login>, is_screen: bool) -> Result<Arc<Login>, String> {
+    Box::pin(within(is_screen.then_some(session::UNNOTICED), login.identified())).await;
+    login.check().map(|()| login).map_err(|error| error.to_string())
 }
 
 /// Runs a session, and prints `hint` if its client sends nothing at first, as a person would not.

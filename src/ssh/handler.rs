@@ -89,7 +89,8 @@ impl Handler {
             tracing::info!(method, "logged in");
             self.service.arcade.metrics.logins.count(method);
         }
-        self.client = Some(Client { user, visitor: admitted.map(|()| visitor) });
+        self.client =
+            Some(Client { user, login: admitted.map(|()| self.service.arcade.begin_login(visitor)) });
         Ok(Auth::Accept)
     }
 

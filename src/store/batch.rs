@@ -1,50 +1,80 @@
-//! Everything that play has changed since the last write, in one transaction.
+//! What play has changed for some players, in one transaction.
 
-use super::{PlayerRow, Result, SaveWrite, Store, players, saves, scores};
-use crate::model::{Finished, PlayerId};
+use std::collections::{HashMap, HashSet};
 
-/// Writing the same batch twice has the effect of writing it once, so a failed one is retried.
-#[derive(Default)]
-pub struct Batch {
-    pub new_players: Vec<PlayerRow>,
+use serde_json::{Map, Value};
+use sqlx::AnyConnection;
+
+use super::{Merge, PlayerRow, Result, SaveWrite, Store, link, locks, players, saves, scores};
+use crate::model::{Error, PlayerId, SETTINGS_SLOT};
+
+/// Writing it twice has the effect of writing it once, so one that failed can always be tried again.
+#[derive(Debug)]
+pub struct PlayerWrite {
+    pub id: PlayerId,
+    /// For a player who may not be stored yet.
+    pub new: Option<PlayerRow>,
     pub saves: Vec<SaveWrite>,
-    pub finished: Vec<(PlayerId, Finished)>,
-}
-
-impl Batch {
-    pub fn is_empty(&self) -> bool {
-        self.new_players.is_empty() && self.saves.is_empty() && self.finished.is_empty()
-    }
+    /// Only the settings that were changed, so that a change made elsewhere stays.
+    pub settings: Map<String, Value>,
 }
 
 #[derive(Debug, Default)]
 pub struct Report {
-    /// The stored names of new players whose made-up name may have been taken.
-    pub names: Vec<(PlayerId, String)>,
-    /// New players whose key became another player's first, on another replica, with that player.
-    pub twins: Vec<(PlayerId, PlayerId)>,
-    pub stale_writers: Vec<i64>,
+    /// Another transaction had these players, so nothing of theirs was written.
+    pub locked: HashSet<PlayerId>,
+    /// The writers of the saves that were taken. The rest were stale, and their results with them.
+    pub accepted: HashSet<i64>,
+    /// Of the players whose results or settings were written.
+    pub revisions: HashMap<PlayerId, i64>,
 }
 
 impl Store {
-    pub async fn write(&self, batch: &Batch) -> Result<Report> {
-        self.pool
-            .write(async |db| {
-                let report = Report {
-                    names: players::insert(db, &batch.new_players).await?,
-                    twins: players::insert_keys(db, &batch.new_players).await?,
-                    stale_writers: saves::write(db, &batch.saves).await?,
-                };
-                if !batch.finished.is_empty() {
-                    sqlx::query("UPDATE meta SET value = value WHERE name = 'turn'")
-                        .execute(&mut *db)
-                        .await?;
-                }
-                for (player, game) in &batch.finished {
-                    scores::record(db, *player, game).await?;
-                }
-                Ok(report)
-            })
-            .await
+    pub async fn write(&self, batch: &[PlayerWrite], merge: Merge) -> Result<Report> {
+        self.pool.write(async |db| write(db, batch, merge).await).await
     }
+}
+
+async fn write(db: &mut AnyConnection, batch: &[PlayerWrite], merge: Merge) -> Result<Report> {
+    let new: Vec<_> = batch.iter().filter_map(|player| player.new.as_ref()).collect();
+    let duplicates = players::insert(db, &new).await?;
+    let ids: Vec<_> = batch.iter().map(|player| player.id.0).collect();
+    let locked = locks::try_all(db, &ids).await?;
+    let batch: Vec<_> = batch.iter().filter(|player| !locked.contains(&player.id)).collect();
+
+    let writes: Vec<_> = batch.iter().flat_map(|player| &player.saves).collect();
+    let accepted = saves::write(db, &writes).await?;
+    let taken = writes.iter().filter(|write| accepted.contains(&write.writer));
+    let results: Vec<_> =
+        taken.flat_map(|write| write.results.iter().map(|game| (write.player, game))).collect();
+    scores::record(db, &results).await?;
+
+    let mut changed: Vec<_> = results.iter().map(|(player, _)| player.0).collect();
+    for player in batch.iter().filter(|player| !player.settings.is_empty()) {
+        change_settings(db, player).await?;
+        changed.push(player.id.0);
+    }
+    let revisions = locks::mark_changed(db, &changed).await?;
+    // A new key that played on two replicas at once has made two players. They become one here, so
+    // that no failure can leave the second behind.
+    for (duplicate, owner) in duplicates {
+        if !locks::try_all(db, &[owner.0]).await?.is_empty() {
+            return Err(Error::Unavailable.into());
+        }
+        link::join(db, duplicate, owner, merge).await?;
+    }
+    let revisions = revisions.into_iter().map(|(id, revision)| (PlayerId(id), revision)).collect();
+    Ok(Report { locked, accepted, revisions })
+}
+
+/// Settings that cannot be read are left as they are.
+async fn change_settings(db: &mut AnyConnection, player: &PlayerWrite) -> Result<()> {
+    let stored = saves::read_one(db, player.id, SETTINGS_SLOT).await?;
+    let Some(mut settings) = stored.as_ref().map_or(Some(Map::new()), saves::StoredSave::settings) else {
+        return Ok(());
+    };
+    settings.extend(player.settings.clone());
+    let write =
+        SaveWrite::replacing(stored.as_ref(), player.id, SETTINGS_SLOT, Value::from(settings).to_string());
+    saves::write(db, &[&write]).await.map(drop)
 }

@@ -30,4 +30,19 @@ impl Engine {
     pub fn begin(self) -> &'static str {
         if self == Self::Sqlite { "BEGIN IMMEDIATE" } else { "BEGIN" }
     }
+
+    /// The numbers in the JSON array `$1`, as a set.
+    pub fn numbers_in_json(self) -> &'static str {
+        match self {
+            Self::Sqlite => "(SELECT value FROM json_each($1))",
+            Self::Postgres => {
+                "(SELECT CAST(value AS BIGINT) FROM json_array_elements_text(CAST($1 AS JSON)))"
+            }
+        }
+    }
+
+    /// The column that tells apart the rows of a table with no key.
+    pub fn row_id(self) -> &'static str {
+        if self == Self::Sqlite { "rowid" } else { "ctid" }
+    }
 }

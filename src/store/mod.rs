@@ -3,9 +3,11 @@
 //! Both engines run the same SQL, but for what is in `engine`.
 
 mod batch;
+mod bus;
+mod changes;
 mod engine;
 mod link;
-mod notices;
+mod locks;
 mod open;
 mod players;
 mod pool;
@@ -17,10 +19,11 @@ mod tests;
 
 use std::sync::Arc;
 
-pub use batch::{Batch, Report};
-pub use notices::Notice;
+pub use batch::{PlayerWrite, Report};
+pub use bus::Delivery;
+pub use link::Merge;
 pub use open::Location;
-pub use players::PlayerRow;
+pub use players::{PlayerRow, StoredPlayer};
 #[cfg(test)]
 pub use pool::Fault;
 pub use saves::{PAGE, SaveWrite, StoredSave};
@@ -61,22 +64,15 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[derive(Clone)]
 pub struct Store {
     pool: Arc<Pool>,
+    location: Location,
     pub daily: DailySecret,
 }
 
 impl Store {
-    /// A transaction that runs alone among those that change the boards or post notices.
-    async fn in_turn<T>(&self, work: impl AsyncFnOnce(&mut sqlx::AnyConnection) -> Result<T>) -> Result<T> {
-        self.pool
-            .write(async |db| {
-                sqlx::query("UPDATE meta SET value = value WHERE name = 'turn'").execute(&mut *db).await?;
-                work(db).await
-            })
-            .await
-    }
-
-    pub async fn close(&self) {
+    /// Fails if what was written is no longer where the next start will look for it.
+    pub async fn close(&self) -> Result<()> {
         self.pool.close().await;
+        self.pool.check_file()
     }
 
     #[cfg(test)]

@@ -21,8 +21,10 @@ use super::{Store, pool::Pool};
 use crate::{model::DailySecret, paths};
 
 /// In order. A released migration is never edited.
-const MIGRATIONS: [(&str, &str); 1] =
-    [("players, saves and scores", include_str!("migrations/0001_players_saves_scores.sql"))];
+const MIGRATIONS: [(&str, &str); 2] = [
+    ("players, saves and scores", include_str!("migrations/0001_players_saves_scores.sql")),
+    ("no shared lock", include_str!("migrations/0002_no_shared_lock.sql")),
+];
 const CONNECT_WAIT: Duration = Duration::from_secs(5);
 
 #[derive(Clone, PartialEq, Eq)]
@@ -127,7 +129,7 @@ impl Store {
         let daily = prepare(&mut connection, is_sqlite).await.map_err(failed)?;
         connection.close().await?;
         let file = if let Location::Sqlite(path) = location { Some(path.clone()) } else { None };
-        Ok(Self { pool: Arc::new(Pool::new(options, file)?), daily })
+        Ok(Self { pool: Arc::new(Pool::new(options, file)?), location: location.clone(), daily })
     }
 
     /// Writes a consistent copy of a SQLite database, which may be in use.

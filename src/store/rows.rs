@@ -1,6 +1,6 @@
 //! Statements that take many rows at once: a trip to the database costs far more than a row.
 
-use sqlx::{AnyConnection, AssertSqlSafe};
+use sqlx::{Any, AnyConnection, AssertSqlSafe, FromRow, any::AnyRow};
 
 use super::engine::Engine;
 
@@ -12,23 +12,22 @@ pub enum Value<'a> {
     MaybeText(Option<&'a str>),
 }
 
-/// Runs `statement` with its `{rows}` standing for `items` as `VALUES` rows.
-///
-/// Returns the items that shared a statement with one that changed nothing, for a closer look.
+/// Runs `statement` with its `{rows}` standing for `items` as `VALUES` rows. Returns the numbers
+/// that its `RETURNING` gives, if it has one.
 pub async fn write_many<'a, T: Sync, const COLUMNS: usize>(
-    connection: &mut AnyConnection,
+    db: &mut AnyConnection,
     statement: &'static str,
     items: &'a [T],
     columns: fn(&'a T) -> [Value<'a>; COLUMNS],
-) -> sqlx::Result<Vec<&'a T>> {
-    let (mut doubtful, mut rest) = (Vec::new(), items);
+) -> sqlx::Result<Vec<i64>> {
+    let (mut returned, mut rest) = (Vec::new(), items);
     // SQLite takes `$1` too, but looks each one up in a list, which is slow in a long statement.
-    let is_numbered = Engine::of(connection) == Engine::Postgres;
+    let is_numbered = Engine::of(db) == Engine::Postgres;
     while !rest.is_empty() {
         // Only powers of two, so that few statements need preparing.
         let (chunk, later) = rest.split_at(ROWS_PER_STATEMENT.min(1 << rest.len().ilog2()));
         let rows = placeholders(chunk.len(), COLUMNS, is_numbered);
-        let mut query = sqlx::query(AssertSqlSafe(statement.replace("{rows}", &rows)));
+        let mut query = sqlx::query_scalar::<Any, i64>(AssertSqlSafe(statement.replace("{rows}", &rows)));
         for value in chunk.iter().flat_map(columns) {
             query = match value {
                 Value::Int(number) => query.bind(number),
@@ -36,12 +35,25 @@ pub async fn write_many<'a, T: Sync, const COLUMNS: usize>(
                 Value::MaybeText(text) => query.bind(text),
             };
         }
-        if query.execute(&mut *connection).await?.rows_affected() < chunk.len() as u64 {
-            doubtful.extend(chunk);
-        }
+        returned.extend(query.fetch_all(&mut *db).await?);
         rest = later;
     }
-    Ok(doubtful)
+    Ok(returned)
+}
+
+/// Runs `statement` with its `{ids}` standing for a set of numbers, as in `WHERE id IN {ids}`.
+pub async fn with_ids<Row>(db: &mut AnyConnection, statement: &str, ids: &[i64]) -> sqlx::Result<Vec<Row>>
+where
+    Row: for<'r> FromRow<'r, AnyRow> + Send + Unpin,
+{
+    if ids.is_empty() {
+        return Ok(Vec::new());
+    }
+    let statement = statement.replace("{ids}", Engine::of(db).numbers_in_json());
+    sqlx::query_as(AssertSqlSafe(statement))
+        .bind(serde_json::Value::from(ids).to_string())
+        .fetch_all(db)
+        .await
 }
 
 /// `($1,$2),($3,$4)` or `(?,?),(?,?)`

@@ -1,15 +1,16 @@
 //! Saves: ASCII texts in fixed pages, so that adding a move rewrites one small row however long
 //! the game has grown.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
+use serde_json::Map;
 use sqlx::AnyConnection;
 
 use super::{
     Result, Store,
     rows::{Value, write_many},
 };
-use crate::model::PlayerId;
+use crate::model::{Finished, PlayerId, ReplicaId};
 
 /// Part of the stored format.
 pub const PAGE: usize = 128;
@@ -20,7 +21,16 @@ pub struct StoredSave {
     pub text: Option<String>,
     pub pages: usize,
     pub version: i64,
-    pub holder: i64,
+    pub writer: i64,
+    /// The replica on which it is open.
+    pub holder: Option<ReplicaId>,
+}
+
+impl StoredSave {
+    /// `None` if it cannot be read as settings.
+    pub fn settings(&self) -> Option<Map<String, serde_json::Value>> {
+        serde_json::from_str(self.text.as_ref()?).ok()
+    }
 }
 
 /// Taken only if `writer` also made the last write, or nobody has written since version `base`.
@@ -32,14 +42,31 @@ pub struct SaveWrite {
     pub writer: i64,
     /// 0 for a save that did not exist.
     pub base: i64,
-    pub holder: i64,
+    pub holder: Option<ReplicaId>,
     /// The pages before this one are stored already.
     pub first_page: usize,
     /// From the start of `first_page` to the end.
     pub text: String,
+    /// The games that this write ends. They are stored if it is, and only then.
+    pub results: Vec<Finished>,
 }
 
 impl SaveWrite {
+    /// A whole new text, by a new writer. Whoever has the save open loses it.
+    pub fn replacing(stored: Option<&StoredSave>, player: PlayerId, slot: &str, text: String) -> Self {
+        let (writer, base) = (rand::random(), stored.map_or(0, |save| save.version));
+        Self {
+            player,
+            slot: slot.into(),
+            writer,
+            base,
+            holder: None,
+            first_page: 0,
+            text,
+            results: Vec::new(),
+        }
+    }
+
     fn page(&self, index: usize) -> &str {
         self.text.get(index * PAGE..self.text.len().min((index + 1) * PAGE)).unwrap_or_default()
     }
@@ -50,43 +77,67 @@ impl SaveWrite {
 }
 
 impl Store {
-    pub async fn saves(&self, player: PlayerId) -> Result<BTreeMap<String, StoredSave>> {
-        self.pool.read(async |db| read(db, player).await).await
+    pub async fn save(&self, player: PlayerId, slot: &str) -> Result<Option<StoredSave>> {
+        self.pool.read(async |db| read_one(db, player, slot).await).await
     }
 }
 
-pub async fn read(connection: &mut AnyConnection, player: PlayerId) -> Result<BTreeMap<String, StoredSave>> {
-    let rows: Vec<(String, i64, i64, i64, String, Option<String>)> = sqlx::query_as(
-        "SELECT s.slot, s.version, s.holder, s.pages, s.tail, p.text FROM saves s
-         LEFT JOIN save_pages p ON p.player_id = s.player_id AND p.slot = s.slot AND p.page < s.pages
-         WHERE s.player_id = $1 ORDER BY s.slot, p.page",
-    )
-    .bind(player.0)
-    .fetch_all(connection)
-    .await?;
-    let saves = rows.chunk_by(|a, b| a.0 == b.0).map(|rows| {
-        let (slot, version, holder, pages, tail, _) = rows[0].clone();
-        let paged: String = rows.iter().filter_map(|row| row.5.as_deref()).collect();
-        let whole =
-            paged.len() as i64 == pages.saturating_mul(PAGE as i64) && paged.is_ascii() && tail.is_ascii();
-        (slot, StoredSave { pages: paged.len() / PAGE, text: whole.then(|| paged + &tail), version, holder })
-    });
-    Ok(saves.collect())
+type SaveRow = (String, i64, i64, i64, i64, String, Option<String>);
+
+macro_rules! select_saves {
+    ($rest:literal) => {
+        sqlx::query_as::<_, SaveRow>(concat!(
+            "SELECT s.slot, s.version, s.writer, s.holder, s.pages, s.tail, p.text FROM saves s
+             LEFT JOIN save_pages p ON p.player_id = s.player_id AND p.slot = s.slot AND p.page < s.pages
+             WHERE s.player_id = $1 ",
+            $rest,
+            " ORDER BY s.slot, p.page"
+        ))
+    };
 }
 
-/// Returns the writers whose writes were stale, or whose player is gone.
-pub async fn write(connection: &mut AnyConnection, writes: &[SaveWrite]) -> Result<Vec<i64>> {
+pub async fn read(db: &mut AnyConnection, player: PlayerId) -> Result<BTreeMap<String, StoredSave>> {
+    Ok(gather(&select_saves!("").bind(player.0).fetch_all(db).await?))
+}
+
+pub async fn read_one(db: &mut AnyConnection, player: PlayerId, slot: &str) -> Result<Option<StoredSave>> {
+    Ok(gather(&select_saves!("AND s.slot = $2").bind(player.0).bind(slot).fetch_all(db).await?).remove(slot))
+}
+
+fn gather(rows: &[SaveRow]) -> BTreeMap<String, StoredSave> {
+    let saves = rows.chunk_by(|a, b| a.0 == b.0).map(|rows| {
+        let (slot, version, writer, holder, pages, tail, _) = rows[0].clone();
+        let paged: String = rows.iter().filter_map(|row| row.6.as_deref()).collect();
+        let whole =
+            paged.len() as i64 == pages.saturating_mul(PAGE as i64) && paged.is_ascii() && tail.is_ascii();
+        let holder = (holder != 0).then_some(ReplicaId(holder));
+        (
+            slot,
+            StoredSave {
+                pages: paged.len() / PAGE,
+                text: whole.then(|| paged + &tail),
+                version,
+                writer,
+                holder,
+            },
+        )
+    });
+    saves.collect()
+}
+
+/// Returns the writers whose writes were taken. The others were stale, or their player is gone.
+pub async fn write(db: &mut AnyConnection, writes: &[&SaveWrite]) -> Result<HashSet<i64>> {
     let statement = "INSERT INTO saves (player_id, slot, writer, base, holder, pages, tail, version)
         SELECT v.*, 1 FROM (VALUES {rows}) AS v WHERE EXISTS (SELECT 1 FROM players WHERE id = v.column1)
         ON CONFLICT (player_id, slot) DO UPDATE SET version = saves.version + 1, writer = excluded.writer,
             base = excluded.base, holder = excluded.holder, pages = excluded.pages, tail = excluded.tail
-        WHERE saves.writer = excluded.writer OR saves.version = excluded.base";
-    let doubtful = write_many(connection, statement, writes, |write| {
+        WHERE saves.writer = excluded.writer OR saves.version = excluded.base RETURNING writer";
+    let accepted = write_many(db, statement, writes, |write| {
         let [player, writer, base, holder, pages] = [
             write.player.0,
             write.writer,
             write.base,
-            write.holder,
+            write.holder.map_or(0, |replica| replica.0),
             (write.first_page + write.full_pages()) as i64,
         ]
         .map(Value::Int);
@@ -100,22 +151,14 @@ pub async fn write(connection: &mut AnyConnection, writes: &[SaveWrite]) -> Resu
             Value::Text(write.page(write.full_pages())),
         ]
     });
-    let mut stale = Vec::new();
-    for write in doubtful.await? {
-        let writer = sqlx::query_scalar("SELECT writer FROM saves WHERE player_id = $1 AND slot = $2");
-        if writer.bind(write.player.0).bind(&write.slot).fetch_optional(&mut *connection).await?
-            != Some(write.writer)
-        {
-            stale.push(write.writer);
-        }
-    }
+    let accepted = HashSet::from_iter(accepted.await?);
 
-    let taken = writes.iter().filter(|write| !stale.contains(&write.writer));
+    let taken = writes.iter().filter(|write| accepted.contains(&write.writer));
     let pages: Vec<_> =
         taken.flat_map(|write| (0..write.full_pages()).map(move |index| (write, index))).collect();
     let statement = "INSERT INTO save_pages (player_id, slot, page, text) VALUES {rows}
         ON CONFLICT (player_id, slot, page) DO UPDATE SET text = excluded.text";
-    write_many(connection, statement, &pages, |&(write, index)| {
+    write_many(db, statement, &pages, |&(write, index)| {
         [
             Value::Int(write.player.0),
             Value::Text(&write.slot),
@@ -124,5 +167,5 @@ pub async fn write(connection: &mut AnyConnection, writes: &[SaveWrite]) -> Resu
         ]
     })
     .await?;
-    Ok(stale)
+    Ok(accepted)
 }

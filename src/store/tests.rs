@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::{
-    model::{Credential, Day, Finished, GameId, Merged, Outcome, Period, PlayerId, PublicKey},
+    model::{Credential, Day, Finished, GameId, Merged, Message, Outcome, Period, PlayerId, PublicKey},
     testing::postgres::Postgres,
 };
 
@@ -36,7 +36,9 @@ on_both_engines![
     a_game_counts_once_in_its_own_periods,
     moderation_mends_the_boards,
     linking_keeps_both_sides,
-    notices_reach_whom_they_name,
+    a_result_is_stored_only_with_its_save,
+    one_key_stored_twice_at_once_makes_one_player,
+    a_change_is_announced_when_it_commits,
     a_newer_database_is_refused_untouched,
     a_failure_says_whether_the_change_may_have_been_made,
 ];
@@ -52,12 +54,29 @@ fn player(id: i64, name: &str) -> PlayerRow {
         banned: false,
         keys: vec![key],
         created_at: 1,
+        revision: 0,
     }
 }
 
+fn keep_both(_: &str, _: &str, _: &str) -> Merged {
+    Merged::KeepBoth
+}
+
+fn saving(save: SaveWrite) -> PlayerWrite {
+    PlayerWrite { id: save.player, new: None, saves: vec![save], settings: Default::default() }
+}
+
+fn adding(row: PlayerRow) -> PlayerWrite {
+    PlayerWrite { id: row.id, new: Some(row), saves: Vec::new(), settings: Default::default() }
+}
+
 async fn add_players(store: &Store, count: i64) {
-    let new_players = (1..=count).map(|id| player(id, &format!("Player{id}"))).collect();
-    store.write(&Batch { new_players, ..Batch::default() }).await.unwrap();
+    let batch: Vec<_> = (1..=count).map(|id| adding(player(id, &format!("Player{id}")))).collect();
+    store.write(&batch, keep_both).await.unwrap();
+}
+
+async fn stored(store: &Store, player: i64) -> StoredPlayer {
+    store.player(PlayerId(player)).await.unwrap().unwrap()
 }
 
 fn save(player: i64, slot: &str, writer: i64, base: i64, text: &str) -> SaveWrite {
@@ -66,18 +85,22 @@ fn save(player: i64, slot: &str, writer: i64, base: i64, text: &str) -> SaveWrit
         slot: slot.into(),
         writer,
         base,
-        holder: 0,
+        holder: None,
         first_page: 0,
         text: text.into(),
+        results: Vec::new(),
     }
 }
 
+/// Returns the writers who were refused.
 async fn write(store: &Store, saves: &[SaveWrite]) -> Vec<i64> {
-    store.write(&Batch { saves: saves.into(), ..Batch::default() }).await.unwrap().stale_writers
+    let batch: Vec<_> = saves.iter().cloned().map(saving).collect();
+    let accepted = store.write(&batch, keep_both).await.unwrap().accepted;
+    saves.iter().map(|save| save.writer).filter(|writer| !accepted.contains(writer)).collect()
 }
 
 async fn texts(store: &Store, player: i64) -> Vec<String> {
-    let saves = store.saves(PlayerId(player)).await.unwrap();
+    let saves = stored(store, player).await.saves;
     saves
         .into_iter()
         .map(|(slot, save)| format!("{slot}={}", save.text.unwrap_or("damaged".into())))
@@ -97,7 +120,13 @@ fn game(player: i64, id: i64, score: u64, day: Day, daily: Option<Day>) -> (Play
 }
 
 async fn finish(store: &Store, games: impl Into<Vec<(PlayerId, Finished)>>) {
-    store.write(&Batch { finished: games.into(), ..Batch::default() }).await.unwrap();
+    for (player, game) in games.into() {
+        assert!(
+            write(store, &[SaveWrite { results: vec![game], ..save(player.0, "ranked", 1, 0, "") }])
+                .await
+                .is_empty()
+        );
+    }
 }
 
 async fn board(store: &Store, period: Period) -> Vec<String> {
@@ -107,17 +136,14 @@ async fn board(store: &Store, period: Period) -> Vec<String> {
 }
 
 async fn names_are_unique_whatever_the_case(store: Store, _: &Location) {
-    let twin = PlayerRow { id: PlayerId(3), name: "Twin".into(), ..player(1, "") };
-    let batch = Batch { new_players: vec![player(1, "Ada"), player(2, "ADA"), twin], ..Batch::default() };
-    let report = store.write(&batch).await.unwrap();
-    let second = store.player_with(&Credential::Fingerprint("SHA256:2".into())).await.unwrap().unwrap();
-    assert!(!second.name.eq_ignore_ascii_case("ada") && report.names.contains(&(second.id, second.name)));
-    assert_eq!(report.twins, [(PlayerId(3), PlayerId(1))]);
+    store.write(&[adding(player(1, "Ada")), adding(player(2, "ADA"))], keep_both).await.unwrap();
+    let second = store.player_with(&Credential::Fingerprint("SHA256:2".into())).await.unwrap().unwrap().row;
+    assert!(!second.name.eq_ignore_ascii_case("ada") && second.revision > 0);
 
     let taken = store.rename(PlayerId(2), &"aDa".parse().unwrap()).await.unwrap_err();
     assert_eq!(taken.to_string(), "That name is taken.");
     store.rename(PlayerId(1), &"aDa".parse().unwrap()).await.unwrap();
-    assert_eq!(store.player_named("ADA").await.unwrap(), Some(player(1, "aDa")));
+    assert_eq!(store.player_named("ADA").await.unwrap(), Some(PlayerRow { revision: 1, ..player(1, "aDa") }));
 }
 
 async fn saves_grow_shrink_and_survive_a_repeat(store: Store, _: &Location) {
@@ -163,8 +189,13 @@ async fn ranks_match_a_plain_count(store: Store, _: &Location) {
     add_players(&store, 90).await;
     let score = |id: i64| (id * id * 7919 % 61 * 37 + id % 2 * 4000) as u64;
     finish(&store, (1..=90).map(|id| game(id, id, score(id) / 2, MONDAY, None)).collect::<Vec<_>>()).await;
+    assert!(store.update_tallies().await.unwrap());
     finish(&store, (1..=90).map(|id| game(id, 100 + id, score(id), MONDAY, None)).collect::<Vec<_>>()).await;
     for id in 1..=90 {
+        // Half are read while the changes wait, and half once they are in the tallies.
+        if id == 45 {
+            assert!(store.update_tallies().await.unwrap() && !store.update_tallies().await.unwrap());
+        }
         let page = store.scores("board", Period::AllTime, PlayerId(id)).await.unwrap();
         let you = page.you.unwrap();
         assert_eq!(
@@ -194,8 +225,8 @@ async fn a_game_counts_once_in_its_own_periods(store: Store, _: &Location) {
 
     finish(&store, [game(2, 5, 10, MONDAY, Some(earlier)), game(2, 6, 5000, MONDAY, Some(earlier))]).await;
     assert_eq!(board(&store, Period::Day(earlier)).await, ["1 Player2 10"]);
-    assert_eq!(store.daily_days(PlayerId(2)).await.unwrap(), [earlier]);
-    assert_eq!(store.bests(PlayerId(2)).await.unwrap(), [("board".into(), 300)]);
+    assert_eq!(stored(&store, 2).await.daily_days, [earlier]);
+    assert_eq!(stored(&store, 2).await.bests, [("board".into(), 300)]);
 }
 
 async fn moderation_mends_the_boards(store: Store, _: &Location) {
@@ -239,31 +270,58 @@ async fn linking_keeps_both_sides(store: Store, _: &Location) {
     };
     store.link(PlayerId(2), &[], PlayerId(1), merge).await.unwrap();
 
-    assert_eq!(texts(&store, 1).await, ["game=a", "game.2=c", "game.3=d", "only=f", "words=be"]);
+    assert_eq!(texts(&store, 1).await, ["game=a", "game.2=c", "game.3=d", "only=f", "ranked=", "words=be"]);
     assert_eq!(board(&store, Period::AllTime).await, ["1 Player1 900"]);
-    assert_eq!(store.player(PlayerId(1)).await.unwrap().unwrap().keys.len(), 2);
-    assert_eq!(store.player(PlayerId(2)).await.unwrap(), None);
+    assert_eq!(stored(&store, 1).await.row.keys.len(), 2);
+    assert!(store.player(PlayerId(2)).await.unwrap().is_none());
     store.unlink(PlayerId(1), "SHA256:1").await.unwrap();
     assert!(matches!(store.unlink(PlayerId(1), "SHA256:2").await, Err(Error::Refused(_))));
 }
 
-async fn notices_reach_whom_they_name(store: Store, _: &Location) {
+async fn a_result_is_stored_only_with_its_save(store: Store, _: &Location) {
     add_players(&store, 1).await;
-    let (mut seen, id) = (store.latest_notice().await.unwrap(), PlayerId(1));
-    store.ask_to_let_go(5, id, "game").await.unwrap();
-    store.set_pass(id, "hash").await.unwrap();
-    assert_eq!(store.notices(6, &mut seen.clone()).await.unwrap(), [Notice::Changed(id)]);
+    let ending = |writer, base, id| SaveWrite {
+        results: vec![game(1, id, 100 * id as u64, MONDAY, None).1],
+        ..save(1, "game", writer, base, "ended")
+    };
+    write(&store, &[save(1, "game", 10, 0, "first")]).await;
+    write(&store, &[save(1, "game", 20, 1, "taken over")]).await;
+    assert_eq!(write(&store, &[ending(10, 0, 9)]).await, [10]);
+    assert!(board(&store, Period::AllTime).await.is_empty());
+    write(&store, &[ending(20, 1, 2)]).await;
+    assert_eq!(board(&store, Period::AllTime).await, ["1 Player1 200"]);
+}
+
+async fn one_key_stored_twice_at_once_makes_one_player(store: Store, _: &Location) {
+    let with_a_game = |id, text| PlayerWrite {
+        saves: vec![save(id, "game", id, 0, text)],
+        ..adding(PlayerRow { id: PlayerId(id), ..player(1, "Ada") })
+    };
+    store.write(&[with_a_game(1, "first")], keep_both).await.unwrap();
+    // The second time is a retry after a lost answer.
+    for _ in 0..2 {
+        store.write(&[with_a_game(2, "second")], keep_both).await.unwrap();
+        assert_eq!(texts(&store, 1).await, ["game=first", "game.2=second"]);
+        assert_eq!(store.players_after("").await.unwrap().len(), 1);
+    }
+}
+
+async fn a_change_is_announced_when_it_commits(store: Store, _: &Location) {
+    add_players(&store, 2).await;
+    let mut listener = store.listen().await.unwrap();
+    store.unlink(PlayerId(1), "SHA256:1").await.unwrap_err();
+    store.set_pass(PlayerId(2), "hash").await.unwrap();
     assert_eq!(
-        store.notices(5, &mut seen).await.unwrap(),
-        [Notice::LetGo(id, "game".into()), Notice::Changed(id)]
+        listener.next().await.unwrap(),
+        [Delivery { sender: None, messages: vec![Message::PlayerChanged(PlayerId(2))] }]
     );
-    assert_eq!(store.notices(5, &mut seen).await.unwrap(), []);
-    assert!(store.notices(5, &mut -1).await.unwrap().contains(&Notice::Missed));
+    let revisions = store.revisions(&[1, 2, 3].map(PlayerId)).await.unwrap();
+    assert_eq!(revisions, [(PlayerId(1), 0), (PlayerId(2), 1)].into());
 }
 
 async fn a_newer_database_is_refused_untouched(store: Store, location: &Location) {
     assert_eq!(Store::open(location).await.unwrap().daily.0, store.daily.0);
-    sqlx::raw_sql("UPDATE _sqlx_migrations SET version = 99; DELETE FROM meta")
+    sqlx::raw_sql("UPDATE _sqlx_migrations SET version = 99 WHERE version = 1; DELETE FROM meta")
         .execute(&mut store.pool.connect().await.unwrap())
         .await
         .unwrap();

@@ -67,17 +67,4 @@ impl World {
     pub fn pass_advice(&self) -> Option<String> {
         self.player.new_pass.map(|pass| pass.advice(&self.address))
     }
-
-    /// A result to paste to friends.
-    pub fn daily_share_text(&self, game: &str, day: Day, result: &str) -> String {
-        let mut days = self.player.daily_days.clone();
-        if days.first() < Some(&day) {
-            days.insert(0, day);
-        }
-        let streak = match crate::model::streak(&days, day) {
-            0 | 1 => String::new(),
-            days => format!("\n{days} days running"),
-        };
-        format!("Trilobyte daily {game} {day}\n{result}{streak}\n{}", self.address.login(""))
-    }
 }

@@ -15,7 +15,7 @@ use ratatui::layout::Size;
 use tokio::runtime::{Builder, Runtime};
 
 use crate::{
-    arcade::Staff,
+    arcade::Background,
     commands::{Plan, plan_remote, words},
     games::{Console, Launch},
     model::{Day, Outcome, Saves},
@@ -31,7 +31,7 @@ struct Rig {
     visit: Visit,
     caps: Caps,
     terminal: vt100::Parser,
-    _staff: Staff,
+    _background: Background,
     runtime: Runtime,
     _folder: tempfile::TempDir,
 }
@@ -47,7 +47,7 @@ impl Rig {
 
     fn on(day: Day, command: &str, saves: Saves, size: Size, caps: Caps) -> Self {
         let runtime = Builder::new_current_thread().enable_all().build().unwrap();
-        let (login, staff, folder) = runtime.block_on(stored::log_in(day, saves));
+        let (login, background, folder) = runtime.block_on(stored::log_in(day, saves));
         let console = Console { screen: Some((caps, size)), keyboard: true, is_local: false };
         let start = match plan_remote("", words(command), console, &login.arcade.address) {
             Plan::Lobby => None,
@@ -55,7 +55,8 @@ impl Rig {
             _ => panic!("{command} opens no screen"),
         };
         let visit = Visit::new(login, start, Display::new(size));
-        let mut rig = Self { visit, caps, terminal: emulator(size), _staff: staff, runtime, _folder: folder };
+        let mut rig =
+            Self { visit, caps, terminal: emulator(size), _background: background, runtime, _folder: folder };
         rig.run();
         rig
     }

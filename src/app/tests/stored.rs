@@ -6,7 +6,7 @@ use sqlx::{AssertSqlSafe, Connection, SqliteConnection};
 use tempfile::TempDir;
 
 use crate::{
-    arcade::{Arcade, Login, Staff, Visitor},
+    arcade::{Arcade, Background, Login, Visitor},
     model::{Address, Day, PublicKey, Saves},
     store::{Location, Store},
 };
@@ -15,12 +15,12 @@ pub const TODAY: Day = Day(20_812);
 /// When the games that are there already were finished.
 pub const LONG_AGO: i64 = 1_000_000_000;
 
-pub async fn log_in(day: Day, saves: Saves) -> (Arc<Login>, Staff, TempDir) {
+pub async fn log_in(day: Day, saves: Saves) -> (Arc<Login>, Background, TempDir) {
     let folder = tempfile::tempdir().unwrap();
     let (path, fingerprint) = (folder.path().join("db"), format!("SHA256:{}", "k".repeat(43)));
     let location = Location::Sqlite(path.clone());
     let made = Store::open(&location).await.unwrap();
-    made.close().await;
+    made.close().await.unwrap();
 
     let today = TODAY.0;
     let mut sql = format!(
@@ -49,8 +49,9 @@ pub async fn log_in(day: Day, saves: Saves) -> (Arc<Login>, Staff, TempDir) {
     sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut database).await.unwrap();
 
     let address = Address::Remote { host: "play.example.org".into(), port: 22 };
-    let (arcade, staff) = Arcade::open(Store::open(&location).await.unwrap(), address).await.unwrap();
+    let (arcade, background) =
+        Arcade::open(Store::open(&location).await.unwrap(), address, Default::default());
     arcade.clock.set(i64::from(day.0) * Day::SECONDS + Day::SECONDS / 2);
     let key = PublicKey { fingerprint, kind: "ssh-ed25519".into() };
-    (arcade.log_in(Visitor { key: Some(key), ..crate::local::visitor() }).await.unwrap(), staff, folder)
+    (arcade.log_in(Visitor { key: Some(key), ..crate::local::visitor() }).await.unwrap(), background, folder)
 }

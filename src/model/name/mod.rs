@@ -23,7 +23,7 @@ const CREATURES: [&str; 32] = [
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Name(String);
 
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NameError {
     #[error("A name has 3 to 16 characters.")]
     Length,

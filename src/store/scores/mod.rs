@@ -1,12 +1,14 @@
 //! Reading finished games and the boards. No query's cost follows the number of games played.
 
 mod ranking;
+mod tallies;
 
-pub use ranking::{rank_afresh, record, unrank};
+pub use ranking::{rank_player, record, unrank};
+use sqlx::AnyConnection;
 
-use self::ranking::{band, period_key};
-use super::{Error, Result, Store, notices};
-use crate::model::{Day, Entry, Finished, GameId, Outcome, Period, PlayerId, ScorePage, Statistics};
+use self::ranking::period_key;
+use super::{Result, Store};
+use crate::model::{Day, Entry, Finished, GameId, Outcome, Period, PlayerId, ScorePage, Statistics, streak};
 
 const TOP: i64 = 20;
 /// Bounds what a login reads.
@@ -44,76 +46,7 @@ macro_rules! select_entries {
 
 impl Store {
     pub async fn scores(&self, board: &str, period: Period, player: PlayerId) -> Result<ScorePage> {
-        self.pool
-            .read(async |db| {
-                let period = period_key(period);
-                let entry = |rank, (name, score, feat, id): (String, i64, i64, i64)| Entry {
-                    rank,
-                    name,
-                    score: score as u64,
-                    feat: feat as u64,
-                    id: GameId(id),
-                };
-
-                let mut top: Vec<Entry> = Vec::new();
-                let query = select_entries!("ORDER BY b.score DESC, b.finished_at LIMIT $3")
-                    .bind(board)
-                    .bind(period)
-                    .bind(TOP);
-                for (place, row) in (1..).zip(query.fetch_all(&mut *db).await?) {
-                    let tied = top.last().filter(|above| above.score == row.1 as u64);
-                    top.push(entry(tied.map_or(place, |above| above.rank), row));
-                }
-
-                let own = select_entries!("AND b.player_id = $3")
-                    .bind(board)
-                    .bind(period)
-                    .bind(player.0)
-                    .fetch_optional(&mut *db)
-                    .await?;
-                let score = own.as_ref().map_or(0, |own| own.1);
-                let (players, ahead): (i64, i64) = sqlx::query_as(
-                    "SELECT CAST(COALESCE(SUM(players), 0) AS BIGINT),
-                CAST(COALESCE(SUM(CASE WHEN band > $3 THEN players END), 0) AS BIGINT)
-                + (SELECT COUNT(*) FROM bests WHERE board = $1 AND period = $2 AND score > $3 AND score < $4)
-             FROM tallies WHERE board = $1 AND period = $2",
-                )
-                .bind(board)
-                .bind(period)
-                .bind(score)
-                .bind(band(score).end)
-                .fetch_one(&mut *db)
-                .await?;
-                Ok(ScorePage {
-                    top,
-                    you: own.map(|own| entry(ahead as u64 + 1, own)),
-                    players: players as u64,
-                })
-            })
-            .await
-    }
-
-    pub async fn bests(&self, player: PlayerId) -> Result<Vec<(String, u64)>> {
-        self.pool
-            .read(async |db| {
-                let query =
-                    sqlx::query_as("SELECT board, score FROM bests WHERE player_id = $1 AND period = 0")
-                        .bind(player.0);
-                let rows: Vec<(String, i64)> = query.fetch_all(&mut *db).await?;
-                Ok(rows.into_iter().map(|(board, score)| (board, score as u64)).collect())
-            })
-            .await
-    }
-
-    /// The days on which the player finished a daily, newest first.
-    pub async fn daily_days(&self, player: PlayerId) -> Result<Vec<Day>> {
-        self.pool.read(async |db| {
-        let query = sqlx::query_scalar(
-            "SELECT DISTINCT daily FROM results WHERE player_id = $1 AND daily > 0 ORDER BY daily DESC LIMIT $2",
-        );
-        let days: Vec<i64> = query.bind(player.0).bind(LONGEST_STREAK).fetch_all(&mut *db).await?;
-        Ok(days.into_iter().map(|day| Day(day as u16)).collect())
-}).await
+        self.pool.read(async |db| page(db, board, period_key(period), player).await).await
     }
 
     pub async fn statistics(&self, player: PlayerId) -> Result<Vec<Statistics>> {
@@ -176,22 +109,45 @@ impl Store {
             })
             .await
     }
+}
 
-    /// The player's next best game takes its place.
-    pub async fn remove_game(&self, id: GameId) -> Result<()> {
-        self.in_turn(async |db| {
-            let owner =
-                sqlx::query_scalar("DELETE FROM results WHERE id = $1 RETURNING player_id").bind(id.0);
-            let owner = PlayerId(
-                owner
-                    .fetch_all(&mut *db)
-                    .await?
-                    .pop()
-                    .ok_or(Error::Refused(crate::model::Error::NoSuchGame(id)))?,
-            );
-            rank_afresh(db, owner).await?;
-            notices::changed(db, owner).await
-        })
-        .await
+async fn page(db: &mut AnyConnection, board: &str, period: i64, player: PlayerId) -> Result<ScorePage> {
+    let entry = |rank, (name, score, feat, id): (String, i64, i64, i64)| Entry {
+        rank,
+        name,
+        score: score as u64,
+        feat: feat as u64,
+        id: GameId(id),
+    };
+    let mut top: Vec<Entry> = Vec::new();
+    let query =
+        select_entries!("ORDER BY b.score DESC, b.finished_at LIMIT $3").bind(board).bind(period).bind(TOP);
+    for (place, row) in (1..).zip(query.fetch_all(&mut *db).await?) {
+        let tied = top.last().filter(|above| above.score == row.1 as u64);
+        top.push(entry(tied.map_or(place, |above| above.rank), row));
     }
+    if top.is_empty() {
+        return Ok(ScorePage::default());
+    }
+
+    let own = select_entries!("AND b.player_id = $3").bind(board).bind(period).bind(player.0);
+    let own = own.fetch_optional(&mut *db).await?;
+    let (players, ahead) = tallies::count(db, board, period, own.as_ref().map_or(0, |own| own.1)).await?;
+    Ok(ScorePage { top, you: own.map(|own| entry(ahead as u64 + 1, own)), players: players as u64 })
+}
+
+pub async fn bests(db: &mut AnyConnection, player: PlayerId) -> Result<Vec<(String, u64)>> {
+    let query = sqlx::query_as("SELECT board, score FROM bests WHERE player_id = $1 AND period = 0");
+    let rows: Vec<(String, i64)> = query.bind(player.0).fetch_all(db).await?;
+    Ok(rows.into_iter().map(|(board, score)| (board, score as u64)).collect())
+}
+
+/// The latest unbroken run of days on which the player finished a daily, newest first.
+pub async fn daily_days(db: &mut AnyConnection, player: PlayerId) -> Result<Vec<Day>> {
+    let query = sqlx::query_scalar(
+        "SELECT DISTINCT daily FROM results WHERE player_id = $1 AND daily > 0 ORDER BY daily DESC LIMIT $2",
+    );
+    let days: Vec<i64> = query.bind(player.0).bind(LONGEST_STREAK).fetch_all(db).await?;
+    let days: Vec<_> = days.into_iter().map(|day| Day(day as u16)).collect();
+    Ok(days[..days.first().map_or(0, |&last| streak(&days, last))].to_vec())
 }

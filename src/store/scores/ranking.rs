@@ -1,22 +1,14 @@
-//! Keeps `bests` and `tallies` true to `results`. Callers hold the turn.
-
-use std::{collections::BTreeMap, ops::Range};
+//! Keeps `bests` true to `results`, in sets. Callers hold the players' locks.
 
 use sqlx::AnyConnection;
 
-use super::{GameRow, finished};
 use crate::{
     model::{Finished, Period, PlayerId},
-    store::Result,
+    store::{
+        Result,
+        rows::{Value, with_ids, write_many},
+    },
 };
-
-/// 32 bands to each doubling of the score. Part of the stored format.
-const BAND_BITS: u32 = 5;
-
-pub fn band(score: i64) -> Range<i64> {
-    let shift = score.max(1).ilog2().saturating_sub(BAND_BITS);
-    score >> shift << shift..((score >> shift) + 1) << shift
-}
 
 pub fn period_key(period: Period) -> i64 {
     match period {
@@ -26,116 +18,79 @@ pub fn period_key(period: Period) -> i64 {
     }
 }
 
-/// A daily has one ranked try, so there the first game stands.
-fn beats(game: &Finished, best: i64) -> bool {
-    game.outcome.daily.is_none() && game.outcome.score as i64 > best
+/// Stores games and ranks them. One that is stored already is left as it is.
+pub async fn record(db: &mut AnyConnection, games: &[(PlayerId, &Finished)]) -> Result<()> {
+    let statement = "INSERT INTO results (id, player_id, board, score, feat, daily, finished_at, record)
+        VALUES {rows} ON CONFLICT DO NOTHING RETURNING id";
+    let new = write_many(db, statement, games, |(player, Finished { outcome, at })| {
+        [
+            Value::Int(outcome.id.0),
+            Value::Int(player.0),
+            Value::Text(&outcome.board),
+            Value::Int(outcome.score as i64),
+            Value::Int(outcome.feat as i64),
+            Value::Int(outcome.daily.map_or(0, |day| day.0.into())),
+            Value::Int(*at),
+            Value::Text(&outcome.record),
+        ]
+    })
+    .await?;
+    rank(db, "r.id", &new).await
 }
 
-pub async fn record(connection: &mut AnyConnection, player: PlayerId, game: &Finished) -> Result<()> {
-    let outcome = &game.outcome;
-    let inserted = sqlx::query(
-        "INSERT INTO results (id, player_id, board, score, feat, daily, finished_at, record)
-         SELECT $1, id, $3, $4, $5, $6, $7, $8 FROM players WHERE id = $2 AND banned = 0 ON CONFLICT DO NOTHING",
-    )
-    .bind(outcome.id.0)
-    .bind(player.0)
-    .bind(&outcome.board)
-    .bind(outcome.score as i64)
-    .bind(outcome.feat as i64)
-    .bind(outcome.daily.map_or(0, |day| i64::from(day.0)))
-    .bind(game.at)
-    .bind(&outcome.record)
-    .execute(&mut *connection)
-    .await?;
-    if inserted.rows_affected() == 0 {
-        return Ok(());
-    }
-    for period in game.periods().into_iter().map(period_key) {
-        let best =
-            sqlx::query_scalar("SELECT score FROM bests WHERE player_id = $1 AND period = $2 AND board = $3");
-        match best.bind(player.0).bind(period).bind(&outcome.board).fetch_optional(&mut *connection).await? {
-            // Periods widen, so a game that is not the best of one is not the best of the next.
-            Some(best) if !beats(game, best) => break,
-            Some(best) => tally(connection, &outcome.board, period, best, -1).await?,
-            None => {}
-        }
-        put_best(connection, player, period, game).await?;
-    }
-    Ok(())
+/// Puts a player's games on the boards, wherever they beat what that player has there.
+pub async fn rank_player(db: &mut AnyConnection, player: PlayerId) -> Result<()> {
+    rank(db, "r.player_id", &[player.0]).await
 }
 
 /// Takes a player off every board.
-pub async fn unrank(connection: &mut AnyConnection, player: PlayerId) -> Result<()> {
-    let removed = sqlx::query_as("DELETE FROM bests WHERE player_id = $1 RETURNING board, period, score")
-        .bind(player.0);
-    let removed: Vec<(String, i64, i64)> = removed.fetch_all(&mut *connection).await?;
-    for (board, period, score) in removed {
-        tally(connection, &board, period, score, -1).await?;
+pub async fn unrank(db: &mut AnyConnection, player: PlayerId) -> Result<()> {
+    for statement in [
+        "INSERT INTO tally_changes SELECT board, period, score, -1 FROM bests WHERE player_id = $1",
+        "DELETE FROM bests WHERE player_id = $1",
+    ] {
+        sqlx::query(statement).bind(player.0).execute(&mut *db).await?;
     }
     Ok(())
 }
 
-/// Works a player's places out again from their games.
-pub async fn rank_afresh(connection: &mut AnyConnection, player: PlayerId) -> Result<()> {
-    unrank(connection, player).await?;
-    let games: Vec<GameRow> = sqlx::query_as(
-        "SELECT r.id, r.board, r.score, r.feat, r.daily, r.finished_at, '' FROM results r
-         JOIN players p ON p.id = r.player_id WHERE p.id = $1 AND p.banned = 0 ORDER BY r.finished_at",
-    )
-    .bind(player.0)
-    .fetch_all(&mut *connection)
-    .await?;
-    let games: Vec<_> = games.into_iter().map(finished).collect();
-    let mut bests = BTreeMap::new();
-    for game in &games {
-        for period in game.periods().into_iter().map(period_key) {
-            let best = bests.entry((&game.outcome.board, period)).or_insert(game);
-            if beats(game, best.outcome.score as i64) {
-                *best = game;
-            }
-        }
-    }
-    for ((_, period), game) in bests {
-        put_best(connection, player, period, game).await?;
-    }
-    Ok(())
-}
-
-async fn put_best(
-    connection: &mut AnyConnection,
-    player: PlayerId,
-    period: i64,
-    game: &Finished,
-) -> Result<()> {
-    let outcome = &game.outcome;
-    sqlx::query(
-        "INSERT INTO bests (player_id, period, board, score, feat, result_id, finished_at) VALUES ($1, $2, $3, $4, $5, $6, $7)
+/// Ranks the results whose `column` is one of `ids`.
+///
+/// A game has a place on its day's page, its week's and that of all time; `period_key` numbers them.
+/// A daily can be scouted, so it has a place on its own day's page alone, and there the first game
+/// stands, whatever its score.
+async fn rank(db: &mut AnyConnection, column: &'static str, ids: &[i64]) -> Result<()> {
+    let winners = format!(
+        "WITH places AS (
+            SELECT r.id, r.player_id, r.board, r.score, r.feat, r.finished_at,
+                CASE WHEN r.daily > 0 THEN 0 ELSE -1 END AS weight,
+                CASE WHEN r.daily > 0 THEN r.daily
+                    WHEN page.column1 = 'day' THEN r.finished_at / 86400
+                    WHEN page.column1 = 'week' THEN -((r.finished_at / 86400 + 3) / 7)
+                    ELSE 0 END AS period
+            FROM results r JOIN players p ON p.id = r.player_id
+            CROSS JOIN (VALUES ('day'), ('week'), ('all')) AS page
+            WHERE {column} IN {{ids}} AND p.banned = 0 AND (r.daily = 0 OR page.column1 = 'day')
+        ), ordered AS (
+            SELECT *, ROW_NUMBER() OVER (
+                PARTITION BY player_id, period, board ORDER BY weight * score, finished_at, id
+            ) AS place FROM places
+        ), winners AS (
+            SELECT o.*, b.score AS beaten FROM ordered o
+            LEFT JOIN bests b ON b.player_id = o.player_id AND b.period = o.period AND b.board = o.board
+            WHERE o.place = 1 AND (b.score IS NULL
+                OR (o.weight * o.score, o.finished_at, o.id) < (o.weight * b.score, b.finished_at, b.result_id))
+        )"
+    );
+    for statement in [
+        "INSERT INTO tally_changes SELECT board, period, score, 1 FROM winners
+         UNION ALL SELECT board, period, beaten, -1 FROM winners WHERE beaten IS NOT NULL",
+        "INSERT INTO bests (player_id, period, board, score, feat, result_id, finished_at)
+         SELECT player_id, period, board, score, feat, id, finished_at FROM winners WHERE TRUE
          ON CONFLICT (player_id, period, board) DO UPDATE SET score = excluded.score, feat = excluded.feat,
              result_id = excluded.result_id, finished_at = excluded.finished_at",
-    )
-    .bind(player.0)
-    .bind(period)
-    .bind(&outcome.board)
-    .bind(outcome.score as i64)
-    .bind(outcome.feat as i64)
-    .bind(outcome.id.0)
-    .bind(game.at)
-    .execute(&mut *connection)
-    .await?;
-    tally(connection, &outcome.board, period, outcome.score as i64, 1).await
-}
-
-async fn tally(
-    connection: &mut AnyConnection,
-    board: &str,
-    period: i64,
-    score: i64,
-    change: i64,
-) -> Result<()> {
-    let query = sqlx::query(
-        "INSERT INTO tallies (board, period, band, players) VALUES ($1, $2, $3, $4)
-         ON CONFLICT (board, period, band) DO UPDATE SET players = tallies.players + excluded.players",
-    );
-    query.bind(board).bind(period).bind(band(score).start).bind(change).execute(connection).await?;
+    ] {
+        with_ids::<()>(db, &format!("{winners} {statement}"), ids).await?;
+    }
     Ok(())
 }

@@ -1,0 +1,69 @@
+//! One player in memory, shared by all their connections to this replica.
+//!
+//! Play changes the account at once, and the saver writes it behind. It lives as long as a
+//! connection or the saver holds it, so a quick return finds every move.
+
+mod save;
+mod state;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use tokio::sync::{Notify, watch};
+
+pub use self::{
+    save::OwnerId,
+    state::{PlayerState, Presence},
+};
+use super::saver::Schedule;
+use crate::model::PlayerId;
+
+pub struct Account {
+    pub id: PlayerId,
+    /// Only this player's own connections and the saver take this lock, and never across an await.
+    state: Mutex<PlayerState>,
+    listeners: Mutex<Vec<watch::Sender<()>>>,
+    pub(super) schedule: Mutex<Schedule>,
+    /// Woken each time that the saver has finished with the account.
+    pub(super) written: Notify,
+}
+
+impl Account {
+    pub fn new(state: PlayerState) -> Arc<Self> {
+        Arc::new(Self {
+            id: state.row().id,
+            state: Mutex::new(state),
+            listeners: Mutex::default(),
+            schedule: Mutex::default(),
+            written: Notify::new(),
+        })
+    }
+
+    pub fn read<T>(&self, look: impl FnOnce(&PlayerState) -> T) -> T {
+        look(&self.state.lock())
+    }
+
+    /// Makes a transition, and tells the player's connections if it is one that they would show.
+    pub fn update<T>(&self, transition: impl FnOnce(&mut PlayerState) -> T) -> T {
+        let (result, has_news) = {
+            let mut state = self.state.lock();
+            (transition(&mut state), state.take_news())
+        };
+        if has_news {
+            self.listeners.lock().iter().for_each(|listener| listener.send_replace(()));
+        }
+        result
+    }
+
+    pub fn add_listener(&self, listener: &watch::Sender<()>) {
+        let mut listeners = self.listeners.lock();
+        listeners.reserve_exact(1);
+        listeners.push(listener.clone());
+    }
+
+    pub fn remove_listener(&self, listener: &watch::Sender<()>) {
+        self.listeners.lock().retain(|other| !other.same_channel(listener));
+    }
+}

@@ -1,0 +1,166 @@
+//! One save in memory: who may edit it, and how much of it the database has yet to get.
+//!
+//! Invariants:
+//! 1. It has one owner at most, and only the owner's edits are applied.
+//! 2. A result leaves in the same write as the edit that brought it, and shares that write's fate.
+//! 3. The database has the first `stored_pages` pages as they are here, or is being sent them.
+//! 4. A text that is damaged or known to be stale is never opened, and so never written.
+
+use std::{cmp::Reverse, mem};
+
+use crate::{
+    model::{Edit, Finished, PlayerId, ReplicaId},
+    store::{PAGE, SaveWrite, StoredSave},
+};
+
+/// Results that can wait for the database. Beyond this the lowest score goes.
+const MAX_WAITING_RESULTS: usize = 32;
+
+/// Names one opening of a save.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OwnerId(u64);
+
+pub struct Save {
+    /// `None` if it is damaged or stale.
+    text: Option<String>,
+    owner: Option<OwnerId>,
+    /// The database takes a write if this writer made the last one, or its version is still `base`.
+    writer: i64,
+    base: i64,
+    stored_pages: usize,
+    /// Whether the database has, or is about to have, a row that can name its holder.
+    has_row: bool,
+    waiting: Changes,
+    /// The write that is under way, with its first page.
+    writing: Option<(Changes, usize)>,
+}
+
+#[derive(Default)]
+struct Changes {
+    /// It was edited, opened or closed.
+    any: bool,
+    is_edited: bool,
+    results: Vec<Finished>,
+}
+
+/// What a write that the database refused has cost.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Refusal {
+    pub lost_edits: bool,
+}
+
+impl Save {
+    pub fn new(stored: Option<StoredSave>) -> Self {
+        let has_row = stored.is_some();
+        let (text, stored_pages, base) =
+            stored.map_or((Some(String::new()), 0, 0), |save| (save.text, save.pages, save.version));
+        Self {
+            text,
+            owner: None,
+            writer: rand::random(),
+            base,
+            stored_pages,
+            has_row,
+            waiting: Changes::default(),
+            writing: None,
+        }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        self.text.as_deref()
+    }
+
+    pub fn is_owned_by(&self, owner: OwnerId) -> bool {
+        self.owner == Some(owner)
+    }
+
+    pub fn needs_write(&self) -> bool {
+        self.waiting.any || self.writing.is_some()
+    }
+
+    /// Whether this copy stands, whatever the database may hold.
+    pub fn is_in_use(&self) -> bool {
+        self.owner.is_some() || self.needs_write()
+    }
+
+    pub fn unstored_results(&self) -> impl Iterator<Item = &Finished> {
+        self.writing.iter().flat_map(|(changes, _)| &changes.results).chain(&self.waiting.results)
+    }
+
+    /// Takes in what was read from the database, unless that is older than this copy.
+    pub fn learn(&mut self, stored: StoredSave) {
+        let is_newer = stored.writer != self.writer && stored.version > self.base;
+        if !self.is_in_use() && (is_newer || self.text.is_none()) {
+            *self = Self::new(Some(stored));
+        }
+    }
+
+    /// Takes the save from any earlier owner. The write that follows shuts out other replicas.
+    pub fn open(&mut self) -> Option<(OwnerId, String)> {
+        let (owner, text) = (OwnerId(rand::random()), self.text.clone()?);
+        self.owner = Some(owner);
+        self.waiting.any |= self.has_row;
+        Some((owner, text))
+    }
+
+    /// Whoever has it. The write that follows tells other replicas that it is free.
+    pub fn close(&mut self) {
+        self.waiting.any |= self.owner.take().is_some() && self.has_row;
+    }
+
+    /// Returns whether it was applied.
+    pub fn edit(&mut self, owner: OwnerId, edit: &Edit, result: Option<Finished>) -> bool {
+        let Some(text) = self.text.as_mut().filter(|_| self.owner == Some(owner)) else { return false };
+        text.truncate(edit.keep);
+        self.stored_pages = self.stored_pages.min(text.len() / PAGE);
+        text.push_str(&edit.text);
+        (self.has_row, self.waiting.any, self.waiting.is_edited) = (true, true, true);
+        let results = &mut self.waiting.results;
+        results.extend(result);
+        if results.len() > MAX_WAITING_RESULTS {
+            results.sort_by_key(|game| Reverse(game.outcome.score));
+            results.truncate(MAX_WAITING_RESULTS);
+        }
+        true
+    }
+
+    pub fn begin_write(&mut self, player: PlayerId, slot: &str, replica: ReplicaId) -> Option<SaveWrite> {
+        let text = self.text.as_ref().filter(|_| self.waiting.any)?;
+        let first_page = mem::replace(&mut self.stored_pages, text.len() / PAGE);
+        let changes = mem::take(&mut self.waiting);
+        let write = SaveWrite {
+            player,
+            slot: slot.into(),
+            writer: self.writer,
+            base: self.base,
+            holder: self.owner.map(|_| replica),
+            first_page,
+            text: text[first_page * PAGE..].into(),
+            results: changes.results.clone(),
+        };
+        self.writing = Some((changes, first_page));
+        Some(write)
+    }
+
+    /// The write may have been made or not. Either way the next one covers it.
+    pub fn write_failed(&mut self) {
+        if let Some((mut changes, first_page)) = self.writing.take() {
+            self.stored_pages = self.stored_pages.min(first_page);
+            changes.is_edited |= self.waiting.is_edited;
+            changes.results.append(&mut self.waiting.results);
+            self.waiting = changes;
+        }
+    }
+
+    /// A refusal means that the save has gone on elsewhere, so this copy and its results are void.
+    pub fn write_answered(&mut self, is_accepted: impl Fn(i64) -> bool) -> Result<(), Refusal> {
+        match self.writing.take() {
+            Some((changes, _)) if !is_accepted(self.writer) => {
+                let later = mem::take(&mut self.waiting);
+                (self.text, self.owner) = (None, None);
+                Err(Refusal { lost_edits: changes.is_edited || later.is_edited })
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Whether this replica can reach the database and save to it, as far as it has lately seen.
+
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use prometheus_client::metrics::gauge::Gauge;
+
+/// Longer than from one try to the next. A failure that nobody has repeated is forgotten.
+const FAILURE_LASTS: Duration = Duration::from_secs(6);
+
+pub struct Health {
+    /// 1 or 0, by the heartbeat that is sent each second.
+    reachable: Gauge,
+    write_failed_at: Mutex<Option<Instant>>,
+}
+
+impl Health {
+    pub fn new(reachable: Gauge) -> Self {
+        reachable.set(1);
+        Self { reachable, write_failed_at: Mutex::default() }
+    }
+
+    pub fn is_reachable(&self) -> bool {
+        self.reachable.get() == 1
+    }
+
+    pub fn can_save(&self) -> bool {
+        self.is_reachable() && self.write_failed_at.lock().is_none_or(|at| at.elapsed() > FAILURE_LASTS)
+    }
+
+    pub(super) fn heartbeat(&self, result: &crate::store::Result<()>) {
+        match (self.reachable.set(result.is_ok().into()), result) {
+            (1, Err(error)) => tracing::error!(%error, "the database cannot be reached"),
+            (0, Ok(())) => tracing::info!("the database can be reached again"),
+            _ => {}
+        }
+    }
+
+    pub(super) fn write_failed(&self, error: &str) {
+        if self.write_failed_at.lock().replace(Instant::now()).is_none() {
+            tracing::error!(error, "saving is late; play goes on and saves wait in memory");
+        }
+    }
+
+    pub(super) fn wrote(&self) {
+        if self.write_failed_at.lock().take().is_some() {
+            tracing::info!("saving works again");
+        }
+    }
+}

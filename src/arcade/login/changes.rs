@@ -1,0 +1,152 @@
+//! What players can do to their identity. Unlike play, each change waits for the database.
+
+use std::{sync::Arc, time::Instant};
+
+use super::{Identity, Login};
+use crate::{
+    arcade::account::{Account, PlayerState, Presence},
+    games,
+    model::{Credential, Error, Name, Pass, Result},
+    store::{self, Store},
+    ui::Change,
+};
+
+/// Of the passes that a connection makes, so many are remembered.
+const MAX_PASSES: usize = 4;
+
+impl Login {
+    /// Once begun, it goes on to its end even if nobody waits for it any more.
+    pub async fn change(self: Arc<Self>, change: Change) -> Result<()> {
+        self.identified().await?;
+        if !self.arcade.shares.changes.try_spend(self.share.origin, Instant::now()) {
+            self.arcade.metrics.refusals.count("change_rate");
+            return Err(Error::TooManyChanges);
+        }
+        let task = tokio::spawn(async move {
+            let changing = self.changing.lock().await;
+            let result = self.make(change).await;
+            drop(changing);
+            self.changed.send_replace(());
+            result
+        });
+        task.await.unwrap_or(Err(Error::Unconfirmed))
+    }
+
+    async fn make(&self, change: Change) -> Result<()> {
+        let account = self.account();
+        match change {
+            _ if account.read(PlayerState::presence) == Presence::Unidentified => Err(Error::Unavailable),
+            Change::Rename(text) => self.rename(&account, text.parse()?).await,
+            Change::SetPass(pass) => self.set_pass(&account, pass).await,
+            Change::Link(text) => self.link(&account, &text).await,
+            Change::Unlink(fingerprint) => self.unlink(&account, fingerprint).await,
+            Change::Delete => self.delete(&account).await,
+        }
+    }
+
+    /// Every change can be made twice, so one whose answer is lost is made again to learn its fate.
+    async fn commit<T, F>(&self, work: impl FnOnce(Store) -> F + Clone) -> Result<T>
+    where
+        T: Send + 'static,
+        F: Future<Output = store::Result<T>> + Send + 'static,
+    {
+        match self.query(work.clone()).await {
+            Err(Error::Unconfirmed) => self.query(work).await.map_err(|_| Error::Unconfirmed),
+            result => result,
+        }
+    }
+
+    async fn become_stored(&self, account: &Arc<Account>) -> Result<()> {
+        self.arcade.begin_playing(account, self.share.origin);
+        self.flush_kept(account).await?;
+        if account.read(PlayerState::is_kept) { Ok(()) } else { Err(Error::TooManyNewPlayers) }
+    }
+
+    /// Waits for whatever can be stored. Moves that never can be are no reason to refuse a change.
+    async fn flush_kept(&self, account: &Arc<Account>) -> Result<()> {
+        match self.arcade.flush(account).await {
+            Err(Error::TooManyNewPlayers | Error::Superseded) => Ok(()),
+            result => result,
+        }
+    }
+
+    async fn rename(&self, account: &Arc<Account>, name: Name) -> Result<()> {
+        let (id, text) = (account.id, name.to_string());
+        // Asked first, so that a refusal does not store a newcomer.
+        if !account.read(PlayerState::is_kept)
+            && self.query(|store| async move { store.player_named(&text).await }).await?.is_some()
+        {
+            return Err(Error::NameTaken);
+        }
+        self.become_stored(account).await?;
+        let renamed = self.commit(move |store| async move { store.rename(id, &name).await }).await?;
+        self.arcade.accounts.add_stored(renamed);
+        Ok(())
+    }
+
+    async fn set_pass(&self, account: &Arc<Account>, pass: Pass) -> Result<()> {
+        self.become_stored(account).await?;
+        // Remembered first, since it may come into force although no answer says so.
+        {
+            let passes = &mut self.identity.lock().passes;
+            passes.insert(0, pass);
+            passes.truncate(MAX_PASSES);
+        }
+        let id = account.id;
+        let changed = self.commit(move |store| async move { store.set_pass(id, &pass.hash()).await }).await?;
+        self.arcade.accounts.add_stored(changed);
+        Ok(())
+    }
+
+    async fn link(&self, account: &Arc<Account>, text: &str) -> Result<()> {
+        let owner = self.arcade.owner_of_pass(text, &self.share).await?;
+        let (from, into) = (account.id, owner.account.id);
+        if from == into {
+            return Err(Error::OwnPass);
+        }
+        if owner.account.read(|state| state.row().banned) {
+            return Err(Error::Banned);
+        }
+        tokio::try_join!(self.flush_kept(account), self.flush_kept(&owner.account))?;
+        let keys = account.read(|state| state.row().keys.clone());
+        let joined = self
+            .commit(move |store| async move { store.link(from, &keys, into, games::merge_saves).await })
+            .await?;
+        let own_key = self
+            .identity()
+            .credential
+            .filter(|own| matches!(own, Credential::Fingerprint(_)) && joined.row.has(own));
+        self.arcade.accounts.add_stored(joined);
+        account.update(PlayerState::mark_gone);
+        self.set_identity(Identity { credential: own_key.or(owner.credential), ..owner });
+        Ok(())
+    }
+
+    async fn unlink(&self, account: &Arc<Account>, fingerprint: String) -> Result<()> {
+        if !account.read(|state| state.row().has(&Credential::Fingerprint(fingerprint.clone()))) {
+            return Err(Error::NoSuchKey);
+        }
+        if !account.read(PlayerState::is_kept) {
+            return Err(Error::OnlyWayIn);
+        }
+        self.flush_kept(account).await?;
+        let id = account.id;
+        let changed = self.commit(move |store| async move { store.unlink(id, &fingerprint).await }).await?;
+        self.arcade.accounts.add_stored(changed);
+        Ok(())
+    }
+
+    async fn delete(&self, account: &Arc<Account>) -> Result<()> {
+        self.flush_kept(account).await?;
+        let id = account.id;
+        if account.read(PlayerState::is_kept) {
+            self.commit(move |store| async move { store.delete(id).await }).await?;
+        }
+        account.update(PlayerState::mark_gone);
+        // Someone who came in by a pass may also have shown a key, which is another player's.
+        self.set_identity(
+            self.arcade.newcomer(self.visitor.key.as_ref().filter(|_| self.visitor.pass.is_none())),
+        );
+        Ok(())
+    }
+}

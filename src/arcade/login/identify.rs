@@ -1,0 +1,196 @@
+//! Decides who a visitor is: a known player, a new one, or nobody that we will let in.
+
+use std::{
+    sync::{Arc, Weak},
+    time::{Duration, Instant},
+};
+
+use parking_lot::Mutex;
+use tokio::{sync::watch, time::sleep};
+
+use super::{Identity, Login, Status};
+use crate::{
+    arcade::{
+        Arcade, Share,
+        account::{Account, PlayerState, Presence},
+        refresher,
+    },
+    metrics::Counted,
+    model::{Credential, Error, Name, Pass, PlayerId, PublicKey, Result},
+    rate::Origin,
+    store::PlayerRow,
+};
+
+/// Players whose saves may wait in memory. Beyond this, those who come in play unsaved.
+const MAX_BACKLOG: i64 = 20_000;
+const RETRY: Duration = Duration::from_secs(1);
+
+/// What a transport knows of whoever has come in.
+#[derive(Clone)]
+pub struct Visitor {
+    /// A key that has signed.
+    pub key: Option<PublicKey>,
+    /// Text that was meant as a pass.
+    pub pass: Option<String>,
+    pub origin: Origin,
+}
+
+impl Arcade {
+    /// Returns at once, and finds out who the visitor is meanwhile.
+    pub fn begin_login(self: &Arc<Self>, visitor: Visitor) -> Arc<Login> {
+        let login = Arc::new(Login {
+            arcade: self.clone(),
+            share: self.shares.of(visitor.origin),
+            identity: Mutex::new(self.stand_in(&visitor, Status::Checking)),
+            visitor,
+            changed: watch::Sender::new(()),
+            changing: tokio::sync::Mutex::default(),
+        });
+        tokio::spawn(keep_asking(Arc::downgrade(&login)));
+        login
+    }
+
+    pub async fn log_in(self: &Arc<Self>, visitor: Visitor) -> Result<Arc<Login>> {
+        let login = self.begin_login(visitor);
+        login.identified().await.map(|()| login)
+    }
+
+    async fn identify(self: &Arc<Self>, visitor: &Visitor, share: &Arc<Share>) -> Result<Identity> {
+        let identity = match (&visitor.pass, &visitor.key) {
+            (Some(text), _) => self.owner_of_pass(text, share).await?,
+            (None, Some(key)) => {
+                match self.find(Credential::Fingerprint(key.fingerprint.clone()), share).await? {
+                    Some(known) => known,
+                    None => self.newcomer(Some(key)),
+                }
+            }
+            (None, None) if self.is_backlog_full() => return Err(Error::Unavailable),
+            (None, None) => self.newcomer(None),
+        };
+        if identity.account.read(|state| state.row().banned) {
+            self.metrics.refusals.count("banned");
+            return Err(Error::Banned);
+        }
+        Ok(identity)
+    }
+
+    /// Wrong guesses are limited, and while they are, right ones are refused too.
+    pub(super) async fn owner_of_pass(self: &Arc<Self>, text: &str, share: &Arc<Share>) -> Result<Identity> {
+        let _turn = share.pass_check.acquire().await;
+        if !self.shares.wrong_passes.allows(share.origin, Instant::now()) {
+            self.metrics.refusals.count("pass_rate");
+            return Err(Error::TooManyWrongPasses);
+        }
+        if let Some(pass) = Pass::parse(text)
+            && let Some(owner) = self.find(Credential::PassHash(pass.hash()), share).await?
+        {
+            return Ok(owner);
+        }
+        self.shares.wrong_passes.try_spend(share.origin, Instant::now());
+        self.metrics.refusals.count("wrong_pass");
+        Err(Error::WrongPass)
+    }
+
+    /// The database has the last word. An account in memory serves if it is not stored yet, or while
+    /// the database is in trouble.
+    async fn find(self: &Arc<Self>, credential: Credential, share: &Arc<Share>) -> Result<Option<Identity>> {
+        let (in_memory, wanted) = (self.accounts.find(&credential), credential.clone());
+        let is_ahead = |state: &PlayerState| state.presence() != Presence::Stored || state.is_late();
+        let account = match in_memory {
+            Some(account) if account.read(is_ahead) => Some(account),
+            None if self.is_backlog_full() => return Err(Error::Unavailable),
+            in_memory => {
+                match self.query(share, |store| async move { store.player_with(&wanted).await }).await {
+                    Ok(Some(stored)) => {
+                        let account = self.accounts.add_stored(stored);
+                        // A change just after the read was announced before anyone here cared.
+                        self.refresher.check(account.id);
+                        Some(account)
+                    }
+                    Ok(None) => {
+                        let outdated = refresher::refresh(self, Vec::from_iter(in_memory));
+                        Box::pin(outdated).await.map(|()| None).map_err(|_| Error::Unavailable)?
+                    }
+                    Err(_) => Some(in_memory.ok_or(Error::Unavailable)?),
+                }
+            }
+        };
+        Ok(account.map(|account| Identity {
+            status: Status::In,
+            account,
+            credential: Some(credential),
+            passes: Vec::new(),
+        }))
+    }
+
+    /// A keyless newcomer has a pass from the start, and sees it once they have played.
+    pub(super) fn newcomer(&self, key: Option<&PublicKey>) -> Identity {
+        let pass = key.is_none().then(Pass::random);
+        let row = PlayerRow { pass_hash: pass.map(|pass| pass.hash()), ..self.new_row(key) };
+        let credential = row.credentials().next();
+        Identity {
+            status: Status::In,
+            account: self.accounts.add_new(row),
+            credential,
+            passes: Vec::from_iter(pass),
+        }
+    }
+
+    /// It has no name, since a made-up one would look like somebody else's player.
+    fn stand_in(&self, visitor: &Visitor, status: Status) -> Identity {
+        let row = PlayerRow { name: String::new(), ..self.new_row(visitor.key.as_ref()) };
+        Identity {
+            status,
+            account: Account::new(PlayerState::new(row, Presence::Unidentified)),
+            credential: None,
+            passes: Vec::new(),
+        }
+    }
+
+    fn new_row(&self, key: Option<&PublicKey>) -> PlayerRow {
+        PlayerRow {
+            id: PlayerId::random(),
+            name: key.map_or_else(Name::random, |key| Name::made_up_from(&key.fingerprint)).to_string(),
+            pass_hash: None,
+            banned: false,
+            keys: Vec::from_iter(key.cloned()),
+            created_at: self.clock.unix_seconds(),
+            revision: 0,
+        }
+    }
+
+    fn is_backlog_full(&self) -> bool {
+        self.metrics.save_backlog.get() >= MAX_BACKLOG
+    }
+}
+
+impl Login {
+    /// Waits for the first answer on who this is. A visitor whom the database cannot identify just
+    /// now is let in all the same, and becomes their own player when it can.
+    pub async fn identified(&self) -> Result<()> {
+        let _ = self.changes().wait_for(|()| self.identity.lock().status != Status::Checking).await;
+        match self.identity.lock().status.clone() {
+            Status::Refused(why) => Err(why),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Ends with the answer, or with the connection.
+async fn keep_asking(login: Weak<Login>) {
+    let mut unsaved = None;
+    while let Some(login) = login.upgrade() {
+        let Login { arcade, visitor, share, .. } = &*login;
+        match arcade.identify(visitor, share).await {
+            Ok(identity) => return login.set_identity(identity),
+            Err(Error::Unavailable) if unsaved.is_some() => {}
+            Err(Error::Unavailable) => {
+                unsaved = Some(Counted::new(&arcade.metrics.unsaved_sessions));
+                login.set_identity(arcade.stand_in(visitor, Status::In));
+            }
+            Err(why) => return login.set_identity(arcade.stand_in(visitor, Status::Refused(why))),
+        }
+        drop(login);
+        sleep(RETRY).await;
+    }
+}

@@ -1,0 +1,185 @@
+//! One connection's player. All of the connection's sessions share it, so a connection is one player.
+
+mod changes;
+mod identify;
+mod queries;
+mod saves;
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use futures_util::{Stream, stream};
+use parking_lot::Mutex;
+use tokio::{sync::watch, time::timeout};
+
+pub use self::identify::Visitor;
+use super::{
+    Arcade, Broadcast, Share,
+    account::{Account, Presence},
+};
+use crate::{
+    model::{Credential, Error, Pass, Player, PlayerId, Result},
+    store::{self, Store},
+    ui::{Saving, Scene, Settings, World},
+};
+
+/// The solver runs at the lowest priority, so on a busy server an answer may be slow.
+const SOLVER_WAIT: Duration = Duration::from_secs(5);
+const LOADER_WAIT: Duration = Duration::from_secs(20);
+
+pub struct Login {
+    pub arcade: Arc<Arcade>,
+    pub share: Arc<Share>,
+    visitor: Visitor,
+    identity: Mutex<Identity>,
+    changed: watch::Sender<()>,
+    /// Held through a change of identity, during which the account may briefly not fit the login.
+    changing: tokio::sync::Mutex<()>,
+}
+
+#[derive(Clone)]
+struct Identity {
+    status: Status,
+    account: Arc<Account>,
+    /// What the visitor came in with.
+    credential: Option<Credential>,
+    /// The latest passes that this connection has made. Any of them may be the one in force.
+    passes: Vec<Pass>,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+enum Status {
+    /// The database is being asked for the first time.
+    Checking,
+    /// Let in, as a player or else unidentified.
+    In,
+    Refused(Error),
+}
+
+impl Login {
+    fn identity(&self) -> Identity {
+        self.identity.lock().clone()
+    }
+
+    fn account(&self) -> Arc<Account> {
+        self.identity.lock().account.clone()
+    }
+
+    fn set_identity(&self, identity: Identity) {
+        let (account, before) =
+            (identity.account.clone(), std::mem::replace(&mut *self.identity.lock(), identity));
+        before.account.remove_listener(&self.changed);
+        account.add_listener(&self.changed);
+        self.changed.send_replace(());
+    }
+
+    /// Fires when what `update` or `check` reports may have changed.
+    pub fn changes(&self) -> watch::Receiver<()> {
+        self.changed.subscribe()
+    }
+
+    /// The error is why this connection must end.
+    pub fn check(&self) -> Result<()> {
+        let Identity { status, account, credential, passes } = self.identity();
+        let made_here = passes.iter().map(|pass| Credential::PassHash(pass.hash()));
+        let is_keyless = !matches!(credential, Some(Credential::Fingerprint(_)));
+        let mut credentials = credential.into_iter().chain(made_here.filter(|_| is_keyless));
+        account.read(|state| match (status, state.presence()) {
+            (Status::Refused(why), _) => Err(why),
+            (_, Presence::Unidentified) => Ok(()),
+            _ if self.changing.try_lock().is_err() => Ok(()),
+            _ if state.row().banned => Err(Error::Banned),
+            (_, Presence::Gone) => Err(Error::PlayerGone),
+            _ if credentials.any(|credential| state.row().has(&credential)) => Ok(()),
+            _ => Err(Error::CredentialGone),
+        })
+    }
+
+    /// How often moves made here were thrown away, because their game had gone on elsewhere.
+    pub fn refused_saves(&self) -> u32 {
+        self.account().read(|state| state.refusals())
+    }
+
+    pub fn world(&self) -> World {
+        let (arcade, (player, settings, saving)) = (&self.arcade, self.player());
+        World {
+            now: Instant::now(),
+            today: arcade.clock.today(),
+            player,
+            settings,
+            may_move: true,
+            saving,
+            watchers: 0,
+            live: arcade.listings().borrow().clone(),
+            daily: arcade.store.daily,
+            address: arcade.address.clone(),
+        }
+    }
+
+    pub fn update(&self, world: &mut World) {
+        (world.player, world.settings, world.saving) = self.player();
+    }
+
+    fn player(&self) -> (Player, Settings, Saving) {
+        let Identity { status, account, passes, .. } = self.identity();
+        account.read(|state| {
+            let row = state.row();
+            let player = Player {
+                name: row.name.clone(),
+                guest: row.keys.is_empty(),
+                new_pass: passes
+                    .into_iter()
+                    .find(|pass| state.is_kept() && row.pass_hash == Some(pass.hash())),
+                bests: state.bests().to_vec(),
+                daily_days: state.daily_days().to_vec(),
+            };
+            let saving = match state.presence() {
+                Presence::Unidentified | Presence::OverLimit if status == Status::In => Saving::Off,
+                _ if state.is_late() => Saving::Late,
+                _ => Saving::Fine,
+            };
+            (player, saves::read_settings(state.settings()), saving)
+        })
+    }
+
+    pub async fn solve<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+        timeout(SOLVER_WAIT, self.arcade.solver.run(&self.share.solver, work))
+            .await
+            .unwrap_or(Err(Error::Busy))
+    }
+
+    /// Runs work that a player is waiting for, away from the connections' threads.
+    pub async fn load<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+        timeout(LOADER_WAIT, self.arcade.loader.run(&self.share.loader, work))
+            .await
+            .unwrap_or(Err(Error::Busy))
+    }
+
+    async fn query<T, F>(&self, work: impl FnOnce(Store) -> F) -> Result<T>
+    where
+        T: Send + 'static,
+        F: Future<Output = store::Result<T>> + Send + 'static,
+    {
+        self.arcade.query(&self.share, work).await
+    }
+
+    pub fn broadcast(&self, scene: Arc<dyn Scene>) -> Broadcast {
+        Broadcast::start(&self.arcade, rand::random(), &self.account(), &self.changed, scene)
+    }
+
+    pub fn watch(&self, player: PlayerId) -> impl Stream<Item = Option<Arc<dyn Scene>>> + use<> {
+        stream::unfold(Some(self.arcade.live.watch(player)), async |audience| {
+            let Some(mut audience) = audience? else { return Some((None, None)) };
+            let scene = audience.next().await;
+            Some((scene.clone(), scene.map(|_| Some(audience))))
+        })
+    }
+}
+
+impl Drop for Login {
+    fn drop(&mut self) {
+        self.identity.get_mut().account.remove_listener(&self.changed);
+    }
+}

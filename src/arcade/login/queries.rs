@@ -1,0 +1,79 @@
+//! What a connection can read: scores, replays and its own player's data.
+
+use super::Login;
+use crate::{
+    arcade::account::{PlayerState, Presence},
+    games,
+    model::{Credential, Error, Finished, GameId, Period, PlayerId, Profile, Result, ScorePage},
+};
+
+impl Login {
+    /// A page should show the game that has just ended, but not wait on a database in trouble.
+    async fn flushed_player(&self) -> Result<PlayerId> {
+        self.identified().await?;
+        if !self.account().read(PlayerState::is_late) {
+            let _ = self.flush().await;
+        }
+        Ok(self.account().id)
+    }
+
+    pub async fn scores(&self, board: &'static str, period: Period) -> Result<ScorePage> {
+        let player = self.flushed_player().await?;
+        self.query(|store| async move { store.scores(board, period, player).await }).await
+    }
+
+    /// A finished game with its player's name; with no id, this player's last that has a replay.
+    pub async fn replay(&self, id: Option<GameId>) -> Result<(String, Finished)> {
+        let (player, today) = (self.flushed_player().await?, self.arcade.clock.today());
+        let Some(id) = id else {
+            let mut games = Vec::new();
+            for board in games::leaderboards().filter(|board| board.replay.is_some()) {
+                games.extend(
+                    self.query(|store| async move { store.last_game(player, board.id, today).await }).await?,
+                );
+            }
+            let name = self.account().read(|state| state.row().name.clone());
+            return Ok((name, games.into_iter().max_by_key(|game| game.at).ok_or(Error::NoGames)?));
+        };
+        let (name, game) =
+            self.query(|store| async move { store.game(id).await }).await?.ok_or(Error::NoSuchGame(id))?;
+        if game.is_secret(today) {
+            return Err(Error::DayNotOver);
+        }
+        games::leaderboard(&game.outcome.board).and_then(|board| board.replay).ok_or(Error::NoReplay)?;
+        Ok((name, game))
+    }
+
+    /// Also reads the player again, so that their saves are as any replica has left them.
+    pub async fn profile(&self) -> Result<Profile> {
+        let player = self.flushed_player().await?;
+        let read = self
+            .query(|store| async move { Ok((store.player(player).await?, store.statistics(player).await?)) });
+        let ((stored, statistics), identity) = (read.await?, self.identity());
+        if let Some(stored) = stored {
+            self.arcade.accounts.add_stored(stored);
+        }
+        identity.account.read(|state| {
+            if state.presence() == Presence::Unidentified {
+                return Err(Error::Unavailable);
+            }
+            Ok(Profile {
+                keys: state.row().keys.clone(),
+                key_in_use: if let Some(Credential::Fingerprint(key)) = identity.credential {
+                    Some(key)
+                } else {
+                    None
+                },
+                has_pass: state.row().pass_hash.is_some() && state.is_kept(),
+                statistics,
+                created_at: state.row().created_at,
+            })
+        })
+    }
+
+    /// The next few of this player's finished games, newest first.
+    pub async fn games_before(&self, last: Option<&Finished>) -> Result<Vec<Finished>> {
+        let (player, last) = (self.flushed_player().await?, last.cloned());
+        self.query(|store| async move { store.games_before(player, last.as_ref()).await }).await
+    }
+}

@@ -1,0 +1,176 @@
+//! A connection's use of its player's saves and settings. No edit waits for anything.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use serde_json::{Map, Value};
+use tokio::time::{sleep, timeout};
+
+use super::Login;
+use crate::{
+    arcade::{
+        Arcade,
+        account::{Account, OwnerId, PlayerState, Presence},
+    },
+    games,
+    model::{Edit, Error, Finished, Message, Outcome, Result, Saves},
+    rate::Origin,
+    store::StoredSave,
+    ui::{SaveFile, Settings},
+};
+
+const FLUSH_WAIT: Duration = Duration::from_secs(3);
+const HANDOVER_POLL: Duration = Duration::from_millis(50);
+/// The request to hand over may be lost, so it is repeated at every so many polls.
+const POLLS_PER_REQUEST: u32 = 14;
+
+impl Login {
+    /// Takes a save over from whoever has it, on any replica. `None` if it cannot be loaded.
+    pub async fn open_save(&self, slot: &str) -> Option<(String, OpenSave)> {
+        self.identified().await.ok()?;
+        let account = self.account();
+        let may_be_stale = |state: &PlayerState| {
+            state.presence() == Presence::Stored && !state.is_late() && !state.is_save_in_use(slot)
+        };
+        // If the read fails, play goes on from what is in memory: a stale write would be refused.
+        if account.read(may_be_stale)
+            && let Ok(Some(stored)) = self.read_when_free(&account, slot).await
+        {
+            account.update(|state| state.learn_saves([(slot.into(), stored)].into()));
+        }
+        let (owner, text) = account.update(|state| state.open_save(slot))?;
+        self.arcade.saver.save_now(&account);
+        Some((
+            text,
+            OpenSave {
+                arcade: self.arcade.clone(),
+                account,
+                slot: slot.into(),
+                owner,
+                origin: self.share.origin,
+            },
+        ))
+    }
+
+    /// Gives the replica that holds the save a moment to write its last moves.
+    async fn read_when_free(&self, account: &Account, slot: &str) -> Result<Option<StoredSave>> {
+        let (player, began, mut polls) = (account.id, Instant::now(), 0);
+        loop {
+            let slot = slot.to_owned();
+            let name = slot.clone();
+            let stored = self.query(|store| async move { store.save(player, &name).await }).await?;
+            let holder =
+                stored.as_ref().and_then(|save| save.holder).filter(|holder| *holder != self.arcade.replica);
+            let Some(holder) = holder.filter(|_| began.elapsed() < self.arcade.handover_wait) else {
+                return Ok(stored);
+            };
+            if polls % POLLS_PER_REQUEST == 0 {
+                let _ = self
+                    .query(|store| async move { store.send(Message::Release { holder, player, slot }).await })
+                    .await;
+            }
+            polls += 1;
+            sleep(HANDOVER_POLL).await;
+        }
+    }
+
+    /// Runs `work` away from the connections' threads, since reading a save means replaying it.
+    pub async fn read_saves<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(Saves) -> T + Send + 'static,
+    ) -> Result<T> {
+        self.identified().await?;
+        let account = self.account();
+        self.load(move || work(account.read(PlayerState::saves))).await
+    }
+
+    /// `Ok` only once the database has all that the player had done when this was called.
+    pub async fn flush(&self) -> Result<()> {
+        self.arcade.flush(&self.account()).await
+    }
+
+    pub fn change_settings(&self, before: Settings, after: Settings) {
+        let (before, mut changed) = (fields(before), fields(after));
+        changed.retain(|name, value| before.get(name) != Some(value));
+        let account = self.account();
+        account.update(|state| state.change_settings(changed));
+        self.arcade.begin_playing(&account, self.share.origin);
+        self.arcade.saver.save_now(&account);
+    }
+}
+
+impl Arcade {
+    pub(super) async fn flush(&self, account: &Arc<Account>) -> Result<()> {
+        let refusals = account.read(PlayerState::refusals);
+        timeout(FLUSH_WAIT, self.saver.flush(account)).await.map_err(|_| Error::Unavailable)?;
+        account.read(|state| match state.presence() {
+            Presence::Unidentified => Err(Error::Unavailable),
+            Presence::OverLimit => Err(Error::TooManyNewPlayers),
+            Presence::Gone => Err(Error::PlayerGone),
+            _ if state.refusals() > refusals => Err(Error::Superseded),
+            _ => Ok(()),
+        })
+    }
+
+    /// Has a newcomer stored, if their address may make another player.
+    pub(in crate::arcade) fn begin_playing(&self, account: &Arc<Account>, origin: Origin) {
+        account.update(|state| {
+            let is_first_try = state.presence() == Presence::Unplayed;
+            state.begin_playing(|| self.shares.new_players.try_spend(origin, Instant::now()));
+            if is_first_try && state.presence() == Presence::OverLimit {
+                self.metrics.refusals.count("new_players");
+            }
+        });
+        self.saver.save_soon(account);
+    }
+}
+
+fn fields(settings: Settings) -> Map<String, Value> {
+    match serde_json::to_value(settings) {
+        Ok(Value::Object(fields)) => fields,
+        _ => Map::new(),
+    }
+}
+
+/// Field by field, so that a value which this release does not know spoils no other setting.
+pub fn read_settings(stored: &Map<String, Value>) -> Settings {
+    let read = |fields: Map<String, Value>| serde_json::from_value::<Settings>(fields.into());
+    let known = stored.clone().into_iter().filter(|field| read(Map::from_iter([field.clone()])).is_ok());
+    read(known.collect()).unwrap_or_default()
+}
+
+/// A save that this connection owns, until it is dropped or a newer connection opens the save.
+pub struct OpenSave {
+    arcade: Arc<Arcade>,
+    account: Arc<Account>,
+    slot: String,
+    owner: OwnerId,
+    origin: Origin,
+}
+
+impl SaveFile for OpenSave {
+    fn write(&self, edit: Edit, result: Option<Outcome>) {
+        let Self { arcade, account, slot, owner, origin } = self;
+        let board = result.as_ref().and_then(|outcome| games::leaderboard(&outcome.board));
+        let result = result.map(|outcome| Finished { outcome, at: arcade.clock.unix_seconds() });
+        if account.update(|state| state.edit_save(slot, *owner, &edit, result)) {
+            arcade.begin_playing(account, *origin);
+            if let Some(board) = board {
+                arcade.metrics.games_finished.count(board.id);
+            }
+        }
+    }
+
+    fn is_lost(&self) -> bool {
+        !self.account.read(|state| state.owns(&self.slot, self.owner))
+    }
+}
+
+impl Drop for OpenSave {
+    fn drop(&mut self) {
+        self.account.update(|state| state.close_save(&self.slot, self.owner));
+        self.arcade.saver.save_now(&self.account);
+    }
+}

@@ -1,0 +1,64 @@
+//! Keeps the accounts in memory true to what other replicas and `admin` have done.
+//!
+//! A message only names a player. What has changed is read from the tables, so a message that comes
+//! twice does no harm, and after one may have been missed it is enough to check everyone.
+
+use std::{collections::HashSet, sync::Arc, time::Duration};
+
+use parking_lot::Mutex;
+use tokio::{sync::Notify, time::sleep};
+
+use super::{
+    Arcade,
+    account::{Account, PlayerState, Presence},
+};
+use crate::{model::PlayerId, store};
+
+/// Lets many checks share one query.
+const GATHER: Duration = Duration::from_millis(50);
+const RETRY: Duration = Duration::from_secs(1);
+const PLAYERS_PER_QUERY: usize = 1000;
+
+#[derive(Default)]
+pub struct Refresher {
+    players: Mutex<HashSet<PlayerId>>,
+    added: Notify,
+}
+
+impl Refresher {
+    /// Has a player compared with the database soon, if they are in memory.
+    pub fn check(&self, player: PlayerId) {
+        self.players.lock().insert(player);
+        self.added.notify_one();
+    }
+}
+
+pub async fn run(arcade: Arc<Arcade>) {
+    loop {
+        arcade.refresher.added.notified().await;
+        sleep(GATHER).await;
+        let players = std::mem::take(&mut *arcade.refresher.players.lock());
+        let accounts: Vec<_> = players.iter().filter_map(|&player| arcade.accounts.get(player)).collect();
+        if refresh(&arcade, accounts).await.is_err() {
+            sleep(RETRY).await;
+            players.into_iter().for_each(|player| arcade.refresher.check(player));
+        }
+    }
+}
+
+pub async fn refresh(arcade: &Arcade, mut accounts: Vec<Arc<Account>>) -> store::Result<()> {
+    accounts.retain(|account| account.read(PlayerState::presence) == Presence::Stored);
+    for accounts in accounts.chunks(PLAYERS_PER_QUERY) {
+        let revisions =
+            arcade.store.revisions(&Vec::from_iter(accounts.iter().map(|account| account.id))).await?;
+        for account in accounts {
+            if account.read(|state| state.is_behind(revisions.get(&account.id).copied())) {
+                match arcade.store.player(account.id).await? {
+                    Some(stored) => drop(arcade.accounts.add_stored(stored)),
+                    None => account.update(PlayerState::mark_gone),
+                }
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,231 @@
+//! Writes accounts behind play, in batches, and keeps trying until the database takes them.
+//!
+//! Three queues are written side by side, so that one player's trouble delays nobody else's save.
+
+mod queue;
+
+use std::{
+    mem,
+    panic::AssertUnwindSafe,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use futures_util::FutureExt;
+use tokio::time::sleep;
+use tokio_util::sync::CancellationToken;
+
+use self::queue::Queue;
+pub use self::queue::Schedule;
+use super::{
+    Arcade,
+    account::{Account, PlayerState, Presence},
+};
+use crate::{
+    games,
+    store::{Error, Report},
+};
+
+/// Between two writes of one queue, so that hurried accounts gather into one transaction.
+const GATHER: Duration = Duration::from_millis(20);
+/// Keeps each transaction short.
+const ACCOUNTS_PER_BATCH: usize = 1000;
+/// From one try at a database in trouble to the next. More often would only hammer it.
+const RETRY: Duration = Duration::from_secs(1);
+/// For a player whom another transaction has, and for everyone once the server is stopping.
+const QUICK_RETRY: Duration = Duration::from_millis(100);
+/// A player is told once their moves have waited this long.
+const LATE: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lane {
+    /// Stored players. Their writes never wait for a lock.
+    Stored,
+    /// New players. Storing one may wait for another replica that is storing the same key or name.
+    New,
+    /// The halves of batches that were rejected, down to the one account that is the cause.
+    Rejected,
+}
+
+impl Lane {
+    pub const ALL: [Self; 3] = [Self::Stored, Self::New, Self::Rejected];
+}
+
+pub struct Saver {
+    queues: [Queue; 3],
+    start: Instant,
+    pub closing: CancellationToken,
+}
+
+impl Saver {
+    pub fn new() -> Self {
+        Self { queues: Default::default(), start: Instant::now(), closing: CancellationToken::new() }
+    }
+
+    /// Asks for a write within the second. That and the write's own time are all that `kill -9` can lose.
+    pub fn save_soon(&self, account: &Arc<Account>) {
+        self.schedule(account, false);
+    }
+
+    /// Asks for a write at once, since another replica or a query may be waiting for it.
+    pub fn save_now(&self, account: &Arc<Account>) {
+        self.schedule(account, true);
+    }
+
+    fn schedule(&self, account: &Arc<Account>, is_hurried: bool) {
+        let mut schedule = account.schedule.lock();
+        if schedule.is_taken {
+            schedule.is_hurried |= is_hurried;
+        } else if (is_hurried || schedule.due.is_none()) && account.read(PlayerState::needs_write) {
+            let now = Instant::now();
+            let due = if is_hurried { now } else { queue::next_turn(account.id, self.start, now) };
+            if schedule.due.is_none_or(|earlier| due < earlier) {
+                schedule.due = Some(due);
+                let is_new = account.read(PlayerState::presence) == Presence::New;
+                self.queues[if is_new { Lane::New } else { Lane::Stored } as usize]
+                    .push(due, account.clone());
+            }
+        }
+    }
+
+    /// Ends when the database has answered for all that the account holds now.
+    pub async fn flush(&self, account: &Arc<Account>) {
+        let edits = account.read(PlayerState::edits);
+        loop {
+            let written = account.written.notified();
+            if account.read(|state| state.has_answered(edits)) {
+                return;
+            }
+            self.save_now(account);
+            written.await;
+        }
+    }
+
+    fn give_back(&self, account: &Arc<Account>) {
+        let is_hurried = mem::take(&mut *account.schedule.lock()).is_hurried;
+        self.schedule(account, is_hurried);
+        account.written.notify_waiters();
+    }
+
+    fn retry(&self, accounts: &[Arc<Account>], lane: Lane, pause: Duration) {
+        let due = Instant::now() + pause;
+        for account in accounts {
+            account.schedule.lock().due = Some(due);
+            self.queues[lane as usize].push(due, account.clone());
+        }
+    }
+}
+
+pub async fn run(arcade: Arc<Arcade>, lane: Lane) {
+    let saver = &arcade.saver;
+    loop {
+        saver.queues[lane as usize].wait().await;
+        if !write_due(&arcade, lane, Instant::now()).await {
+            saver.closing.run_until_cancelled(sleep(RETRY)).await;
+        }
+        sleep(GATHER).await;
+    }
+}
+
+/// Writes all that is due by `now`. Returns whether the database was there.
+pub async fn write_due(arcade: &Arcade, lane: Lane, now: Instant) -> bool {
+    let mut batches = arcade.saver.queues[lane as usize].take(now);
+    if lane != Lane::Rejected {
+        batches = batches.concat().chunks(ACCOUNTS_PER_BATCH).map(Vec::from).collect();
+    }
+    let mut is_there = true;
+    for accounts in batches {
+        is_there = write(arcade, lane, accounts, is_there).await;
+    }
+    is_there
+}
+
+/// Without `is_there` the batch fails untried, so that an outage costs one deadline and not one a batch.
+async fn write(arcade: &Arcade, lane: Lane, mut accounts: Vec<Arc<Account>>, is_there: bool) -> bool {
+    let (saver, mut batch) = (&arcade.saver, Vec::new());
+    accounts.retain(|account| match transition(arcade, account, |state| state.begin_write(arcade.replica)) {
+        Some(write) => {
+            batch.push(write);
+            true
+        }
+        None => {
+            saver.give_back(account);
+            false
+        }
+    });
+    if batch.is_empty() {
+        return is_there;
+    }
+    let written = AssertUnwindSafe(arcade.store.write(&batch, games::merge_saves)).catch_unwind();
+    let outcome = if is_there { Some(written.await) } else { None };
+    let (cause, is_there) = match outcome {
+        Some(Ok(Ok(report))) => {
+            arcade.health.wrote();
+            answered(arcade, lane, accounts, &report);
+            return true;
+        }
+        Some(Ok(Err(error))) => (error.to_string(), matches!(error, Error::Rejected(_) | Error::Refused(_))),
+        Some(Err(_panic)) => ("the write panicked".into(), true),
+        None => ("an earlier batch failed".into(), false),
+    };
+    arcade.metrics.save_failures.inc();
+    for account in &accounts {
+        transition(arcade, account, |state| state.write_failed(|since| !is_there || since.elapsed() > LATE));
+    }
+    match &accounts[..] {
+        _ if !is_there => {
+            arcade.health.write_failed(&cause);
+            saver.retry(&accounts, lane, QUICK_RETRY);
+        }
+        [account] => {
+            if !account.read(PlayerState::is_late) {
+                tracing::warn!(
+                    player = account.id.0,
+                    cause,
+                    "the database rejects one player's save; trying again"
+                );
+            }
+            saver.retry(
+                &accounts,
+                Lane::Rejected,
+                if saver.closing.is_cancelled() { QUICK_RETRY } else { RETRY },
+            );
+        }
+        _ => accounts
+            .chunks(accounts.len().div_ceil(2))
+            .for_each(|half| saver.retry(half, Lane::Rejected, Duration::ZERO)),
+    }
+    is_there
+}
+
+fn answered(arcade: &Arcade, lane: Lane, accounts: Vec<Arc<Account>>, report: &Report) {
+    let mut oldest = Instant::now();
+    for account in accounts {
+        if report.locked.contains(&account.id) {
+            transition(arcade, &account, |state| state.write_failed(|since| since.elapsed() > LATE));
+            arcade.saver.retry(&[account], lane, QUICK_RETRY);
+            continue;
+        }
+        let needs_check = transition(arcade, &account, |state| {
+            let (was_new, refusals) = (state.presence() == Presence::New, state.refusals());
+            oldest = oldest.min(state.write_answered(report).unwrap_or(oldest));
+            arcade.metrics.saves_refused.inc_by((state.refusals() - refusals).into());
+            // A new player may have been given another name, or been joined to their key's owner.
+            was_new || state.is_behind(Some(state.row().revision))
+        });
+        if needs_check {
+            arcade.refresher.check(account.id);
+        }
+        arcade.saver.give_back(&account);
+    }
+    arcade.metrics.save_lag.observe(oldest.elapsed().as_secs_f64());
+}
+
+/// Keeps the count of late players true across a transition.
+fn transition<T>(arcade: &Arcade, account: &Account, change: impl FnOnce(&mut PlayerState) -> T) -> T {
+    account.update(|state| {
+        let (was_late, result) = (state.is_late(), change(state));
+        arcade.metrics.save_backlog.inc_by(i64::from(state.is_late()) - i64::from(was_late));
+        result
+    })
+}

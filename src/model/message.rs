@@ -1,0 +1,31 @@
+//! What replicas tell each other. No message holds a seed, and any of them may be lost.
+
+use serde::{Deserialize, Serialize};
+
+use super::PlayerId;
+
+/// Names one running server. It is random, and never 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ReplicaId(pub i64);
+
+impl ReplicaId {
+    pub fn random() -> Self {
+        Self(rand::random_range(1..i64::MAX))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Message {
+    /// The player's revision has gone up. Sent in the transaction that changed them.
+    PlayerChanged(PlayerId),
+    /// Asks `holder` to write a save and let it go.
+    Release { holder: ReplicaId, player: PlayerId, slot: String },
+}
+
+/// Who sent some messages, and the number of that sending. A transaction's messages have none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sender {
+    pub replica: ReplicaId,
+    pub number: u64,
+}

@@ -1,0 +1,174 @@
+//! Carries messages between processes: by `NOTIFY` on PostgreSQL, and by a short table on SQLite.
+//!
+//! A payload is lines of JSON: its sender, and then one message each.
+
+use std::time::Duration;
+
+use sqlx::{
+    AnyConnection, ConnectOptions, Executor,
+    postgres::{PgConnectOptions, PgListener, PgPoolOptions},
+};
+use tokio::time::{sleep, timeout};
+
+use super::{Error, Location, Result, Store, engine::Engine};
+use crate::model::{Message, Sender};
+
+const CHANNEL: &str = "trilobyte";
+/// PostgreSQL takes payloads of under 8,000 bytes.
+const MAX_PAYLOAD: usize = 7900;
+/// Every replica sends each second, so a listener that hears nothing for this long has been cut off.
+const SILENCE: Duration = Duration::from_secs(3);
+const POLL_EVERY: Duration = Duration::from_millis(500);
+const KEPT_ROWS: i64 = 10_000;
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Delivery {
+    pub sender: Option<Sender>,
+    pub messages: Vec<Message>,
+}
+
+impl Delivery {
+    /// A line that cannot be read is skipped, since a newer release may know more messages.
+    pub fn read(payload: &str) -> Self {
+        let mut lines = payload.lines();
+        let sender = lines.next().and_then(|line| serde_json::from_str(line).ok());
+        Self { sender, messages: lines.filter_map(|line| serde_json::from_str(line).ok()).collect() }
+    }
+}
+
+fn payloads(sender: Option<Sender>, messages: &[Message]) -> Vec<String> {
+    let head = serde_json::to_string(&sender).unwrap_or_default();
+    let (mut full, mut payload) = (Vec::new(), head.clone());
+    let lines = messages.iter().filter_map(|message| serde_json::to_string(message).ok());
+    for line in lines.filter(|line| head.len() + line.len() < MAX_PAYLOAD) {
+        if payload.len() + line.len() >= MAX_PAYLOAD {
+            full.push(std::mem::replace(&mut payload, head.clone()));
+        }
+        payload.extend(["\n", &line]);
+    }
+    full.push(payload);
+    full
+}
+
+/// Inside a transaction, the messages are delivered if and when it commits.
+pub async fn post(db: &mut AnyConnection, sender: Option<Sender>, messages: &[Message]) -> Result<()> {
+    let payloads = serde_json::Value::from(payloads(sender, messages)).to_string();
+    if Engine::of(db) == Engine::Postgres {
+        let notify =
+            sqlx::query("SELECT COUNT(pg_notify($1, value)) FROM json_array_elements_text(CAST($2 AS JSON))");
+        notify.bind(CHANNEL).bind(payloads).execute(db).await?;
+    } else {
+        let insert = sqlx::query(
+            "INSERT INTO messages SELECT (SELECT COALESCE(MAX(number), 0) FROM messages) + 1 + key, value FROM json_each($1)",
+        );
+        insert.bind(payloads).execute(&mut *db).await?;
+        let prune =
+            sqlx::query("DELETE FROM messages WHERE number <= (SELECT MAX(number) FROM messages) - $1");
+        prune.bind(KEPT_ROWS).execute(db).await?;
+    }
+    Ok(())
+}
+
+impl Store {
+    /// Sends to every process on the database.
+    pub async fn send(&self, message: Message) -> Result<()> {
+        self.pool.write(async |db| post(db, None, &[message]).await).await
+    }
+
+    /// Sends what matters only for the moment to the other replicas. On SQLite there are none.
+    pub async fn send_live(&self, sender: Sender, messages: &[Message]) -> Result<()> {
+        match self.location {
+            Location::Sqlite(_) => self.pool.check_file(),
+            Location::Postgres(_) => self.pool.read(async |db| post(db, Some(sender), messages).await).await,
+        }
+    }
+
+    /// Hears all that is sent from now on, until it gives an error.
+    pub async fn listen(&self) -> Result<Listener> {
+        let Location::Postgres(url) = &self.location else {
+            let latest = sqlx::query_scalar("SELECT COALESCE(MAX(number), 0) FROM messages");
+            let seen = self.pool.read(async |db| Ok(latest.fetch_one(db).await?)).await?;
+            return Ok(Listener::Sqlite { store: self.clone(), seen });
+        };
+        within_silence(async {
+            let options = PgConnectOptions::from_url(url)?.disable_statement_logging();
+            let pool = PgPoolOptions::new().max_connections(1).connect_lazy_with(options);
+            let mut listener = PgListener::connect_with(&pool).await?;
+            listener.eager_reconnect(false);
+            listener.execute(Engine::Postgres.settings()).await?;
+            listener.listen(CHANNEL).await?;
+            Ok(Listener::Postgres(Box::new(listener)))
+        })
+        .await
+    }
+}
+
+pub enum Listener {
+    Postgres(Box<PgListener>),
+    Sqlite { store: Store, seen: i64 },
+}
+
+impl Listener {
+    /// After an error, messages may have been missed.
+    pub async fn next(&mut self) -> Result<Vec<Delivery>> {
+        let missed = || Error::Unavailable("messages were missed".into());
+        match self {
+            Self::Postgres(listener) => {
+                let heard = within_silence(listener.try_recv()).await?.ok_or_else(missed)?;
+                Ok(vec![Delivery::read(heard.payload())])
+            }
+            Self::Sqlite { store, seen } => {
+                sleep(POLL_EVERY).await;
+                let query =
+                    sqlx::query_as("SELECT number, text FROM messages WHERE number > $1 ORDER BY number")
+                        .bind(*seen);
+                let rows: Vec<(i64, String)> =
+                    store.pool.read(async |db| Ok(query.fetch_all(db).await?)).await?;
+                if rows.first().is_some_and(|(first, _)| *first > *seen + 1) {
+                    return Err(missed());
+                }
+                *seen = rows.last().map_or(*seen, |(last, _)| *last);
+                Ok(rows.iter().map(|(_, payload)| Delivery::read(payload)).collect())
+            }
+        }
+    }
+}
+
+async fn within_silence<T>(work: impl Future<Output = sqlx::Result<T>>) -> Result<T> {
+    Ok(timeout(SILENCE, work).await.map_err(|_| Error::Unavailable("the bus has gone silent".into()))??)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{collection::vec, prelude::*};
+
+    use super::*;
+    use crate::{
+        model::{PlayerId, ReplicaId},
+        testing::seeded,
+    };
+
+    proptest! {
+        #![proptest_config(seeded(100))]
+
+        #[test]
+        fn any_messages_arrive_whole_in_payloads_that_fit(slots in vec("(\\PC|\n|\"){0,300}", 0..60), number: u64) {
+            let sender = Some(Sender { replica: ReplicaId(1), number });
+            let release = |slot| Message::Release { holder: ReplicaId(2), player: PlayerId(3), slot };
+            let messages: Vec<_> = slots.into_iter().map(release).collect();
+            let mut arrived = Vec::new();
+            for payload in payloads(sender, &messages) {
+                let delivery = Delivery::read(&payload);
+                prop_assert!(payload.len() < 8000 && delivery.sender == sender);
+                arrived.extend(delivery.messages);
+            }
+            prop_assert_eq!(arrived, messages);
+        }
+
+        #[test]
+        fn a_line_that_cannot_be_read_spoils_no_other(junk in "\\PC{0,40}") {
+            let delivery = Delivery::read(&format!("null\n{{{junk}\n{{\"player_changed\":7}}"));
+            prop_assert_eq!(delivery.messages, [Message::PlayerChanged(PlayerId(7))]);
+        }
+    }
+}

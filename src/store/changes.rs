@@ -1,0 +1,99 @@
+//! Changes to one player, each in a transaction of its own. Making one twice does no harm.
+
+use sqlx::AnyConnection;
+
+use super::{Result, Store, StoredPlayer, locks, players, scores};
+use crate::model::{Error, GameId, Name, PlayerId};
+
+impl Store {
+    /// Returns the player as the change leaves them.
+    async fn change(
+        &self,
+        id: PlayerId,
+        work: impl AsyncFnOnce(&mut AnyConnection) -> Result<()>,
+    ) -> Result<StoredPlayer> {
+        self.pool
+            .write(async |db| {
+                locks::wait_for(db, &[id.0]).await?;
+                work(db).await?;
+                locks::mark_changed(db, &[id.0]).await?;
+                Ok(players::read(db, id).await?.ok_or(Error::PlayerGone)?)
+            })
+            .await
+    }
+
+    pub async fn rename(&self, id: PlayerId, name: &Name) -> Result<StoredPlayer> {
+        let query = sqlx::query("UPDATE players SET name = $1, name_key = $2 WHERE id = $3");
+        let query = query.bind(name.to_string()).bind(name.to_string().to_lowercase()).bind(id.0);
+        self.change(id, async |db| match query.execute(db).await {
+            Err(sqlx::Error::Database(error)) if error.is_unique_violation() => Err(Error::NameTaken.into()),
+            other => Ok(other.map(drop)?),
+        })
+        .await
+    }
+
+    pub async fn set_pass(&self, id: PlayerId, hash: &str) -> Result<StoredPlayer> {
+        let query = sqlx::query("UPDATE players SET pass_hash = $1 WHERE id = $2").bind(hash).bind(id.0);
+        self.change(id, async |db| Ok(query.execute(db).await.map(drop)?)).await
+    }
+
+    /// Refuses to take away a player's last way in.
+    pub async fn unlink(&self, id: PlayerId, fingerprint: &str) -> Result<StoredPlayer> {
+        let query = sqlx::query("DELETE FROM player_keys WHERE player_id = $1 AND fingerprint = $2");
+        self.change(id, async |db| {
+            query.bind(id.0).bind(fingerprint).execute(&mut *db).await?;
+            match players::row(db, id).await? {
+                Some(row) if row.credentials().next().is_none() => Err(Error::OnlyWayIn.into()),
+                _ => Ok(()),
+            }
+        })
+        .await
+    }
+
+    /// A banned player's scores leave the boards, and come back if the ban is lifted.
+    pub async fn set_banned(&self, id: PlayerId, banned: bool) -> Result<()> {
+        let query =
+            sqlx::query("UPDATE players SET banned = $1 WHERE id = $2").bind(i64::from(banned)).bind(id.0);
+        let changed = self.change(id, async |db| {
+            query.execute(&mut *db).await?;
+            if banned { scores::unrank(db, id).await } else { scores::rank_player(db, id).await }
+        });
+        changed.await.map(drop)
+    }
+
+    /// The player's next best game takes its place.
+    pub async fn remove_game(&self, id: GameId) -> Result<()> {
+        let owner = sqlx::query_scalar("SELECT player_id FROM results WHERE id = $1").bind(id.0);
+        let owner = self.pool.read(async |db| Ok(owner.fetch_optional(db).await?)).await?;
+        let owner = PlayerId(owner.ok_or(Error::NoSuchGame(id))?);
+        let remove =
+            sqlx::query("DELETE FROM results WHERE id = $1 AND player_id = $2").bind(id.0).bind(owner.0);
+        let changed = self.change(owner, async |db| {
+            remove.execute(&mut *db).await?;
+            scores::unrank(db, owner).await?;
+            scores::rank_player(db, owner).await
+        });
+        changed.await.map(drop)
+    }
+
+    pub async fn delete(&self, id: PlayerId) -> Result<()> {
+        self.pool
+            .write(async |db| {
+                locks::wait_for(db, &[id.0]).await?;
+                delete(db, id).await
+            })
+            .await
+    }
+}
+
+pub async fn delete(db: &mut AnyConnection, id: PlayerId) -> Result<()> {
+    locks::mark_changed(db, &[id.0]).await?;
+    scores::unrank(db, id).await?;
+    for statement in [
+        "INSERT INTO former_players SELECT id FROM players WHERE id = $1",
+        "DELETE FROM players WHERE id = $1",
+    ] {
+        sqlx::query(statement).bind(id.0).execute(&mut *db).await?;
+    }
+    Ok(())
+}

@@ -1,0 +1,40 @@
+//! The one lock: a player's row. Whoever writes anything of a player's holds it, and nobody needs
+//! another player's. On SQLite every transaction has the whole file, so these do nothing.
+
+use std::collections::HashSet;
+
+use sqlx::AnyConnection;
+
+use super::{Result, bus, engine::Engine, rows::with_ids};
+use crate::model::{Message, PlayerId};
+
+/// Waits for the players, for longer than a silent replica can keep them.
+pub async fn wait_for(db: &mut AnyConnection, players: &[i64]) -> Result<()> {
+    if Engine::of(db) == Engine::Postgres {
+        sqlx::query("SET LOCAL lock_timeout = 0").execute(&mut *db).await?;
+        with_ids::<()>(db, "SELECT id FROM players WHERE id IN {ids} ORDER BY id FOR NO KEY UPDATE", players)
+            .await?;
+    }
+    Ok(())
+}
+
+/// Never waits. Returns the players whom another transaction holds.
+pub async fn try_all(db: &mut AnyConnection, players: &[i64]) -> Result<HashSet<PlayerId>> {
+    if Engine::of(db) == Engine::Sqlite {
+        return Ok(HashSet::new());
+    }
+    let statement = "WITH locked AS (SELECT id FROM players WHERE id IN {ids} FOR NO KEY UPDATE SKIP LOCKED)
+        SELECT id FROM players WHERE id IN {ids} EXCEPT SELECT id FROM locked";
+    Ok(with_ids(db, statement, players).await?.into_iter().map(|(id,)| PlayerId(id)).collect())
+}
+
+/// Raises the players' revisions, which it returns, and tells every replica.
+pub async fn mark_changed(db: &mut AnyConnection, players: &[i64]) -> Result<Vec<(i64, i64)>> {
+    if players.is_empty() {
+        return Ok(Vec::new());
+    }
+    let messages: Vec<_> = players.iter().map(|&id| Message::PlayerChanged(PlayerId(id))).collect();
+    bus::post(db, None, &messages).await?;
+    let raise = "UPDATE players SET revision = revision + 1 WHERE id IN {ids} RETURNING id, revision";
+    Ok(with_ids(db, raise, players).await?)
+}
