@@ -1,4 +1,4 @@
-//! `/healthz`, `/readyz` and `/metrics`.
+//! `/healthz`, `/readyz`, `/readyz/database` and `/metrics`.
 
 use std::{convert::Infallible, sync::Arc, time::Duration};
 
@@ -50,11 +50,16 @@ fn answer(method: &Method, path: &str, arcade: &Arcade, stop: &CancellationToken
             (StatusCode::METHOD_NOT_ALLOWED, TEXT, "only GET\n".into())
         }
         "/healthz" => (StatusCode::OK, TEXT, "ok\n".into()),
-        // A database that is away does not count: play goes on, and every replica would share the fault.
-        "/readyz" if stop.is_cancelled() => (StatusCode::SERVICE_UNAVAILABLE, TEXT, "stopping\n".into()),
-        "/readyz" => (StatusCode::OK, TEXT, "ready\n".into()),
+        "/readyz" | "/readyz/database" if stop.is_cancelled() => {
+            (StatusCode::SERVICE_UNAVAILABLE, TEXT, "stopping\n".into())
+        }
+        // `/readyz` leaves the database out, since play goes on without it and every replica may share the fault.
+        "/readyz/database" if !arcade.health.can_save() => {
+            (StatusCode::SERVICE_UNAVAILABLE, TEXT, "cannot save\n".into())
+        }
+        "/readyz" | "/readyz/database" => (StatusCode::OK, TEXT, "ready\n".into()),
         "/metrics" => (StatusCode::OK, OPEN_METRICS, arcade.metrics.text()),
-        _ => (StatusCode::NOT_FOUND, TEXT, "try /healthz, /readyz or /metrics\n".into()),
+        _ => (StatusCode::NOT_FOUND, TEXT, "try /healthz, /readyz, /readyz/database or /metrics\n".into()),
     };
     let mut response = Response::new(Full::from(body));
     *response.status_mut() = status;
