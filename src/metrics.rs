@@ -46,6 +46,7 @@ pub struct Metrics {
     pub tasks: Gauge,
     pub logins: Labelled,
     pub refusals: Labelled,
+    pub pauses: Labelled,
     pub games_finished: Labelled,
     pub key_to_frame: Histogram,
     pub save_lag: Histogram,
@@ -71,6 +72,7 @@ impl Default for Metrics {
         Self {
             logins: labelled("logins", "method", "Logins"),
             refusals: labelled("refusals", "reason", "Clients turned away or dropped"),
+            pauses: labelled("pauses", "budget", "Connections paused for using too much processor time"),
             games_finished: labelled("games_finished", "board", "Ranked games finished"),
             players: add(&mut registry, "players", "Connections that are logged in", Gauge::default()),
             tasks: add(&mut registry, "tasks", "Connection tasks, logged in or not", Gauge::default()),

@@ -26,8 +26,8 @@ pub async fn run(
     let _counted = Counted::new(&shared.ssh.arcade.metrics.tasks);
     let Ok(stream) = TcpStream::from_std(stream) else { return };
     let hang_up = place.hang_up.clone();
-    let work = Box::pin(serve(&shared, stream, peer, place, stop));
-    let why = hang_up.run_until_cancelled(throttled(shared.options.cpu_share, work)).await;
+    let work = serve(&shared, stream, peer, place, stop);
+    let why = hang_up.run_until_cancelled(work).await;
     tracing::debug!(why = why.unwrap_or("hung up on"), "ended");
 }
 
@@ -52,10 +52,18 @@ async fn serve(
     }
     Span::current()
         .record("peer", tracing::field::display(SocketAddr::new(peer.ip().to_canonical(), peer.port())));
-    match place.come_from(peer.ip().into()) {
-        Ok(()) => shared.ssh.clone().serve(stream, peer.ip().into(), Box::new(place), stop).await,
-        Err(why) => Box::pin(refuse(stream, why)).await,
+    let origin = peer.ip().into();
+    if let Err(why) = place.come_from(origin) {
+        return Box::pin(refuse(stream, why)).await;
     }
+    let ssh = Box::pin(shared.ssh.clone().serve(stream, origin, Box::new(place), stop));
+    throttled(
+        shared.options.cpu_share,
+        shared.admission.budget_of(origin),
+        &shared.ssh.arcade.metrics.pauses,
+        ssh,
+    )
+    .await
 }
 
 async fn refuse(mut stream: BufReader<TcpStream>, why: &'static str) -> &'static str {

@@ -86,6 +86,11 @@ impl Options {
         }
     }
 
+    /// One connection's share for every ten that an address may have.
+    pub fn address_cpu_share(&self) -> u32 {
+        self.cpu_share.saturating_mul(self.max_per_ip.div_ceil(10))
+    }
+
     /// What players type, given the address that was bound.
     pub fn address(&self, bound: SocketAddr) -> Address {
         let host = if bound.ip().is_unspecified() { "HOST".into() } else { bound.ip().to_string() };

@@ -1,20 +1,30 @@
-//! A budget of processor time for each connection.
+//! A budget of processor time for each connection, and one for each address.
 //!
 //! Keys, pastes, resizes, word lists and stray SSH messages all cost time in the connection's one
-//! task, so one budget covers every flood. A connection over it is paused, and loses nothing.
+//! task, so one budget covers every flood. A connection over either is paused, and loses nothing.
 
 use std::{
     future::poll_fn,
     pin::pin,
+    sync::Arc,
     task::Poll,
     time::{Duration, Instant},
 };
 
+use parking_lot::Mutex;
+
+use crate::metrics::Labelled;
+
 /// Work that is done at full speed before the share applies.
 const BURST: Duration = Duration::from_millis(500);
 
-/// Runs `work` at no more than `percent` of a core; 0 is no limit.
-pub async fn throttled<T>(percent: u32, work: impl Future<Output = T>) -> T {
+/// Runs `work` at no more than `percent` of a core, where 0 is no limit, and within its address's budget.
+pub async fn throttled<T>(
+    percent: u32,
+    address: Option<Arc<Mutex<Budget>>>,
+    pauses: &Labelled,
+    work: impl Future<Output = T>,
+) -> T {
     let (mut work, mut budget) = (pin!(work), Budget::new(percent, Instant::now()));
     loop {
         let turn = poll_fn(|cx| {
@@ -22,7 +32,13 @@ pub async fn throttled<T>(percent: u32, work: impl Future<Output = T>) -> T {
             match work.as_mut().poll(cx) {
                 Poll::Ready(done) => Poll::Ready(Ok(done)),
                 Poll::Pending => {
-                    budget.spend(began, Instant::now()).map_or(Poll::Pending, |until| Poll::Ready(Err(until)))
+                    let now = Instant::now();
+                    let shared = address.as_ref().and_then(|address| address.lock().spend(began, now));
+                    let own = budget.spend(began, now);
+                    own.max(shared).map_or(Poll::Pending, |until| {
+                        pauses.count(if own >= shared { "connection" } else { "address" });
+                        Poll::Ready(Err(until))
+                    })
                 }
             }
         });
@@ -33,15 +49,19 @@ pub async fn throttled<T>(percent: u32, work: impl Future<Output = T>) -> T {
     }
 }
 
-struct Budget {
+pub struct Budget {
     percent: u32,
     /// When the time spent so far will have been earned.
     earned_at: Instant,
 }
 
 impl Budget {
-    fn new(percent: u32, now: Instant) -> Self {
+    pub fn new(percent: u32, now: Instant) -> Self {
         Self { percent, earned_at: now }
+    }
+
+    pub fn is_paid_off(&self, now: Instant) -> bool {
+        self.earned_at <= now
     }
 
     /// Returns until when to pause, if at all.

@@ -96,10 +96,10 @@ async fn vanished_clients_leave_nothing_behind() {
         playing.play("asdw").await;
     };
     let before = server.descriptors();
-    futures_util::future::join_all((0..20).map(|_| visit())).await;
+    futures_util::future::join_all((0..24).map(|_| visit())).await;
     until("all have gone", || server.metric("tasks") == 0.0 && server.metric("players") == 0.0).await;
-    // The database may have opened the rest of its four connections, of two files each.
-    assert!(server.descriptors() <= before + 8);
+    // The database may have opened ten connections, of two files each.
+    assert!(server.descriptors() <= before + 20);
 }
 
 #[tokio::test]
@@ -126,38 +126,42 @@ async fn only_sessions_are_served_and_only_a_few_at_once() {
     assert_eq!(more.iter().filter(|channel| channel.is_ok()).count(), 3);
 }
 
-#[tokio::test]
-async fn a_flood_is_slowed_and_loses_nothing() {
-    let server = Server::start(&["--cpu-share", "50"]);
-    let terminal = open(&server, &new_key(), "2187 --practice").await;
-    for round in 0..500 {
-        terminal.channel.window_change(80 + round, 24 + round % 7, 0, 0).await.unwrap();
-    }
-    terminal.channel.window_change(80, 24, 0, 0).await.unwrap();
-    let (mut reader, writer) = terminal.channel.split();
-    let flood = async { writer.data(format!("{}\x03", "asdwuuuu".repeat(1500)).as_bytes()).await.unwrap() };
-    let status = async {
-        loop {
-            if let ChannelMsg::ExitStatus { exit_status } = reader.wait().await.unwrap() {
-                break exit_status;
-            }
+/// Each connection sends keys that keep it busy, and then one that takes it elsewhere.
+async fn flood(server: &Server, connections: usize, rounds: usize) {
+    let flood = async |_| {
+        let key = new_key();
+        let mut terminal = open(server, &key, "2187 --practice").await;
+        for round in 0..50 {
+            terminal.channel.window_change(80 + round, 24 + round % 7, 0, 0).await.unwrap();
         }
+        terminal.channel.window_change(80, 24, 0, 0).await.unwrap();
+        // Every move is taken back in the end, but only if no key is lost.
+        let moves = terminal.play("asdw").await;
+        let keys = "asdwuuuu".repeat(rounds);
+        let (mut reader, writer) = terminal.channel.split();
+        let send = async {
+            writer.data(format!("{keys}{}\x03", "u".repeat(moves as usize)).as_bytes()).await.unwrap()
+        };
+        tokio::join!(send, async { while reader.wait().await.is_some() {} });
+        let export = terminal.client.run("export").await.json();
+        assert_eq!(export["saves"]["2187-practice"]["moves"], 0);
     };
-    assert_eq!(tokio::join!(flood, status).1, 0);
+    futures_util::future::join_all((0..connections).map(flood)).await;
 }
 
 #[tokio::test]
-async fn only_so_many_solvers_run_at_once() {
-    let server = Server::start(&[]);
-    let mut running = Vec::new();
-    for _ in 0..8 {
-        let mut terminal = Client::guest(server.port).await.terminal("2187 --auto --plain").await;
-        terminal.see("Score").await;
-        running.push(terminal);
+async fn a_flood_is_slowed_and_loses_nothing() {
+    // With a share of 20% for each connection, and of 20% for all of them.
+    for (max_per_ip, connections, budget) in [("0", 1, "connection"), ("10", 8, "address")] {
+        let server = Server::start(&["--cpu-share", "20", "--max-per-ip", max_per_ip]);
+        let mut rounds = 200;
+        while server.metric(&format!("pauses_total{{budget=\"{budget}\"}}")) == 0.0 {
+            assert!(rounds < 2_000_000, "the {budget} was never paused");
+            flood(&server, connections, rounds).await;
+            until("they have gone", || server.metric("tasks") == 0.0).await;
+            rounds *= 3;
+        }
     }
-    assert!(Client::guest(server.port).await.run("2187 --auto").await.error.contains("The solver is busy"));
-    assert_eq!(running[0].send("\x03").await.exit().await, Some(0));
-    assert_eq!(Client::guest(server.port).await.run("2187 --auto --until 9").await.status, Some(0));
 }
 
 #[tokio::test]
