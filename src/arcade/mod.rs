@@ -8,6 +8,8 @@ mod bus;
 mod health;
 mod live;
 mod login;
+#[cfg(test)]
+mod model_test;
 mod pool;
 mod refresher;
 mod saver;

@@ -15,6 +15,8 @@ use parking_lot::Mutex;
 use tokio::{sync::watch, time::timeout};
 
 pub use self::identify::Visitor;
+#[cfg(test)]
+pub use self::saves::OpenSave;
 use super::{
     Arcade, Broadcast, Share,
     account::{Account, Presence},
