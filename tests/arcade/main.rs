@@ -3,6 +3,7 @@
 mod checker;
 mod clients;
 mod dig;
+mod faults;
 mod identity;
 mod limits;
 mod live;

@@ -6,6 +6,27 @@ use rustix::process::Signal;
 
 use crate::{clients::shell, support::postgres::Postgres, *};
 
+/// Returns its port, and the process, which ends when it is dropped.
+pub fn haproxy(replicas: [&Server; 2]) -> (u16, tokio::process::Child) {
+    let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let mut config = include_str!("../../deploy/haproxy.cfg")
+        .replace(":::2187 v4v6", &format!("127.0.0.1:{port}"))
+        .replace(" resolvers container", "")
+        .replace("maxconn 20000", "maxconn 200");
+    for (name, replica) in ["arcade1", "arcade2"].iter().zip(replicas) {
+        config = config.replace(
+            &format!("{name}:2187 port 9187"),
+            &format!("127.0.0.1:{} port {}", replica.port, replica.http.port()),
+        );
+    }
+    fs::write(replicas[0].folder.path().join("haproxy.cfg"), config).unwrap();
+    let process = shell(replicas[0], port, "PATH=$PATH:/usr/sbin exec haproxy -db -f haproxy.cfg")
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
+    (port, process)
+}
+
 #[tokio::test]
 #[ignore = "needs PostgreSQL, HAProxy and OpenSSH's ssh"]
 async fn a_game_goes_on_at_the_other_replica_and_limits_see_real_addresses() {
@@ -13,22 +34,7 @@ async fn a_game_goes_on_at_the_other_replica_and_limits_see_real_addresses() {
     let first =
         Server::start(&["--database", &postgres.url(), "--proxy-from", "127.0.0.1/32", "--max-per-ip", "4"]);
     let mut replicas = [first.twin(), first];
-    let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-    let mut config = include_str!("../../deploy/haproxy.cfg")
-        .replace(":::2187 v4v6", &format!("127.0.0.1:{port}"))
-        .replace(" resolvers container", "")
-        .replace("maxconn 20000", "maxconn 200");
-    for (name, replica) in ["arcade1", "arcade2"].iter().zip(&replicas) {
-        config = config.replace(
-            &format!("{name}:2187 port 9187"),
-            &format!("127.0.0.1:{} port {}", replica.port, replica.http.port()),
-        );
-    }
-    fs::write(replicas[0].folder.path().join("haproxy.cfg"), config).unwrap();
-    let _haproxy = shell(&replicas[0], port, "PATH=$PATH:/usr/sbin exec haproxy -db -f haproxy.cfg")
-        .stdout(Stdio::null())
-        .spawn()
-        .unwrap();
+    let (port, _haproxy) = haproxy([&replicas[0], &replicas[1]]);
 
     let key = new_key();
     let join = async || {

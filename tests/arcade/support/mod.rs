@@ -3,5 +3,6 @@
 pub mod client;
 pub mod menu;
 pub mod postgres;
+pub mod relay;
 pub mod server;
 pub mod terminal;

@@ -15,7 +15,7 @@ const NOBODY: u32 = 65534;
 
 pub struct Postgres {
     folder: TempDir,
-    port: u16,
+    pub port: u16,
 }
 
 impl Postgres {
@@ -34,7 +34,11 @@ impl Postgres {
     }
 
     pub fn url(&self) -> String {
-        format!("postgres://arcade:not-for-logs@127.0.0.1:{}/postgres", self.port)
+        Self::url_at(self.port)
+    }
+
+    pub fn url_at(port: u16) -> String {
+        format!("postgres://arcade:not-for-logs@127.0.0.1:{port}/postgres")
     }
 
     pub fn start(&self) {

@@ -1,0 +1,127 @@
+//! Greedy clients, all within the default limits. A PROXY header gives each its address.
+
+use std::{fs, time::Instant};
+
+use futures_util::future::join_all;
+use serde_json::Value;
+
+use super::*;
+use crate::support::terminal::Terminal;
+
+const GREEDY: &str = "192.0.2.1";
+const MODEST: &str = "192.0.2.2";
+
+fn proxied() -> Server {
+    Server::start(&["--proxy-from", "127.0.0.1"])
+}
+
+async fn from(server: &Server, address: &str) -> Client {
+    let header = format!("PROXY TCP4 {address} 127.0.0.1 1 2\r\n");
+    Client::connect(server.port, Client::WINDOW, &header).await.unwrap().log_in("guest", None).await.unwrap()
+}
+
+/// Nanoseconds of processor time, of the threads with this name or of them all.
+fn processor_time(server: &Server, name: &str) -> u64 {
+    let threads = fs::read_dir(format!("/proc/{}/task", server.pid())).unwrap().flatten();
+    let read = |thread: &fs::DirEntry, file| fs::read_to_string(thread.path().join(file)).unwrap_or_default();
+    let named = threads.filter(|thread| read(thread, "comm").starts_with(name));
+    named.filter_map(|thread| read(&thread, "schedstat").split(' ').next()?.parse::<u64>().ok()).sum()
+}
+
+#[tokio::test]
+async fn a_long_game_is_never_replayed_on_a_connections_thread() {
+    let (server, key) = (Server::start(&[]), new_key());
+    drop(playing(&server, &key).await);
+    let long_game = include_str!("../../fixtures/long-game.txt").trim();
+    let mut database = Database::at(&server.database_url()).await;
+    database
+        .run(&format!("UPDATE saves SET tail = '{long_game}', version = 99, writer = 0, holder = 0"))
+        .await;
+
+    let server = server.twin();
+    let mut terminal = open(&server, &key, "").await;
+    terminal.choose("Settings").await.see("Let others watch").await;
+    let before = ["players", ""].map(|name| processor_time(&server, name));
+    // One Esc at a time, since a second one would give up on a lobby that is slow to load.
+    for _ in 0..10 {
+        terminal.press("\x1b", "Infinity Words").await.press("\r", "Let others watch").await;
+    }
+    let [connections, all] = ["players", ""].map(|name| processor_time(&server, name));
+    assert!(2 * (connections - before[0]) < all - before[1], "{connections} of {all} ns, from {before:?}");
+}
+
+#[tokio::test]
+async fn one_address_cannot_take_the_whole_solver() {
+    let server = proxied();
+    let mut running: Vec<Terminal> = Vec::new();
+    for _ in 0..8 {
+        running.push(from(&server, GREEDY).await.terminal("2187 --auto --plain").await);
+        running.last_mut().unwrap().see("Score").await;
+    }
+    assert!(from(&server, GREEDY).await.run("2187 --auto").await.error.contains("The solver is busy"));
+    assert_eq!(from(&server, MODEST).await.run("2187 --auto --until 9").await.status, Some(0));
+    assert_eq!(running[0].send("\x03").await.exit().await, Some(0));
+    assert_eq!(from(&server, GREEDY).await.run("2187 --auto --until 9").await.status, Some(0));
+}
+
+#[tokio::test]
+async fn one_address_can_rename_itself_only_so_often() {
+    let server = proxied();
+    let rename_in_a_loop = async |number| {
+        let client = from(&server, GREEDY).await;
+        for round in 0..30 {
+            if client.run(&format!("name Loop{number}x{round}")).await.error.contains("Too many changes") {
+                return true;
+            }
+        }
+        false
+    };
+    assert!(join_all((0..20).map(rename_in_a_loop)).await.contains(&true));
+    assert_eq!(from(&server, MODEST).await.run("name Ada").await.status, Some(0));
+}
+
+async fn finish_a_daily(client: &Client) -> String {
+    let channel = client.start("2187 --daily", Some(("xterm-256color", 80, 24))).await.unwrap();
+    finish(channel, b"asdwry").await.out
+}
+
+async fn daily_players(client: &Client) -> Value {
+    let scores = client.run("scores --json").await.json();
+    scores["boards"].as_array().unwrap().iter().find(|page| page["board"] == "2187-daily").unwrap()["players"]
+        .clone()
+}
+
+#[tokio::test]
+async fn a_connection_is_one_player_and_an_address_makes_only_so_many() {
+    let server = Server::start(&["--proxy-from", "127.0.0.1", "--max-per-ip", "2"]);
+    let client = from(&server, GREEDY).await;
+    for _ in 0..10 {
+        finish_a_daily(&client).await;
+    }
+    assert_eq!(daily_players(&client).await, 1);
+
+    // Deleting gives a new player, and so a second try, but it counts toward the limit of three for each seat.
+    for is_allowed in [true, true, true, true, true, false] {
+        assert_eq!(client.run("delete --yes").await.status, Some(0));
+        assert_eq!(finish_a_daily(&client).await.contains("Too many new players"), !is_allowed);
+        assert_eq!(daily_players(&client).await, u64::from(is_allowed));
+    }
+    finish_a_daily(&from(&server, MODEST).await).await;
+    assert_eq!((daily_players(&client).await, server.refusals("new_players")), (1.into(), 1.0));
+}
+
+#[tokio::test]
+async fn wrong_passes_that_come_at_once_are_counted_one_by_one() {
+    let server = Server::start(&[]);
+    let clients = join_all((0..40).map(|_| Client::guest(server.port))).await;
+    let began = Instant::now();
+    join_all(clients.iter().flat_map(|client| [(); 4].map(|()| client.run("link tb-0000-0000-0000-0000"))))
+        .await;
+    // The limit gives one guess back every six seconds.
+    let allowed = 10 + began.elapsed().as_secs() / 6;
+    let checked = server.refusals("wrong_pass");
+    assert!(
+        (10.0..=allowed as f64).contains(&checked) && checked + server.refusals("pass_rate") == 160.0,
+        "{checked}"
+    );
+}
