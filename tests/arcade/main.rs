@@ -15,6 +15,7 @@ mod replicas;
 mod saves;
 mod support;
 mod trace;
+mod upgrades;
 
 use support::{
     client::{Client, Key, finish, new_key},

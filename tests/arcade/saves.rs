@@ -1,6 +1,4 @@
-//! Never losing a game: disconnects, kills, takeovers, a database in trouble, and old data.
-
-use std::sync::Arc;
+//! Never losing a game: disconnects, kills, takeovers, and a database in trouble.
 
 use rustix::process::Signal;
 use serde_json::json;
@@ -172,48 +170,4 @@ async fn while_postgresql_is_away_nothing_is_lost_or_overwritten() {
         (moves_on_return(&server, &playing).await, moves_on_return(&server, &returning).await),
         (moves, earlier)
     );
-}
-
-/// Every release must open these dumps and find what the first release left in them.
-async fn check_schema_1(server: &Server, expected: &str) {
-    let expected: serde_json::Value = serde_json::from_str(expected).unwrap();
-    let log_in = async || Client::new(server.port, expected["pass"].as_str().unwrap(), None).await.unwrap();
-    let export = log_in().await.run("export").await.json();
-    for field in ["name", "saves", "games", "settings", "statistics"] {
-        assert_eq!(export[field], expected["export"][field], "{field}");
-    }
-    let game = &export["games"][0];
-    let mut replay = log_in().await.terminal(&format!("replay {}", game["id"].as_str().unwrap())).await;
-    assert_eq!(replay.press("f", "The end").await.figure("Score"), game["score"]);
-    assert!(
-        log_in().await.terminal("2187").await.play("asdw").await
-            > export["saves"]["2187"]["moves"].as_u64().unwrap()
-    );
-    assert_eq!(log_in().await.run("scores --json").await.json()["boards"][2]["you"]["score"], game["score"]);
-}
-
-#[tokio::test]
-async fn a_sqlite_database_of_schema_1_opens_whole() {
-    let folder = Arc::new(tempfile::tempdir().unwrap());
-    let url = format!("sqlite://{}/old.db", folder.path().display());
-    let mut database = SqliteConnection::connect(&format!("{url}?mode=rwc")).await.unwrap();
-    sqlx::raw_sql(include_str!("../fixtures/schema-1.sqlite.sql")).execute(&mut database).await.unwrap();
-    check_schema_1(
-        &Server::start_in(folder, &["--database", &url]),
-        include_str!("../fixtures/schema-1.sqlite.json"),
-    )
-    .await;
-}
-
-#[tokio::test]
-#[ignore = "needs PostgreSQL"]
-async fn a_postgresql_database_of_schema_1_opens_whole() {
-    let postgres = Postgres::new();
-    let mut database = sqlx::PgConnection::connect(&postgres.url()).await.unwrap();
-    sqlx::raw_sql(include_str!("../fixtures/schema-1.postgres.sql")).execute(&mut database).await.unwrap();
-    check_schema_1(
-        &Server::start(&["--database", &postgres.url()]),
-        include_str!("../fixtures/schema-1.postgres.json"),
-    )
-    .await;
 }
