@@ -11,7 +11,7 @@ use tokio::{
 use super::{
     Arcade,
     account::PlayerState,
-    bus, live, refresher,
+    bus, refresher,
     saver::{self, Lane},
 };
 
@@ -35,7 +35,6 @@ impl Background {
         tasks.spawn(bus::send(arcade.clone()));
         tasks.spawn(bus::listen(arcade.clone()));
         tasks.spawn(refresher::run(arcade.clone()));
-        tasks.spawn(live::keep_listing(arcade.clone()));
         tasks.spawn(keep_tallies(arcade.clone()));
         Self { arcade: arcade.clone(), tasks }
     }

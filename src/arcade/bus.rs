@@ -1,23 +1,34 @@
 //! This replica's end of the bus: what it tells the others, and what it does about what it hears.
 
-use std::{convert::Infallible, sync::Arc, time::Duration};
+use std::{collections::HashMap, convert::Infallible, sync::Arc, time::Duration};
 
-use tokio::time::sleep;
+use tokio::time::{MissedTickBehavior, interval, sleep};
 
 use super::Arcade;
 use crate::{
-    model::{Message, Sender},
+    model::{Message, ReplicaId, Sender},
     store::{self, Delivery},
 };
 
 const HEARTBEAT: Duration = Duration::from_secs(1);
+/// Between two sendings, so that moves gather into one `NOTIFY`, which takes a lock that all share.
+const GATHER: Duration = Duration::from_millis(40);
 const RECONNECT: Duration = Duration::from_millis(500);
 
 pub async fn send(arcade: Arc<Arcade>) {
+    let mut heartbeat = interval(HEARTBEAT);
+    heartbeat.set_missed_tick_behavior(MissedTickBehavior::Delay);
     for number in 0.. {
-        sleep(HEARTBEAT).await;
-        let sent = arcade.store.send_live(Sender { replica: arcade.replica, number }, &[]).await;
-        arcade.health.heartbeat(&sent);
+        let messages = tokio::select! {
+            biased;
+            _ = heartbeat.tick() => arcade.live.heartbeat(),
+            () = arcade.live.has_changes.notified() => arcade.live.changes(),
+        };
+        if !messages.is_empty() {
+            let sent = arcade.store.send_live(Sender { replica: arcade.replica, number }, &messages).await;
+            arcade.health.heartbeat(&sent);
+            sleep(GATHER).await;
+        }
     }
 }
 
@@ -36,22 +47,37 @@ async fn listen_until_cut_off(arcade: &Arcade) -> store::Result<Infallible> {
     arcade.metrics.bus_up.set(1);
     // Whatever was sent while nobody listened is made good from the tables.
     arcade.accounts.all().iter().for_each(|account| arcade.refresher.check(account.id));
+    let mut latest = HashMap::new();
     loop {
-        for Delivery { messages, .. } in listener.next().await? {
-            arcade.metrics.bus_messages.inc_by(messages.len() as u64);
-            messages.into_iter().for_each(|message| act_on(arcade, message));
+        for Delivery { sender, messages } in listener.next().await? {
+            // A sending that missed its deadline may still arrive, after a later one.
+            let is_news = sender.is_none_or(|Sender { replica, number }| {
+                let latest = latest.entry(replica).or_insert(number);
+                *latest = number.max(*latest);
+                replica != arcade.replica && number == *latest
+            });
+            for message in messages.into_iter().filter(|_| is_news) {
+                arcade.metrics.bus_messages.inc();
+                act_on(arcade, sender.map(|sender| sender.replica), message);
+            }
         }
     }
 }
 
-pub fn act_on(arcade: &Arcade, message: Message) {
-    match message {
-        Message::PlayerChanged(player) => arcade.refresher.check(player),
-        Message::Release { holder, player, slot } => {
+pub fn act_on(arcade: &Arcade, from: Option<ReplicaId>, message: Message) {
+    match (message, from) {
+        (Message::PlayerChanged(player), _) => arcade.refresher.check(player),
+        (Message::Release { holder, player, slot }, _) => {
             if let Some(account) = arcade.accounts.get(player).filter(|_| holder == arcade.replica) {
                 account.update(|state| state.release_save(&slot));
                 arcade.saver.save_now(&account);
             }
         }
+        (Message::Games { games, total }, Some(from)) => arcade.live.hear_games(from, games, total),
+        (Message::Watching { player, watchers }, Some(from)) => {
+            arcade.live.hear_watchers(from, player, watchers)
+        }
+        (Message::Scene { player, scene }, Some(from)) => arcade.live.hear_scene(from, player, scene),
+        (_, None) => {}
     }
 }

@@ -173,6 +173,7 @@ impl Model {
             for arcade in &self.replicas {
                 bus::act_on(
                     arcade,
+                    None,
                     Message::Release { holder: arcade.replica, player: row.id, slot: slot.into() },
                 );
                 write_all(arcade).await;

@@ -14,7 +14,7 @@ mod picker;
 mod plain;
 mod record;
 
-use std::ops::ControlFlow;
+use std::{ops::ControlFlow, sync::Arc};
 
 use ratatui::layout::Size;
 
@@ -32,7 +32,7 @@ pub use self::{
 use crate::{
     model::{Error, Merged, Outcome, slot_family},
     term::Caps,
-    ui::Opening,
+    ui::{Opening, Scene},
 };
 
 pub const ALL: [&dyn Game; 2] = [&g2187::Game2187, &infinity::InfinityWords];
@@ -49,6 +49,11 @@ pub trait Game: Sync {
     fn modes(&self) -> &'static [Mode];
 
     fn commands(&self) -> &'static [Command];
+
+    /// A scene that another replica has encoded; `None` if it is not one of this game's.
+    fn read_scene(&self, _text: &str) -> Option<Arc<dyn Scene>> {
+        None
+    }
 }
 
 pub struct Command {
@@ -139,6 +144,10 @@ pub fn review(game: Outcome, output: Output) -> Result<Launch, Error> {
 
 pub fn leaderboard(id: &str) -> Option<Leaderboard> {
     leaderboards().find(|board| board.id == id)
+}
+
+pub fn read_scene(text: &str) -> Option<Arc<dyn Scene>> {
+    ALL.iter().find_map(|game| game.read_scene(text))
 }
 
 pub fn format_of(slot: &str) -> Option<Format> {

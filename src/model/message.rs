@@ -21,6 +21,30 @@ pub enum Message {
     PlayerChanged(PlayerId),
     /// Asks `holder` to write a save and let it go.
     Release { holder: ReplicaId, player: PlayerId, slot: String },
+    /// The sender's best live games, and how many it has in all.
+    Games { games: Vec<ListedGame>, total: usize },
+    /// How many of the sender's connections are watching this player.
+    Watching { player: PlayerId, watchers: usize },
+    /// A watched player's game as it stands, or `None` once they have left it.
+    Scene { player: PlayerId, scene: Option<String> },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ListedGame {
+    pub player: PlayerId,
+    pub name: String,
+    pub summary: String,
+    pub kind: GameKind,
+    pub score: u64,
+}
+
+/// A live game is listed above all those of an earlier kind, whatever their scores.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum GameKind {
+    /// From a seed or a board of the player's choice.
+    SetUp,
+    Practice,
+    Ranked,
 }
 
 /// Who sent some messages, and the number of that sending. A transaction's messages have none.

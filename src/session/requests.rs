@@ -45,7 +45,7 @@ impl Requests {
             Request::SaveSettings(before, after) => login.change_settings(before, after),
             Request::Open(opening, world, reply) => self.answer(reply, |login| open(login, opening, *world)),
             Request::Flush(reply) => self.answer(reply, |login| async move { login.flush().await }),
-            Request::Watch(player, reply) => self.follow(reply, login.watch(player).map(Ok)),
+            Request::Watch(player, reply) => self.follow(reply, login.arcade.watch(player).map(Ok)),
             Request::Solve(Job { asker, run }) => {
                 let (login, refuse) = (login.clone(), run.clone());
                 self.run(asker, async move {
@@ -84,9 +84,9 @@ impl Requests {
     }
 
     pub fn broadcast(&mut self, scene: Option<Arc<dyn Scene>>) {
-        match (scene, &self.broadcast) {
-            (Some(scene), Some(broadcast)) => broadcast.show(scene),
-            (scene, _) => self.broadcast = scene.map(|scene| self.login.broadcast(scene)),
+        match scene {
+            Some(scene) => self.broadcast.get_or_insert_with(|| self.login.broadcast()).show(scene),
+            None => self.broadcast = None,
         }
     }
 

@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use std::{sync::Arc, time::Instant};
 
 use super::{Frame, Settings};
-use crate::model::{Address, DailySecret, Day, Player, PlayerId};
+use crate::model::{Address, DailySecret, Day, GameKind, Player, PlayerId};
 
 #[derive(Clone)]
 pub struct World {
@@ -47,9 +47,14 @@ pub struct LiveGame {
 
 /// One moment of a game as a watcher may see it. It must hold no seed.
 pub trait Scene: Send + Sync {
+    fn kind(&self) -> GameKind;
+
     fn score(&self) -> u64;
 
     fn summary(&self) -> String;
+
+    /// For other replicas, where its game's `read_scene` makes it again.
+    fn encode(&self) -> String;
 
     /// `started` is when its motion began, or `None` to show it without any.
     fn render(&self, frame: &mut Frame, area: Rect, player: &str, started: Option<Instant>);

@@ -2,7 +2,13 @@
 
 use std::sync::atomic::Ordering;
 
-use crate::*;
+use rustix::process::Signal;
+use sqlx::postgres::PgListener;
+
+use crate::{
+    support::{postgres::Postgres, relay::Relay},
+    *,
+};
 
 async fn watcher(server: &Server) -> Terminal {
     let mut watcher = open(server, &new_key(), "").await;
@@ -19,15 +25,80 @@ async fn watcher(server: &Server) -> Terminal {
 #[tokio::test]
 async fn a_watcher_sees_each_move_and_the_player_sees_the_watcher() {
     let server = Server::start(&[]);
-    let mut player = open(&server, &new_key(), "2187 --seed 987654321").await;
-    let mut watcher = watcher(&server).await;
+    watch_and_leave(&server, &server).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn games_are_watched_across_replicas_and_no_message_holds_a_seed() {
+    let postgres = Postgres::new();
+    let mut bus = PgListener::connect(&postgres.url()).await.unwrap();
+    bus.listen("trilobyte").await.unwrap();
+    let server = Server::start(&["--database", &postgres.url()]);
+    watch_and_leave(&server, &server.twin()).await;
+
+    let save: String = sqlx::query_scalar("SELECT tail FROM saves").fetch_one(&mut bus).await.unwrap();
+    let mut heard = String::new();
+    while !heard.contains(r#""scene":null"#) {
+        heard += bus.recv().await.unwrap().payload();
+    }
+    assert!(heard.contains("standing") && !heard.contains(save.split(' ').nth(1).unwrap()), "{heard}");
+    assert!(!heard.contains("generator"));
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn moves_that_a_replica_missed_are_made_good_and_a_dead_replicas_games_expire() {
+    let postgres = Postgres::new();
+    let (relay, mut playing_on) = (Relay::to(&postgres), Server::start(&["--database", &postgres.url()]));
+    let watching_on = Server::start(&["--database", &relay.url()]);
+    let mut player = open(&playing_on, &new_key(), "2187").await;
+    player.play("asdw").await;
+    let mut watcher = watcher(&watching_on).await;
+    relay.cut();
+    let moves = player.play("asdw").await;
+    relay.fail_over();
+    watcher
+        .until(|screen| screen.contains(&format!("Moves{moves:>18}")) && !screen.contains("has left"))
+        .await;
+    playing_on.stop(Signal::KILL).await;
+    watcher.see("has left the game").await.press("\x1b", "nobody now").await;
+}
+
+#[tokio::test]
+async fn set_up_games_come_last_and_their_players_can_be_banned() {
+    let server = Server::start(&[]);
+    let huge = format!("2187 --board 1594323,1594323,1594323,.,.,.{}", "/.,.,.,.,.,.".repeat(5));
+    let (cheat, honest) = (new_key(), new_key());
+    let mut games = Vec::new();
+    for _ in 0..12 {
+        games.push(open(&server, &cheat, &huge).await);
+        games.last_mut().unwrap().play("e").await;
+    }
+    let mut real = open(&server, &honest, "2187").await;
+    real.play("asdw").await;
+    let name = async |key| whoami(&server, key).await["name"].as_str().unwrap().to_owned();
+    let (cheat, honest) = (name(&cheat).await, name(&honest).await);
+
+    let mut lobby = open(&server, &new_key(), "").await;
+    lobby.see(&honest).await.choose("Watch").await.see("Playing now").await.see(&cheat).await;
+    let list = lobby.text();
+    assert!(list.find(&honest) < list.find(&cheat) && list.matches(&cheat).count() == 1, "{list}");
+    assert!(server.operate(&["admin", "ban", &cheat]).status.success());
+    lobby.send("\x1b").await.until(|screen| screen.contains("Lobby") && !screen.contains(&cheat)).await;
+}
+
+async fn watch_and_leave(playing_on: &Server, watching_on: &Server) {
+    let mut player = open(playing_on, &new_key(), "2187").await;
+    player.play("asdw").await;
+    let mut watcher = watcher(watching_on).await;
     let moves = player.see("1 watching").await.play("asdwasdw").await;
     watcher.see(&format!("Moves{moves:>18}")).await;
-    assert!(!String::from_utf8_lossy(&watcher.raw).contains("987654321"));
     watcher.press("\x1b", "Lobby").await;
     player.until(|screen| !screen.contains("watching")).await;
     watcher.press("\r", "is playing, live").await;
-    drop(player);
+    player.press("\x1b", "Lobby").await;
+    assert!(player.text().contains("nobody now"), "the lobby lists the game that was just left");
     watcher.see("has left the game").await;
 }
 
@@ -38,6 +109,7 @@ async fn dailies_and_players_who_opt_out_are_not_listed() {
     daily.play("asdw").await;
     daily.press("ry", "Game over").await.press("r", "2187 unranked").await.play("asdw").await;
     let mut playing = open(&server, &shy, "2187").await;
+    playing.play("asdw").await;
     let mut watcher = watcher(&server).await;
     open(&server, &shy, "").await.choose("Settings").await.press("w\r", "Lists your 2187 games").await;
     playing.play("asdw").await;
@@ -48,6 +120,7 @@ async fn dailies_and_players_who_opt_out_are_not_listed() {
 async fn a_stalled_watcher_does_not_hold_the_player_up() {
     let server = Server::start(&["--stall-timeout", "1s"]);
     let mut player = open(&server, &new_key(), "2187 --practice").await;
+    player.play("asdw").await;
     let client =
         Client::connect(server.port, 16 << 10, "").await.unwrap().log_in("guest", None).await.unwrap();
     let mut watcher = client.terminal("").await;

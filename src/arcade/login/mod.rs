@@ -10,7 +10,6 @@ use std::{
     time::{Duration, Instant},
 };
 
-use futures_util::{Stream, stream};
 use parking_lot::Mutex;
 use tokio::{sync::watch, time::timeout};
 
@@ -22,9 +21,9 @@ use super::{
     account::{Account, Presence},
 };
 use crate::{
-    model::{Credential, Error, Pass, Player, PlayerId, Result},
+    model::{Credential, Error, Pass, Player, Result},
     store::{self, Store},
-    ui::{Saving, Scene, Settings, World},
+    ui::{Saving, Settings, World},
 };
 
 /// The solver runs at the lowest priority, so on a busy server an answer may be slow.
@@ -167,16 +166,13 @@ impl Login {
         self.arcade.query(&self.share, work).await
     }
 
-    pub fn broadcast(&self, scene: Arc<dyn Scene>) -> Broadcast {
-        Broadcast::start(&self.arcade, rand::random(), &self.account(), &self.changed, scene)
+    pub fn broadcast(self: &Arc<Self>) -> Broadcast {
+        Broadcast::new(self.clone(), self.account())
     }
 
-    pub fn watch(&self, player: PlayerId) -> impl Stream<Item = Option<Arc<dyn Scene>>> + use<> {
-        stream::unfold(Some(self.arcade.live.watch(player)), async |audience| {
-            let Some(mut audience) = audience? else { return Some((None, None)) };
-            let scene = audience.next().await;
-            Some((scene.clone(), scene.map(|_| Some(audience))))
-        })
+    /// Has `changes` fire, for news that is not the account's.
+    pub(super) fn notifier(&self) -> watch::Sender<()> {
+        self.changed.clone()
     }
 }
 

@@ -18,11 +18,14 @@ mod strategy;
 mod tutorial;
 mod view;
 
+use std::sync::Arc;
+
 use self::{
     computer::Computer, replay::Replay, rules::Position, screen::Play, solver::Solver, tutorial::Tutorial,
 };
 use super::{Command, Format, Game, Leaderboard, Mode, Ranking, Score};
 use crate::ui::Opening;
+use crate::ui::Scene;
 
 const WINS: Leaderboard = Leaderboard {
     id: "2187-wins",
@@ -101,5 +104,9 @@ impl Game for Game2187 {
 
     fn commands(&self) -> &'static [Command] {
         &[command::COMMAND, dig::command::COMMAND]
+    }
+
+    fn read_scene(&self, text: &str) -> Option<Arc<dyn Scene>> {
+        Some(Arc::new(serde_json::from_str::<view::Snapshot>(text).ok()?))
     }
 }

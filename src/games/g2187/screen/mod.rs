@@ -13,10 +13,11 @@ use super::{
     replay::Replay,
     review::Review,
     rules::{Board, Game, Move, Step, Tile},
-    view::{Confetti, GameKind, Motion, Snapshot, Tips, move_for, why_not},
+    view::{Confetti, Motion, Snapshot, Tips, move_for, why_not},
 };
 use crate::{
     games::{Attempt, Ending, Save},
+    model::GameKind,
     term::Key,
     ui::{Context, Event, Frame, Hint, Pending, Request, Screen, World},
 };

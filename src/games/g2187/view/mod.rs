@@ -25,7 +25,7 @@ pub use self::{
     keys::{key_name, move_for, why_not},
     motion::Motion,
     panel::{Figure, Note},
-    snapshot::{GameKind, Snapshot},
+    snapshot::Snapshot,
     tile::TileView,
     tips::{Tips, key_symbol},
 };

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{GameView, Motion, Note};
 use crate::{
     games::g2187::rules::{Standing, Step},
-    model::counted,
+    model::{GameKind, counted},
     term::Ink,
     ui::{Frame, Scene},
 };
@@ -21,15 +21,11 @@ pub struct Snapshot {
     pub kind: GameKind,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub enum GameKind {
-    Ranked,
-    Practice,
-    /// From a seed or a board of the player's choice.
-    SetUp,
-}
-
 impl Scene for Snapshot {
+    fn kind(&self) -> GameKind {
+        self.kind
+    }
+
     fn score(&self) -> u64 {
         self.standing.score
     }
@@ -37,6 +33,10 @@ impl Scene for Snapshot {
     fn summary(&self) -> String {
         let (points, tile) = (counted(self.standing.score, "point"), self.standing.board.highest().value());
         format!("2187, {points}, tile {tile}")
+    }
+
+    fn encode(&self) -> String {
+        serde_json::to_string(self).unwrap_or_default()
     }
 
     fn render(&self, frame: &mut Frame, area: Rect, player: &str, started: Option<Instant>) {

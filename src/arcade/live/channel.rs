@@ -1,0 +1,253 @@
+//! One player's live game, as this replica knows it, with its two ends.
+//!
+//! A channel holds only the latest scene, so a slow watcher skips frames and holds nobody up.
+
+use std::{
+    collections::HashMap,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use futures_util::{Stream, stream};
+use parking_lot::Mutex;
+use tokio::{sync::watch, time::timeout};
+
+use super::EXPIRY;
+use crate::{
+    arcade::{
+        Arcade, Login,
+        account::{Account, Presence},
+    },
+    model::{GameKind, ListedGame, Message, PlayerId, ReplicaId},
+    ui::Scene,
+};
+
+/// How long a watcher waits for another replica to show the game, before being told that there is none.
+const SEARCH: Duration = Duration::from_millis(1200);
+
+pub type Showing = Option<Arc<dyn Scene>>;
+
+pub struct Channel {
+    pub player: PlayerId,
+    scene: watch::Sender<Showing>,
+    /// The player's own moves take this lock, and so does the bus once a second.
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    source: Option<Source>,
+    /// The watchers on other replicas, with when each replica last said so.
+    far_watchers: HashMap<ReplicaId, (usize, Instant)>,
+    /// The watchers here whom the others were last told of.
+    announced_watchers: usize,
+}
+
+enum Source {
+    Here { id: u64, kind: GameKind, account: Arc<Account>, watchers_changed: watch::Sender<()> },
+    Far { replica: ReplicaId, heard_at: Instant },
+}
+
+impl State {
+    fn tell_player(&self) {
+        if let Some(Source::Here { watchers_changed, .. }) = &self.source {
+            watchers_changed.send_replace(());
+        }
+    }
+}
+
+impl Channel {
+    pub fn new(player: PlayerId) -> Self {
+        Self { player, scene: watch::Sender::new(None), state: Mutex::default() }
+    }
+
+    /// Its place in the list, if it is played here by someone whom `admin` can find.
+    pub fn rank(&self) -> Option<(GameKind, u64)> {
+        let Some(Source::Here { kind, account, .. }) = &self.state.lock().source else { return None };
+        let score = self.scene.borrow().as_ref()?.score();
+        account
+            .read(|state| state.presence() == Presence::Stored && !state.row().banned)
+            .then_some((*kind, score))
+    }
+
+    pub fn listing(&self) -> Option<ListedGame> {
+        let Some(Source::Here { kind, account, .. }) = &self.state.lock().source else { return None };
+        let (scene, name) = (self.scene.borrow().clone()?, account.read(|state| state.row().name.clone()));
+        Some(ListedGame {
+            player: self.player,
+            name,
+            summary: scene.summary(),
+            kind: *kind,
+            score: scene.score(),
+        })
+    }
+
+    /// Forgets what other replicas have stopped repeating.
+    pub fn expire(&self) {
+        let mut state = self.state.lock();
+        if state.far_watchers.extract_if(|_, (_, at)| at.elapsed() > EXPIRY).count() > 0 {
+            state.tell_player();
+        }
+        let is_silent = |source: &mut Source| matches!(source, Source::Far { heard_at, .. } if heard_at.elapsed() > EXPIRY);
+        if state.source.take_if(is_silent).is_some() {
+            self.scene.send_replace(None);
+        }
+    }
+
+    /// What other replicas need to know: the scene if they watch it, and who is watching from here.
+    pub fn tell(&self, messages: &mut Vec<Message>) {
+        let (mut state, player) = (self.state.lock(), self.player);
+        if !state.far_watchers.is_empty() && !matches!(state.source, Some(Source::Far { .. })) {
+            messages.push(Message::Scene {
+                player,
+                scene: self.scene.borrow().as_ref().map(|scene| scene.encode()),
+            });
+        }
+        let is_played_here = matches!(state.source, Some(Source::Here { .. }));
+        let watchers = if is_played_here { 0 } else { self.scene.receiver_count() };
+        if watchers + std::mem::replace(&mut state.announced_watchers, watchers) > 0 {
+            messages.push(Message::Watching { player, watchers });
+        }
+    }
+
+    /// Returns whether that replica needs the scene at once.
+    pub fn hear_watchers(&self, replica: ReplicaId, watchers: usize) -> bool {
+        let mut state = self.state.lock();
+        if !matches!(state.source, Some(Source::Here { .. })) {
+            return false;
+        }
+        let before = match watchers {
+            0 => state.far_watchers.remove(&replica),
+            _ => state.far_watchers.insert(replica, (watchers, Instant::now())),
+        };
+        if before.is_none_or(|(count, _)| count != watchers) {
+            state.tell_player();
+        }
+        before.is_none()
+    }
+
+    pub fn hear_scene(&self, replica: ReplicaId, scene: Showing) {
+        let mut state = self.state.lock();
+        match (&state.source, &scene) {
+            (Some(Source::Here { .. }), _) => return,
+            (_, Some(_)) => state.source = Some(Source::Far { replica, heard_at: Instant::now() }),
+            // The game may have moved on to a third replica by now.
+            (Some(Source::Far { replica: own, .. }), None) if *own == replica => state.source = None,
+            (_, None) => return,
+        }
+        // Scenes are repeated in case one was missed, and a repeat must not slide its tiles again.
+        let text = |scene: &Showing| scene.as_ref().map(|scene| scene.encode());
+        self.scene.send_if_modified(|shown| text(&std::mem::replace(shown, scene)) != text(shown));
+    }
+}
+
+/// The player's end. Dropping it ends the show.
+pub struct Broadcast {
+    id: u64,
+    login: Arc<Login>,
+    account: Arc<Account>,
+    channel: Arc<Channel>,
+}
+
+impl Broadcast {
+    pub(in crate::arcade) fn new(login: Arc<Login>, account: Arc<Account>) -> Self {
+        Self { id: rand::random(), channel: login.arcade.live.channel(account.id), login, account }
+    }
+
+    /// Of a player's several games the one that moved last is shown, but never in place of a better kind.
+    pub fn show(&self, scene: Arc<dyn Scene>) {
+        let (arcade, kind) = (&self.login.arcade, scene.kind());
+        // A set-up game is not saved, but its player must be stored to be listed.
+        if kind == GameKind::SetUp && scene.score() > 0 {
+            arcade.begin_playing(&self.account, self.login.share.origin);
+        }
+        let mut state = self.channel.state.lock();
+        match &state.source {
+            Some(Source::Here { id, kind: shown, .. }) if *id == self.id && *shown == kind => {}
+            Some(Source::Here { id, kind: shown, .. }) if *id != self.id && *shown > kind => return,
+            _ => {
+                let (account, watchers_changed) = (self.account.clone(), self.login.notifier());
+                state.source = Some(Source::Here { id: self.id, kind, account, watchers_changed });
+                state.tell_player();
+            }
+        }
+        // Announcing a change takes several locks, even with nobody to hear it.
+        let is_watched = self.channel.scene.receiver_count() > 0;
+        self.channel.scene.send_if_modified(|shown| {
+            *shown = Some(scene);
+            is_watched
+        });
+        if !state.far_watchers.is_empty() {
+            arcade.live.announce(&self.channel);
+        }
+    }
+
+    /// On every replica.
+    pub fn watchers(&self) -> usize {
+        let far: usize = self.channel.state.lock().far_watchers.values().map(|(count, _)| count).sum();
+        far + self.channel.scene.receiver_count()
+    }
+}
+
+impl Drop for Broadcast {
+    fn drop(&mut self) {
+        let (live, mut state) = (&self.login.arcade.live, self.channel.state.lock());
+        if state
+            .source
+            .take_if(|source| matches!(source, Source::Here { id, .. } if *id == self.id))
+            .is_some()
+        {
+            self.channel.scene.send_replace(None);
+            let is_watched_from_afar = !state.far_watchers.is_empty();
+            drop(state);
+            live.unlist(self.channel.player);
+            if is_watched_from_afar {
+                live.announce(&self.channel);
+            }
+        }
+    }
+}
+
+/// A watcher's end.
+struct Watcher {
+    arcade: Arc<Arcade>,
+    channel: Arc<Channel>,
+    /// An `Option` only so that it can be dropped before the count is told.
+    scenes: Option<watch::Receiver<Showing>>,
+}
+
+impl Watcher {
+    fn count_changed(&self) {
+        self.channel.state.lock().tell_player();
+        self.arcade.live.announce(&self.channel);
+    }
+
+    async fn next(&mut self, is_first: bool) -> Option<Showing> {
+        let scenes = self.scenes.as_mut()?;
+        if is_first {
+            let _ = timeout(SEARCH, scenes.wait_for(Option::is_some)).await;
+        } else {
+            scenes.changed().await.ok()?;
+        }
+        Some(scenes.borrow_and_update().clone())
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        self.scenes = None;
+        self.count_changed();
+    }
+}
+
+impl Arcade {
+    /// Each new scene of a player's game, on any replica, and `None` whenever they are in none.
+    pub fn watch(self: &Arc<Self>, player: PlayerId) -> impl Stream<Item = Showing> + use<> {
+        let channel = self.live.channel(player);
+        let watcher = Watcher { arcade: self.clone(), scenes: Some(channel.scene.subscribe()), channel };
+        watcher.count_changed();
+        stream::unfold((watcher, true), async |(mut watcher, is_first)| {
+            Some((watcher.next(is_first).await?, (watcher, false)))
+        })
+    }
+}

@@ -1,0 +1,140 @@
+//! Games that can be watched, on every replica.
+//!
+//! Each second a replica repeats all that the others need: its best games, whom its players are
+//! watching, and the scenes that are watched from afar. So a missed message is made good by the next,
+//! and what a dead replica has said expires. In between, only changes to watched games are sent.
+
+mod channel;
+
+use std::{
+    cmp::Reverse,
+    collections::HashMap,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use parking_lot::Mutex;
+use tokio::sync::{Notify, watch};
+
+pub use self::channel::Broadcast;
+use self::channel::Channel;
+use crate::{
+    games,
+    model::{ListedGame, Message, PlayerId, ReplicaId},
+    ui::{Listing, LiveGame},
+};
+
+const LISTED: usize = 12;
+/// Three heartbeats, and some slack.
+const EXPIRY: Duration = Duration::from_millis(3500);
+
+#[derive(Default)]
+pub struct Live {
+    /// Taken as a game or a watcher begins, and never for a move that only this replica watches.
+    channels: Mutex<HashMap<PlayerId, Arc<Channel>>>,
+    changed: Mutex<HashMap<PlayerId, Arc<Channel>>>,
+    pub has_changes: Notify,
+    far_lists: Mutex<HashMap<ReplicaId, FarList>>,
+    listing: watch::Sender<Arc<Listing>>,
+}
+
+struct FarList {
+    games: Vec<ListedGame>,
+    total: usize,
+    heard_at: Instant,
+}
+
+impl Live {
+    pub fn listings(&self) -> watch::Receiver<Arc<Listing>> {
+        self.listing.subscribe()
+    }
+
+    fn channel(&self, player: PlayerId) -> Arc<Channel> {
+        self.channels.lock().entry(player).or_insert_with(|| Arc::new(Channel::new(player))).clone()
+    }
+
+    fn announce(&self, channel: &Arc<Channel>) {
+        self.changed.lock().insert(channel.player, channel.clone());
+        self.has_changes.notify_one();
+    }
+
+    /// At once, so that the lobby never lists the game that its player has just left.
+    fn unlist(&self, player: PlayerId) {
+        self.listing.send_if_modified(|listing| {
+            let games: Vec<_> = listing.games.iter().filter(|game| game.player != player).cloned().collect();
+            let was_listed = games.len() < listing.games.len();
+            if was_listed {
+                *listing = Arc::new(Listing { games, total: listing.total.saturating_sub(1) });
+            }
+            was_listed
+        });
+    }
+
+    /// What has changed since the last call.
+    pub fn changes(&self) -> Vec<Message> {
+        let (changed, mut messages) = (std::mem::take(&mut *self.changed.lock()), Vec::new());
+        changed.values().for_each(|channel| channel.tell(&mut messages));
+        messages
+    }
+
+    /// Lists the games afresh, and returns all that the others need to know.
+    pub fn heartbeat(&self) -> Vec<Message> {
+        let channels: Vec<_> = {
+            let mut channels = self.channels.lock();
+            channels.retain(|_, channel| Arc::strong_count(channel) > 1);
+            channels.values().cloned().collect()
+        };
+        let (mut messages, mut ranked) = (Vec::new(), Vec::new());
+        for channel in &channels {
+            channel.expire();
+            channel.tell(&mut messages);
+            ranked.extend(channel.rank().map(|rank| (Reverse(rank), channel)));
+        }
+        let total = ranked.len();
+        if total > LISTED {
+            ranked.select_nth_unstable_by_key(LISTED, |(rank, channel)| (*rank, channel.player));
+        }
+        let games: Vec<_> = ranked.iter().take(LISTED).filter_map(|(_, channel)| channel.listing()).collect();
+        self.list(games.clone(), total);
+        messages.push(Message::Games { games, total });
+        messages
+    }
+
+    fn list(&self, mut games: Vec<ListedGame>, mut total: usize) {
+        let mut far_lists = self.far_lists.lock();
+        far_lists.retain(|_, list| list.heard_at.elapsed() < EXPIRY);
+        for list in far_lists.values() {
+            games.extend(list.games.iter().cloned());
+            total += list.total;
+        }
+        games.sort_by_key(|game| (Reverse((game.kind, game.score)), game.player));
+        let mut listing = Listing { games: Vec::new(), total };
+        for ListedGame { player, name, summary, .. } in games {
+            if listing.games.iter().any(|listed| listed.player == player) {
+                listing.total -= 1;
+            } else if listing.games.len() < LISTED {
+                listing.games.push(LiveGame { player, name, summary });
+            }
+        }
+        self.listing.send_if_modified(|shown| *std::mem::replace(shown, Arc::new(listing)) != **shown);
+    }
+
+    pub fn hear_games(&self, replica: ReplicaId, games: Vec<ListedGame>, total: usize) {
+        let total = total.max(games.len());
+        self.far_lists.lock().insert(replica, FarList { games, total, heard_at: Instant::now() });
+    }
+
+    pub fn hear_watchers(&self, replica: ReplicaId, player: PlayerId, watchers: usize) {
+        let channel = self.channels.lock().get(&player).cloned();
+        if let Some(channel) = channel.filter(|channel| channel.hear_watchers(replica, watchers)) {
+            self.announce(&channel);
+        }
+    }
+
+    pub fn hear_scene(&self, replica: ReplicaId, player: PlayerId, scene: Option<String>) {
+        let channel = self.channels.lock().get(&player).cloned();
+        if let Some(channel) = channel {
+            channel.hear_scene(replica, scene.as_deref().and_then(games::read_scene));
+        }
+    }
+}
