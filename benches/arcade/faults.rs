@@ -1,9 +1,16 @@
 //! Ordinary players beside one kind of trouble at a time: what they feel, and what they lose.
 
-use std::{fs, io::Write, process::Command, sync::Arc, time::Duration};
+use std::{
+    fs,
+    io::Write,
+    process::Command,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use anyhow::{Result, ensure};
 use rustix::process::Signal;
+use sqlx::{Connection, PgConnection};
 use tempfile::TempDir;
 use tokio::{task::spawn_blocking, time::sleep};
 
@@ -14,7 +21,9 @@ use crate::{
     support::{
         client::{Client, Key},
         postgres::Postgres,
-        server::{Server, lock_database, memory_kib},
+        relay::Relay,
+        server::{Server, eventually, lock_database, memory_kib, until},
+        terminal::Terminal,
     },
     table,
 };
@@ -70,7 +79,61 @@ pub async fn each_in_turn() -> Result<()> {
         Ok(spawn_blocking(restart).await?)
     })
     .await?;
-    killed_twenty_times().await
+    killed_twenty_times().await?;
+    println!();
+    silent_links().await
+}
+
+/// Links that stay open and carry nothing, with the time until a game that ends then is on the boards.
+pub async fn silent_links() -> Result<()> {
+    table(
+        "beside 200 players at 5 keys/s | p50 / p99 ms | MiB before → peak | dropped | failed batches | moves lost",
+    );
+    let postgres = Postgres::new();
+    let (relay, mut times) = (Relay::to(&postgres), Vec::new());
+
+    let (dying, survivor) = (arcade(&["--database", &relay.url()]), arcade(&["--database", &postgres.url()]));
+    beside("another replica goes silent inside a transaction", survivor, async |port| {
+        let (mut stuck, mut other) = (with_points(dying.port).await, with_points(port).await);
+        relay.cut_after("INSERT INTO tall");
+        stuck.send("ry").await;
+        until("the link is cut", || relay.is_cut()).await;
+        times.push(("the dead replica", time_to_count(&mut other, &postgres).await?));
+        Ok(())
+    })
+    .await?;
+    drop(dying);
+
+    relay.fail_over();
+    beside("a failover", arcade(&["--database", &relay.url()]), async |port| {
+        let mut player = with_points(port).await;
+        sleep(BEFORE_OUTAGE).await;
+        relay.fail_over();
+        times.push(("the failover", time_to_count(&mut player, &postgres).await?));
+        Ok(())
+    })
+    .await?;
+    for (fault, time) in times {
+        println!("\nA game that ended just after {fault} was stored in {:.1} s.", time.as_secs_f64());
+    }
+    Ok(())
+}
+
+async fn with_points(port: u16) -> Terminal {
+    let mut terminal = Client::guest(port).await.terminal("2187").await;
+    terminal.play("asdw".repeat(10)).await;
+    terminal.client.run("whoami").await;
+    terminal
+}
+
+async fn time_to_count(player: &mut Terminal, postgres: &Postgres) -> Result<Duration> {
+    let mut database = PgConnection::connect(&postgres.url()).await?;
+    let mut results =
+        async || sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM results").fetch_one(&mut database).await;
+    let (before, began) = (results().await?, Instant::now());
+    player.send("ry").await;
+    eventually("the game is stored", async || results().await.ok().filter(|&count| count > before)).await;
+    Ok(began.elapsed())
 }
 
 /// On a thread of its own and at low priority, as it would be on another machine.
