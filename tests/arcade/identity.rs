@@ -2,6 +2,7 @@
 
 use rustix::process::Signal;
 use serde_json::{Value, json};
+use sqlx::{Connection, SqliteConnection};
 
 use crate::*;
 
@@ -71,7 +72,8 @@ async fn a_guest_comes_back_with_a_pass_that_is_never_stored_or_logged() {
     server.stop(Signal::TERM).await;
     let stored = std::fs::read(server.folder.path().join("data/trilobyte.db")).unwrap();
     for text in [server.log(), String::from_utf8_lossy(&stored).into()] {
-        assert!([&pass, &replaced].iter().all(|pass| !text.to_lowercase().contains(&pass[3..12])));
+        let text = text.to_lowercase().replace('-', "");
+        assert!([&pass, &replaced].iter().all(|pass| !text.contains(&pass[3..12].replace('-', ""))));
     }
     let restarted = server.twin();
     assert_eq!(
@@ -180,6 +182,11 @@ async fn export_has_everything_but_live_seeds_and_delete_leaves_nothing() {
         |board| export["games"].as_array().unwrap().iter().find(|game| game["board"] == board).unwrap();
     assert_eq!((&export["saves"]["2187"]["moves"], &game("2187")["score"]), (&json!(moves), &json!(score)));
     assert!(game("2187-daily")["record"].is_null() && ran.out.matches("v1 ").count() == 1);
+    let mut database = SqliteConnection::connect(&server.database_url()).await.unwrap();
+    let saves: Vec<String> =
+        sqlx::query_scalar("SELECT tail FROM saves").fetch_all(&mut database).await.unwrap();
+    let seeds: Vec<_> = saves.iter().filter_map(|save| save.strip_prefix("v1 ")?.split(' ').next()).collect();
+    assert!(seeds.len() == 2 && seeds.iter().all(|seed| !ran.out.contains(seed)), "{seeds:?} in {}", ran.out);
 
     assert_eq!(client.run("delete --yes").await.status, Some(0));
     assert!(terminal.exit().await == Some(1) && terminal.text().contains("deleted"));

@@ -99,7 +99,15 @@ async fn the_solver_plays_the_same_game_locally_and_over_ssh() {
     let server = Server::start(&[]);
     let command = "2187 --auto --json --seed 9 --until 81";
     let ran = Client::guest(server.port).await.run(command).await;
-    assert!(ran.out.lines().last().unwrap().contains("81") && ran.status == Some(0));
+    let highest = |line| {
+        let board = serde_json::from_str::<Value>(line).unwrap()["board"].take();
+        serde_json::from_value::<[[u64; 6]; 6]>(board).unwrap().into_iter().flatten().max().unwrap()
+    };
+    // It stops on the very move that makes the tile.
+    assert_eq!(
+        (Vec::from_iter(ran.out.lines().rev().take(2).map(highest)), ran.status),
+        (vec![81, 27], Some(0))
+    );
     assert_eq!(ran.out.as_bytes(), server.operate(&command.split(' ').collect::<Vec<_>>()).stdout);
     open(&server, &new_key(), "2187 --practice").await.press("t", "Tip: ").await;
     open(&server, &new_key(), "")

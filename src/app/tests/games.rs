@@ -103,7 +103,7 @@ fn practice_has_undo_tips_and_its_own_save() {
     let mut rig = Rig::new("2187 --practice");
     let early = rig.keys("asdw").wait(300).screen();
     let saved = rig.saves();
-    rig.keys(&"asdw".repeat(28)).keys("t").shows("Tip: ");
+    rig.keys(&"asdw".repeat(18)).keys("t").shows("Tip: ");
     while rig.saves() != saved {
         rig.keys("u");
     }
