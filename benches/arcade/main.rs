@@ -21,7 +21,10 @@ mod support;
 use anyhow::{Result, bail};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-const ALL: [&str; 8] = ["compare", "frames", "scale", "length", "faults", "store", "solver", "soak"];
+const ALL: [&str; 11] = [
+    "compare", "frames", "scale", "length", "faults", "store", "solver", "effort", "dealing", "review",
+    "soak",
+];
 
 fn main() -> Result<()> {
     let maximum = getrlimit(Resource::Nofile).maximum;
@@ -48,6 +51,9 @@ fn main() -> Result<()> {
             "store" => runtime.block_on(store::with_many_games())?,
             "soak" => runtime.block_on(soak::joining_and_leaving())?,
             "solver" => solver::over_100_seeds()?,
+            "effort" => solver::with_more_effort()?,
+            "dealing" => solver::dealing()?,
+            "review" => runtime.block_on(solver::reviewing())?,
             _ => bail!("there is no benchmark {name}; there are {}", ALL.join(", ")),
         }
     }

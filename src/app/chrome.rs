@@ -10,6 +10,7 @@ use ratatui::{
     widgets::Widget,
 };
 
+use super::lobby;
 use crate::{
     term::Ink,
     ui::{Frame, HintBar, Saving, Screen, prose, rows_of},
@@ -32,7 +33,8 @@ pub fn render(screens: &[&dyn Screen], saving: Saving, frame: &mut Frame) {
     let [header, body, hints] = Layout::vertical([Length(1), Fill(1), Length(hint_rows)]).areas(frame.area());
     let world = frame.world;
     let widget = Header {
-        has_brand: !frame.is_narrow(),
+        // On a phone the lobby has no room for its logo.
+        has_brand: !frame.is_narrow() || base.title() == lobby::TITLE,
         title: base.title(),
         name: &world.player.name,
         saving,

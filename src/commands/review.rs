@@ -11,7 +11,6 @@ use crate::{
 /// Unlike a replay, the player's own daily opens at once: their try is over, and it shows them no
 /// tile that they have not seen.
 pub async fn game_to_review(login: &Login, id: Option<GameId>) -> Result<Finished> {
-    login.flush().await?;
     let has_review =
         |game: &Finished| games::leaderboard(&game.outcome.board).is_some_and(|board| board.review.is_some());
     let is_wanted = |game: &Finished| id.map_or_else(|| has_review(game), |id| game.outcome.id == id);

@@ -26,7 +26,7 @@ impl Saved {
         Self {
             game: under_way.and_then(|_| (MAIN_MODE.format?.describe)(saves.get(MAIN_MODE.id)?)),
             dailies: games::dailies().map(|mode| (mode, mode.progress(mode.id, saves, today))).collect(),
-            standings: career::standings(saves, today),
+            standings: career::standings(saves),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What a player has achieved across the games, for the profile and `whoami`.
 
 use super::{MAIN_MODE, Mode, Score, leaderboards, modes};
-use crate::model::{Day, Saves, Statistics};
+use crate::model::{Saves, Statistics};
 
 pub struct Wins {
     pub count: u64,
@@ -46,13 +46,11 @@ pub struct Standing {
     pub summary: String,
 }
 
-pub fn standings(saves: &Saves, today: Day) -> Vec<Standing> {
+pub fn standings(saves: &Saves) -> Vec<Standing> {
     let standing = |mode: &Mode| {
-        Some(Standing {
-            id: mode.id,
-            name: mode.label,
-            summary: mode.progress(mode.id, saves, today)?.summary,
-        })
+        // A collection that has no save yet still has something to say: that nothing is found.
+        let progress = (mode.format?.progress)(saves.get(mode.id).map_or("", String::as_str))?;
+        Some(Standing { id: mode.id, name: mode.label, summary: progress.summary })
     };
     let mut standings: Vec<_> = modes().filter(|mode| mode.ranking.is_none()).filter_map(standing).collect();
     // Where there is room for one or two, the collection matters more than a game under way.

@@ -48,10 +48,10 @@ pub enum Error {
     UnreadableSave,
     #[error("No game has the id {0}.")]
     NoSuchGame(GameId),
-    #[error("You have no game to replay yet. Finish one first.")]
+    #[error("You have no game to replay or review yet. Finish one first.")]
     NoGames,
     #[error("A daily's replay opens when its day is over, at midnight UTC.")]
     DayNotOver,
-    #[error("That kind of game has no replay.")]
+    #[error("That kind of game has no replay or review.")]
     NoReplay,
 }

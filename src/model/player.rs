@@ -38,7 +38,7 @@ pub struct Player {
     pub new_pass: Option<Pass>,
     /// The best score on each board.
     pub bests: Vec<(String, u64)>,
-    /// The latest unbroken run of days with a daily game, newest first.
+    /// The days with a finished daily, newest first: at least a year of them, and the whole streak.
     pub daily_days: Vec<Day>,
 }
 

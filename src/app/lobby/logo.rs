@@ -72,12 +72,9 @@ pub fn render_name(frame: &mut Frame, area: Rect, scale: u16) {
     frame.render_widget(Span::styled(MOTTO, Ink::DIM), motto);
 }
 
-/// A small trilobite beside the name, or the name alone where there are too few rows.
+/// A small trilobite beside the name, in four rows.
 pub fn render_compact(frame: &mut Frame, area: Rect) {
     let name = Line::styled(NAME, Ink::ACCENT.bold());
-    if area.height < 4 {
-        return frame.render_widget(name, area);
-    }
     let [picture, words] = Layout::horizontal([Length(9), Fill(1)]).spacing(2).areas(area);
     if frame.look.unicode {
         frame.render_widget(Pixels { rows: &SMALL, inks: &INKS, look: frame.look }, picture);

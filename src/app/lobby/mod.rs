@@ -15,6 +15,7 @@ use crate::{
     ui::{Context, Effect, Event, Frame, Hint, Pending, Request, Screen, Tap, World},
 };
 
+pub const TITLE: &str = "Lobby";
 const MINUTE: u64 = 60;
 const HOUR: u64 = 60 * MINUTE;
 
@@ -56,7 +57,7 @@ fn countdown(midnight: Instant, now: Instant) -> (String, Instant) {
 
 impl Screen for Lobby {
     fn title(&self) -> &str {
-        "Lobby"
+        TITLE
     }
 
     fn handle(&mut self, event: Event, cx: &mut Context) {

@@ -51,11 +51,7 @@ pub fn render(lobby: &Lobby, frame: &mut Frame, area: Rect) {
     // Where rows are few, the head gives way first and then the gaps under the list.
     let list_rows = items.len() as u16;
     let spare = column.height.saturating_sub(list_rows + 5);
-    let head_rows = match spare {
-        _ if spare >= head_rows => head_rows,
-        2.. => 2,
-        _ => 0,
-    };
+    let head_rows = if spare >= head_rows { head_rows } else { 0 };
     let gap = |needed| u16::from(column.height >= list_rows + needed);
     let all = column.centered_vertically(Length(head_rows + list_rows + 5));
     let [head, list, _, pages, _, about] =

@@ -73,9 +73,8 @@ impl Screen for ProfileScreen {
         let (page, is_free) = (self.page as usize, self.account.prompt.is_none());
         match (event, self.page, &self.profile) {
             (Event::Shown, ..) => {
-                let today = cx.world.today;
                 self.next_profile = cx.ask(Request::Profile);
-                self.next_standings = cx.read_saves(move |saves| career::standings(&saves, today));
+                self.next_standings = cx.read_saves(|saves| career::standings(&saves));
             }
             (Event::Answered, ..) => {
                 self.profile = self.next_profile.take().or(self.profile.take());
@@ -96,7 +95,7 @@ impl Screen for ProfileScreen {
     }
 
     fn render(&self, frame: &mut Frame, area: Rect) {
-        let (width, height) = if area.width >= 130 && area.height >= 34 { (116, 32) } else { (70, 20) };
+        let (width, height) = if area.width >= 110 && area.height >= 34 { (114, 42) } else { (70, 20) };
         let gap = u16::from(area.height >= 20);
         let [head, tabs, body] =
             Layout::vertical([Length(2 + gap), Length(2), Fill(1)]).areas(centered(area, width, height));

@@ -2,7 +2,7 @@
 
 use ratatui::{
     layout::{
-        Constraint::{Fill, Length},
+        Constraint::{Fill, Length, Max},
         Layout, Rect,
     },
     text::{Line, Span},
@@ -20,8 +20,13 @@ use crate::{
 pub fn render(profile: &Profile, standings: &[Standing], frame: &mut Frame, area: Rect) {
     let (world, wins) = (frame.world, Wins::of(&profile.statistics));
     let (is_large, gap) = (area.height >= 24 && frame.look.unicode, u16::from(area.height >= 14));
-    let [figures, calendar, progress] =
-        Layout::vertical([Length(if is_large { 7 } else { 2 + gap }), Length(8 + gap), Fill(1)]).areas(area);
+    let [figures, calendar, progress, bests] = Layout::vertical([
+        Length(if is_large { 7 } else { 2 + gap }),
+        Length(8 + gap),
+        Max(standings.len() as u16 + gap),
+        Fill(1),
+    ])
+    .areas(area);
 
     let days = streak(&world.player.daily_days, world.today) as u64;
     let three = [("2187 wins", Some(wins.count)), ("Fastest win", wins.fastest), ("Day streak", Some(days))];
@@ -47,6 +52,9 @@ pub fn render(profile: &Profile, standings: &[Standing], frame: &mut Frame, area
         ])
     };
     frame.render_widget(Table::new(standings.iter().map(row), [Length(12), Fill(1)]), progress);
+    if is_large {
+        render_bests(profile, frame, bests);
+    }
 }
 
 pub fn render_bests(profile: &Profile, frame: &mut Frame, area: Rect) {

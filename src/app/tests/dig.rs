@@ -130,3 +130,16 @@ fn the_lobby_counts_down_to_the_next_dailies() {
     let mut rig = Rig::new("play");
     rig.shows("next in 12 h").wait(3_600_000).shows("next in 11 h").wait(37_830_000).shows("next in 30 min");
 }
+
+#[test]
+fn the_calendar_shows_days_before_a_broken_streak() {
+    let mut rig = Rig::new("dig");
+    rig.keys("ry").keys("\x1b");
+    rig.visit.login().arcade.clock.set(i64::from(stored::TODAY.0 + 3) * Day::SECONDS);
+    rig.wait(1).run();
+    rig.lacks("streak").open("Dig").keys("ry").shows("Streak 1.").keys("\x1b");
+    let screen = rig.open("Profile").shows("Hunt").shows("0 of").screen();
+    let played: Vec<_> =
+        screen.lines().filter(|row| row.contains('●')).map(|row| &row.trim_start()[..3]).collect();
+    assert_eq!(played, ["Mon", "Fri"]);
+}

@@ -13,6 +13,8 @@ use crate::model::{Day, Entry, Finished, GameId, Outcome, Period, PlayerId, Scor
 const TOP: i64 = 20;
 /// Bounds what a login reads.
 const LONGEST_STREAK: i64 = 3660;
+/// As many as the profile's calendar can show.
+const CALENDAR_DAYS: usize = 53 * 7;
 const GAMES_PER_READ: i64 = 50;
 
 type GameRow = (i64, String, i64, i64, i64, i64, String);
@@ -142,12 +144,13 @@ pub async fn bests(db: &mut AnyConnection, player: PlayerId) -> Result<Vec<(Stri
     Ok(rows.into_iter().map(|(board, score)| (board, score as u64)).collect())
 }
 
-/// The latest unbroken run of days on which the player finished a daily, newest first.
+/// The days on which the player finished a daily, newest first: a year of them, or a longer streak.
 pub async fn daily_days(db: &mut AnyConnection, player: PlayerId) -> Result<Vec<Day>> {
     let query = sqlx::query_scalar(
         "SELECT DISTINCT daily FROM results WHERE player_id = $1 AND daily > 0 ORDER BY daily DESC LIMIT $2",
     );
     let days: Vec<i64> = query.bind(player.0).bind(LONGEST_STREAK).fetch_all(db).await?;
     let days: Vec<_> = days.into_iter().map(|day| Day(day as u16)).collect();
-    Ok(days[..days.first().map_or(0, |&last| streak(&days, last))].to_vec())
+    let run = days.first().map_or(0, |&last| streak(&days, last));
+    Ok(days[..run.max(CALENDAR_DAYS).min(days.len())].to_vec())
 }

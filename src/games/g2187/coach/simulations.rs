@@ -1,5 +1,5 @@
 //! Simple players, to check that what the coach and the docs say is so. A debug build plays a few
-//! games of each kind. For the figures in `docs/games.md`:
+//! games of each kind. For the figures in `docs/dig.md`:
 //!
 //!     cargo test --release simulations -- --nocapture --test-threads 1
 

@@ -48,7 +48,7 @@ fn narrow_layout(review: &Review, frame: &mut Frame, area: Rect) -> [Rect; 4] {
 
 /// The same, for a window with room for a panel.
 fn wide_layout(review: &Review, frame: &mut Frame, area: Rect) -> [Rect; 4] {
-    let panel_width = (area.width / 3).clamp(27, 56);
+    let panel_width = (area.width / 4).clamp(27, 56);
     let size = BoardView::size(Size::new(area.width - panel_width - 5, area.height.saturating_sub(2)));
     let all = centered(area, size.width + 3 + panel_width, size.height.max(19));
     let [board, panel] = Layout::horizontal([Fill(1), Length(panel_width)]).spacing(3).areas(all);
@@ -61,7 +61,7 @@ fn wide_layout(review: &Review, frame: &mut Frame, area: Rect) -> [Rect; 4] {
     };
     let rows = [[Grade::Best, Grade::Mistake], [Grade::Good, Grade::Blunder]]
         .map(|row| Row::new(row.map(count).concat()));
-    frame.render_widget(Table::new(rows, [4, 6, 7, 5]), counts);
+    frame.render_widget(Table::new(rows, [4, 5, 7, 5]).column_spacing(2), counts);
     let what = if review.subject.deal.is_some() { "The way to 2187" } else { "Free cells" };
     frame.render_widget(Span::styled(what, Ink::DIM), caption);
     frame.render_widget(place(review), heading);

@@ -12,6 +12,8 @@ use super::rules::{Board, Move, Tile};
 
 /// New tiles are tried on about this many cells, spread over the free ones.
 const CELLS_TRIED: usize = 3;
+/// A deep search of few cells comes to rely on where it thinks the tiles will appear.
+const CELLS_TRIED_WITH_EFFORT: usize = 8;
 /// A search one move deeper visits about this many times the nodes.
 const GROWTH: u32 = 16;
 const MAX_DEPTH: u32 = 6;
@@ -60,7 +62,8 @@ impl Solver {
             9..=12 => 2_000 * (self.effort - 1),
             _ => 200 * (self.effort - 1),
         };
-        let mut search = Search { nodes: 0 };
+        let cells = if self.effort > 1 { CELLS_TRIED_WITH_EFFORT } else { CELLS_TRIED };
+        let mut search = Search { cells, nodes: 0 };
         let mut depth = 1;
         loop {
             let (_, best) = search.choose(&packed, depth);
@@ -75,11 +78,12 @@ impl Solver {
 
 /// Looks three moves ahead of every key, for a game that is played to last.
 pub fn key_values(board: &Board) -> KeyValues {
-    let (packed, mut search) = (Packed::from(board), Search { nodes: 0 });
+    let (packed, mut search) = (Packed::from(board), Search { cells: CELLS_TRIED, nodes: 0 });
     Move::ALL.map(|key| search.try_key(&packed, key, 2))
 }
 
 struct Search {
+    cells: usize,
     nodes: u32,
 }
 
@@ -108,7 +112,7 @@ impl Search {
     }
 
     fn expect(&mut self, board: &Packed, depth: u32) -> f32 {
-        let stride = board.free_count().div_ceil(CELLS_TRIED).max(1);
+        let stride = board.free_count().div_ceil(self.cells).max(1);
         let (mut total, mut tried) = (0.0, 0.0);
         for cell in board.free_cells().skip(stride / 2).step_by(stride) {
             total += 0.75 * self.choose(&board.with_tile(cell, 1), depth).0;
@@ -125,11 +129,18 @@ mod tests {
     use crate::games::g2187::rules::Position;
 
     #[test]
-    fn it_finds_the_one_merge_on_a_full_board() {
-        let board = "1,1,1,9,27,81/27,81,243,729,3,9/3,9,27,81,243,729/243,729,3,9,27,81/27,81,243,729,3,9/3,9,27,81,243,729";
+    fn it_avoids_the_keys_that_end_the_game() {
+        // One cell is free. Only a fall to the left makes a triplet, the 9s of the first column.
+        let board = "0,9,81,243,27,729/9,27,243,729,81,27/9,81,27,243,729,81/243,729,81,27,243,729/27,81,243,729,27,81/729,243,27,81,729,243";
         let board: Board = board.parse().unwrap();
-        let key = Solver::default().key(&board).unwrap();
-        assert_eq!(board.shift(key).points, 3);
+        let ends_the_game = |key| {
+            let mut position = Position::new(1, Some(board));
+            position.press(key).map(|_| position.standing.is_over())
+        };
+        assert_eq!(Move::ALL.map(ends_the_game), [Some(true), Some(false), None, None, None]);
+        for effort in [1, 6] {
+            assert_eq!(Solver { until: None, effort }.key(&board), Some(Move::Left));
+        }
     }
 
     #[test]
