@@ -28,6 +28,11 @@ pub trait Output: Send + Sync {
         true
     }
 
+    /// Ends if the reader has gone.
+    fn closed(&self) -> BoxFuture<'_, ()> {
+        Box::pin(std::future::pending())
+    }
+
     /// Called before input is first read; `raw` if it is wanted key by key.
     fn begin_input(&self, raw: bool) {
         let _ = raw;

@@ -47,6 +47,7 @@ fn main() -> Result<()> {
             "scale" => runtime.block_on(compare::from_100_to_10_000())?,
             "frames" => runtime.block_on(frames::bytes_per_key())?,
             "faults" => runtime.block_on(faults::each_in_turn())?,
+            "silent" => runtime.block_on(faults::silent_links())?,
             "length" => runtime.block_on(length::early_and_late())?,
             "store" => runtime.block_on(store::with_many_games())?,
             "soak" => runtime.block_on(soak::joining_and_leaving())?,

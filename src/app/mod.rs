@@ -18,8 +18,8 @@ use std::{collections::VecDeque, time::Instant};
 
 use ratatui::layout::Size;
 
-pub use self::replays::replay_opening;
 use self::{layer::Layer, lobby::Lobby, pointer::Pointer, scores::Scores};
+pub use self::{replays::replay_opening, watch::Watch};
 use crate::{
     term::{Input, Key, Look, Surface},
     ui::{Effect, Event, Frame, Notice, Opening, Request, Saving, Screen, World},

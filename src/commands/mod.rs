@@ -5,6 +5,7 @@ mod line;
 mod player;
 mod review;
 mod scores;
+mod watch;
 mod whoami;
 
 use clap::{ArgMatches, Command, FromArgMatches, Subcommand, error::ErrorKind};
@@ -36,7 +37,9 @@ impl Plan {
             Self::Lobby
                 | Self::Launch(Launch::Screen(_))
                 | Self::Player(
-                    PlayerCommand::Replay { .. } | PlayerCommand::Review { json: false, plain: false, .. }
+                    PlayerCommand::Replay { .. }
+                        | PlayerCommand::Watch { json: false, plain: false, .. }
+                        | PlayerCommand::Review { json: false, plain: false, .. }
                 )
         )
     }

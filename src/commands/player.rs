@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{export, game_to_review, scores, whoami};
+use super::{export, game_to_review, scores, watch, whoami};
 use crate::{
     app::replay_opening,
     arcade::Login,
@@ -24,6 +24,16 @@ pub enum PlayerCommand {
     Replay {
         /// As `scores` lists it; without one, your last game
         id: Option<GameId>,
+    },
+    /// Watch a player's live game
+    Watch {
+        name: String,
+        /// Print the board after each move; automatic without a terminal
+        #[arg(long)]
+        plain: bool,
+        /// Plain mode, with a line of JSON for each board
+        #[arg(long)]
+        json: bool,
     },
     /// Grade each move of a finished game or dig
     Review {
@@ -82,6 +92,9 @@ pub async fn run(command: PlayerCommand, login: &Arc<Login>, link: &Link) -> Res
         PlayerCommand::Link { pass } => return change(Change::Link(pass.join(" "))).await,
         PlayerCommand::Unlink { fingerprint } => return change(Change::Unlink(fingerprint)).await,
         PlayerCommand::Delete { .. } => return change(Change::Delete).await,
+        PlayerCommand::Watch { name, plain, json } => {
+            return watch::run(&name, plain, json, login, link).await;
+        }
         PlayerCommand::Export => return export::run(login, link).await.map(Outcome::Status),
         PlayerCommand::Review { id, plain, json } => {
             let output = match (json, plain || !link.console.is_interactive()) {

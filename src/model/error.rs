@@ -46,6 +46,8 @@ pub enum Error {
     TooManyKeptGames,
     #[error("One of your saves can't be loaded, and linking would lose it.")]
     UnreadableSave,
+    #[error("No player has that name.")]
+    NoSuchPlayer,
     #[error("No game has the id {0}.")]
     NoSuchGame(GameId),
     #[error("You have no game to replay or review yet. Finish one first.")]

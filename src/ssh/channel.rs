@@ -167,6 +167,10 @@ impl Wire {
 }
 
 impl Output for Wire {
+    fn closed(&self) -> BoxFuture<'_, ()> {
+        Box::pin(self.closed.cancelled())
+    }
+
     fn allows_motion(&self) -> bool {
         self.motion.allows_motion() && self.lag.lock().keeps_up()
     }

@@ -56,6 +56,9 @@ pub trait Scene: Send + Sync {
     /// For other replicas, where its game's `read_scene` makes it again.
     fn encode(&self) -> String;
 
+    /// As plain mode would print it.
+    fn lines(&self, json: bool) -> Vec<u8>;
+
     /// `started` is when its motion began, or `None` to show it without any.
     fn render(&self, frame: &mut Frame, area: Rect, player: &str, started: Option<Instant>);
 

@@ -88,6 +88,35 @@ async fn set_up_games_come_last_and_their_players_can_be_banned() {
     lobby.send("\x1b").await.until(|screen| screen.contains("Lobby") && !screen.contains(&cheat)).await;
 }
 
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn watch_finds_a_player_by_name_on_another_replica() {
+    let postgres = Postgres::new();
+    let (playing_on, key) = (Server::start(&["--database", &postgres.url()]), new_key());
+    let watching_on = playing_on.twin();
+    Client::with_key(playing_on.port, &key).await.run("name Ada").await;
+    let client = Client::guest(watching_on.port).await;
+    for (command, why) in [("watch ada", "Ada is in no game"), ("watch no\0body", "No player has that name")]
+    {
+        let ran = client.run(command).await;
+        assert!(ran.status == Some(1) && ran.error.contains(why), "{ran:?}");
+    }
+
+    let mut screen = open(&watching_on, &new_key(), "watch ADA").await;
+    screen.see("Nothing to watch").await;
+    let mut player = open(&playing_on, &key, "2187").await;
+    screen.see("is playing, live").await;
+    let play = async {
+        let moves = player.see("2 watching").await.play("asdw").await;
+        screen.see(&format!("Moves{moves:>18}")).await;
+        player.send("\x03").await;
+        moves
+    };
+    let (ran, moves) = tokio::join!(client.run("watch ada --json"), play);
+    let last: serde_json::Value = serde_json::from_str(ran.out.lines().last().unwrap()).unwrap();
+    assert_eq!((&last["moves"], ran.status), (&moves.into(), Some(0)));
+}
+
 async fn watch_and_leave(playing_on: &Server, watching_on: &Server) {
     let mut player = open(playing_on, &new_key(), "2187").await;
     player.play("asdw").await;

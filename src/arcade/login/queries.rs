@@ -71,6 +71,14 @@ impl Login {
         })
     }
 
+    /// Anyone's id, and their name as they write it.
+    pub async fn player_named(&self, name: &str) -> Result<(PlayerId, String)> {
+        // What could be no name, such as text with a NUL, is not for the database to choke on.
+        let name: String = name.chars().map(|c| if c.is_control() { '?' } else { c }).collect();
+        let row = self.query(|store| async move { store.player_named(&name).await }).await?;
+        row.filter(|row| !row.banned).map(|row| (row.id, row.name)).ok_or(Error::NoSuchPlayer)
+    }
+
     /// The next few of this player's finished games, newest first.
     pub async fn games_before(&self, last: Option<&Finished>) -> Result<Vec<Finished>> {
         let (player, last) = (self.flushed_player().await?, last.cloned());

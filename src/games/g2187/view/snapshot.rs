@@ -7,7 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{GameView, Motion, Note};
 use crate::{
-    games::g2187::rules::{Standing, Step},
+    games::g2187::{
+        plain::Line,
+        rules::{Standing, Step},
+    },
     model::{GameKind, counted},
     term::Ink,
     ui::{Frame, Scene},
@@ -37,6 +40,12 @@ impl Scene for Snapshot {
 
     fn encode(&self) -> String {
         serde_json::to_string(self).unwrap_or_default()
+    }
+
+    fn lines(&self, json: bool) -> Vec<u8> {
+        let mut lines = Vec::new();
+        let _ = Line::new(&self.standing, self.step).print(json, &mut lines);
+        lines
     }
 
     fn render(&self, frame: &mut Frame, area: Rect, player: &str, started: Option<Instant>) {
