@@ -2,6 +2,7 @@
 
 mod admin;
 mod health;
+mod logging;
 mod play;
 mod serve;
 

@@ -1,20 +1,23 @@
-//! `serve`: logging, the greeting, and the server until a signal.
+//! `serve`: waiting for the database, the greeting, and the server until a signal.
 
-use std::io::{self, Write};
-
-use tracing_subscriber::{EnvFilter, filter::LevelFilter};
+use std::{
+    io::{self, Write},
+    time::Duration,
+};
 
 use crate::{
     server::{LogFormat, Options, Server},
-    store::Location,
+    store::{Location, NotReady},
 };
+
+const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 
 pub async fn run(options: Options, database: &Location) -> anyhow::Result<u8> {
     let format = options.log_format;
-    start_logging(format);
+    super::logging::start(format);
     // SIGHUP is left alone, so that `nohup` works.
     let stop = super::stop_signal(&[])?;
-    let Some(server) = stop.run_until_cancelled(Server::start(options, database)).await.transpose()? else {
+    let Some(server) = stop.run_until_cancelled(start(options, database)).await.transpose()? else {
         return Ok(0);
     };
     let (play, host_keys) = (server.address().login(""), server.fingerprints.join(", "));
@@ -32,22 +35,17 @@ pub async fn run(options: Options, database: &Location) -> anyhow::Result<u8> {
     Ok(0)
 }
 
-/// Russh logs through the `log` crate, which is left unconnected: its lines hold raw client text,
-/// user names included, and a user name may be a pass.
-fn start_logging(format: LogFormat) {
-    let quiet_database = "sqlx=error".parse().unwrap_or_default();
-    let filter = EnvFilter::builder()
-        .with_default_directive(LevelFilter::INFO.into())
-        .from_env_lossy()
-        .add_directive(quiet_database);
-    let logger = tracing_subscriber::fmt()
-        .with_env_filter(filter)
-        .with_target(false)
-        .with_writer(io::stderr)
-        .log_internal_errors(false);
-    match format {
-        LogFormat::Text => logger.init(),
-        LogFormat::Json => logger.json().flatten_event(true).with_span_list(false).init(),
+/// Waits for a PostgreSQL that is late. The ports stay closed meanwhile, so a balancer looks elsewhere.
+async fn start(options: Options, database: &Location) -> anyhow::Result<Server> {
+    let mut pause = Duration::from_millis(250);
+    loop {
+        match Server::start(options.clone(), database).await {
+            Err(error) if error.is::<NotReady>() => {
+                tracing::warn!(error = error.to_string(), "waiting for the database")
+            }
+            started => return started,
+        }
+        tokio::time::sleep(pause).await;
+        pause = LONGEST_PAUSE.min(2 * pause);
     }
-    std::panic::set_hook(Box::new(|panic| tracing::error!(panic = panic.to_string(), "a task panicked")));
 }

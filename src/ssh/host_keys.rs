@@ -6,9 +6,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::anyhow;
+use anyhow::{anyhow, ensure};
 use russh::keys::{Algorithm, EcdsaCurve, HashAlg, PrivateKey, decode_secret_key, ssh_key::LineEnding};
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 use crate::paths;
 
@@ -42,6 +42,35 @@ impl HostKeys {
         Ok(Self(keys))
     }
 
+    /// The name and text of each file in the folder that holds a key.
+    pub fn export(folder: &Path) -> anyhow::Result<Vec<(String, String)>> {
+        let mut files = Vec::new();
+        for path in if folder.is_dir() { files_in(folder)? } else { Vec::new() } {
+            if load(&path)?.is_some() {
+                let name = path.file_name().unwrap_or_default().to_string_lossy().into();
+                files.push((name, fs::read_to_string(&path)?));
+            }
+        }
+        ensure!(
+            !files.is_empty(),
+            "there is no host key in {}; give the server's --keys-dir",
+            folder.display()
+        );
+        Ok(files)
+    }
+
+    /// Checks exported keys and writes them to the folder, but under names that no server reads.
+    pub fn import(folder: &Path, files: &[(String, String)]) -> anyhow::Result<ImportedKeys> {
+        let write = |(name, text): &(String, String)| {
+            let is_key = decode_secret_key(without_marks(text).trim(), None).is_ok();
+            let is_plain_name = !name.is_empty() && !name.starts_with('.') && !name.contains('/');
+            ensure!(is_key && is_plain_name, "the backup's host key {name:?} is damaged");
+            let file = fs::create_dir_all(folder).and_then(|()| write_temporary(folder, text));
+            Ok((file.map_err(|cause| paths::unwritable(folder, &cause))?, name.clone()))
+        };
+        Ok(ImportedKeys { folder: folder.into(), files: files.iter().map(write).collect::<Result<_, _>>()? })
+    }
+
     pub fn fingerprints(&self) -> Vec<String> {
         self.0
             .iter()
@@ -50,13 +79,44 @@ impl HostKeys {
     }
 }
 
+pub struct ImportedKeys {
+    folder: PathBuf,
+    files: Vec<(TempPath, String)>,
+}
+
+impl ImportedKeys {
+    /// These become the only keys that are served. Each other key is kept as `.NAME.before-restore`.
+    pub fn install(self) -> anyhow::Result<()> {
+        let Self { folder, files } = self;
+        for path in if files.is_empty() { Vec::new() } else { files_in(&folder)? } {
+            if !matches!(load(&path), Ok(None)) {
+                let kept = format!(".{}.before-restore", path.file_name().unwrap_or_default().display());
+                fs::rename(&path, folder.join(kept)).map_err(|cause| paths::unwritable(&path, &cause))?;
+            }
+        }
+        for (file, name) in files {
+            paths::replace(file, &folder.join(name)).map_err(|cause| paths::unwritable(&folder, &cause))?;
+        }
+        Ok(())
+    }
+}
+
 fn load_all(folder: &Path) -> anyhow::Result<Vec<PrivateKey>> {
+    files_in(folder)?.iter().filter_map(|path| load(path).transpose()).collect()
+}
+
+fn files_in(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
     let entries = fs::read_dir(folder)
         .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<PathBuf>>>());
     let mut files = entries.map_err(|cause| paths::unwritable(folder, &cause))?;
     // Of two keys of one kind only the first is served, and that must stay our own.
     files.sort_by_key(|path| (!path.ends_with(ED25519_KEY) && !path.ends_with(ECDSA_KEY), path.clone()));
-    files.iter().filter_map(|path| load(path).transpose()).collect()
+    Ok(files)
+}
+
+/// Takes out what a Windows editor adds.
+fn without_marks(text: &str) -> String {
+    text.replace(['\r', '\u{feff}'], "")
 }
 
 /// `None` for a file that is neither named nor written like a private key.
@@ -70,7 +130,7 @@ fn load(path: &Path) -> anyhow::Result<Option<PrivateKey>> {
     }
     let uid = rustix::process::geteuid().as_raw();
     let text = match fs::read(path) {
-        Ok(bytes) => String::from_utf8_lossy(&bytes).replace(['\r', '\u{feff}'], ""),
+        Ok(bytes) => without_marks(&String::from_utf8_lossy(&bytes)),
         Err(_) if !is_named_as_key => return Ok(None),
         Err(cause) => {
             return Err(anyhow!(
@@ -94,17 +154,15 @@ fn load(path: &Path) -> anyhow::Result<Option<PrivateKey>> {
 /// The key appears whole or not at all, and of two replicas starting together only one makes it.
 fn make(path: &Path, algorithm: Algorithm) -> anyhow::Result<()> {
     let text = PrivateKey::random(&mut rand::rng(), algorithm)?.to_openssh(LineEnding::LF)?;
-    write_once(path, text.as_bytes()).map_err(|cause| paths::unwritable(path, &cause))
+    write_temporary(path.parent().unwrap_or(path), &text)
+        .and_then(|file| paths::place_once(file, path))
+        .map_err(|cause| paths::unwritable(path, &cause))
 }
 
 /// The file gets mode 0600, as temporary files do.
-fn write_once(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut file = NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    file.write_all(bytes)?;
+fn write_temporary(folder: &Path, text: &str) -> io::Result<TempPath> {
+    let mut file = NamedTempFile::new_in(folder)?;
+    file.write_all(text.as_bytes())?;
     file.as_file().sync_all()?;
-    match file.persist_noclobber(path) {
-        // Some shared folders know only the plain rename.
-        Err(refused) if !path.exists() => Ok(refused.file.persist(path).map(drop)?),
-        _ => Ok(()),
-    }
+    Ok(file.into_temp_path())
 }

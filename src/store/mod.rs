@@ -2,11 +2,13 @@
 //!
 //! Both engines run the same SQL, but for what is in `engine`.
 
+mod backup;
 mod batch;
 mod bus;
 mod changes;
 mod engine;
 mod link;
+mod location;
 mod locks;
 mod open;
 mod players;
@@ -19,10 +21,12 @@ mod tests;
 
 use std::sync::Arc;
 
+pub use backup::Backup;
 pub use batch::{PlayerWrite, Report};
 pub use bus::Delivery;
 pub use link::Merge;
-pub use open::Location;
+pub use location::Location;
+pub use open::NotReady;
 pub use players::{PlayerRow, StoredPlayer};
 #[cfg(test)]
 pub use pool::Fault;

@@ -1,23 +1,16 @@
-//! Finding, opening, migrating and copying a database.
+//! Opening a database, and making or migrating it if need be.
 
-use std::{
-    fmt, fs,
-    os::unix::fs::OpenOptionsExt,
-    path::{Path, PathBuf},
-    str::FromStr,
-    sync::Arc,
-    time::Duration,
-};
+use std::{fs, io::ErrorKind, path::Path, sync::Arc, time::Duration};
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{anyhow, ensure};
 use sqlx::{
     AnyConnection, ConnectOptions, Connection, SqlSafeStr,
-    any::AnyConnectOptions,
     migrate::{Migration, MigrationType, Migrator},
 };
-use url::Url;
+use tempfile::{NamedTempFile, TempPath};
+use tokio::time::timeout;
 
-use super::{Store, pool::Pool};
+use super::{Location, Store, pool::Pool};
 use crate::{model::DailySecret, paths};
 
 /// In order. A released migration is never edited.
@@ -27,134 +20,134 @@ const MIGRATIONS: [(&str, &str); 2] = [
 ];
 const CONNECT_WAIT: Duration = Duration::from_secs(5);
 
-#[derive(Clone, PartialEq, Eq)]
-pub enum Location {
-    Sqlite(PathBuf),
-    Postgres(Url),
-}
-
-impl FromStr for Location {
-    type Err = anyhow::Error;
-
-    /// No error repeats the text, which may hold a password.
-    fn from_str(text: &str) -> anyhow::Result<Self> {
-        let text = text.trim();
-        if let Some(path) = text.strip_prefix("sqlite://").or_else(|| text.strip_prefix("sqlite:")) {
-            let path = path.split_once('?').map_or(path, |(path, _)| path);
-            ensure!(
-                !path.is_empty() && path != ":memory:",
-                "--database needs a file, as in sqlite://data/trilobyte.db"
-            );
-            Ok(Self::Sqlite(path.into()))
-        } else if text.starts_with("postgres://") || text.starts_with("postgresql://") {
-            let remedy = "percent-encode any / ? # or @ in the password";
-            let url = Url::parse(text)
-                .map_err(|cause| anyhow!("--database is not a valid URL ({cause}); {remedy}"))?;
-            // An unescaped delimiter moves the rest of the password into a part that we would print.
-            ensure!(
-                !url.path().contains('@') && url.fragment().is_none(),
-                "--database is not a valid URL; {remedy}"
-            );
-            Ok(Self::Postgres(url))
-        } else {
-            bail!("--database must be sqlite://PATH or postgres://USER:PASSWORD@HOST/NAME")
-        }
-    }
-}
-
-/// Never shows a password.
-impl fmt::Display for Location {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Sqlite(path) => write!(f, "{}", path.display()),
-            Self::Postgres(url) => write!(
-                f,
-                "postgres://{}:{}{}",
-                url.host_str().unwrap_or(""),
-                url.port().unwrap_or(5432),
-                url.path()
-            ),
-        }
-    }
-}
-
-impl Location {
-    fn options(&self) -> anyhow::Result<AnyConnectOptions> {
-        let url = match self {
-            Self::Postgres(url) => url.to_string(),
-            Self::Sqlite(path) => {
-                let file =
-                    Url::from_file_path(std::path::absolute(path)?).map_err(|()| anyhow!("not a path"))?;
-                format!("sqlite://{}", file.path())
-            }
-        };
-        Ok(AnyConnectOptions::from_str(&url)?.disable_statement_logging())
-    }
-
-    fn remedy(&self) -> &'static str {
-        match self {
-            Self::Sqlite(_) => {
-                "check that it is a Trilobyte database on a writable disk with room, or restore a backup"
-            }
-            Self::Postgres(_) => {
-                "check that PostgreSQL is running, and the host, user, password and name in --database"
-            }
-        }
-    }
-}
+/// PostgreSQL is not there, or is still starting. Unlike a wrong password, this may pass by itself.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct NotReady(String);
 
 impl Store {
+    /// Makes a new arcade if there is none.
     pub async fn open(location: &Location) -> anyhow::Result<Self> {
-        sqlx::any::install_default_drivers();
-        let is_sqlite = matches!(location, Location::Sqlite(_));
-        if let Location::Sqlite(path) = location {
-            create_private(path).map_err(|cause| paths::unwritable(path, &cause))?;
+        if let Location::Sqlite(path) = location
+            && !path.exists()
+        {
+            create(path).await?;
         }
-        let failed = |cause: anyhow::Error| {
-            anyhow!("cannot open the database {location}: {cause}\nTo mend this, {}.", location.remedy())
-        };
-        let options = location.options().map_err(failed)?;
-        let connecting = tokio::time::timeout(CONNECT_WAIT, options.connect()).await;
-        let mut connection = connecting.context("no answer").and_then(|made| Ok(made?)).map_err(failed)?;
-        let found = sqlx::query_scalar::<_, i64>("SELECT MAX(version) FROM _sqlx_migrations")
-            .fetch_one(&mut connection)
-            .await;
-        if let Some(version) = found.ok().filter(|&version| version > MIGRATIONS.len() as i64) {
-            bail!(
-                "the database {location} has schema version {version}, from a newer release; this one knows version {}.\n\
-                 It is untouched. Run the newer release, or restore a backup from before the upgrade.",
-                MIGRATIONS.len()
-            );
-        }
-        let daily = prepare(&mut connection, is_sqlite).await.map_err(failed)?;
-        connection.close().await?;
-        let file = if let Location::Sqlite(path) = location { Some(path.clone()) } else { None };
-        Ok(Self { pool: Arc::new(Pool::new(options, file)?), location: location.clone(), daily })
+        Self::migrate(location, connect(location).await?).await
     }
 
-    /// Writes a consistent copy of a SQLite database, which may be in use.
-    pub async fn back_up(&self, to: &Path) -> anyhow::Result<()> {
-        ensure!(!to.exists(), "{} exists already; name a new file", to.display());
-        // A connection of its own, since a copy may take longer than any deadline.
-        let mut db = self.pool.connect().await?;
-        create_private(to).map_err(|cause| paths::unwritable(to, &cause))?;
-        let copied =
-            sqlx::query("VACUUM INTO $1").bind(to.to_string_lossy().into_owned()).execute(&mut db).await;
-        if copied.is_err() {
-            fs::remove_file(to)?;
+    /// Leaves alone a database that holds no arcade.
+    pub async fn open_existing(location: &Location) -> anyhow::Result<Self> {
+        Self::migrate(location, connect_to_arcade(location).await?).await
+    }
+
+    async fn migrate(location: &Location, mut db: AnyConnection) -> anyhow::Result<Self> {
+        let is_new = !is_arcade(&mut db).await.map_err(|cause| failed(location, cause))?;
+        refuse_newer(&mut db, location).await?;
+        let file = if let Location::Sqlite(path) = location { Some(path.clone()) } else { None };
+        let daily = prepare(&mut db, file.is_some()).await.map_err(|cause| failed(location, cause))?;
+        db.close().await?;
+        if is_new {
+            tracing::info!(database = %location, "there was no arcade in the database, so this is a new one");
         }
-        copied.map(drop).with_context(|| format!("cannot write the backup {}", to.display()))
+        Ok(Self { pool: Arc::new(Pool::new(location.options()?, file)?), location: location.clone(), daily })
     }
 }
 
-/// The database holds the daily secret and the seeds of ranked games, so only its owner may read it.
-fn create_private(path: &Path) -> std::io::Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path))?;
-    if path.exists() {
-        // Opening and closing it would drop the locks that SQLite holds for this process.
-        return Ok(rustix::fs::access(path, rustix::fs::Access::WRITE_OK)?);
+fn failed(location: &Location, cause: impl std::fmt::Display) -> anyhow::Error {
+    anyhow!("cannot open the database {location}: {cause}\nTo mend this, {}.", location.remedy())
+}
+
+/// A connection with no deadlines, which changes nothing.
+pub(super) async fn connect(location: &Location) -> anyhow::Result<AnyConnection> {
+    if let Location::Sqlite(path) = location {
+        // Opening and closing the file would drop the locks that SQLite holds for this process.
+        rustix::fs::access(path, rustix::fs::Access::WRITE_OK)
+            .map_err(|cause| paths::unwritable(path, &cause.into()))?;
+        ensure!(
+            fs::metadata(path)?.len() > 0,
+            "the database {location} is an empty file, as a full disk or a failed copy leaves\n\
+             Put a backup in its place with `admin restore`, or delete it to begin a new arcade."
+        );
     }
-    fs::OpenOptions::new().create(true).append(true).mode(0o600).open(path).map(drop)
+    let options = location.options().map_err(|cause| failed(location, cause))?;
+    let connecting = timeout(CONNECT_WAIT, options.connect()).await;
+    connecting.unwrap_or_else(|_| Err(sqlx::Error::Io(ErrorKind::TimedOut.into()))).map_err(|cause| {
+        let error = failed(location, &cause);
+        if may_pass(&cause) { NotReady(error.to_string()).into() } else { error }
+    })
+}
+
+fn may_pass(error: &sqlx::Error) -> bool {
+    use ErrorKind::{BrokenPipe, ConnectionReset, InvalidData, UnexpectedEof};
+    match error {
+        // These are how a program that is not PostgreSQL answers.
+        sqlx::Error::Io(error) => {
+            !matches!(error.kind(), BrokenPipe | ConnectionReset | InvalidData | UnexpectedEof)
+        }
+        // It is starting or stopping, or has too many connections.
+        sqlx::Error::Database(error) => error.code().is_some_and(|code| code == "57P03" || code == "53300"),
+        _ => false,
+    }
+}
+
+pub(super) async fn connect_to_arcade(location: &Location) -> anyhow::Result<AnyConnection> {
+    ensure!(
+        !matches!(location, Location::Sqlite(path) if !path.exists()),
+        "there is no database at {location}\nRun this in the server's folder, or give the server's --database."
+    );
+    let mut db = connect(location).await?;
+    ensure!(
+        is_arcade(&mut db).await.map_err(|cause| failed(location, cause))?,
+        "the database {location} holds no arcade, and is untouched\nGive the server's --database."
+    );
+    Ok(db)
+}
+
+/// Other programs use sqlx too, so its table alone proves nothing.
+pub(super) async fn is_arcade(db: &mut AnyConnection) -> sqlx::Result<bool> {
+    let first = sqlx::query("SELECT 1 FROM _sqlx_migrations WHERE description = $1").bind(MIGRATIONS[0].0);
+    match first.fetch_optional(db).await {
+        // There is no such table, as SQLite and PostgreSQL say it.
+        Err(sqlx::Error::Database(error))
+            if error.code().is_some_and(|code| code == "1" || code == "42P01") =>
+        {
+            Ok(false)
+        }
+        found => Ok(found?.is_some()),
+    }
+}
+
+pub(super) async fn refuse_newer(db: &mut AnyConnection, name: impl std::fmt::Display) -> anyhow::Result<()> {
+    let newest = sqlx::query_scalar::<_, i64>("SELECT MAX(version) FROM _sqlx_migrations");
+    let version = newest.fetch_one(db).await.unwrap_or(0);
+    ensure!(
+        version <= MIGRATIONS.len() as i64,
+        "the database {name} has schema version {version}, from a newer release; this one knows version {}.\n\
+         It is untouched. Run the newer release, or restore a backup from before the upgrade.",
+        MIGRATIONS.len()
+    );
+    Ok(())
+}
+
+/// An empty file in the folder of `path`, which is deleted when it is dropped. Only its owner may
+/// read it, since a database holds the daily secret and the seeds of ranked games.
+pub(super) fn temporary_beside(path: &Path) -> anyhow::Result<TempPath> {
+    let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    let file = fs::create_dir_all(folder).and_then(|()| NamedTempFile::new_in(folder));
+    Ok(file.map_err(|cause| paths::unwritable(path, &cause))?.into_temp_path())
+}
+
+/// The file appears with its header already written, so an empty one is never of our making.
+async fn create(path: &Path) -> anyhow::Result<()> {
+    let new = temporary_beside(path)?;
+    let write_header = async {
+        let mut db = Location::Sqlite(new.to_path_buf()).options()?.connect().await?;
+        sqlx::query("PRAGMA journal_mode = WAL").execute(&mut db).await?;
+        anyhow::Ok(db.close().await?)
+    };
+    write_header.await.map_err(|cause| failed(&Location::Sqlite(path.into()), cause))?;
+    paths::place_once(new, path).map_err(|cause| paths::unwritable(path, &cause))
 }
 
 async fn prepare(connection: &mut AnyConnection, is_sqlite: bool) -> anyhow::Result<DailySecret> {

@@ -1,5 +1,6 @@
 //! End-to-end tests: the real binary, a real SSH client, a terminal emulator and a real database.
 
+mod backups;
 mod checker;
 mod clients;
 mod dig;

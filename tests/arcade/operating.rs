@@ -7,11 +7,11 @@ use serde_json::{Value, json};
 
 use crate::{support::server::*, *};
 
-fn said(output: &Output) -> (Option<i32>, String) {
+pub fn said(output: &Output) -> (Option<i32>, String) {
     (output.status.code(), String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into())
 }
 
-fn host_keys(server: &Server) -> Value {
+pub fn host_keys(server: &Server) -> Value {
     serde_json::from_str::<Value>(server.log().lines().find(|line| line.contains("is open")).unwrap())
         .unwrap()["host_keys"]
         .clone()
@@ -157,23 +157,4 @@ async fn admin_commands_work_beside_a_running_server() {
     assert_eq!(top().await, json!([]));
     admin("delete Renamed");
     assert_eq!((admin("list").1, admin("ban Renamed").0), (String::new(), Some(1)));
-}
-
-/// The steps of "Backup and restore" in docs/operating.md.
-#[tokio::test]
-async fn a_backup_of_a_running_server_restores() {
-    let (mut server, key) = (Server::start(&[]), new_key());
-    let mut terminal = open(&server, &key, "2187").await;
-    terminal.play("asdw".repeat(28)).await;
-    let backed_up = whoami(&server, &key).await;
-    assert!(server.operate(&["admin", "backup", "backup.db"]).status.success());
-    assert!(said(&server.operate(&["admin", "backup", "backup.db"])).1.contains("exists already"));
-    terminal.play("asdw").await;
-    server.stop(Signal::TERM).await;
-
-    let folder = server.folder.path();
-    fs::remove_dir_all(folder.join("data")).unwrap();
-    fs::create_dir(folder.join("data")).unwrap();
-    fs::copy(folder.join("backup.db"), folder.join("data/trilobyte.db")).unwrap();
-    assert_eq!(whoami(&server.twin(), &key).await, backed_up);
 }

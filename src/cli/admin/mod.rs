@@ -1,11 +1,10 @@
 //! `admin`: moderation and backups. Running servers hear of each change within a second.
 
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-};
+mod backup;
 
-use anyhow::{Context, bail};
+use std::io::{self, Write};
+
+use anyhow::Context;
 
 use crate::{
     model::{Day, GameId, Name},
@@ -14,6 +13,27 @@ use crate::{
 
 #[derive(clap::Subcommand)]
 pub enum Admin {
+    #[command(flatten)]
+    Moderate(Moderate),
+    /// Copy a SQLite database, which may be in use
+    Backup(backup::BackUp),
+    /// Put a backup in place of a SQLite database, or into an empty PostgreSQL one
+    Restore(backup::Restore),
+}
+
+impl Admin {
+    pub async fn run(self, database: &Location) -> anyhow::Result<u8> {
+        match self {
+            Self::Moderate(command) => return command.run(database).await,
+            Self::Backup(command) => command.run(database).await?,
+            Self::Restore(command) => command.run(database).await?,
+        }
+        Ok(0)
+    }
+}
+
+#[derive(clap::Subcommand)]
+pub enum Moderate {
     /// List players: name, first day, keys, and whether banned
     #[command(alias = "players")]
     List,
@@ -33,24 +53,11 @@ pub enum Admin {
     Delete { player: String },
     /// Remove one finished game; the player's next best takes its place
     RemoveScore { id: GameId },
-    /// Copy a SQLite database to a new file
-    Backup { file: PathBuf },
 }
 
-impl Admin {
-    pub async fn run(self, database: &Location) -> anyhow::Result<u8> {
-        match (database, &self) {
-            (Location::Sqlite(path), _) if !path.exists() => {
-                bail!(
-                    "there is no database at {database}\nRun this in the server's folder, or give the server's --database."
-                )
-            }
-            (Location::Postgres(_), Self::Backup { .. }) => {
-                bail!("backup is for SQLite; back up PostgreSQL with pg_dump")
-            }
-            _ => {}
-        }
-        let store = Store::open(database).await?;
+impl Moderate {
+    async fn run(self, database: &Location) -> anyhow::Result<u8> {
+        let store = Store::open_existing(database).await?;
         let done = self.carry_out(&store, &mut io::stdout()).await;
         store.close().await?;
         match done {
@@ -90,9 +97,6 @@ impl Admin {
             }
             Self::RemoveScore { id } => {
                 store.remove_game(id).await.map(|()| format!("Game {id} is removed."))
-            }
-            Self::Backup { file } => {
-                Ok(store.back_up(&file).await.map(|()| format!("Backed up to {}.", file.display()))?)
             }
         };
         Ok(writeln!(out, "{}", done?)?)

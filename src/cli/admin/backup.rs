@@ -1,0 +1,106 @@
+//! `admin backup` and `admin restore`. Each is one command, since the image has no other program.
+
+use std::{
+    io::{self, IsTerminal, Write},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, bail, ensure};
+
+use crate::{
+    ssh::HostKeys,
+    store::{Backup, Location},
+};
+
+#[derive(clap::Args)]
+pub struct BackUp {
+    /// The file to write, or - for stdout; an earlier backup there is replaced
+    file: PathBuf,
+    /// Put the private host keys in it too
+    #[arg(long)]
+    with_keys: bool,
+    /// Put only the host keys in it, to keep beside a dump of PostgreSQL
+    #[arg(long, conflicts_with = "with_keys")]
+    keys_only: bool,
+    /// Where the server keeps its host keys
+    #[arg(long, env = "TRILOBYTE_KEYS_DIR", value_name = "DIR", default_value = "keys")]
+    keys_dir: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub struct Restore {
+    /// A backup or a SQLite database, or - for stdin
+    file: PathBuf,
+    /// Where the server keeps its host keys, which those in the backup replace
+    #[arg(long, env = "TRILOBYTE_KEYS_DIR", value_name = "DIR", default_value = "keys")]
+    keys_dir: PathBuf,
+}
+
+impl BackUp {
+    pub async fn run(self, database: &Location) -> anyhow::Result<()> {
+        let is_stdout = self.file == Path::new("-");
+        ensure!(
+            !is_stdout || !io::stdout().is_terminal(),
+            "a terminal would spoil the backup; send it to a file, and give `docker compose exec` its -T"
+        );
+        let keys =
+            (self.with_keys || self.keys_only).then(|| HostKeys::export(&self.keys_dir)).transpose()?;
+        let place = if is_stdout { work_place(database, &self.keys_dir) } else { self.file.clone() };
+        let backup = Backup::beside(&place)?;
+        match database {
+            _ if self.keys_only => {}
+            Location::Sqlite(path) => backup.add_database(path).await?,
+            Location::Postgres(_) => {
+                bail!(
+                    "backup is for SQLite; back up PostgreSQL with pg_dump, and the host keys with --keys-only"
+                )
+            }
+        }
+        if let Some(keys) = keys {
+            backup.add_host_keys(&keys).await?;
+        }
+        if is_stdout {
+            let (mut reader, mut out) = (backup.into_reader()?, io::stdout().lock());
+            return io::copy(&mut reader, &mut out)
+                .and_then(|_| out.flush())
+                .context("the backup was cut short");
+        }
+        backup.save_as(&self.file, database)?;
+        let _ = writeln!(io::stdout(), "Backed up to {}.", self.file.display());
+        Ok(())
+    }
+}
+
+impl Restore {
+    pub async fn run(self, database: &Location) -> anyhow::Result<()> {
+        let backup = Backup::beside(&work_place(database, &self.keys_dir))?;
+        if self.file == Path::new("-") {
+            ensure!(
+                !io::stdin().is_terminal(),
+                "stdin is a terminal; send the backup with <, and give `docker compose run` its -T"
+            );
+            backup.fill_from(io::stdin().lock())?;
+        } else {
+            backup.fill_from_file(&self.file).await?;
+        }
+        let backup = backup.check().await?;
+        let keys = HostKeys::import(&self.keys_dir, &backup.host_keys)?;
+        let restored = match (backup.has_database(), backup.host_keys.is_empty()) {
+            (true, true) => format!("Restored {database}. The backup had no host keys."),
+            (true, false) => format!("Restored {database} and the host keys."),
+            (false, _) => "Restored the host keys. A server reads them when it starts.".into(),
+        };
+        backup.restore(database).await?;
+        keys.install()?;
+        let _ = writeln!(io::stdout(), "{restored}");
+        Ok(())
+    }
+}
+
+/// What to put a temporary file beside. In the container, only the volume can be written.
+fn work_place(database: &Location, keys_dir: &Path) -> PathBuf {
+    match database {
+        Location::Sqlite(path) => path.clone(),
+        Location::Postgres(_) => keys_dir.join("backup"),
+    }
+}

@@ -1,0 +1,90 @@
+//! Copies a SQLite database into an empty PostgreSQL one, in one transaction.
+//!
+//! It asks SQLite for the tables and their columns, and rows cross as JSON, so it knows no schema.
+
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use futures_util::TryStreamExt;
+use sqlx::{AnyConnection, AssertSqlSafe, Connection};
+
+use crate::store::{Location, Store, open};
+
+/// Of JSON in one statement.
+const BATCH_BYTES: usize = 1 << 20;
+
+/// `file` is migrated first, so it must be a copy that nobody else needs.
+pub async fn copy(file: &Path, to: &Location) -> anyhow::Result<()> {
+    let from = Location::Sqlite(file.into());
+    Store::open_existing(&from).await?;
+    Store::open(to).await?;
+    let (mut source, mut target) = (open::connect(&from).await?, open::connect(to).await?);
+    let copied = copy_tables(&mut source, &mut target).await;
+    source.close().await?;
+    copied.with_context(|| format!("nothing was copied to {to}"))?;
+    sqlx::raw_sql("COMMIT").execute(&mut target).await?;
+    Ok(target.close().await?)
+}
+
+async fn copy_tables(source: &mut AnyConnection, target: &mut AnyConnection) -> anyhow::Result<()> {
+    // In the order of their making, so that each comes after those that it refers to.
+    let tables: Vec<String> = sqlx::query_scalar(
+        "SELECT name FROM sqlite_schema
+         WHERE type = 'table' AND name NOT GLOB 'sqlite_*' AND name <> '_sqlx_migrations' ORDER BY rowid",
+    )
+    .fetch_all(&mut *source)
+    .await?;
+    let all = tables.iter().map(|table| quoted(table)).collect::<Vec<_>>().join(", ");
+    sqlx::raw_sql(AssertSqlSafe(format!("BEGIN; LOCK {all}"))).execute(&mut *target).await?;
+    for (sign, refusal) in [
+        ("SELECT 1 FROM players LIMIT 1", "it has players already; restore into an empty database"),
+        // A running replica would go on dealing dailies from the secret that it started with.
+        (
+            "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND query LIKE 'LISTEN%trilobyte%'",
+            "it is in use; stop every replica, and restore again",
+        ),
+    ] {
+        ensure!(sqlx::query(sign).fetch_optional(&mut *target).await?.is_none(), refusal);
+    }
+    sqlx::raw_sql(AssertSqlSafe(format!("TRUNCATE {all}"))).execute(&mut *target).await?;
+    for table in &tables {
+        copy_table(table, source, target).await.with_context(|| format!("the table {table}"))?;
+    }
+    sqlx::raw_sql(AssertSqlSafe(format!("ANALYZE {all}"))).execute(target).await?;
+    Ok(())
+}
+
+async fn copy_table(
+    name: &str,
+    source: &mut AnyConnection,
+    target: &mut AnyConnection,
+) -> anyhow::Result<()> {
+    let columns = sqlx::query_scalar("SELECT name FROM pragma_table_info($1)").bind(name);
+    let columns: Vec<String> = columns.fetch_all(&mut *source).await?;
+    let fields = columns.iter().map(|column| format!("'{}', {}", column.replace('\'', "''"), quoted(column)));
+    let (fields, table) = (fields.collect::<Vec<_>>().join(", "), quoted(name));
+    let select = format!("SELECT json_object({fields}) FROM {table}");
+    let insert =
+        format!("INSERT INTO {table} SELECT * FROM json_populate_recordset(NULL::{table}, CAST($1 AS JSON))");
+
+    let mut rows = sqlx::query_scalar::<_, String>(AssertSqlSafe(select)).fetch(source);
+    let (mut batch, mut bytes) = (Vec::new(), 0);
+    loop {
+        let row = rows.try_next().await?;
+        let is_end = row.is_none();
+        bytes += row.as_ref().map_or(0, String::len);
+        batch.extend(row);
+        if is_end || bytes >= BATCH_BYTES {
+            let json = format!("[{}]", batch.join(","));
+            sqlx::query(AssertSqlSafe(insert.clone())).bind(json).execute(&mut *target).await?;
+            (batch, bytes) = (Vec::new(), 0);
+        }
+        if is_end {
+            return Ok(());
+        }
+    }
+}
+
+fn quoted(name: &str) -> String {
+    format!("\"{}\"", name.replace('"', "\"\""))
+}

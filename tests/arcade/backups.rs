@@ -1,0 +1,195 @@
+//! Backups, restoring, the move to PostgreSQL, and databases that are late or not what they should be.
+
+use std::{fs, path::Path, process::Stdio, sync::Arc};
+
+use rustix::process::Signal;
+use sqlx::{AnyConnection, AssertSqlSafe, Connection};
+use tempfile::TempDir;
+
+use crate::{
+    operating::{host_keys, said},
+    support::{postgres::Postgres, server::trilobyte},
+    *,
+};
+
+fn restore(folder: &Path, backup: &[u8], flags: &[&str]) -> (Option<i32>, String) {
+    let input = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&input, backup).unwrap();
+    let mut command = trilobyte(folder);
+    said(
+        &command.args(["admin", "restore", "-"]).args(flags).stdin(input.reopen().unwrap()).output().unwrap(),
+    )
+}
+
+#[track_caller]
+fn assert_refused((status, text): (Option<i32>, String), why: &str) {
+    assert!(status == Some(1) && text.contains(why), "{status:?} {text}");
+}
+
+fn names_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).unwrap();
+    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+async fn connect(url: &str) -> AnyConnection {
+    sqlx::any::install_default_drivers();
+    AnyConnection::connect(url).await.unwrap()
+}
+
+async fn count(db: &mut AnyConnection, from: &str) -> i64 {
+    sqlx::query_scalar(AssertSqlSafe(format!("SELECT COUNT(*) FROM {from}"))).fetch_one(db).await.unwrap()
+}
+
+#[tokio::test]
+async fn a_backup_through_pipes_brings_the_game_and_the_host_keys_to_another_machine() {
+    let (server, key) = (Server::start(&[]), new_key());
+    open(&server, &key, "2187").await.play("asdw".repeat(5)).await;
+    let backed_up = whoami(&server, &key).await;
+    let backup = server.operate(&["admin", "backup", "--with-keys", "-"]).stdout;
+    assert!(!server.folder.path().join("-").exists());
+
+    // The new machine has been started once, and has keys of its own.
+    let mut other = Server::start(&[]);
+    other.stop(Signal::TERM).await;
+    assert_eq!(restore(other.folder.path(), &backup, &[]).0, Some(0));
+    let other = other.twin();
+    assert_eq!((whoami(&other, &key).await, host_keys(&other)), (backed_up, host_keys(&server)));
+    let database = fs::read(other.folder.path().join("data/trilobyte.db")).unwrap();
+    assert!(!String::from_utf8_lossy(&database).contains("PRIVATE KEY"));
+}
+
+#[tokio::test]
+async fn a_backup_replaces_an_earlier_one_and_nothing_else() {
+    let (mut server, key) = (Server::start(&[]), new_key());
+    let back_up = |file| said(&server.operate(&["admin", "backup", file]));
+    assert_eq!(back_up("backup.db").0, Some(0));
+    let mut terminal = open(&server, &key, "2187").await;
+    terminal.play("asdw").await;
+    let backed_up = whoami(&server, &key).await;
+    assert_eq!(back_up("backup.db").0, Some(0));
+    assert_refused(back_up("data/../data/trilobyte.db"), "is the database itself");
+    assert_refused(back_up("keys/ssh_host_ed25519_key"), "is no backup");
+    assert_refused(said(&server.operate(&["admin", "restore", "backup.db"])), "Stop the server");
+
+    // A killed server leaves later moves in SQLite's log, which must not reach the restored database.
+    terminal.play("asdw").await;
+    let latest = whoami(&server, &key).await;
+    server.stop(Signal::KILL).await;
+    assert!(server.operate(&["admin", "restore", "backup.db"]).status.success());
+    assert_eq!(names_in(&server.folder.path().join("data")), ["trilobyte.db", "trilobyte.db.before-restore"]);
+    assert_eq!(whoami(&server.twin(), &key).await, backed_up);
+    assert!(server.operate(&["admin", "restore", "data/trilobyte.db.before-restore"]).status.success());
+    assert_eq!(whoami(&server.twin(), &key).await, latest);
+}
+
+#[tokio::test]
+async fn a_bad_backup_changes_nothing() {
+    let mut server = Server::start(&[]);
+    let whole = server.operate(&["admin", "backup", "--with-keys", "-"]).stdout;
+    let edited = async |sql: &'static str| {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, &whole).unwrap();
+        let mut db = connect(&format!("sqlite://{}", file.path().display())).await;
+        sqlx::raw_sql(sql).execute(&mut db).await.unwrap();
+        db.close().await.unwrap();
+        fs::read(file).unwrap()
+    };
+    server.stop(Signal::TERM).await;
+    let folder = server.folder.path();
+    let state = || {
+        let database = fs::read(folder.join("data/trilobyte.db")).unwrap();
+        (database, names_in(&folder.join("data")), names_in(&folder.join("keys")))
+    };
+    let before = state();
+    for (backup, why) in [
+        (&b""[..], "no backup"),
+        (b"Error: no such service: arcade", "no backup"),
+        (&whole[..whole.len() / 2], "cut short"),
+        (&whole[..whole.len() - 1], "cut short"),
+        (&[&whole[..8192], &[7; 4096], &whole[12_288..]].concat(), "damaged"),
+        (&edited("DROP TABLE _sqlx_migrations; DROP TABLE host_keys").await, "no backup"),
+        (&edited("UPDATE _sqlx_migrations SET version = 99 WHERE version = 2").await, "newer release"),
+        (&edited("UPDATE host_keys SET name = '../' || name").await, "is damaged"),
+        (&edited("UPDATE host_keys SET text = 'junk'").await, "is damaged"),
+    ] {
+        assert_refused(restore(folder, backup, &[]), why);
+        assert!(state() == before, "{why}");
+    }
+}
+
+#[tokio::test]
+async fn an_empty_file_is_not_taken_for_a_new_arcade() {
+    let mut server = Server::start(&[]);
+    assert!(server.log().contains("this is a new one"));
+    let backup = server.operate(&["admin", "backup", "-"]).stdout;
+    server.stop(Signal::TERM).await;
+    fs::write(server.folder.path().join("data/trilobyte.db"), "").unwrap();
+    for command in [&["serve"][..], &["admin", "list"], &["admin", "backup", "-"]] {
+        assert_refused(said(&server.operate(command)), "is an empty file");
+    }
+    assert_eq!(restore(server.folder.path(), &backup, &[]).0, Some(0));
+    assert!(!server.twin().log().contains("this is a new one"));
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn sqlite_moves_into_an_empty_postgres_whole() {
+    let (single, key, postgres) = (Server::start(&[]), new_key(), Postgres::new());
+    let mut terminal = open(&single, &key, "2187").await;
+    post_a_score(&mut terminal).await;
+    terminal.play("asdw").await;
+    let export = async |server: &Server| Client::with_key(server.port, &key).await.run("export").await.json();
+    let exported = export(&single).await;
+    let backup = single.operate(&["admin", "backup", "--with-keys", "-"]).stdout;
+
+    let (url, folder) = (postgres.url(), Arc::new(TempDir::new().unwrap()));
+    let (flags, mut target) = (["--database", &url], connect(&url).await);
+    assert_refused(said(&single.operate(&["admin", "list", "--database", &url])), "holds no arcade");
+    assert_eq!(count(&mut target, "pg_tables WHERE schemaname = 'public'").await, 0);
+    let mut early = Server::start_in(folder.clone(), &flags);
+    until("the replica listens", || early.metric("bus_up") == 1.0).await;
+    assert_refused(restore(folder.path(), &backup, &flags), "stop every replica");
+    early.stop(Signal::TERM).await;
+    until("it is restored", || restore(folder.path(), &backup, &flags).0 == Some(0)).await;
+    assert_refused(restore(folder.path(), &backup, &flags), "has players already");
+
+    let file = folder.path().join("backup.db");
+    fs::write(&file, &backup).unwrap();
+    let mut source = connect(&format!("sqlite://{}", file.display())).await;
+    let tables =
+        sqlx::query_scalar("SELECT name FROM sqlite_schema WHERE type = 'table' AND name <> 'host_keys'");
+    let tables: Vec<String> = tables.fetch_all(&mut source).await.unwrap();
+    for table in tables {
+        assert_eq!(count(&mut target, &table).await, count(&mut source, &table).await, "{table}");
+    }
+    let meta = || sqlx::query_as::<_, (String, i64)>("SELECT name, value FROM meta ORDER BY name");
+    assert_eq!(meta().fetch_all(&mut target).await.unwrap(), meta().fetch_all(&mut source).await.unwrap());
+    let replica = early.twin();
+    assert_eq!((export(&replica).await, host_keys(&replica)), (exported, host_keys(&single)));
+
+    let keys = replica.operate(&["admin", "backup", "--keys-only", "-", "--database", &url]).stdout;
+    let elsewhere = Arc::new(TempDir::new().unwrap());
+    assert_eq!(restore(elsewhere.path(), &keys, &flags).0, Some(0));
+    assert_eq!(host_keys(&Server::start_in(elsewhere, &flags)), host_keys(&single));
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_server_waits_for_a_postgres_that_is_late() {
+    let (postgres, folder) = (Postgres::new(), TempDir::new().unwrap());
+    postgres.stop();
+    let log = folder.path().join("log");
+    let mut command = trilobyte(folder.path());
+    command
+        .args(["--database", &postgres.url()])
+        .stdout(Stdio::null())
+        .stderr(fs::File::create(&log).unwrap());
+    let _server = tokio::process::Command::from(command).kill_on_drop(true).spawn().unwrap();
+    let logged = |text| fs::read_to_string(&log).unwrap().matches(text).count();
+    until("it has tried twice", || logged("waiting for the database") >= 2).await;
+    postgres.start();
+    until("it opens", || logged("the arcade is open") == 1).await;
+    assert_eq!(logged("not-for-logs"), 0);
+}
