@@ -31,7 +31,9 @@ NAMED = {
     "brightbrown": "ffff00", "brightblue": "5c5cff", "brightmagenta": "ff00ff",
     "brightcyan": "00ffff", "brightwhite": "ffffff",
 }  # fmt: skip
-BLOCKS = {"▀": (0, 1), "▄": (1, 2), "█": (0, 2)}
+# Each block's index has a bit for each quarter of the cell that it fills.
+BLOCKS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
+END_OF_FRAME = "\x1b[?2026l"
 BRAILLE_DOTS = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]
 NEAR_A_WIN = "729,243,81,9,3,./729,243,27,9,.,./.,81,27,1,.,./.,243,.,1,.,./3,.,.,.,.,./.,.,.,.,.,."
 
@@ -45,8 +47,11 @@ def draw_cell(canvas: ImageDraw.ImageDraw, x: int, y: int, cell: pyte.screens.Ch
     right = x + CELL_WIDTH - 1
     canvas.rectangle((x, y, right, y + CELL_HEIGHT - 1), fill=ground)
     if cell.data in BLOCKS:
-        top, bottom = (y + half * CELL_HEIGHT // 2 for half in BLOCKS[cell.data])
-        canvas.rectangle((x, top, right, bottom - 1), fill=ink)
+        width, height = CELL_WIDTH // 2, CELL_HEIGHT // 2
+        for bit in range(4):
+            if BLOCKS.index(cell.data) >> bit & 1:
+                left, top = x + bit % 2 * width, y + bit // 2 * height
+                canvas.rectangle((left, top, left + width - 1, top + height - 1), fill=ink)
     elif "\u2800" <= cell.data <= "\u28ff":
         for bit, (column, row) in enumerate(BRAILLE_DOTS):
             if ord(cell.data) >> bit & 1:
@@ -61,7 +66,9 @@ class Terminal:
 
     def __init__(self, socket: Path, command: str, columns: int = 80, rows: int = 24) -> None:
         self.socket, self.columns, self.rows = socket, columns, rows
-        self.tmux("new-session", "-d", "-x", str(columns), "-y", str(rows), command)
+        self.log = socket.with_suffix(".log")
+        start = ["new-session", "-d", "-x", str(columns), "-y", str(rows), command]
+        self.tmux(*start, ";", "pipe-pane", f"cat > {self.log}")
 
     def tmux(self, *arguments: str) -> str:
         command = ["tmux", "-u", "-f", "/dev/null", "-S", str(self.socket), *arguments]
@@ -71,6 +78,22 @@ class Terminal:
         screen = pyte.Screen(self.columns, self.rows)
         text = self.tmux("capture-pane", "-p", "-e", "-N").removesuffix("\n")
         pyte.Stream(screen).feed(text.replace("\n", "\r\n"))
+        return self.draw(screen)
+
+    def frames_after(self, key: str) -> list[Image.Image]:
+        """Every frame of a move, read back from the log since they come too fast to capture."""
+        screen = pyte.Screen(self.columns, self.rows)
+        stream, before = pyte.Stream(screen), self.log.read_bytes().decode()
+        stream.feed(before)
+        self.tmux("send-keys", key)
+        time.sleep(0.5)
+        pictures = []
+        for frame in self.log.read_bytes().decode().removeprefix(before).split(END_OF_FRAME)[:-1]:
+            stream.feed(frame)
+            pictures.append(self.draw(screen))
+        return pictures
+
+    def draw(self, screen: pyte.Screen) -> Image.Image:
         image = Image.new("RGB", (self.columns * CELL_WIDTH, self.rows * CELL_HEIGHT))
         canvas = ImageDraw.Draw(image)
         for row in range(self.rows):
@@ -90,6 +113,11 @@ class Film:
             time.sleep(0.09 if key == "Escape" else 0.02)
         self.frames.append(terminal.picture())
         self.milliseconds.append(milliseconds)
+
+    def shoot_move(self, terminal: Terminal, key: str) -> None:
+        frames = terminal.frames_after(key)
+        self.frames += frames
+        self.milliseconds += [30] * (len(frames) - 1) + [250]
 
     def save(self, path: Path) -> None:
         first, *rest = self.frames
@@ -114,25 +142,23 @@ def perform(folder: Path, ssh: str, film: Film) -> None:
     lobby = Terminal(folder / "lobby", ssh)
     start = ["2187", "--seed", "3", "--board", NEAR_A_WIN]
     game = Terminal(folder / "game", f"{ssh} {' '.join(start)}")
+    hunt = Terminal(folder / "hunt", f"{ssh} infinity")
     try:
         time.sleep(2.5)
         film.shoot(lobby, 2500)
         film.shoot(game, 900)
         for key in winning_keys(start):
-            film.shoot(game, 130, key)
-            time.sleep(0.15)
-            film.shoot(game, 350)
+            film.shoot_move(game, key)
         for _ in range(12):
             film.shoot(game, 160)
-        film.shoot(lobby, 900, "Down")
-        film.shoot(lobby, 700, "Enter")
+        film.shoot(hunt, 1500)
         for word in ["alpha", "radar", "ruler"]:
             for letter in word:
-                film.shoot(lobby, 220, letter)
-            film.shoot(lobby, 1600, "Enter")
+                film.shoot(hunt, 220, letter)
+            film.shoot(hunt, 1600, "Enter")
     finally:
-        lobby.tmux("kill-server")
-        game.tmux("kill-server")
+        for terminal in [lobby, game, hunt]:
+            terminal.tmux("kill-server")
 
 
 def main() -> None:
