@@ -25,17 +25,18 @@ impl Packed {
     pub const BLANK: Self = Self(b' ' as u32);
 
     /// A cell as one client's terminal can show it. Cells that would look alike there become equal.
-    #[inline]
+    #[inline(always)]
     pub fn new(cell: &Cell, palette: &Palette, unicode: bool) -> Self {
         let ink = |colour, unset: Ink| match colour {
             Color::Indexed(index) if usize::from(index) < Ink::COUNT => usize::from(index),
             _ => unset.0.into(),
         };
         let flag = |modifier, bit| if cell.modifier.contains(modifier) { bit } else { 0 };
-        let glyph = match cell.symbol().chars().next().unwrap_or(' ') {
-            ascii @ ' '..='~' => ascii,
-            lines_and_blocks @ '─'..='▟' if unicode => lines_and_blocks,
-            other => safe_glyph(other, unicode),
+        // Nearly every cell of a board is one of the first two, which need no decoding.
+        let glyph = match cell.symbol() {
+            " " => ' ',
+            "▄" if unicode => '▄',
+            other => safe_glyph(other.chars().next().unwrap_or(' '), unicode),
         };
         let background = u32::from(palette.same_as[ink(cell.bg, Ink::GROUND)]) << 22;
         let mut packed = Self(u32::from(glyph) | background);
@@ -67,6 +68,7 @@ impl Packed {
 /// The last line of defence: whatever a view draws, no control code gets out.
 fn safe_glyph(glyph: char, unicode: bool) -> char {
     match glyph {
+        ' '..='~' => glyph,
         '\u{a0}'..='\u{ffff}' if unicode && super::is_printable(glyph) => glyph,
         '─' | '━' | '–' | '−' => '-',
         '│' | '┃' | '║' => '|',

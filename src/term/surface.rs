@@ -102,7 +102,12 @@ impl Surface {
         let overlaps: Vec<_> = self.damaged.iter().filter(|done| done.intersects(area)).collect();
         for row in area.rows() {
             let start = self.buffer.index_of(row.x, row.y);
-            for (cell, x) in self.buffer.content[start..][..row.width.into()].iter_mut().zip(row.x..) {
+            let cells = &mut self.buffer.content[start..][..row.width.into()];
+            if overlaps.is_empty() {
+                cells.iter_mut().for_each(Cell::reset);
+                continue;
+            }
+            for (cell, x) in cells.iter_mut().zip(row.x..) {
                 if !overlaps.iter().any(|done| done.contains((x, row.y).into())) {
                     cell.reset();
                 }

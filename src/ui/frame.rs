@@ -1,6 +1,8 @@
 //! What a screen renders its widgets to. It is ratatui's `Frame`, for one remote player.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::quality::FixedState;
 
 use ratatui::{
     layout::Rect,
@@ -60,7 +62,7 @@ impl<'a> Frame<'a> {
 
     /// Like `render_widget`, but does no work while the widget and its area are as in the last frame.
     pub fn render_cached<W: Widget + Hash>(&mut self, widget: W, area: Rect) {
-        let key = BuildHasherDefault::<DefaultHasher>::new().hash_one((std::any::type_name::<W>(), &widget));
+        let key = FixedState::default().hash_one((std::any::type_name::<W>(), &widget));
         self.surface.draw(area, Some(key), |area, buffer| widget.render(area, buffer));
     }
 

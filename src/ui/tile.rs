@@ -66,6 +66,9 @@ impl Widget for Tile<'_> {
             return;
         }
         let style = self.render_block(area, buf).bold();
+        if self.label.is_empty() {
+            return;
+        }
         let middle = area.y + area.height / 2;
         let width = match Digits::on_tile(self.label, area.as_size()).filter(|_| self.look.unicode) {
             Some(digits) => {
