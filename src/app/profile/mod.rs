@@ -95,7 +95,7 @@ impl Screen for ProfileScreen {
     }
 
     fn render(&self, frame: &mut Frame, area: Rect) {
-        let (width, height) = if area.width >= 110 && area.height >= 34 { (114, 42) } else { (70, 20) };
+        let (width, height) = if area.width >= 110 && area.height >= 34 { (114, 36) } else { (70, 20) };
         let gap = u16::from(area.height >= 20);
         let [head, tabs, body] =
             Layout::vertical([Length(2 + gap), Length(2), Fill(1)]).areas(centered(area, width, height));
