@@ -61,7 +61,7 @@ fn note(play: &Play, triplets: u32, frame: &Frame) -> Option<Note> {
         Some(
             Note::new(
                 "★ You made 2187! ★",
-                format!("Won in {} moves. Enter goes on.", grouped(standing.moves as u64)),
+                format!("Won in {}. Enter goes on.", counted(standing.moves as u64, "move")),
                 Ink::GOOD,
             )
             .loud(),
