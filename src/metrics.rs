@@ -53,6 +53,7 @@ pub struct Metrics {
     pub save_failures: Counter,
     pub save_backlog: Gauge,
     pub saves_refused: Counter,
+    pub request_failures: Counter,
     pub unsaved_sessions: Gauge,
     pub database_up: Gauge,
     pub bus_up: Gauge,
@@ -66,6 +67,9 @@ impl Default for Metrics {
             metric
         }
         let mut registry = Registry::with_prefix("trilobyte");
+        let started: Gauge =
+            add(&mut registry, "start_time_seconds", "When this process started", Gauge::default());
+        started.set(crate::clock::Clock::default().unix_seconds());
         let mut labelled =
             |name, label, help| Labelled { label, family: add(&mut registry, name, help, Family::default()) };
         let lag_buckets = [0.1, 0.5, 1.0, 1.25, 1.5, 2.0, 5.0, 30.0, 300.0];
@@ -104,6 +108,12 @@ impl Default for Metrics {
                 &mut registry,
                 "saves_refused",
                 "Saves whose moves were dropped because the game had gone on elsewhere",
+                Counter::default(),
+            ),
+            request_failures: add(
+                &mut registry,
+                "request_failures",
+                "Logins, queries and changes that the database failed or left unconfirmed",
                 Counter::default(),
             ),
             unsaved_sessions: add(

@@ -5,10 +5,12 @@
 
 use std::{
     collections::HashMap,
+    fmt,
     net::{IpAddr, Ipv6Addr},
     time::{Duration, Instant},
 };
 
+use ipnet::IpNet;
 use parking_lot::Mutex;
 
 const MAX_ORIGINS: usize = 50_000;
@@ -23,6 +25,18 @@ impl From<IpAddr> for Origin {
             IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
             address => address,
         })
+    }
+}
+
+impl Origin {
+    pub fn is_in(self, network: &IpNet) -> bool {
+        network.contains(&self.0)
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.0, if self.0.is_ipv6() { "/64" } else { "" })
     }
 }
 

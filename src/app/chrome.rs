@@ -1,4 +1,4 @@
-//! What surrounds every screen: the header above it and the keys below.
+//! What surrounds every screen: the header and any banner above it, and the keys below.
 
 use ratatui::{
     buffer::Buffer,
@@ -13,7 +13,7 @@ use ratatui::{
 use super::lobby;
 use crate::{
     term::Ink,
-    ui::{Frame, HintBar, Saving, Screen, prose, rows_of},
+    ui::{Frame, HintBar, Saving, Screen, highlight, prose, rows_of},
 };
 
 const SMALLEST: Size = Size::new(38, 18);
@@ -23,14 +23,22 @@ pub fn fits(window: Size) -> bool {
 }
 
 /// `screens` are a screen and the overlays on it, bottom up.
-pub fn render(screens: &[&dyn Screen], saving: Saving, frame: &mut Frame) {
+pub fn render(screens: &[&dyn Screen], saving: Saving, banner: Option<&str>, frame: &mut Frame) {
     let (Some(base), Some(top)) = (screens.first(), screens.last()) else { return };
     if !fits(frame.area().as_size()) {
         return render_too_small(frame);
     }
     // A narrow bar is always two rows, so that the screen above it does not jump.
     let hint_rows = if frame.is_narrow() { 2 } else { 1 };
-    let [header, body, hints] = Layout::vertical([Length(1), Fill(1), Length(hint_rows)]).areas(frame.area());
+    // A banner takes no key and covers no game. It has the rows that a screen can spare, then the header's.
+    let banner = banner.map(|text| prose(text).centered().style(highlight(Ink::ACCENT, frame.look)));
+    let spare_rows = frame.area().height - SMALLEST.height;
+    let banner_rows =
+        banner.as_ref().map_or(0, |banner| rows_of(banner, frame.area().width)).min(spare_rows + 1);
+    let header_rows = u16::from(banner_rows <= spare_rows);
+    let [header, banner_place, body, hints] =
+        Layout::vertical([Length(header_rows), Length(banner_rows), Fill(1), Length(hint_rows)])
+            .areas(frame.area());
     let world = frame.world;
     let widget = Header {
         // On a phone the lobby has no room for its logo.
@@ -41,7 +49,12 @@ pub fn render(screens: &[&dyn Screen], saving: Saving, frame: &mut Frame) {
         is_loading: top.is_loading(),
         watchers: world.watchers,
     };
-    frame.render_cached(widget, header);
+    if header_rows > 0 {
+        frame.render_cached(widget, header);
+    }
+    if let Some(banner) = banner {
+        frame.render_cached(banner, banner_place);
+    }
     let keys = top.hints(world);
     frame.render_cached(HintBar(&keys), hints);
     for screen in screens {

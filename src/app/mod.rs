@@ -187,9 +187,11 @@ impl App {
         let screens: Vec<_> = self.stack[base..].iter().map(|layer| &*layer.screen).collect();
         let saving =
             if self.stack.iter().any(Layer::lacks_its_save) { Saving::Off } else { self.world.saving };
+        let banner = self.world.banner.as_ref().filter(|banner| base == 0 || !banner.is_lobby_only);
         chrome::render(
             &screens,
             saving,
+            banner.map(|banner| &*banner.text),
             &mut Frame::new(surface, &self.world, look, &mut self.pointer.targets),
         );
     }

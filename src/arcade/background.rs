@@ -11,7 +11,7 @@ use tokio::{
 use super::{
     Arcade,
     account::PlayerState,
-    bus, refresher,
+    bus, moderation, refresher,
     saver::{self, Lane},
 };
 
@@ -35,6 +35,7 @@ impl Background {
         tasks.spawn(bus::send(arcade.clone()));
         tasks.spawn(bus::listen(arcade.clone()));
         tasks.spawn(refresher::run(arcade.clone()));
+        tasks.spawn(moderation::run(arcade.clone()));
         tasks.spawn(keep_tallies(arcade.clone()));
         Self { arcade: arcade.clone(), tasks }
     }

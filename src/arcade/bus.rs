@@ -4,7 +4,7 @@ use std::{collections::HashMap, convert::Infallible, sync::Arc, time::Duration};
 
 use tokio::time::{MissedTickBehavior, interval, sleep};
 
-use super::Arcade;
+use super::{Arcade, moderation};
 use crate::{
     model::{Message, ReplicaId, Sender},
     store::{self, Delivery},
@@ -47,6 +47,7 @@ async fn listen_until_cut_off(arcade: &Arcade) -> store::Result<Infallible> {
     arcade.metrics.bus_up.set(1);
     // Whatever was sent while nobody listened is made good from the tables.
     arcade.accounts.all().iter().for_each(|account| arcade.refresher.check(account.id));
+    arcade.moderator.read_again();
     let mut latest = HashMap::new();
     loop {
         for Delivery { sender, messages } in listener.next().await? {
@@ -73,6 +74,10 @@ pub fn act_on(arcade: &Arcade, from: Option<ReplicaId>, message: Message) {
                 arcade.saver.save_now(&account);
             }
         }
+        (Message::ModerationChanged, _) => arcade.moderator.read_again(),
+        (Message::RollCall { id, kick }, _) => moderation::answer_roll_call(arcade, id, kick.as_deref()),
+        (Message::Present(_), _) => {}
+        (Message::AdminAction(action), _) => tracing::info!(action, "the operator has acted"),
         (Message::Games { games, total }, Some(from)) => arcade.live.hear_games(from, games, total),
         (Message::Watching { player, watchers }, Some(from)) => {
             arcade.live.hear_watchers(from, player, watchers)

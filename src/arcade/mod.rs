@@ -5,11 +5,13 @@ mod account;
 mod accounts;
 mod background;
 mod bus;
+mod connections;
 mod health;
 mod live;
 mod login;
 #[cfg(test)]
 mod model_test;
+mod moderation;
 mod pool;
 mod refresher;
 mod saver;
@@ -23,10 +25,12 @@ use tokio::{
 };
 
 use self::{
-    accounts::Accounts, health::Health, live::Live, refresher::Refresher, saver::Saver, shares::Shares,
+    accounts::Accounts, connections::Connections, health::Health, live::Live, moderation::Moderator,
+    refresher::Refresher, saver::Saver, shares::Shares,
 };
 pub use self::{
     background::Background,
+    connections::Listed,
     live::Broadcast,
     login::{Login, Visitor},
     pool::Pool,
@@ -48,6 +52,8 @@ const HANDOVER_WAIT: Duration = Duration::from_millis(1500);
 pub struct Arcade {
     pub metrics: Metrics,
     pub health: Health,
+    pub connections: Connections,
+    pub moderator: Moderator,
     pub clock: Clock,
     pub solver: Pool,
     pub address: Arc<Address>,
@@ -73,6 +79,8 @@ impl Arcade {
         Self {
             health: Health::new(metrics.database_up.clone()),
             metrics,
+            connections: Connections::default(),
+            moderator: Moderator::default(),
             clock: Clock::default(),
             solver: Pool::solver(),
             address: Arc::new(address),
@@ -113,7 +121,7 @@ impl Arcade {
                 () = answer.closed() => return,
             };
             let _ = answer.send(if turn.is_ok() {
-                work.await.map_err(for_player)
+                work.await.map_err(|error| for_player(error, &arcade.metrics))
             } else {
                 Err(Error::Unavailable)
             });
@@ -123,10 +131,11 @@ impl Arcade {
 }
 
 /// The cause of a failure is for the log, and a player hears only what it means for them.
-fn for_player(error: store::Error) -> Error {
+fn for_player(error: store::Error, metrics: &Metrics) -> Error {
     if let store::Error::Refused(why) = error {
         return why;
     }
+    metrics.request_failures.inc();
     tracing::warn!(%error, "the database failed a request");
     if matches!(error, store::Error::Unconfirmed(_)) { Error::Unconfirmed } else { Error::Unavailable }
 }

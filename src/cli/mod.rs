@@ -36,7 +36,7 @@ fn command() -> Command {
             Options::augment_args(Command::new("health"))
                 .about("Exit 0 if the server with these settings answers"),
         )
-        .subcommand(admin.about("Moderate players and back up, also beside a running server"))
+        .subcommand(admin.about("Moderate, back up and restore"))
 }
 
 pub fn main() -> ExitCode {
@@ -84,7 +84,7 @@ async fn run(matches: clap::error::Result<ArgMatches>) -> anyhow::Result<u8> {
         None => serve::run(Options::from_arg_matches(&matches)?, &on_server()).await,
         Some(("serve", flags)) => serve::run(Options::from_arg_matches(flags)?, &on_server()).await,
         Some(("health", flags)) => health::check(&Options::from_arg_matches(flags)?).await,
-        Some(("admin", arguments)) => Admin::from_arg_matches(arguments)?.run(&on_server()).await,
+        Some(("admin", arguments)) => Admin::from_arg_matches(arguments)?.run(&on_server()).await.map(|()| 0),
         Some(_) => {
             play::run(
                 commands::plan(&matches, crate::local::console(), &crate::model::Address::Local),

@@ -30,7 +30,9 @@ pub async fn run(options: Options, database: &Location) -> anyhow::Result<u8> {
             server.fingerprints.join("\n          ")
         );
     }
-    server.run(stop).await?;
+    // It begins to listen only when the drain does, so it hears the second signal and not the first.
+    let hurry = async { super::stop_signal(&[]).unwrap_or_default().cancelled().await };
+    server.run(stop, hurry).await?;
     tracing::info!("stopped, with no save left waiting");
     Ok(0)
 }

@@ -44,6 +44,11 @@ impl Plan {
         )
     }
 
+    /// Even a banned player may see their data, and have it deleted.
+    pub fn is_for_own_data(&self) -> bool {
+        matches!(self, Self::Player(PlayerCommand::Export | PlayerCommand::Delete { .. }))
+    }
+
     pub fn needs_player(&self) -> bool {
         self.is_screen() || matches!(self, Self::Player(_) | Self::Launch(Launch::Plain(_)))
     }

@@ -14,6 +14,10 @@ pub enum Error {
     Busy,
     #[error("This player is banned from the arcade.")]
     Banned,
+    #[error("The operator has disconnected you.")]
+    Kicked,
+    #[error("Your address is blocked from this arcade.")]
+    Blocked,
     #[error("This player was deleted, or linked to another. Connect again to go on.")]
     PlayerGone,
     #[error("The key or pass that you came in with no longer leads to this player.")]
@@ -34,6 +38,8 @@ pub enum Error {
     Name(#[from] NameError),
     #[error("That name is taken.")]
     NameTaken,
+    #[error("The operator chose your name, so you can't change it or join another player.")]
+    NameLocked,
     #[error("You have no key with that fingerprint.")]
     NoSuchKey,
     #[error("This key is your only way in. Get a pass first.")]

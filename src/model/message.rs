@@ -20,13 +20,36 @@ pub enum Message {
     /// The player's revision has gone up. Sent in the transaction that changed them.
     PlayerChanged(PlayerId),
     /// Asks `holder` to write a save and let it go.
-    Release { holder: ReplicaId, player: PlayerId, slot: String },
+    Release {
+        holder: ReplicaId,
+        player: PlayerId,
+        slot: String,
+    },
+    /// The announcement or the blocks have changed. Sent in the transaction that changed them.
+    ModerationChanged,
+    /// Asks every replica who is connected. With a name, they disconnect that player and list only them.
+    RollCall {
+        id: u64,
+        kick: Option<String>,
+    },
+    Present(RollCallAnswer),
+    /// What `admin` has done, for the log.
+    AdminAction(String),
     /// The sender's best live games, and how many it has in all.
-    Games { games: Vec<ListedGame>, total: usize },
+    Games {
+        games: Vec<ListedGame>,
+        total: usize,
+    },
     /// How many of the sender's connections are watching this player.
-    Watching { player: PlayerId, watchers: usize },
+    Watching {
+        player: PlayerId,
+        watchers: usize,
+    },
     /// A watched player's game as it stands, or `None` once they have left it.
-    Scene { player: PlayerId, scene: Option<String> },
+    Scene {
+        player: PlayerId,
+        scene: Option<String>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,6 +68,26 @@ pub enum GameKind {
     SetUp,
     Practice,
     Ranked,
+}
+
+/// Some of one replica's connections. Its answer is whole once `total` of them have come.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RollCallAnswer {
+    pub roll_call: u64,
+    pub replica: ReplicaId,
+    pub host: String,
+    pub total: usize,
+    pub connections: Vec<Connection>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Connection {
+    /// Empty while the database cannot say who it is.
+    pub name: String,
+    pub address: String,
+    /// `key`, `pass` or `guest`.
+    pub method: String,
+    pub seconds: u64,
 }
 
 /// Who sent some messages, and the number of that sending. A transaction's messages have none.

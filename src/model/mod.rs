@@ -13,7 +13,7 @@ mod scores;
 pub use address::Address;
 pub use day::{DailySecret, Day};
 pub use error::{Error, Result};
-pub use message::{GameKind, ListedGame, Message, ReplicaId, Sender};
+pub use message::{Connection, GameKind, ListedGame, Message, ReplicaId, RollCallAnswer, Sender};
 pub use name::{Name, NameError};
 pub use pass::Pass;
 pub use player::{

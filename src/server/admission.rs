@@ -151,6 +151,10 @@ impl Place {
 }
 
 impl Ticket for Place {
+    fn hang_up(&self) -> CancellationToken {
+        self.hang_up.clone()
+    }
+
     fn admit(&mut self) -> Result<(), &'static str> {
         let mut counts = self.admission.counts.lock();
         if counts.sessions >= self.admission.max_sessions {

@@ -53,6 +53,10 @@ async fn serve(
     Span::current()
         .record("peer", tracing::field::display(SocketAddr::new(peer.ip().to_canonical(), peer.port())));
     let origin = peer.ip().into();
+    if shared.ssh.arcade.connections.blocks(origin) {
+        shared.ssh.arcade.metrics.refusals.count("blocked");
+        return Box::pin(refuse(stream, "Your address is blocked from this arcade.")).await;
+    }
     if let Err(why) = place.come_from(origin) {
         return Box::pin(refuse(stream, why)).await;
     }

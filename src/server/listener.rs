@@ -58,3 +58,11 @@ pub async fn accept(listener: &TcpListener) -> (TcpStream, SocketAddr) {
         pause = LONGEST_PAUSE.min(2 * pause);
     }
 }
+
+/// Returns those who have connected and are not accepted yet. A balancer counts them as delivered,
+/// and would not try another replica if they were cut off.
+pub fn close(listener: TcpListener) -> Vec<(std::net::TcpStream, SocketAddr)> {
+    let Ok(listener) = listener.into_std() else { return Vec::new() };
+    let waiting = std::iter::from_fn(|| listener.accept().ok()).take(BACKLOG as usize);
+    waiting.filter(|(stream, _)| stream.set_nonblocking(true).is_ok()).collect()
+}

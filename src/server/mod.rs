@@ -58,6 +58,7 @@ impl Server {
         let (bound, fingerprints) = (listener.local_addr()?, keys.fingerprints());
         let (arcade, background) =
             Arcade::open(Store::open(database).await?, options.address(bound), options.limits());
+        arcade.moderator.loaded().await;
         let timeouts =
             Timeouts { idle: unless_zero(options.idle_timeout), stall: unless_zero(options.stall_timeout) };
         let admission = Arc::new(Admission::new(
@@ -91,31 +92,53 @@ impl Server {
         self.http.as_ref()?.local_addr().ok()
     }
 
-    /// Serves until `stop`, then says goodbye to everyone and stores their last moves.
-    pub async fn run(self, stop: CancellationToken) -> anyhow::Result<()> {
+    /// Serves until `stop`, and drains unless `hurry` ends. Then it says goodbye to everyone who is
+    /// left, and stores their last moves.
+    pub async fn run(self, stop: CancellationToken, hurry: impl Future<Output = ()>) -> anyhow::Result<()> {
         let Self { listener, http, shared, mut background, workers, .. } = self;
-        let arcade = shared.ssh.arcade.clone();
-        let _http =
-            http.map(|http| AbortOnDropHandle::new(tokio::spawn(http::serve(http, arcade, stop.clone()))));
-        let (connections, hang_up) = (TaskTracker::new(), CancellationToken::new());
-        let accepting = async {
-            for id in 1.. {
-                let (stream, peer) = listener::accept(&listener).await;
+        let (arcade, drain) = (shared.ssh.arcade.clone(), shared.options.drain_timeout);
+        let _http = http.map(|http| {
+            AbortOnDropHandle::new(tokio::spawn(http::serve(http, arcade.clone(), stop.clone())))
+        });
+        let (connections, goodbye, hang_up) =
+            (TaskTracker::new(), CancellationToken::new(), CancellationToken::new());
+        let mut id = 0;
+        let mut take = async |stream, peer| {
+            id += 1;
+            // Child tokens, so that connections do not share a lock each time they are polled.
+            let place = shared.admission.make_room(hang_up.child_token()).await;
+            let span = tracing::info_span!("connection", id, peer = tracing::field::Empty);
+            let connection = connection::run(shared.clone(), stream, peer, place, goodbye.child_token());
+            connections.spawn_on(connection.instrument(span), workers.for_connection(id));
+        };
+        let serving = async {
+            while let Some((stream, peer)) = stop.run_until_cancelled(listener::accept(&listener)).await {
                 let Ok(stream) = stream.into_std() else { continue };
-                // Child tokens, so that connections do not share a lock each time they are polled.
-                let place = shared.admission.make_room(hang_up.child_token()).await;
-                let span = tracing::info_span!("connection", id, peer = tracing::field::Empty);
-                let connection = connection::run(shared.clone(), stream, peer, place, stop.child_token());
-                connections.spawn_on(connection.instrument(span), workers.for_connection(id));
+                stop.run_until_cancelled(take(stream, peer)).await;
             }
+            let waiting = listener::close(listener);
+            if drain.is_zero() {
+                return;
+            }
+            tracing::info!(connections = connections.len(), "draining");
+            let within = humantime::format_duration(drain);
+            arcade
+                .connections
+                .warn_of_restart(&format!("This server restarts within {within}. Reconnect when you can."));
+            let draining = async {
+                for (stream, peer) in waiting {
+                    take(stream, peer).await;
+                }
+                connections.close();
+                connections.wait().await;
+            };
+            tokio::select! { _ = timeout(drain, draining) => {}, () = hurry => {} }
         };
-        let failure = tokio::select! {
-            _ = stop.run_until_cancelled(accepting) => None,
-            failure = background.failure() => Some(failure),
-        };
+        let failure =
+            tokio::select! { () = serving => None, failure = background.failure() => Some(failure) };
         stop.cancel();
+        goodbye.cancel();
 
-        drop(listener);
         tracing::info!(connections = connections.len(), "stopping");
         connections.close();
         let _ = timeout(GOODBYE_WAIT, connections.wait()).await;

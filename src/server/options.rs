@@ -44,6 +44,9 @@ pub struct Options {
     /// How long a client may leave a frame unread
     #[arg(long, env = "TRILOBYTE_STALL_TIMEOUT", value_name = "DURATION", default_value = "30s", value_parser = duration)]
     pub stall_timeout: Duration,
+    /// How long players may go on after SIGTERM, with 0 not at all; a second signal cuts it short
+    #[arg(long, env = "TRILOBYTE_DRAIN_TIMEOUT", value_name = "DURATION", default_value = "0", value_parser = duration)]
+    pub drain_timeout: Duration,
     /// Require a PROXY v1 or v2 header from these peers, and believe it from no others
     #[arg(long, env = "TRILOBYTE_PROXY_FROM", value_name = "CIDR,...", value_parser = networks)]
     pub proxy_from: Option<Networks>,

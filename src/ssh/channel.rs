@@ -11,12 +11,13 @@ use russh::{
 };
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use super::{MotionPolicy, Service, lag::LagProbe};
+use super::{MotionPolicy, Service, lag::LagProbe, notices};
 use crate::{
     arcade::Login,
     commands::{self, Plan},
     games::Console,
     link::{Cut, Inbox, Link, Output, Stream, within},
+    model::Error,
     session::{self, Caller},
     term::Environment,
 };
@@ -109,14 +110,12 @@ impl Channel {
         };
         Some(Box::pin(async move {
             let login = match client.login {
-                Ok(login) => admit(login, plan.is_screen()).await,
+                Ok(login) => admit(login, plan.is_screen(), plan.is_for_own_data()).await,
                 Err(why) => Err(why.into()),
             };
             let status = match login {
-                Ok(login) if let Some(hint) = hint => {
-                    Box::pin(hinting(&link, hint, session::run(&link, plan, Caller::Player(login)))).await
-                }
-                Ok(login) => session::run(&link, plan, Caller::Player(login)).await,
+                Ok(login) if plan.is_screen() => session::run(&link, plan, Caller::Player(login)).await,
+                Ok(login) => Box::pin(run_plain(&link, plan, login, hint)).await,
                 Err(why) => Box::pin(link.refuse(&why)).await,
             }?;
             Box::pin(within(link.timeouts.stall, wire.finish(status))).await.ok_or(Cut::Stalled)
@@ -125,9 +124,21 @@ impl Channel {
 }
 
 /// A screen does not wait long for the database, since it can say that it is loading.
-async fn admit(login: Arc<Login>, is_screen: bool) -> Result<Arc<Login>, String> {
+async fn admit(login: Arc<Login>, is_screen: bool, is_for_own_data: bool) -> Result<Arc<Login>, String> {
     Box::pin(within(is_screen.then_some(session::UNNOTICED), login.identified())).await;
-    login.check().map(|()| login).map_err(|error| error.to_string())
+    match login.check() {
+        Ok(()) => Ok(login),
+        Err(Error::Banned) if is_for_own_data => Ok(login),
+        Err(why) => Err(why.to_string()),
+    }
+}
+
+async fn run_plain(link: &Link, plan: Plan, login: Arc<Login>, hint: Option<String>) -> Result<u8, Cut> {
+    let session = notices::beside(link, &login, session::run(link, plan, Caller::Player(login.clone())));
+    match hint {
+        Some(hint) => hinting(link, hint, session).await,
+        None => session.await,
+    }
 }
 
 /// Runs a session, and prints `hint` if its client sends nothing at first, as a person would not.

@@ -18,7 +18,7 @@ use super::{
     config::{WINDOW, methods},
 };
 use crate::{
-    arcade::Visitor,
+    arcade::{Listed, Visitor},
     link::Cut,
     model::{Pass, PublicKey},
     rate::Origin,
@@ -44,6 +44,7 @@ pub struct Handler {
     starter: Starter,
     stop: CancellationToken,
     client: Option<Client>,
+    _listed: Option<Listed>,
     channels: Vec<Channel>,
     channels_ever: u32,
     is_trickling: bool,
@@ -64,6 +65,7 @@ impl Handler {
             starter,
             stop,
             client: None,
+            _listed: None,
             channels: Vec::new(),
             channels_ever: 0,
             is_trickling: false,
@@ -84,13 +86,14 @@ impl Handler {
             Visitor { key: Some(_), .. } => "key",
             _ => "guest",
         };
-        let admitted = self.ticket.admit();
-        if admitted.is_ok() {
+        let arcade = &self.service.arcade;
+        let login = self.ticket.admit().map(|()| arcade.begin_login(visitor));
+        if let Ok(login) = &login {
             tracing::info!(method, "logged in");
-            self.service.arcade.metrics.logins.count(method);
+            arcade.metrics.logins.count(method);
+            self._listed = Some(arcade.connections.add(login, method, self.ticket.hang_up()));
         }
-        self.client =
-            Some(Client { user, login: admitted.map(|()| self.service.arcade.begin_login(visitor)) });
+        self.client = Some(Client { user, login });
         Ok(Auth::Accept)
     }
 

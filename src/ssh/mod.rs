@@ -10,6 +10,7 @@ mod handler;
 mod host_keys;
 mod lag;
 mod motion;
+mod notices;
 
 use std::{
     sync::Arc,
@@ -39,6 +40,9 @@ const LAST_WORDS: Duration = Duration::from_millis(500);
 pub trait Ticket: Send {
     /// Called once the client has logged in. The error is for them to read.
     fn admit(&mut self) -> Result<(), &'static str>;
+
+    /// Cancelling it closes the connection.
+    fn hang_up(&self) -> CancellationToken;
 }
 
 pub struct Service {

@@ -72,7 +72,27 @@ pub async fn post(db: &mut AnyConnection, sender: Option<Sender>, messages: &[Me
 impl Store {
     /// Sends to every process on the database.
     pub async fn send(&self, message: Message) -> Result<()> {
-        self.pool.write(async |db| post(db, None, &[message]).await).await
+        self.send_all(&[message]).await
+    }
+
+    pub async fn send_all(&self, messages: &[Message]) -> Result<()> {
+        self.pool.write(async |db| post(db, None, messages).await).await
+    }
+
+    /// The answers to a roll call hold addresses, which must not stay in SQLite's table of messages.
+    /// Their rows stay, since a gap in the numbers would look like a loss.
+    pub async fn forget_answers(&self, roll_call: u64) -> Result<()> {
+        if matches!(self.location, Location::Postgres(_)) {
+            return Ok(());
+        }
+        let forget = sqlx::query("UPDATE messages SET text = '' WHERE text LIKE $1");
+        let forget = forget.bind(format!("%\"roll_call\":{roll_call},%"));
+        self.pool
+            .write(async |db| {
+                sqlx::query("PRAGMA secure_delete = ON").execute(&mut *db).await?;
+                Ok(forget.execute(db).await.map(drop)?)
+            })
+            .await
     }
 
     /// Sends what matters only for the moment to the other replicas. On SQLite there are none.

@@ -22,14 +22,18 @@ impl Store {
             .await
     }
 
+    /// At the player's own wish.
     pub async fn rename(&self, id: PlayerId, name: &Name) -> Result<StoredPlayer> {
-        let query = sqlx::query("UPDATE players SET name = $1, name_key = $2 WHERE id = $3");
-        let query = query.bind(name.to_string()).bind(name.to_string().to_lowercase()).bind(id.0);
-        self.change(id, async |db| match query.execute(db).await {
-            Err(sqlx::Error::Database(error)) if error.is_unique_violation() => Err(Error::NameTaken.into()),
-            other => Ok(other.map(drop)?),
+        self.change(id, async |db| {
+            refuse_if_name_locked(db, id).await?;
+            set_name(db, id, name, false).await
         })
         .await
+    }
+
+    /// At the operator's wish.
+    pub async fn impose_name(&self, id: PlayerId, name: &Name, is_locked: bool) -> Result<()> {
+        self.change(id, async |db| set_name(db, id, name, is_locked).await).await.map(drop)
     }
 
     pub async fn set_pass(&self, id: PlayerId, hash: &str) -> Result<StoredPlayer> {
@@ -77,13 +81,34 @@ impl Store {
     }
 
     pub async fn delete(&self, id: PlayerId) -> Result<()> {
+        self.delete_all(&[id]).await
+    }
+
+    pub async fn delete_all(&self, players: &[PlayerId]) -> Result<()> {
         self.pool
             .write(async |db| {
-                locks::wait_for(db, &[id.0]).await?;
-                delete(db, id).await
+                locks::wait_for(db, &Vec::from_iter(players.iter().map(|id| id.0))).await?;
+                for &id in players {
+                    delete(db, id).await?;
+                }
+                Ok(())
             })
             .await
     }
+}
+
+async fn set_name(db: &mut AnyConnection, id: PlayerId, name: &Name, is_locked: bool) -> Result<()> {
+    let query = sqlx::query("UPDATE players SET name = $1, name_key = $2, name_locked = $3 WHERE id = $4");
+    let query = query.bind(name.to_string()).bind(name.to_string().to_lowercase()).bind(i64::from(is_locked));
+    match query.bind(id.0).execute(db).await {
+        Err(sqlx::Error::Database(error)) if error.is_unique_violation() => Err(Error::NameTaken.into()),
+        other => Ok(other.map(drop)?),
+    }
+}
+
+pub async fn refuse_if_name_locked(db: &mut AnyConnection, id: PlayerId) -> Result<()> {
+    let locked = sqlx::query("SELECT 1 FROM players WHERE id = $1 AND name_locked <> 0").bind(id.0);
+    locked.fetch_optional(db).await?.map_or(Ok(()), |_| Err(Error::NameLocked.into()))
 }
 
 pub async fn delete(db: &mut AnyConnection, id: PlayerId) -> Result<()> {

@@ -25,6 +25,8 @@ impl Store {
             .write(async |db| {
                 locks::wait_for(db, &[from.0, into.0]).await?;
                 players::row(db, into).await?.ok_or(Error::WrongPass)?;
+                // Their scores would go on under the other player's name.
+                changes::refuse_if_name_locked(db, from).await?;
                 players::add_keys(db, &keys.iter().map(|key| (into, key)).collect::<Vec<_>>()).await?;
                 join(db, from, into, merge).await?;
                 let joined = players::read(db, into).await?.ok_or(Error::WrongPass)?;

@@ -95,6 +95,7 @@ impl Store {
     }
 
     /// The next few hundred players by name, after the one named.
+    #[cfg(test)]
     pub async fn players_after(&self, name: &str) -> Result<Vec<PlayerRow>> {
         let query = select_players!(
             "p.id IN (SELECT id FROM players WHERE name_key > $1 ORDER BY name_key LIMIT 500)"

@@ -36,4 +36,4 @@ pub use settings::{KeyLayout, Settings};
 pub use sparkles::Sparkles;
 pub use tile::Tile;
 pub use widgets::{centered, gauge, highlight, prose, rows_of};
-pub use world::{Listing, LiveGame, Saving, Scene, World};
+pub use world::{Banner, Listing, LiveGame, Saving, Scene, World};

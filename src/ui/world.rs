@@ -18,9 +18,17 @@ pub struct World {
     pub saving: Saving,
     /// How many are watching this player.
     pub watchers: usize,
+    pub banner: Option<Banner>,
     pub live: Arc<Listing>,
     pub daily: DailySecret,
     pub address: Arc<Address>,
+}
+
+/// What the operator has announced, or a warning that the server is about to restart.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Banner {
+    pub text: Arc<str>,
+    pub is_lobby_only: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

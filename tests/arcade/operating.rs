@@ -158,3 +158,17 @@ async fn admin_commands_work_beside_a_running_server() {
     admin("delete Renamed");
     assert_eq!((admin("list").1, admin("ban Renamed").0), (String::new(), Some(1)));
 }
+
+#[test]
+fn the_alert_rules_name_only_metrics_that_a_new_server_has() {
+    let (metrics, rules) = (Server::start(&[]).get("/metrics"), include_str!("../../deploy/alerts.yaml"));
+    let words = rules.split(|c: char| !c.is_alphanumeric() && c != '_');
+    let names: Vec<_> = words.filter(|word| word.starts_with("trilobyte_")).collect();
+    assert!(names.len() > 8);
+    for name in names {
+        assert!(
+            metrics.contains(&format!("\n{name} ")) || metrics.contains(&format!("\n{name}{{")),
+            "{name}"
+        );
+    }
+}

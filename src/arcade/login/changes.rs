@@ -24,7 +24,11 @@ impl Login {
         }
         let task = tokio::spawn(async move {
             let changing = self.changing.lock().await;
+            let is_new_name = matches!(change, Change::Rename(_) | Change::Link(_) | Change::Delete);
             let result = self.make(change).await;
+            if is_new_name && result.is_ok() {
+                self.log_player();
+            }
             drop(changing);
             self.changed.send_replace(());
             result

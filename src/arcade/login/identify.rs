@@ -1,12 +1,13 @@
 //! Decides who a visitor is: a known player, a new one, or nobody that we will let in.
 
 use std::{
-    sync::{Arc, Weak},
+    sync::{Arc, OnceLock, Weak},
     time::{Duration, Instant},
 };
 
 use parking_lot::Mutex;
 use tokio::{sync::watch, time::sleep};
+use tracing::Instrument;
 
 use super::{Identity, Login, Status};
 use crate::{
@@ -44,15 +45,17 @@ impl Arcade {
             identity: Mutex::new(self.stand_in(&visitor, Status::Checking)),
             visitor,
             changed: watch::Sender::new(()),
+            banner: Mutex::default(),
+            dismissal: OnceLock::new(),
             changing: tokio::sync::Mutex::default(),
         });
-        tokio::spawn(keep_asking(Arc::downgrade(&login)));
+        tokio::spawn(keep_asking(Arc::downgrade(&login)).in_current_span());
         login
     }
 
     pub async fn log_in(self: &Arc<Self>, visitor: Visitor) -> Result<Arc<Login>> {
         let login = self.begin_login(visitor);
-        login.identified().await.map(|()| login)
+        login.identified().await.and_then(|()| login.check()).map(|()| login)
     }
 
     async fn identify(self: &Arc<Self>, visitor: &Visitor, share: &Arc<Share>) -> Result<Identity> {
@@ -68,8 +71,8 @@ impl Arcade {
             (None, None) => self.newcomer(None),
         };
         if identity.account.read(|state| state.row().banned) {
+            // They keep their identity, for `export` and `delete`. `Login::check` refuses all else.
             self.metrics.refusals.count("banned");
-            return Err(Error::Banned);
         }
         Ok(identity)
     }
@@ -88,6 +91,7 @@ impl Arcade {
         }
         self.shares.wrong_passes.try_spend(share.origin, Instant::now());
         self.metrics.refusals.count("wrong_pass");
+        tracing::info!(address = %share.origin, "a wrong pass was given");
         Err(Error::WrongPass)
     }
 
@@ -182,7 +186,10 @@ async fn keep_asking(login: Weak<Login>) {
     while let Some(login) = login.upgrade() {
         let Login { arcade, visitor, share, .. } = &*login;
         match arcade.identify(visitor, share).await {
-            Ok(identity) => return login.set_identity(identity),
+            Ok(identity) => {
+                login.set_identity(identity);
+                return login.log_player();
+            }
             Err(Error::Unavailable) if unsaved.is_some() => {}
             Err(Error::Unavailable) => {
                 unsaved = Some(Counted::new(&arcade.metrics.unsaved_sessions));

@@ -2,11 +2,12 @@
 
 mod changes;
 mod identify;
+mod operator;
 mod queries;
 mod saves;
 
 use std::{
-    sync::Arc,
+    sync::{Arc, OnceLock},
     time::{Duration, Instant},
 };
 
@@ -23,7 +24,7 @@ use super::{
 use crate::{
     model::{Credential, Error, Pass, Player, Result},
     store::{self, Store},
-    ui::{Saving, Settings, World},
+    ui::{Banner, Saving, Settings, World},
 };
 
 /// The solver runs at the lowest priority, so on a busy server an answer may be slow.
@@ -36,6 +37,8 @@ pub struct Login {
     visitor: Visitor,
     identity: Mutex<Identity>,
     changed: watch::Sender<()>,
+    banner: Mutex<Option<Banner>>,
+    dismissal: OnceLock<Error>,
     /// Held through a change of identity, during which the account may briefly not fit the login.
     changing: tokio::sync::Mutex<()>,
 }
@@ -88,13 +91,15 @@ impl Login {
         let is_keyless = !matches!(credential, Some(Credential::Fingerprint(_)));
         let mut credentials = credential.into_iter().chain(made_here.filter(|_| is_keyless));
         account.read(|state| match (status, state.presence()) {
+            _ if let Some(why) = self.dismissal() => Err(why),
             (Status::Refused(why), _) => Err(why),
             (_, Presence::Unidentified) => Ok(()),
             _ if self.changing.try_lock().is_err() => Ok(()),
-            _ if state.row().banned => Err(Error::Banned),
             (_, Presence::Gone) => Err(Error::PlayerGone),
-            _ if credentials.any(|credential| state.row().has(&credential)) => Ok(()),
-            _ => Err(Error::CredentialGone),
+            _ if !credentials.any(|credential| state.row().has(&credential)) => Err(Error::CredentialGone),
+            // Last, since a banned player may still export and delete, if they are who they were.
+            _ if state.row().banned => Err(Error::Banned),
+            _ => Ok(()),
         })
     }
 
@@ -113,6 +118,7 @@ impl Login {
             may_move: true,
             saving,
             watchers: 0,
+            banner: self.banner(),
             live: arcade.listings().borrow().clone(),
             daily: arcade.store.daily,
             address: arcade.address.clone(),
@@ -121,6 +127,7 @@ impl Login {
 
     pub fn update(&self, world: &mut World) {
         (world.player, world.settings, world.saving) = self.player();
+        world.banner = self.banner();
     }
 
     fn player(&self) -> (Player, Settings, Saving) {

@@ -1,20 +1,29 @@
 //! `admin`: moderation and backups. Running servers hear of each change within a second.
 
 mod backup;
+mod connections;
+mod everyone;
+mod list;
+mod players;
 
-use std::io::{self, Write};
-
-use anyhow::Context;
+use std::io::{self, BufWriter, ErrorKind, Write};
 
 use crate::{
-    model::{Day, GameId, Name},
-    store::{Location, PlayerRow, Store},
+    model::Message,
+    store::{Location, Store},
 };
 
 #[derive(clap::Subcommand)]
 pub enum Admin {
+    /// List players: name, first day, keys, and whether banned
+    #[command(alias = "players")]
+    List(list::List),
     #[command(flatten)]
-    Moderate(Moderate),
+    Player(players::Command),
+    #[command(flatten)]
+    Connections(connections::Command),
+    #[command(flatten)]
+    Everyone(everyone::Command),
     /// Copy a SQLite database, which may be in use
     Backup(backup::BackUp),
     /// Put a backup in place of a SQLite database, or into an empty PostgreSQL one
@@ -22,119 +31,45 @@ pub enum Admin {
 }
 
 impl Admin {
-    pub async fn run(self, database: &Location) -> anyhow::Result<u8> {
+    pub async fn run(self, database: &Location) -> anyhow::Result<()> {
         match self {
-            Self::Moderate(command) => return command.run(database).await,
-            Self::Backup(command) => command.run(database).await?,
-            Self::Restore(command) => command.run(database).await?,
+            Self::List(command) => with_store(database, async |cx| command.run(cx).await).await,
+            Self::Player(command) => with_store(database, async |cx| command.run(cx).await).await,
+            Self::Connections(command) => with_store(database, async |cx| command.run(cx).await).await,
+            Self::Everyone(command) => with_store(database, async |cx| command.run(cx).await).await,
+            Self::Backup(command) => command.run(database).await,
+            Self::Restore(command) => command.run(database).await,
         }
-        Ok(0)
     }
 }
 
-#[derive(clap::Subcommand)]
-pub enum Moderate {
-    /// List players: name, first day, keys, and whether banned
-    #[command(alias = "players")]
-    List,
-    /// List a player's finished games, with their ids
-    Games { player: String },
-    /// Give a player another name
-    Rename {
-        player: String,
-        #[arg(value_parser = Name::unfiltered)]
-        name: Name,
-    },
-    /// Keep a player out, and take their scores off the boards
-    Ban { player: String },
-    /// Let a player back in, with their scores
-    Unban { player: String },
-    /// Delete a player with their saves and scores
-    Delete { player: String },
-    /// Remove one finished game; the player's next best takes its place
-    RemoveScore { id: GameId },
+/// What a command works with.
+struct Context {
+    store: Store,
+    out: BufWriter<io::Stdout>,
 }
 
-impl Moderate {
-    async fn run(self, database: &Location) -> anyhow::Result<u8> {
-        let store = Store::open_existing(database).await?;
-        let done = self.carry_out(&store, &mut io::stdout()).await;
-        store.close().await?;
-        match done {
-            Err(error)
-                if error
-                    .downcast_ref::<io::Error>()
-                    .is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe) =>
-            {
-                Err(error)
-            }
-            _ => Ok(0),
+impl Context {
+    /// Says what has been done, here and in the log of every running server.
+    async fn report(&mut self, done: String) {
+        if let Err(error) = self.store.send(Message::AdminAction(done.clone())).await {
+            let _ = writeln!(io::stderr(), "warning: this could not be sent to the servers' logs: {error}");
         }
-    }
-
-    async fn carry_out(self, store: &Store, out: &mut impl Write) -> anyhow::Result<()> {
-        let find = async |name: &str| {
-            store
-                .player_named(name)
-                .await?
-                .with_context(|| format!("no player is named {name:?}; `admin list` shows them"))
-        };
-        let done = match self {
-            Self::List => return list(store, out).await,
-            Self::Games { player } => return list_games(store, &find(&player).await?, out).await,
-            Self::Rename { player, name } => {
-                store.rename(find(&player).await?.id, &name).await.map(|_| format!("{player} is now {name}."))
-            }
-            Self::Ban { player } => {
-                store.set_banned(find(&player).await?.id, true).await.map(|()| format!("{player} is banned."))
-            }
-            Self::Unban { player } => store
-                .set_banned(find(&player).await?.id, false)
-                .await
-                .map(|()| format!("{player} is no longer banned.")),
-            Self::Delete { player } => {
-                store.delete(find(&player).await?.id).await.map(|()| format!("{player} is deleted."))
-            }
-            Self::RemoveScore { id } => {
-                store.remove_game(id).await.map(|()| format!("Game {id} is removed."))
-            }
-        };
-        Ok(writeln!(out, "{}", done?)?)
+        // A reader that has gone must not stop a change halfway.
+        let _ = writeln!(self.out, "{done}").and_then(|()| self.out.flush());
     }
 }
 
-async fn list(store: &Store, out: &mut impl Write) -> anyhow::Result<()> {
-    let mut last = String::new();
-    while let players @ [.., final_player] = &store.players_after(&last).await?[..] {
-        for PlayerRow { name, created_at, keys, banned, .. } in players {
-            let keys: Vec<_> = keys.iter().map(|key| &key.fingerprint[..]).collect();
-            let keys = if keys.is_empty() { "guest".into() } else { keys.join(",") };
-            writeln!(
-                out,
-                "{name}\t{}\t{keys}{}",
-                Day::of(*created_at),
-                if *banned { "\tbanned" } else { "" }
-            )?;
-        }
-        last.clone_from(&final_player.name);
-    }
-    Ok(())
-}
-
-async fn list_games(store: &Store, player: &PlayerRow, out: &mut impl Write) -> anyhow::Result<()> {
-    let mut last = None;
-    while let games @ [.., final_game] = &store.games_before(player.id, last.as_ref()).await?[..] {
-        for game in games {
-            writeln!(
-                out,
-                "{}\t{}\t{}\t{}",
-                game.outcome.id,
-                Day::of(game.at),
-                game.outcome.board,
-                game.outcome.score
-            )?;
-        }
-        last = Some(final_game.clone());
-    }
-    Ok(())
+/// A reader that closes its pipe early, as `head` does, is no failure.
+async fn with_store(
+    database: &Location,
+    work: impl AsyncFnOnce(&mut Context) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let mut cx = Context { store: Store::open_existing(database).await?, out: BufWriter::new(io::stdout()) };
+    let done = work(&mut cx).await.and(cx.out.flush().map_err(anyhow::Error::from));
+    cx.store.close().await?;
+    done.or_else(|error| match error.downcast_ref::<io::Error>() {
+        Some(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        _ => Err(error),
+    })
 }

@@ -1,0 +1,146 @@
+//! Who is connected to this replica, so that the operator can list them, tell them and send them away.
+
+use std::{
+    collections::HashMap,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use ipnet::IpNet;
+use parking_lot::Mutex;
+use tokio_util::sync::CancellationToken;
+
+use super::{Arcade, Login};
+use crate::{
+    model::{Connection, Error},
+    rate::Origin,
+    ui::Banner,
+};
+
+/// For a dismissed connection's sessions to say why, before it is closed whatever they are doing.
+const LAST_WORDS: Duration = Duration::from_secs(1);
+
+/// Coming, going and the operator take this lock. A move never does: each login has its own banner.
+#[derive(Default)]
+pub struct Connections(Mutex<Table>);
+
+#[derive(Default)]
+struct Table {
+    entries: HashMap<u64, Entry>,
+    last_number: u64,
+    blocked: Vec<IpNet>,
+    announcement: Option<Banner>,
+    restart: Option<Banner>,
+}
+
+struct Entry {
+    login: Arc<Login>,
+    method: &'static str,
+    since: Instant,
+    hang_up: CancellationToken,
+}
+
+impl Entry {
+    fn dismiss(&self, why: Error) {
+        self.login.dismiss(why);
+        let hang_up = self.hang_up.clone();
+        tokio::spawn(async move {
+            tokio::time::sleep(LAST_WORDS).await;
+            hang_up.cancel();
+        });
+    }
+
+    fn describe(&self) -> Connection {
+        Connection {
+            name: self.login.name(),
+            address: self.login.share.origin.to_string(),
+            method: self.method.into(),
+            seconds: self.since.elapsed().as_secs(),
+        }
+    }
+}
+
+impl Table {
+    fn blocks(&self, origin: Origin) -> bool {
+        self.blocked.iter().any(|network| origin.is_in(network))
+    }
+
+    /// News comes first, then a restart, and then what has been announced for a while.
+    fn banner(&self) -> Option<Banner> {
+        let news = self.announcement.as_ref().filter(|banner| !banner.is_lobby_only);
+        news.or(self.restart.as_ref()).or(self.announcement.as_ref()).cloned()
+    }
+
+    fn show_banner(&self) {
+        let banner = self.banner();
+        self.entries.values().for_each(|entry| entry.login.set_banner(banner.clone()));
+    }
+}
+
+impl Connections {
+    pub fn blocks(&self, origin: Origin) -> bool {
+        self.0.lock().blocks(origin)
+    }
+
+    /// Lists a connection until the result is dropped.
+    pub fn add(&self, login: &Arc<Login>, method: &'static str, hang_up: CancellationToken) -> Listed {
+        let (entry, mut table) =
+            (Entry { login: login.clone(), method, since: Instant::now(), hang_up }, self.0.lock());
+        login.set_banner(table.banner());
+        // The block may have come while it was logging in.
+        if table.blocks(login.share.origin) {
+            entry.dismiss(Error::Blocked);
+        }
+        table.last_number += 1;
+        let number = table.last_number;
+        table.entries.insert(number, entry);
+        Listed { arcade: login.arcade.clone(), number }
+    }
+
+    pub fn warn_of_restart(&self, text: &str) {
+        let mut table = self.0.lock();
+        table.restart = Some(Banner { text: text.into(), is_lobby_only: false });
+        table.show_banner();
+    }
+
+    pub(super) fn announce(&self, announcement: Option<Banner>) {
+        let mut table = self.0.lock();
+        table.announcement = announcement;
+        table.show_banner();
+    }
+
+    pub(super) fn block(&self, networks: Vec<IpNet>) {
+        let mut table = self.0.lock();
+        let added: Vec<_> = networks.iter().filter(|network| !table.blocked.contains(network)).collect();
+        for entry in table.entries.values() {
+            if added.iter().any(|network| entry.login.share.origin.is_in(network)) {
+                entry.dismiss(Error::Blocked);
+            }
+        }
+        table.blocked = networks;
+    }
+
+    pub(super) fn all(&self) -> Vec<Connection> {
+        self.0.lock().entries.values().map(Entry::describe).collect()
+    }
+
+    /// Ends all of a player's connections, and returns them.
+    pub(super) fn kick(&self, name: &str) -> Vec<Connection> {
+        let table = self.0.lock();
+        let theirs = table.entries.values().filter(|entry| entry.login.name().eq_ignore_ascii_case(name));
+        theirs.inspect(|entry| entry.dismiss(Error::Kicked)).map(Entry::describe).collect()
+    }
+}
+
+pub struct Listed {
+    arcade: Arc<Arcade>,
+    number: u64,
+}
+
+impl Drop for Listed {
+    fn drop(&mut self) {
+        let entry = self.arcade.connections.0.lock().entries.remove(&self.number);
+        // Outside the lock, since this may be the last hold on a login.
+        drop(entry);
+    }
+}

@@ -1,0 +1,37 @@
+//! Tells a session that has no screen what the operator has to say. A screen shows that itself.
+
+use std::future::pending;
+
+use crate::{
+    arcade::Login,
+    link::{Cut, Link, Stream},
+};
+
+/// Runs `session`. News goes to stderr, so that stdout holds nothing but the command's own output.
+pub async fn beside(
+    link: &Link,
+    login: &Login,
+    session: impl Future<Output = Result<u8, Cut>>,
+) -> Result<u8, Cut> {
+    let (mut changes, mut told) = (login.changes(), login.banner());
+    let dismissal = async {
+        loop {
+            if changes.changed().await.is_err() {
+                return pending().await;
+            }
+            if let Some(why) = login.dismissal() {
+                return why;
+            }
+            let banner = login.banner();
+            if let Some(news) = banner.as_ref().filter(|news| !news.is_lobby_only && banner != told) {
+                let _ = link.print(Stream::Error, format!("{}\n", news.text)).await;
+            }
+            told = banner;
+        }
+    };
+    tokio::select! {
+        biased;
+        why = dismissal => link.refuse(&why.to_string()).await,
+        ended = session => ended,
+    }
+}
