@@ -5,12 +5,12 @@
 
 mod channel;
 mod config;
-mod duet;
 mod handler;
 mod host_keys;
 mod lag;
 mod motion;
 mod notices;
+mod select;
 
 use std::{
     sync::Arc,
@@ -26,7 +26,7 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 pub use self::{config::refusal, host_keys::HostKeys, motion::MotionPolicy};
-use self::{duet::duet, handler::Handler};
+use self::{handler::Handler, select::select_woken};
 use crate::{
     arcade::Arcade,
     link::{Cut, Timeouts, within},
@@ -103,7 +103,7 @@ impl Service {
                 }
             }
         };
-        let ending = duet(&mut protocol, hosting).await;
+        let ending = select_woken(&mut protocol, hosting).await;
         match ending {
             Either::Left(closed) => {
                 // The line is gone, and its sessions know. They still apply the keys that came before.

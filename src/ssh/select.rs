@@ -44,7 +44,7 @@ impl Wake for Side {
 }
 
 /// Ends with the first of the two to end.
-pub async fn duet<L: Future, R: Future>(left: L, right: R) -> Either<L::Output, R::Output> {
+pub async fn select_woken<L: Future, R: Future>(left: L, right: R) -> Either<L::Output, R::Output> {
     let (mut left, mut right) = (pin!(left), pin!(right));
     let state = Arc::new(State { flags: AtomicU8::new(LEFT | RIGHT), task: AtomicWaker::new() });
     let [left_waker, right_waker] =
@@ -89,7 +89,7 @@ mod tests {
             sender.send("frame").unwrap();
             pending::<()>().await
         };
-        assert!(matches!(duet(receiver, give).now_or_never(), Some(Either::Left(Ok("frame")))));
+        assert!(matches!(select_woken(receiver, give).now_or_never(), Some(Either::Left(Ok("frame")))));
     }
 
     #[tokio::test]
@@ -104,7 +104,7 @@ mod tests {
                 yield_now().await;
             }
         };
-        assert!(matches!(duet(asleep, busy).await, Either::Right(())));
+        assert!(matches!(select_woken(asleep, busy).await, Either::Right(())));
         assert_eq!(polls.get(), 1);
     }
 
@@ -114,6 +114,6 @@ mod tests {
             cx.waker().wake_by_ref();
             Poll::<()>::Pending
         });
-        assert!(matches!(duet(restless, tokio::spawn(async { 7 })).await, Either::Right(Ok(7))));
+        assert!(matches!(select_woken(restless, tokio::spawn(async { 7 })).await, Either::Right(Ok(7))));
     }
 }
