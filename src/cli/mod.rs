@@ -30,7 +30,10 @@ fn command() -> Command {
     let admin = Admin::augment_subcommands(Command::new("admin"))
         .subcommand_required(true)
         .arg_required_else_help(true);
-    commands::table(Options::augment_args(Command::new("trilobyte")).arg(database))
+    // The server's flags work without `serve`, but a player who asks for help has no use for them.
+    let top = Options::augment_args(Command::new("trilobyte")).mut_args(|flag| flag.hide(true));
+    commands::table(top.arg(database))
+        .after_help("With no command it runs the server. `trilobyte help serve` lists the server's flags.")
         .subcommand(Options::augment_args(Command::new("serve")).about("Run the server (the default)"))
         .subcommand(
             Options::augment_args(Command::new("health"))

@@ -57,7 +57,8 @@ fn a_start_that_cannot_work_stops_with_the_cause_and_the_remedy() {
         (&["--database", "sqlite://junk.db"], 1, "restore a backup"),
         (&["--database", &not_postgres], 1, "check that PostgreSQL is running"),
         (&["admin", "list", "--database", "sqlite://missing.db"], 1, "there is no database"),
-        (&["--help"], 0, "TRILOBYTE_MAX_PER_IP"),
+        (&["--help"], 0, "`trilobyte help serve` lists"),
+        (&["help", "serve"], 0, "TRILOBYTE_MAX_PER_IP"),
     ] {
         let mut command = trilobyte(server.folder.path());
         let (code, text) =
