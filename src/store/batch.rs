@@ -19,6 +19,14 @@ pub struct PlayerWrite {
     pub settings: Map<String, Value>,
 }
 
+impl PlayerWrite {
+    pub fn bytes(&self) -> usize {
+        let results = self.saves.iter().flat_map(|save| &save.results);
+        let records = results.map(|game| &game.outcome.record);
+        self.saves.iter().map(|save| &save.text).chain(records).map(String::len).sum()
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Report {
     /// Another transaction had these players, so nothing of theirs was written.

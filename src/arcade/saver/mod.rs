@@ -23,13 +23,14 @@ use super::{
 };
 use crate::{
     games,
-    store::{Error, Report},
+    store::{Error, PlayerWrite, Report},
 };
 
 /// Between two writes of one queue, so that hurried accounts gather into one transaction.
 const GATHER: Duration = Duration::from_millis(20);
-/// Keeps each transaction short.
+/// These keep each transaction well within its deadline, even after a long outage.
 const ACCOUNTS_PER_BATCH: usize = 1000;
+const BYTES_PER_BATCH: usize = 256 * 1024;
 /// From one try at a database in trouble to the next. More often would only hammer it.
 const RETRY: Duration = Duration::from_secs(1);
 /// For a player whom another transaction has, and for everyone once the server is stopping.
@@ -129,34 +130,49 @@ pub async fn run(arcade: Arc<Arcade>, lane: Lane) {
 
 /// Writes all that is due by `now`. Returns whether the database was there.
 pub async fn write_due(arcade: &Arcade, lane: Lane, now: Instant) -> bool {
-    let mut batches = arcade.saver.queues[lane as usize].take(now);
+    let mut groups = arcade.saver.queues[lane as usize].take(now);
     if lane != Lane::Rejected {
-        batches = batches.concat().chunks(ACCOUNTS_PER_BATCH).map(Vec::from).collect();
+        groups = vec![groups.concat()];
     }
     let mut is_there = true;
-    for accounts in batches {
-        is_there = write(arcade, lane, accounts, is_there).await;
+    for group in groups {
+        let mut rest = group.into_iter();
+        while let Some(batch) = begin_batch(arcade, &mut rest) {
+            is_there = write(arcade, lane, batch, is_there).await;
+        }
     }
     is_there
 }
 
-/// Without `is_there` the batch fails untried, so that an outage costs one deadline and not one a batch.
-async fn write(arcade: &Arcade, lane: Lane, mut accounts: Vec<Arc<Account>>, is_there: bool) -> bool {
-    let (saver, mut batch) = (&arcade.saver, Vec::new());
-    accounts.retain(|account| match transition(arcade, account, |state| state.begin_write(arcade.replica)) {
-        Some(write) => {
-            batch.push(write);
-            true
+#[derive(Default)]
+struct Batch {
+    accounts: Vec<Arc<Account>>,
+    writes: Vec<PlayerWrite>,
+}
+
+/// Takes accounts until the batch is full. `None` if none of them has anything to write.
+fn begin_batch(arcade: &Arcade, accounts: &mut impl Iterator<Item = Arc<Account>>) -> Option<Batch> {
+    let (mut batch, mut bytes) = (Batch::default(), 0);
+    while batch.accounts.len() < ACCOUNTS_PER_BATCH
+        && bytes < BYTES_PER_BATCH
+        && let Some(account) = accounts.next()
+    {
+        match transition(arcade, &account, |state| state.begin_write(arcade.replica)) {
+            Some(write) => {
+                bytes += write.bytes();
+                batch.accounts.push(account);
+                batch.writes.push(write);
+            }
+            None => arcade.saver.give_back(&account),
         }
-        None => {
-            saver.give_back(account);
-            false
-        }
-    });
-    if batch.is_empty() {
-        return is_there;
     }
-    let written = AssertUnwindSafe(arcade.store.write(&batch, games::merge_saves)).catch_unwind();
+    (!batch.accounts.is_empty()).then_some(batch)
+}
+
+/// Without `is_there` the batch fails untried, so that an outage costs one deadline and not one a batch.
+async fn write(arcade: &Arcade, lane: Lane, Batch { accounts, writes }: Batch, is_there: bool) -> bool {
+    let saver = &arcade.saver;
+    let written = AssertUnwindSafe(arcade.store.write(&writes, games::merge_saves)).catch_unwind();
     let outcome = if is_there { Some(written.await) } else { None };
     let (cause, is_there) = match outcome {
         Some(Ok(Ok(report))) => {
