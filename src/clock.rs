@@ -14,8 +14,12 @@ pub struct Clock {
 
 impl Clock {
     pub fn unix_seconds(&self) -> i64 {
+        self.unix_millis() / 1000
+    }
+
+    pub fn unix_millis(&self) -> i64 {
         let real = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-        real.as_secs() as i64 + self.skew_seconds.load(Ordering::Relaxed)
+        real.as_millis() as i64 + 1000 * self.skew_seconds.load(Ordering::Relaxed)
     }
 
     pub fn today(&self) -> Day {

@@ -154,6 +154,11 @@ impl Inbox {
         self.change(|waiting| waiting.suspend = true);
     }
 
+    /// Whether a byte of this kind is waiting. It is left there.
+    pub fn peek(&self, is_wanted: impl Fn(u8) -> bool) -> bool {
+        self.waiting.lock().bytes.iter().copied().any(is_wanted)
+    }
+
     /// Whether neither input nor its end has come yet.
     pub fn is_silent(&self) -> bool {
         let waiting = self.waiting.lock();

@@ -58,6 +58,9 @@ pub struct Metrics {
     pub database_up: Gauge,
     pub bus_up: Gauge,
     pub bus_messages: Counter,
+    pub live_duels: Gauge,
+    pub duels_started: Counter,
+    pub duels_rated: Counter,
 }
 
 impl Default for Metrics {
@@ -127,6 +130,24 @@ impl Default for Metrics {
                 "database_up",
                 "1 if the last heartbeat reached the database",
                 Gauge::default(),
+            ),
+            live_duels: add(
+                &mut registry,
+                "live_duels",
+                "Players here whose clock is running in a duel",
+                Gauge::default(),
+            ),
+            duels_started: add(
+                &mut registry,
+                "duels_started",
+                "Runs begun here, one for each player of a duel",
+                Counter::default(),
+            ),
+            duels_rated: add(
+                &mut registry,
+                "duels_rated",
+                "Quick duels that this replica has rated",
+                Counter::default(),
             ),
             bus_up: add(&mut registry, "bus_up", "1 while this replica hears the others", Gauge::default()),
             bus_messages: add(&mut registry, "bus_messages", "Messages heard on the bus", Counter::default()),

@@ -5,6 +5,7 @@
 
 mod baseline;
 mod compare;
+mod duels;
 mod faults;
 mod frames;
 mod length;
@@ -21,9 +22,9 @@ mod support;
 use anyhow::{Result, bail};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-const ALL: [&str; 11] = [
-    "compare", "frames", "scale", "length", "faults", "store", "solver", "effort", "dealing", "review",
-    "soak",
+const ALL: [&str; 12] = [
+    "compare", "frames", "scale", "length", "faults", "store", "duels", "solver", "effort", "dealing",
+    "review", "soak",
 ];
 
 fn main() -> Result<()> {
@@ -50,6 +51,7 @@ fn main() -> Result<()> {
             "silent" => runtime.block_on(faults::silent_links())?,
             "length" => runtime.block_on(length::early_and_late())?,
             "store" => runtime.block_on(store::with_many_games())?,
+            "duels" => runtime.block_on(duels::across_two_replicas())?,
             "soak" => runtime.block_on(soak::joining_and_leaving())?,
             "solver" => solver::over_100_seeds()?,
             "effort" => solver::with_more_effort()?,

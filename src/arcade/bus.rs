@@ -4,7 +4,7 @@ use std::{collections::HashMap, convert::Infallible, sync::Arc, time::Duration};
 
 use tokio::time::{MissedTickBehavior, interval, sleep};
 
-use super::{Arcade, moderation};
+use super::{Arcade, duels, moderation};
 use crate::{
     model::{Message, ReplicaId, Sender},
     store::{self, Delivery},
@@ -83,6 +83,13 @@ pub fn act_on(arcade: &Arcade, from: Option<ReplicaId>, message: Message) {
             arcade.live.hear_watchers(from, player, watchers)
         }
         (Message::Scene { player, scene }, Some(from)) => arcade.live.hear_scene(from, player, scene),
+        (
+            message @ (Message::DuelChanged(_)
+            | Message::RunMoved(_)
+            | Message::ReleaseRun { .. }
+            | Message::DuelNews(_)),
+            _,
+        ) => duels::hear(arcade, &message),
         (_, None) => {}
     }
 }

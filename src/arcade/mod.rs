@@ -6,6 +6,7 @@ mod accounts;
 mod background;
 mod bus;
 mod connections;
+mod duels;
 mod health;
 mod live;
 mod login;
@@ -25,8 +26,8 @@ use tokio::{
 };
 
 use self::{
-    accounts::Accounts, connections::Connections, health::Health, live::Live, moderation::Moderator,
-    refresher::Refresher, saver::Saver, shares::Shares,
+    accounts::Accounts, connections::Connections, duels::Duels, health::Health, live::Live,
+    moderation::Moderator, refresher::Refresher, saver::Saver, shares::Shares,
 };
 pub use self::{
     background::Background,
@@ -64,6 +65,7 @@ pub struct Arcade {
     saver: Saver,
     refresher: Refresher,
     live: Live,
+    duels: Duels,
     shares: Shares,
     handover_wait: Duration,
 }
@@ -91,6 +93,7 @@ impl Arcade {
             saver: Saver::new(),
             refresher: Refresher::default(),
             live: Live::default(),
+            duels: Duels::default(),
             shares: Shares::new(limits),
             handover_wait: HANDOVER_WAIT,
         }

@@ -1,7 +1,9 @@
-//! Three replicas on one database, through random play, takeovers, links, failures and crashes.
+//! Three replicas on one database, through random play, duels, takeovers, links, failures and crashes.
 //!
 //! The replicas have no background tasks. The test chooses when each writes and what each hears, so
 //! a seed always gives the same run. A game here is a unique seed followed by unique moves.
+
+mod duels;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -43,6 +45,7 @@ struct Model {
     replicas: Vec<Arc<Arcade>>,
     sessions: Vec<Session>,
     reported: BTreeSet<String>,
+    duels: duels::Duels,
     now: i64,
     serial: u64,
     /// How often each thing worth testing really happened.
@@ -74,6 +77,7 @@ impl Model {
             replicas: Vec::new(),
             sessions: Vec::new(),
             reported: BTreeSet::new(),
+            duels: duels::Duels::new(seed),
             now: START,
             serial: 0,
             seen: BTreeMap::new(),
@@ -83,8 +87,10 @@ impl Model {
         }
         for step in 0..STEPS {
             model.step().await;
+            model.duel_step().await;
             if step % 10 == 0 {
                 model.check().await;
+                model.check_duels().await;
             }
         }
         (0..3).for_each(|replica| model.set_trouble(replica, None, false));
@@ -92,6 +98,7 @@ impl Model {
             model.ask_if_saved(index).await;
         }
         model.check().await;
+        model.leave_duels().await;
         model.seen
     }
 
@@ -359,7 +366,19 @@ async fn replicas_on_sqlite_keep_every_promise() {
         eprintln!("seed {seed}");
         seen.extend(on_sqlite(seed, "").await.into_keys());
     }
-    assert_eq!(Vec::from_iter(seen), ["a crash", "a late save", "a link", "a refused save", "a report"]);
+    assert_eq!(
+        Vec::from_iter(seen),
+        [
+            "a crash",
+            "a duel of two",
+            "a duel with a recording",
+            "a late save",
+            "a link",
+            "a rated duel",
+            "a refused save",
+            "a report"
+        ]
+    );
 }
 
 #[tokio::test]
@@ -385,4 +404,11 @@ async fn the_model_catches_a_result_that_is_dropped() {
 #[should_panic(expected = "a board differs from a recount")]
 async fn the_model_catches_a_beaten_best_that_is_still_counted() {
     on_sqlite(0, "CREATE TRIGGER fault BEFORE INSERT ON tally_changes WHEN NEW.players < 0 BEGIN SELECT RAISE(IGNORE); END").await;
+}
+
+#[tokio::test]
+#[should_panic(expected = "a duel is")]
+async fn the_model_catches_a_duel_that_is_rated_twice() {
+    on_sqlite(0, "CREATE TRIGGER fault BEFORE UPDATE OF is_settled ON duels BEGIN SELECT RAISE(IGNORE); END")
+        .await;
 }

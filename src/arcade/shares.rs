@@ -19,6 +19,7 @@ const QUERIES_PER_ADDRESS: usize = 2;
 /// Commands such as `--auto`, which use the solver for minutes.
 const LONG_RUNS_PER_ADDRESS: usize = 8;
 const WRONG_PASSES_PER_MINUTE: u32 = 10;
+const WRONG_CODES_PER_MINUTE: u32 = 10;
 
 /// For each address. 0 is no limit.
 #[derive(Clone, Copy, Default)]
@@ -32,6 +33,7 @@ pub struct Shares {
     by_address: Mutex<(HashMap<Origin, Weak<Share>>, usize)>,
     pub queries: Semaphore,
     pub wrong_passes: Rate,
+    pub wrong_codes: Rate,
     pub new_players: Rate,
     pub changes: Rate,
 }
@@ -42,7 +44,7 @@ pub struct Share {
     pub solver: Arc<Semaphore>,
     pub loader: Arc<Semaphore>,
     pub long_runs: Semaphore,
-    /// Passes are checked one at a time, so that each is counted before the next is looked at.
+    /// Passes and duel codes are checked one at a time, so that each is counted before the next is looked at.
     pub pass_check: Semaphore,
 }
 
@@ -65,6 +67,7 @@ impl Shares {
             by_address: Mutex::default(),
             queries: Semaphore::new(QUERIES_AT_ONCE),
             wrong_passes: Rate::per_minute(WRONG_PASSES_PER_MINUTE),
+            wrong_codes: Rate::per_minute(WRONG_CODES_PER_MINUTE),
             new_players: Rate::new(limits.new_players_per_hour, Duration::from_secs(3600)),
             changes: Rate::per_minute(limits.changes_per_minute),
         }

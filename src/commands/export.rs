@@ -8,7 +8,7 @@ use crate::{
     arcade::Login,
     games,
     link::{Cut, Link, Stream},
-    model::{Day, Finished, Saves},
+    model::{Day, Duel, Finished, PlayerId, Saves},
     ui::Settings,
 };
 
@@ -22,10 +22,24 @@ pub async fn run(login: &Login, link: &Link) -> Result<u8, Cut> {
         "settings": world.settings, "saves": saves, "statistics": profile.statistics,
     });
 
-    // The games go last and a few at a time, since there may be very many.
+    // Duels and games go last and a few at a time, since there may be very many.
     let mut text = head.to_string();
     text.pop();
-    text += ",\"games\":[";
+    text += ",\"duels\":[";
+    let mut count = 0;
+    loop {
+        let (player, duels) = match login.finished_duels(count).await {
+            Ok((_, duels)) if duels.is_empty() => break,
+            Ok(found) => found,
+            Err(why) => return link.refuse(&why.to_string()).await,
+        };
+        for duel in &duels {
+            text += &format!("{}\n{}", if count > 0 { "," } else { "" }, describe_duel(duel, player));
+            count += 1;
+        }
+        link.print(Stream::Out, std::mem::take(&mut text)).await?;
+    }
+    text += "],\"games\":[";
     let mut last = None;
     loop {
         let games = match login.games_before(last.as_ref()).await {
@@ -59,6 +73,15 @@ fn describe_game(game: &Finished, today: Day) -> Value {
     json!({
         "id": outcome.id, "board": outcome.board, "score": outcome.score, "feat": outcome.feat, "finished": time(game.at),
         "daily": outcome.daily.map(|day| day.to_string()), "record": (!game.is_secret(today)).then_some(&outcome.record),
+    })
+}
+
+/// With the player's own keys, but never the deal: others may be yet to play it.
+fn describe_duel(duel: &Duel, player: PlayerId) -> Value {
+    let own = duel.run_of(player);
+    json!({
+        "quick": duel.is_quick, "results": games::duel::results_json(duel), "keys": own.map(|run| run.keys()),
+        "started": own.and_then(|run| run.started_at).map(|millis| time(millis / 1000)),
     })
 }
 

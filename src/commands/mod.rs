@@ -17,7 +17,7 @@ pub use self::{
 };
 use crate::{
     games::{self, Console, Launch},
-    model::Address,
+    model::{Address, DuelCode},
     term::{Caps, Depth, printable, window_size},
 };
 
@@ -50,7 +50,7 @@ impl Plan {
     }
 
     pub fn needs_player(&self) -> bool {
-        self.is_screen() || matches!(self, Self::Player(_) | Self::Launch(Launch::Plain(_)))
+        self.is_screen() || matches!(self, Self::Player(_) | Self::Launch(Launch::Plain(_) | Launch::Duel(_)))
     }
 }
 
@@ -74,10 +74,13 @@ pub fn table(root: Command) -> Command {
         .version(env!("CARGO_PKG_VERSION"))
 }
 
-/// The plan for what a client asked of the server, or for its user name if that names a game.
+/// The plan for what a client asked of the server, or for its user name if that names a game or a duel.
 pub fn plan_remote(user: &str, mut words: Vec<String>, console: Console, address: &Address) -> Plan {
     let game = games::commands().find(|game| game.name.eq_ignore_ascii_case(user));
     match (game, words.first()) {
+        (_, first) if DuelCode::is_meant_by(user) && first.is_none_or(|word| word.starts_with('-')) => {
+            words.splice(..0, ["duel".into(), user.into()]);
+        }
         (Some(game), first) if first.is_none_or(|word| word.starts_with('-')) => {
             words.insert(0, game.name.into())
         }
@@ -113,7 +116,11 @@ pub fn screen_hint(user: &str, words: &[String], address: &Address) -> Option<St
     {
         return None;
     }
-    let command = if words.is_empty() { user.to_lowercase() } else { words.join(" ") };
+    let command = match words {
+        [] if DuelCode::is_meant_by(user) => format!("duel {user}"),
+        [] => user.to_lowercase(),
+        _ => words.join(" "),
+    };
     Some(printable(&format!(
         "This is plain mode, which reads stdin. For the full game, type: {}\n",
         address.screen(&command)

@@ -23,6 +23,7 @@ pub use self::g2187::fixtures;
 pub use self::{
     attempt::Attempt,
     ending::Ending,
+    g2187::duel,
     menu::{Choice, dailies, daily_choice, main_choice, other_choices},
     mode::{Format, Leaderboard, Mode, Output, Progress, Ranking, Save, Score},
     picker::Picker,
@@ -93,6 +94,7 @@ pub enum Launch {
     Filter(Box<dyn Filter>),
     /// A filter that needs its player.
     Plain(PlainOpening),
+    Duel(duel::DuelCommand),
     /// Too heavy for a connection's thread.
     Grind(Box<dyn Grind>),
     Print {
@@ -134,7 +136,8 @@ pub fn commands() -> impl Iterator<Item = &'static Command> {
 /// The boards of people's games come first.
 pub fn leaderboards() -> impl Iterator<Item = Leaderboard> {
     let wins = MAIN_MODE.wins_board();
-    modes().filter_map(Mode::leaderboard).chain(wins).chain(modes().filter_map(Mode::bots_board))
+    let bots = modes().filter_map(Mode::bots_board).chain([duel::BOT_RATINGS]);
+    modes().filter_map(Mode::leaderboard).chain(wins).chain([duel::RATINGS]).chain(bots)
 }
 
 pub fn review(game: Outcome, output: Output) -> Result<Launch, Error> {

@@ -135,6 +135,8 @@ impl Ranking {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Score {
     Points,
+    /// A player's standing now, and not a game's score.
+    Rating,
     /// Fewer are better, so the score is `of` less their count. A score of 0 is a failure.
     Fewest {
         what: &'static str,
@@ -146,6 +148,7 @@ impl Score {
     pub fn heading(self) -> &'static str {
         match self {
             Self::Points => "Score",
+            Self::Rating => "Rating",
             Self::Fewest { what, .. } => what,
         }
     }
@@ -153,6 +156,7 @@ impl Score {
     pub fn show(self, score: u64) -> String {
         match self {
             Self::Points => grouped(score),
+            Self::Rating => score.to_string(),
             Self::Fewest { .. } if score == 0 => "-".into(),
             Self::Fewest { of, .. } => grouped(of.saturating_sub(score)),
         }
@@ -174,7 +178,9 @@ impl Leaderboard {
     /// Its pages, each with a name for scripts and one for people.
     pub fn periods(&self, today: Day) -> Vec<(&'static str, &'static str, Period)> {
         let day = ("today", "Today", Period::Day(today));
-        if self.daily {
+        if self.score == Score::Rating {
+            vec![("all", "Now", Period::AllTime)]
+        } else if self.daily {
             vec![day, ("yesterday", "Yesterday", Period::Day(today.previous()))]
         } else {
             vec![day, ("week", "This week", Period::Week(today)), ("all", "All time", Period::AllTime)]

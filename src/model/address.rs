@@ -34,6 +34,14 @@ impl Address {
         self.run("-t ", command)
     }
 
+    /// The one command that takes a friend into a duel.
+    pub fn duel(&self, code: super::DuelCode) -> String {
+        match self {
+            Self::Local => self.command(&format!("duel {code}")),
+            Self::Remote { .. } => self.ssh("", &code.to_string()),
+        }
+    }
+
     pub fn replay(&self, id: super::GameId) -> String {
         self.screen(&format!("replay {id}"))
     }

@@ -62,4 +62,21 @@ pub enum Error {
     DayNotOver,
     #[error("That kind of game has no replay or review.")]
     NoReplay,
+    #[error("No duel has that code; it may be mistyped, or long expired. A code looks like dig-xxxxx-xxxxx.")]
+    WrongCode,
+    #[error("Too many wrong codes from your address. Wait a minute and try again.")]
+    TooManyWrongCodes,
+    #[error("You can have 20 open codes that nobody has answered, and 200 in all. Each closes after 7 days.")]
+    TooManyCodes,
+    #[error("That duel is full. A duel by code takes 100 players, and a quick one takes two.")]
+    DuelFull,
+    #[error("That duel has expired: a code works for 7 days. Ask for a new one.")]
+    DuelExpired,
+    #[error("This duel has moved to a newer connection, and goes on there.")]
+    DuelMoved,
+    #[error("You are in a quick duel among people, which cannot be played as JSON.")]
+    DuelNotForBots,
+    /// With the host's name. A screen shows the rule, and then asks again.
+    #[error("Read the rule of duels first.")]
+    NewToDuels(Option<String>),
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::PlayerId;
+use super::{DuelId, PlayerId, RunId, RunProgress};
 
 /// Names one running server. It is random, and never 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -50,6 +50,17 @@ pub enum Message {
         player: PlayerId,
         scene: Option<String>,
     },
+    /// The duel is to be read again.
+    DuelChanged(DuelId),
+    /// How far a run in a duel has got. It tells nothing of the keys or the board.
+    RunMoved(RunProgress),
+    /// Asks every other owner of a run to write it and let it go.
+    ReleaseRun {
+        run: RunId,
+        for_owner: i64,
+    },
+    /// One of the player's duels has been answered, or they are invited to a rematch.
+    DuelNews(PlayerId),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,6 +3,7 @@
 mod address;
 mod code;
 mod day;
+mod duel;
 mod error;
 mod message;
 mod name;
@@ -12,6 +13,10 @@ mod scores;
 
 pub use address::Address;
 pub use day::{DailySecret, Day};
+pub use duel::{
+    Duel, DuelCode, DuelId, DuelNews, DuelSummary, End, Finish, HeadToHead, Intent, Run, RunId, RunProgress,
+    Runner, StoredDeal, TIME_LIMIT, Turn,
+};
 pub use error::{Error, Result};
 pub use message::{Connection, GameKind, ListedGame, Message, ReplicaId, RollCallAnswer, Sender};
 pub use name::{Name, NameError};

@@ -13,6 +13,11 @@ pub struct GameId(pub i64);
 impl GameId {
     const LENGTH: usize = 12;
 
+    /// Tells apart the rows of a board whose entries are players, and not games.
+    pub fn standing_for(name: &str) -> Self {
+        Self((code::hash(&[name.as_bytes()]) >> (64 - 5 * Self::LENGTH)) as i64)
+    }
+
     /// Made once, as a game ends, so that a write which is repeated counts it once.
     pub fn random() -> Self {
         Self(rand::random_range(0..1 << (5 * Self::LENGTH)))

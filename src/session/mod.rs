@@ -1,5 +1,6 @@
 //! One visit, from a command to its exit status, over any transport. Knows nothing of russh.
 
+mod duel;
 mod goodbye;
 mod interactive;
 mod plain;
@@ -68,6 +69,9 @@ async fn carry_out(link: &Link, plan: Plan, caller: Caller<'_>) -> Result<u8, Cu
         (Plan::Launch(Launch::Screen(opening)), Caller::Player(login)) => (Some(opening), login),
         (Plan::Launch(Launch::Plain(opening)), Caller::Player(login)) => {
             return Box::pin(plain::run(link, opening, login)).await;
+        }
+        (Plan::Launch(Launch::Duel(command)), Caller::Player(login)) => {
+            return Box::pin(duel::run(link, command, login)).await;
         }
         (Plan::Player(command), Caller::Player(login)) => {
             match Box::pin(commands::run(command, &login, link)).await? {

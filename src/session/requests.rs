@@ -15,7 +15,7 @@ use crate::{
     arcade::{Broadcast, Login},
     commands::game_to_review,
     model::{Edit, Result},
-    ui::{Amendment, Job, Opened, Opening, Reply, Request, SaveFile, Scene, World},
+    ui::{Amendment, DuelRequest, Job, Opened, Opening, Reply, Request, SaveFile, Scene, World},
 };
 
 /// A request under way. Each item of its stream is an answer that has just been sent.
@@ -78,8 +78,24 @@ impl Requests {
             }
             Request::Profile(reply) => self.answer(reply, |login| async move { login.profile().await }),
             Request::Change(change, reply) => self.answer(reply, |login| login.change(change)),
+            Request::Duel(request) => self.start_for_duel(request),
             // These concern the terminal, so the visit has acted on them already.
             Request::Repaint | Request::Quit => {}
+        }
+    }
+
+    fn start_for_duel(&mut self, request: DuelRequest) {
+        match request {
+            DuelRequest::Create(level, earlier, reply) => {
+                self.answer(reply, |login| async move { login.create_duel(level, earlier).await })
+            }
+            DuelRequest::Enter(entrance, reply) => {
+                self.follow(reply, self.login.clone().enter_duel(entrance))
+            }
+            DuelRequest::List(reply) => self.follow(reply, self.login.clone().duel_lists()),
+            DuelRequest::HeadToHead(rival, reply) => {
+                self.answer(reply, |login| async move { login.head_to_head(rival).await })
+            }
         }
     }
 

@@ -41,6 +41,11 @@ impl Engine {
         }
     }
 
+    /// Ends a `SELECT` that locks its rows, and leaves out those which are locked already.
+    pub fn skip_locked(self) -> &'static str {
+        if self == Self::Sqlite { "" } else { "FOR UPDATE SKIP LOCKED" }
+    }
+
     /// The column that tells apart the rows of a table with no key.
     pub fn row_id(self) -> &'static str {
         if self == Self::Sqlite { "rowid" } else { "ctid" }

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use sqlx::AnyConnection;
 
-use super::{Result, SaveWrite, Store, StoredPlayer, StoredSave, changes, locks, players, saves, scores};
+use super::{
+    Result, SaveWrite, Store, StoredPlayer, StoredSave, changes, duels, locks, players, saves, scores,
+};
 use crate::model::{Error, Merged, PlayerId, PublicKey, slot_family};
 
 const MAX_KEYS: usize = 20;
@@ -49,6 +51,7 @@ pub async fn join(db: &mut AnyConnection, from: PlayerId, into: PlayerId, merge:
     ] {
         sqlx::query(statement).bind(into.0).bind(from.0).execute(&mut *db).await?;
     }
+    duels::join(db, from, into).await?;
     changes::delete(db, from).await?;
     scores::rank_player(db, into).await?;
     locks::mark_changed(db, &[into.0]).await.map(drop)

@@ -14,9 +14,10 @@ use super::{Location, Store, pool::Pool};
 use crate::{model::DailySecret, paths};
 
 /// In order. A released migration is never edited.
-const MIGRATIONS: [(&str, &str); 3] = [
+const MIGRATIONS: [(&str, &str); 4] = [
     ("players, saves and scores", include_str!("migrations/0001_players_saves_scores.sql")),
     ("no shared lock", include_str!("migrations/0002_no_shared_lock.sql")),
+    ("duels", include_str!("migrations/0003_duels.sql")),
     ("moderation", include_str!("migrations/0004_moderation.sql")),
 ];
 const CONNECT_WAIT: Duration = Duration::from_secs(5);

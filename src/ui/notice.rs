@@ -81,7 +81,7 @@ impl Screen for Notice {
 }
 
 /// Breaks an `ssh` command that is too wide as a shell would take it, and never inside a pass or a host.
-fn fit_command(line: &str, width: usize) -> String {
+pub fn fit_command(line: &str, width: usize) -> String {
     let Some(arguments) = line.strip_prefix("ssh ").filter(|_| line.len() > width) else {
         return line.into();
     };

@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use super::{Opened, Opening, Reply, Scene, Screen, Settings, World};
+use super::{DuelRequest, Opened, Opening, Reply, Scene, Screen, Settings, World};
 use crate::model::{Error, Finished, GameId, Pass, Period, PlayerId, Profile, Result, Saves, ScorePage};
 
 /// Carried out by the app, on its stack of screens.
@@ -48,6 +48,7 @@ pub enum Request {
     UntilMidnight(Reply<Duration>),
     Profile(Reply<Profile>),
     Change(Change, Reply<()>),
+    Duel(DuelRequest),
     Repaint,
     Quit,
 }

@@ -5,6 +5,7 @@ mod checker;
 mod clients;
 mod dig;
 mod draining;
+mod duels;
 mod faults;
 mod identity;
 mod limits;

@@ -9,12 +9,16 @@ use crate::{
     ui::{Context, LiveGame, Notice, Opening, Screen, World},
 };
 
+const DUEL: &str = "Send a friend one ssh command, or find a rival now.";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Group {
     /// The one thing for a newcomer to press.
     Start,
     Today,
     More,
+    /// Its status and its line tell of any news.
+    Duel,
     /// Its status is read from the world as it is drawn, since that changes by itself.
     Live,
     /// Side by side at the foot.
@@ -46,6 +50,7 @@ pub fn all(saves: &Saves, world: &World) -> Vec<Entry> {
         (Group::Start, vec![games::main_choice(saves, world.today)]),
         (Group::Today, games::dailies().map(|mode| games::daily_choice(mode, saves, world.today)).collect()),
         (Group::More, games::ALL.map(|game| more_of(game, saves, world)).into()),
+        (Group::Duel, vec![Choice::new("Duel", DUEL, Opening::unsaved(|_| games::duel::Hub::default()))]),
         (Group::Live, vec![Choice::new("Watch", "Watch a game that is being played now.", watching)]),
         (Group::Pages, pages),
     ];

@@ -10,9 +10,10 @@ use ratatui::layout::Rect;
 
 use self::entries::{Entry, Group};
 use crate::{
-    model::Saves,
+    games,
+    model::{DuelSummary, Saves},
     term::Key,
-    ui::{Context, Effect, Event, Frame, Hint, Pending, Request, Screen, Tap, World},
+    ui::{Context, DuelRequest, Effect, Event, Frame, Hint, Pending, Request, Screen, Tap, World},
 };
 
 pub const TITLE: &str = "Lobby";
@@ -29,6 +30,9 @@ pub struct Lobby {
     until_midnight: Pending<Duration>,
     /// The time to the next dailies, and when it will read differently.
     countdown: Option<(String, Instant)>,
+    duels: Pending<Vec<DuelSummary>>,
+    /// As a status, and as a sentence.
+    duel_news: Option<(&'static str, String)>,
 }
 
 impl Lobby {
@@ -67,8 +71,12 @@ impl Screen for Lobby {
                 let world = world.clone();
                 self.next_entries = cx.read_saves(move |saves| entries::all(&saves, &world));
                 self.until_midnight = cx.ask(Request::UntilMidnight);
+                self.duels = cx.ask(|reply| Request::Duel(DuelRequest::List(reply)));
             }
             Event::Answered => {
+                if let Some(Ok(duels)) = self.duels.take() {
+                    self.duel_news = games::duel::news(&duels);
+                }
                 if let Some(Ok(left)) = self.until_midnight.take() {
                     self.midnight = Some(world.now + left);
                 }

@@ -67,19 +67,19 @@ pub fn render(lobby: &Lobby, frame: &mut Frame, area: Rect) {
     let labels: Vec<_> = lobby.entries[first_page..].iter().map(|entry| &entry.choice.name[..]).collect();
     Choices { labels: &labels, chosen: lobby.chosen.checked_sub(first_page), row: 0 }.render(frame, pages);
     if let Some(entry) = lobby.entries.get(lobby.chosen) {
+        // News is told where the lobby opens, so that nobody need look for it.
+        let news = lobby.duel_news.as_ref().filter(|_| matches!(entry.group, Group::Start | Group::Duel));
+        let (text, ink) = news.map_or((&entry.choice.about, Ink::ACCENT), |(_, news)| (news, Ink::GOOD));
         let margin = if frame.is_narrow() { 0 } else { 2 };
-        frame.render_widget(
-            prose(&*entry.choice.about).style(Ink::ACCENT),
-            about.inner(Margin::new(margin, 0)),
-        );
+        frame.render_widget(prose(&**text).style(ink), about.inner(Margin::new(margin, 0)));
     }
 }
 
 fn items(lobby: &Lobby, is_roomy: bool) -> Vec<Item> {
     let (mut items, mut last) = (Vec::new(), Group::Start);
     for (index, entry) in lobby.entries[..lobby.first_page()].iter().enumerate() {
-        let begins_group =
-            std::mem::replace(&mut last, entry.group) != entry.group && entry.group != Group::Live;
+        let begins_group = std::mem::replace(&mut last, entry.group) != entry.group
+            && !matches!(entry.group, Group::Duel | Group::Live);
         items.extend(begins_group.then_some(Item::Gap));
         items.extend((begins_group && entry.group == Group::Today).then_some(Item::Heading));
         items.extend((is_roomy && index > 0).then_some(Item::Gap));
@@ -96,6 +96,9 @@ fn render_list(lobby: &Lobby, items: &[Item], frame: &mut Frame, area: Rect) {
             let entry = &lobby.entries[index];
             match entry.group {
                 Group::Live => Choice::row_of(&entry.choice.name, &players(&world.live), Ink::COOL, room),
+                Group::Duel if let Some((status, _)) = lobby.duel_news => {
+                    Choice::row_of(&entry.choice.name, status, Ink::GOOD, room)
+                }
                 Group::Start if entry.choice.status.is_empty() => {
                     Choice::row_of(&entry.choice.name, "start here", Ink::DIM, room).style(Ink::TEXT.bold())
                 }

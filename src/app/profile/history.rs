@@ -110,7 +110,7 @@ fn row(Finished { outcome, at }: &Finished, is_narrow: bool) -> Row<'static> {
         return Row::new([day, outcome.board.clone()]);
     };
     let mut result = match board.score {
-        Score::Points => format!("{} points", board.score.show(outcome.score)),
+        Score::Points | Score::Rating => format!("{} points", board.score.show(outcome.score)),
         Score::Fewest { .. } if outcome.score == 0 => "lost".into(),
         Score::Fewest { what, .. } => format!("{} {}", board.score.show(outcome.score), what.to_lowercase()),
     };

@@ -28,6 +28,8 @@ pub struct Account {
     pub(super) schedule: Mutex<Schedule>,
     /// Woken each time that the saver has finished with the account.
     pub(super) written: Notify,
+    /// Woken when one of the player's duels is answered, or they are invited to one.
+    pub(super) duel_news: Arc<Notify>,
 }
 
 impl Account {
@@ -38,6 +40,7 @@ impl Account {
             listeners: Mutex::default(),
             schedule: Mutex::default(),
             written: Notify::new(),
+            duel_news: Arc::default(),
         })
     }
 

@@ -49,7 +49,7 @@ impl Login {
     }
 
     /// Every change can be made twice, so one whose answer is lost is made again to learn its fate.
-    async fn commit<T, F>(&self, work: impl FnOnce(Store) -> F + Clone) -> Result<T>
+    pub(super) async fn commit<T, F>(&self, work: impl FnOnce(Store) -> F + Clone) -> Result<T>
     where
         T: Send + 'static,
         F: Future<Output = store::Result<T>> + Send + 'static,
@@ -60,7 +60,7 @@ impl Login {
         }
     }
 
-    async fn become_stored(&self, account: &Arc<Account>) -> Result<()> {
+    pub(super) async fn become_stored(&self, account: &Arc<Account>) -> Result<()> {
         self.arcade.begin_playing(account, self.share.origin);
         self.flush_kept(account).await?;
         if account.read(PlayerState::is_kept) { Ok(()) } else { Err(Error::TooManyNewPlayers) }

@@ -1,10 +1,12 @@
 //! One connection's player. All of the connection's sessions share it, so a connection is one player.
 
 mod changes;
+mod duels;
 mod identify;
 mod operator;
 mod queries;
 mod saves;
+mod seat;
 
 use std::{
     sync::{Arc, OnceLock},

@@ -19,7 +19,12 @@ impl Login {
 
     pub async fn scores(&self, board: &'static str, period: Period) -> Result<ScorePage> {
         let player = self.flushed_player().await?;
-        self.query(|store| async move { store.scores(board, period, player).await }).await
+        match [games::duel::RATINGS, games::duel::BOT_RATINGS].map(|ratings| ratings.id == board) {
+            [false, false] => {
+                self.query(|store| async move { store.scores(board, period, player).await }).await
+            }
+            [_, is_bot] => self.query(|store| async move { store.ratings(is_bot, player).await }).await,
+        }
     }
 
     /// A finished game with its player's name; with no id, this player's last that has a replay.

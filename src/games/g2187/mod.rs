@@ -4,6 +4,7 @@ mod coach;
 mod command;
 mod computer;
 mod dig;
+pub mod duel;
 #[cfg(test)]
 pub mod fixtures;
 mod help;
@@ -103,10 +104,13 @@ impl Game for Game2187 {
     }
 
     fn commands(&self) -> &'static [Command] {
-        &[command::COMMAND, dig::command::COMMAND]
+        &[command::COMMAND, dig::command::COMMAND, duel::command::COMMAND]
     }
 
     fn read_scene(&self, text: &str) -> Option<Arc<dyn Scene>> {
-        Some(Arc::new(serde_json::from_str::<view::Snapshot>(text).ok()?))
+        match serde_json::from_str::<view::Snapshot>(text) {
+            Ok(snapshot) => Some(Arc::new(snapshot)),
+            Err(_) => Some(Arc::new(serde_json::from_str::<duel::DuelScene>(text).ok()?)),
+        }
     }
 }

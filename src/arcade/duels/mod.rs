@@ -1,0 +1,155 @@
+//! The duels that someone on this replica is in: a copy of each, kept true to the database.
+//!
+//! The bus says which to read again, and how far a rival has got. Every copy is also read again on
+//! a timer, so a lost message only makes news late.
+
+mod runs;
+mod settler;
+
+use std::{
+    collections::{HashMap, HashSet},
+    mem,
+    sync::{Arc, Weak},
+    time::Duration,
+};
+
+use parking_lot::Mutex;
+use tokio::{
+    sync::{Notify, watch},
+    time::{interval, sleep},
+};
+
+#[cfg(test)]
+pub use self::{runs::write_moves, settler::settle};
+pub use self::{
+    runs::{OpenRuns, RunHandle, keep_writing},
+    settler::keep_settling,
+};
+use super::Arcade;
+use crate::model::{Duel, DuelId, Message, RunProgress};
+
+/// Lets many changes share one query.
+const GATHER: Duration = Duration::from_millis(20);
+const READ_EVERY: Duration = Duration::from_secs(2);
+/// A duel in which nobody is waiting or playing is read only at every so many of those times.
+const QUIET_TICKS: u64 = 15;
+const DUELS_PER_QUERY: usize = 200;
+
+/// This replica's copy of a duel, which lasts while someone holds it. It holds every secret.
+pub type Room = watch::Sender<Duel>;
+
+#[derive(Default)]
+pub struct Duels {
+    /// Taken for a lookup, by those who enter a duel and for news. A move never takes it.
+    rooms: Mutex<HashMap<DuelId, Weak<Room>>>,
+    to_read: DuelSet,
+    to_settle: DuelSet,
+    pub runs: OpenRuns,
+}
+
+/// Duels that wait for a background task.
+#[derive(Default)]
+struct DuelSet {
+    ids: Mutex<HashSet<DuelId>>,
+    added: Notify,
+}
+
+impl DuelSet {
+    fn add(&self, id: DuelId) {
+        self.ids.lock().insert(id);
+        self.added.notify_one();
+    }
+
+    fn take(&self) -> HashSet<DuelId> {
+        mem::take(&mut self.ids.lock())
+    }
+}
+
+impl Duels {
+    /// The room of a duel that has just been read.
+    pub fn enter(&self, duel: Duel) -> Arc<Room> {
+        let (id, mut rooms) = (duel.id, self.rooms.lock());
+        if let Some(room) = rooms.get(&id).and_then(Weak::upgrade) {
+            drop(rooms);
+            learn(&room, duel);
+            return room;
+        }
+        let room = Arc::new(Room::new(duel));
+        rooms.insert(id, Arc::downgrade(&room));
+        // A change just after the read was announced before anyone here cared.
+        self.to_read.add(id);
+        room
+    }
+
+    fn room(&self, id: DuelId) -> Option<Arc<Room>> {
+        self.rooms.lock().get(&id)?.upgrade()
+    }
+
+    fn all_rooms(&self) -> Vec<Arc<Room>> {
+        let mut rooms = self.rooms.lock();
+        rooms.retain(|_, room| room.strong_count() > 0);
+        rooms.values().filter_map(Weak::upgrade).collect()
+    }
+
+    fn hear_progress(&self, progress: RunProgress) {
+        if let Some(room) = self.room(progress.duel) {
+            room.send_if_modified(|duel| duel.hear(progress));
+        }
+    }
+}
+
+pub fn learn(room: &Room, read: Duel) {
+    room.send_if_modified(|duel| {
+        let before = duel.clone();
+        duel.learn(read);
+        *duel != before
+    });
+}
+
+/// Acts on a message about a duel, from the bus or from this replica itself.
+pub fn hear(arcade: &Arcade, message: &Message) {
+    match *message {
+        Message::DuelChanged(id) => arcade.duels.to_read.add(id),
+        Message::RunMoved(progress) => arcade.duels.hear_progress(progress),
+        Message::ReleaseRun { run, for_owner } => arcade.duels.runs.release(run, for_owner),
+        Message::DuelNews(player) => {
+            arcade.accounts.get(player).inspect(|account| account.duel_news.notify_waiters());
+        }
+        _ => {}
+    }
+}
+
+pub async fn keep_reading(arcade: Arc<Arcade>) {
+    let (duels, mut timer, mut ticks) = (&arcade.duels, interval(READ_EVERY), 0_u64);
+    timer.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+    loop {
+        let mut rooms = tokio::select! {
+            () = duels.to_read.added.notified() => {
+                sleep(GATHER).await;
+                duels.to_read.take().into_iter().filter_map(|id| duels.room(id)).collect()
+            }
+            _ = timer.tick() => {
+                ticks += 1;
+                let now = arcade.clock.unix_millis();
+                let is_busy = |duel: &Duel| {
+                    duel.is_anyone_playing() || duel.needs_settling(now) || duel.runs.iter().any(|run| run.is_waiting(now))
+                };
+                let mut rooms = duels.all_rooms();
+                rooms.retain(|room| ticks.is_multiple_of(QUIET_TICKS) || is_busy(&room.borrow()));
+                rooms
+            }
+        };
+        while !rooms.is_empty() {
+            let some = rooms.split_off(rooms.len().saturating_sub(DUELS_PER_QUERY));
+            let ids: Vec<_> = some.iter().map(|room| room.borrow().id).collect();
+            // After a failure the timer brings them round again.
+            let Ok(read) = arcade.store.duels(&ids).await else { break };
+            for duel in read {
+                if duel.needs_settling(arcade.clock.unix_millis()) {
+                    duels.to_settle.add(duel.id);
+                }
+                duels.room(duel.id).inspect(|room| learn(room, duel));
+            }
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Ends and rates duels, and forgets old ones. Every replica does so, and the first to come does the work.
+
+use std::{sync::Arc, time::Duration};
+
+use tokio::time::{Instant, MissedTickBehavior, interval_at};
+
+use super::{hear, learn};
+use crate::{
+    arcade::Arcade,
+    model::{DuelId, Message},
+    store,
+};
+
+const CHECK_EVERY: Duration = Duration::from_secs(5);
+const PRUNE_EVERY: Duration = Duration::from_secs(60);
+/// Between two steps through many old duels.
+const PRUNE_PAUSE: Duration = Duration::from_millis(500);
+
+pub async fn keep_settling(arcade: Arc<Arcade>) {
+    let [mut check, mut prune] = [CHECK_EVERY, PRUNE_EVERY].map(|period| {
+        let mut timer = interval_at(Instant::now() + period, period);
+        timer.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        timer
+    });
+    let waiting = &arcade.duels.to_settle;
+    loop {
+        tokio::select! {
+            () = waiting.added.notified() => {
+                for id in waiting.take() {
+                    // The duel's row says when it is to be checked again.
+                    if let Err(error) = settle(&arcade, id).await {
+                        tracing::debug!(%error, "a duel is left to be settled later");
+                    }
+                }
+            }
+            _ = check.tick() => {
+                let overdue = arcade.store.overdue_duels(arcade.clock.unix_millis()).await;
+                overdue.into_iter().flatten().for_each(|id| waiting.add(id));
+            }
+            _ = prune.tick() => {
+                if arcade.store.prune_duels(arcade.clock.unix_millis()).await.unwrap_or(false) {
+                    prune.reset_after(PRUNE_PAUSE);
+                }
+            }
+        }
+    }
+}
+
+pub async fn settle(arcade: &Arcade, id: DuelId) -> store::Result<()> {
+    let settled = arcade.store.settle_duel(id, arcade.clock.unix_millis()).await?;
+    arcade.metrics.duels_rated.inc_by(settled.is_newly_rated.into());
+    settled.news_for.into_iter().for_each(|player| hear(arcade, &Message::DuelNews(player)));
+    arcade.duels.room(id).inspect(|room| learn(room, settled.duel));
+    Ok(())
+}

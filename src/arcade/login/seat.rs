@@ -1,0 +1,191 @@
+//! One connection's way through one duel: the waiting room, the countdown, its run and the results.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use futures_util::{Stream, StreamExt, stream};
+use tokio::{sync::watch, time::sleep};
+
+use super::Login;
+use crate::{
+    arcade::duels::{self, Room, RunHandle},
+    link::within,
+    model::{Duel, End, Error, Intent, PlayerId, Result, TIME_LIMIT},
+    ui::{Entrance, RunFile, Sight},
+};
+
+/// How often a waiting player says that they are still there, in milliseconds.
+const ATTEND_EVERY: i64 = 2000;
+const RETRY: Duration = Duration::from_millis(500);
+/// Between two sights, for each run in the duel, so that a crowd's moves gather.
+const GATHER_PER_RUN: Duration = Duration::from_millis(2);
+
+struct Seat {
+    login: Arc<Login>,
+    player: PlayerId,
+    entrance: Entrance,
+    room: Arc<Room>,
+    changes: watch::Receiver<Duel>,
+    file: Option<Arc<RunHandle>>,
+    has_deal: bool,
+    attended_at: Option<i64>,
+    answers_seen: Option<usize>,
+}
+
+impl Login {
+    /// The duel each time that it changes. An error is the last item, and after one a run's clock goes on.
+    pub fn enter_duel(self: Arc<Self>, entrance: Entrance) -> impl Stream<Item = Result<Sight>> + Send {
+        stream::once(Seat::take(self, entrance)).flat_map(|seat| {
+            stream::unfold(Some((seat, true)), async |state| {
+                let (seat, is_first) = state?;
+                let step = async {
+                    let mut seat = seat?;
+                    if !is_first {
+                        seat.wait_and_act().await?;
+                    }
+                    Ok((seat.sight(), seat))
+                };
+                Some(match step.await {
+                    Ok((sight, seat)) => (Ok(sight), Some((Ok(seat), false))),
+                    Err(error) => (Err(error), None),
+                })
+            })
+        })
+    }
+}
+
+impl Seat {
+    async fn take(login: Arc<Login>, entrance: Entrance) -> Result<Self> {
+        login.identified().await?;
+        let by_code = match &entrance.code {
+            Some(code) => Some(login.duel_with(code).await?),
+            None => None,
+        };
+        let (player, now) = (login.account().id, login.arcade.clock.unix_millis());
+        let has_run =
+            by_code.as_ref().is_some_and(|duel| duel.run_of(player).is_some_and(|run| run.due_at.is_some()));
+        match &by_code {
+            _ if has_run || entrance.intent == Intent::Look => {}
+            Some(duel) if duel.is_quick => return Err(Error::DuelFull),
+            Some(duel) if now >= duel.closes_at => return Err(Error::DuelExpired),
+            _ if entrance.intent == Intent::Arrive && login.is_new_to_duels().await? => {
+                return Err(Error::NewToDuels(by_code.and_then(|duel| duel.host)));
+            }
+            _ => drop(login.stored_player().await?),
+        }
+        let duel = match by_code {
+            Some(duel) => duel,
+            None => login.quick_duel(entrance.is_bot).await?,
+        };
+        let room = login.arcade.duels.enter(duel);
+        let changes = room.subscribe();
+        let mut seat = Self {
+            login,
+            player,
+            entrance,
+            room,
+            changes,
+            file: None,
+            has_deal: false,
+            attended_at: None,
+            answers_seen: None,
+        };
+        seat.act().await.map(|()| seat)
+    }
+
+    fn now(&self) -> i64 {
+        self.login.arcade.clock.unix_millis()
+    }
+
+    /// What is to be done next, and when.
+    fn next_step(&self) -> Option<(Step, i64)> {
+        let (duel, now) = (self.room.borrow(), self.now());
+        let own = duel.run_of(self.player);
+        if self.entrance.intent == Intent::Look || own.is_some_and(|run| run.finish.is_some()) {
+            return None;
+        }
+        if let Some(file) = &self.file {
+            let run = file.run();
+            let started_at = run.started_at.filter(|_| run.finish.is_none())?;
+            return Some(if self.has_deal {
+                (Step::End, started_at + TIME_LIMIT)
+            } else {
+                (Step::Show, started_at)
+            });
+        }
+        Some(match own {
+            // A quick duel counts from its pairing, so leaving during the countdown loses it.
+            Some(run) if run.started_at.is_some() || duel.is_quick => (Step::Open, now),
+            Some(run) if let Some(due_at) = run.due_at.filter(|_| run.is_waiting(now)) => {
+                (Step::Open, due_at)
+            }
+            _ => (Step::Attend, self.attended_at.map_or(now, |at| at + ATTEND_EVERY)),
+        })
+    }
+
+    async fn wait_and_act(&mut self) -> Result<()> {
+        let runs = self.room.borrow().runs.len() as u32;
+        sleep(GATHER_PER_RUN * runs).await;
+        let pause =
+            self.next_step().map(|(_, at)| Duration::from_millis((at - self.now()).max(0) as u64 + 1));
+        within(pause, self.changes.changed()).await;
+        match self.act().await {
+            Err(Error::Unavailable | Error::Unconfirmed) => {
+                sleep(RETRY).await;
+                Ok(())
+            }
+            result => result,
+        }
+    }
+
+    async fn act(&mut self) -> Result<()> {
+        if self.file.as_ref().is_some_and(|file| file.is_lost()) {
+            return Err(Error::DuelMoved);
+        }
+        let (step, login, player, now) = (self.next_step(), &self.login, self.player, self.now());
+        match step.filter(|&(_, at)| at <= now) {
+            Some((Step::Attend, _)) => {
+                let (id, intent) = (self.room.borrow().id, self.entrance.intent);
+                let duel = login
+                    .commit(move |store| async move { store.attend_duel(id, player, intent, now).await });
+                duels::learn(&self.room, duel.await?);
+                self.attended_at = Some(now);
+            }
+            Some((Step::Open, _)) => {
+                self.file = login.open_run(&self.room, self.entrance.is_bot).await?.map(Arc::new)
+            }
+            Some((Step::End, _)) => self.file.iter().for_each(|file| file.end(End::OutOfTime)),
+            Some((Step::Show, _)) | None => {}
+        }
+        Ok(())
+    }
+
+    fn sight(&mut self) -> Sight {
+        let clock = (Instant::now(), self.now());
+        let duel = self.changes.borrow_and_update().seen_by(self.player, clock.1);
+        self.has_deal = duel.deal.secret.is_some();
+        let answers = duel.runs.iter().filter(|run| run.finish.is_some() && !run.is_by(self.player)).count();
+        if !duel.is_quick && self.answers_seen.replace(answers) != Some(answers) {
+            let (login, id, player) = (self.login.clone(), duel.id, self.player);
+            tokio::spawn(async move {
+                login.query(|store| async move { store.mark_answers_seen(id, player, answers).await }).await
+            });
+        }
+        Sight {
+            duel,
+            player: self.player,
+            file: self.file.clone().map(|file| file as Arc<dyn RunFile>),
+            clock,
+        }
+    }
+}
+
+enum Step {
+    Attend,
+    Open,
+    /// The countdown ends, and the deal may be shown.
+    Show,
+    End,
+}

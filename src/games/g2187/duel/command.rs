@@ -1,0 +1,65 @@
+//! The `duel` command's flags.
+
+use clap::{Args, FromArgMatches, error::ErrorKind};
+
+use super::{USUAL_LEVEL, screen::DuelScreen};
+use crate::{
+    games::{Command, Console, Launch, g2187::dig::deal::Level},
+    model::Intent,
+    ui::{Entrance, Opening},
+};
+
+pub const COMMAND: Command = Command {
+    name: "duel",
+    title: "A quick duel at Dig",
+    arguments: Options::augment_args,
+    launch: |arguments, console| Options::from_arg_matches(arguments)?.launch(console),
+};
+
+/// Duel at Dig: against whoever is there, or against friends by a code
+#[derive(Args)]
+struct Options {
+    /// The duel to play; without one, a quick duel
+    code: Option<String>,
+    /// Print a code, and the command to send a friend
+    #[arg(long, conflicts_with_all = ["code", "results"])]
+    new: bool,
+    /// The new duel's level, from 1 to 5 [default: 3]
+    #[arg(long, value_name = "N")]
+    level: Option<Level>,
+    /// Print the duel's table
+    #[arg(long, requires = "code")]
+    results: bool,
+    /// Read w, a, s, d, e from stdin and print the board after each; automatic without a terminal
+    #[arg(long)]
+    plain: bool,
+    /// Print JSON; a duel that is played this way counts as a bot's
+    #[arg(long)]
+    json: bool,
+}
+
+/// What the command does with no screen. A session carries it out, since it waits for others.
+pub enum DuelCommand {
+    New { level: u8, json: bool },
+    Results { code: String, json: bool },
+    Play(Entrance),
+}
+
+impl Options {
+    fn launch(self, console: Console) -> Result<Launch, clap::Error> {
+        let Self { code, json, .. } = self;
+        Ok(Launch::Duel(match code {
+            _ if self.new => DuelCommand::New { level: self.level.map_or(USUAL_LEVEL, Level::number), json },
+            _ if self.level.is_some() => {
+                return Err(clap::Error::raw(ErrorKind::MissingRequiredArgument, "--level needs --new\n"));
+            }
+            Some(code) if self.results => DuelCommand::Results { code, json },
+            _ if console.is_interactive() && !self.plain && !json => {
+                return Ok(Launch::Screen(Opening::unsaved(move |_| {
+                    DuelScreen::new(code.clone(), Intent::Arrive)
+                })));
+            }
+            _ => DuelCommand::Play(Entrance { code, intent: Intent::Ready, is_bot: json }),
+        }))
+    }
+}

@@ -1,0 +1,160 @@
+//! The picture of a duel's results.
+
+use ratatui::{
+    layout::{
+        Constraint::{Fill, Length},
+        Layout, Rect, Size,
+    },
+    text::{Line, Span},
+    widgets::Row,
+};
+
+use super::{Results, Side};
+use crate::{
+    games::g2187::{
+        duel::{
+            clock,
+            lanes::{LanesView, Race},
+            verdict,
+        },
+        view::BoardView,
+    },
+    model::{HeadToHead, Run, counted},
+    term::Ink,
+    ui::{Frame, Menu, Sight, centered, fit_command, highlight, prose},
+};
+
+pub fn render(results: &Results, sight: &Sight, frame: &mut Frame, area: Rect) {
+    if let Some(menu) = &results.table {
+        return render_table(menu, sight, frame, area);
+    }
+    let gap = if frame.is_narrow() { 2 } else { 6 };
+    let size =
+        BoardView::size(Size::new(area.width.saturating_sub(gap + 2) / 2, area.height.saturating_sub(8)));
+    let spacing = u16::from(area.height >= size.height + 8);
+    let all = centered(area, (2 * size.width + gap).max(60), size.height + 5 + 3 * spacing);
+    let [headline, reason, sides, foot] =
+        Layout::vertical([Length(1), Length(1), Fill(1), Length(1)]).spacing(spacing).areas(all);
+    let sides = sides.centered_horizontally(Length(2 * size.width + gap));
+    let [left, right] = Layout::horizontal([Fill(1); 2]).spacing(gap).areas(sides);
+
+    let (duel, own) = (&sight.duel, sight.own().filter(|run| run.finish.is_some()));
+    let (text, ink) =
+        own.map_or(("This duel is closed.".into(), Ink::COOL), |own| verdict::headline(duel, own));
+    frame.render_widget(
+        Line::from(Span::styled(format!(" {text} "), highlight(ink, frame.look).bold())).centered(),
+        headline,
+    );
+    let why = match &results.sides {
+        [Some(one), Some(other)] => verdict::reason(duel, &one.run, &other.run),
+        [None, _] => "Nobody has played it.".into(),
+        _ => format!("Level {}, par {}.", duel.deal.level, duel.deal.par),
+    };
+    frame.render_widget(Line::from(why).centered(), reason);
+    for (side, place) in results.sides.iter().zip([left, right]) {
+        side.iter().for_each(|side| render_side(side, results.at, sight, frame, place));
+    }
+    if results.sides[1].is_none() && own.is_some() {
+        render_absent_rival(sight, frame, right);
+    }
+    frame.render_widget(foot_line(results, sight, frame).centered(), foot);
+}
+
+fn render_side(side: &Side, at: Option<usize>, sight: &Sight, frame: &mut Frame, area: Rect) {
+    let [name, board, figures] = Layout::vertical([Length(1), Fill(1), Length(1)]).areas(area);
+    let (run, is_own) = (&side.run, side.run.is_by(sight.player));
+    let (label, ink) = if is_own { ("You".into(), Ink::ACCENT) } else { (run.label(), Ink::COOL) };
+    let line = Line::styled(label, ink.bold());
+    frame.render_widget(if line.width() > area.width.into() { line } else { line.centered() }, name);
+    let moves = at.unwrap_or(usize::MAX).min(run.turns.len());
+    if let Some(dig) = &side.dig {
+        let position = dig.game().after(moves).0;
+        frame.render_cached(BoardView::new(&position.standing.board, frame.look).motion(&side.motion), board);
+    }
+    let millis = match run.finish.filter(|_| moves == run.turns.len()) {
+        Some(finish) => finish.millis,
+        None => run.turns[..moves].last().map_or(0, |turn| turn.millis),
+    };
+    let ink = if run.is_dug() && moves == run.turns.len() { Ink::GOOD } else { Ink::DIM };
+    frame.render_widget(
+        Line::styled(format!("{}, {}", counted(moves as u64, "move"), clock(millis)), ink).centered(),
+        figures,
+    );
+}
+
+/// In place of the second board: those who are still playing, or else whom to wait for.
+fn render_absent_rival(sight: &Sight, frame: &mut Frame, area: Rect) {
+    let (duel, lanes) = (&sight.duel, Race::at(sight, sight.unix_millis(frame.world.now)).rivals);
+    let place = area.centered(Length(40), Length(8));
+    let text = match &lanes[..] {
+        [] if duel.is_quick => "Waiting for your rival…".into(),
+        [] => "Nobody else has played yet. The lobby will tell you when they have.".into(),
+        [lane, ..] if area.width < 24 => format!("Still playing\n\n{}", lane.sentence(duel.deal.level)),
+        _ => {
+            let [title, rest] = Layout::vertical([Length(2), Fill(1)]).areas(place);
+            frame.render_widget(Line::styled("Still playing", Ink::DIM).centered(), title);
+            let view = LanesView { lanes: &lanes, has_own: false, level: duel.deal.level, look: frame.look };
+            return frame.render_cached(view, rest);
+        }
+    };
+    frame.render_widget(prose(text).style(Ink::DIM).centered(), place);
+}
+
+fn foot_line(results: &Results, sight: &Sight, frame: &Frame) -> Line<'static> {
+    let duel = &sight.duel;
+    if let Some(name) =
+        duel.rematch_by.as_ref().filter(|name| **name != frame.world.player.name && sight.own().is_some())
+    {
+        return Line::styled(format!("{name} wants a rematch: R"), Ink::ACCENT.bold());
+    }
+    if results.sides[1].is_none() && !duel.is_quick && sight.clock.1 < duel.closes_at {
+        let command = frame.world.address.duel(duel.code);
+        let fits = command.len() + 2 <= frame.area().width.min(62).into();
+        return Line::styled(if fits { command } else { "T shows the command to send.".into() }, Ink::ACCENT);
+    }
+    let record = results.record.map(|HeadToHead { won, lost, drawn }| match drawn {
+        _ if frame.is_narrow() => format!("Won {won}, lost {lost}"),
+        0 => format!("Between you: won {won}, lost {lost}"),
+        _ => format!("Between you: won {won}, lost {lost}, drawn {drawn}"),
+    });
+    let parts = [record, sight.own().and_then(|own| verdict::rating(duel, own))];
+    Line::styled(parts.into_iter().flatten().collect::<Vec<_>>().join(". "), Ink::COOL)
+}
+
+fn render_table(menu: &Menu, sight: &Sight, frame: &mut Frame, area: Rect) {
+    let (duel, table) = (&sight.duel, sight.duel.table());
+    let all = centered(area, 60, table.len() as u16 + 7);
+    let [title, rows, _, foot] = Layout::vertical([Length(2), Fill(1), Length(1), Length(3)]).areas(all);
+    let heading = format!("Level {}, par {}", duel.deal.level, duel.deal.par);
+    frame.render_widget(Line::styled(heading, Ink::TEXT.bold()).centered(), title);
+    let columns = |[rank, name, moves, time]: [String; 4]| {
+        let right = |text| Line::from(text).right_aligned();
+        Row::new([right(rank), name.into(), right(moves), right(time)])
+    };
+    let row = |(rank, run): (usize, &Run)| {
+        let moves = if run.is_dug() {
+            run.turns.len().to_string()
+        } else {
+            format!("{}/{}", run.merges(), duel.deal.level)
+        };
+        let name = if run.is_bot { format!("{} (bot)", run.label()) } else { run.label() };
+        let time = clock(run.finish.map_or(0, |finish| finish.millis));
+        columns([rank.to_string(), name, moves, time]).style(if run.is_by(sight.player) {
+            Ink::GOOD
+        } else {
+            Ink::TEXT
+        })
+    };
+    let header = Some(columns(["#", "Player", "Moves", "Time"].map(String::from)));
+    menu.render(
+        frame,
+        rows,
+        header,
+        table.into_iter().map(row).collect(),
+        &[Length(3), Fill(1), Length(5), Length(4)],
+    );
+    if !duel.is_quick && sight.clock.1 < duel.closes_at {
+        let command = fit_command(&frame.world.address.duel(duel.code), foot.width.into());
+        frame.render_widget(prose(command).style(Ink::ACCENT).centered(), foot);
+    }
+}

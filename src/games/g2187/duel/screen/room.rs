@@ -1,0 +1,114 @@
+//! Before the board is shown: the search for a rival, the waiting room and the countdown.
+
+use std::time::Instant;
+
+use ratatui::{
+    layout::{
+        Constraint::{Fill, Length},
+        Layout, Rect,
+    },
+    text::{Line, Text},
+    widgets::{Row, Table},
+};
+
+use crate::{
+    model::{Run, Runner},
+    term::Ink,
+    ui::{Digits, Frame, Sight, centered, fit_command, prose, rows_of},
+};
+
+pub fn render_search(is_quick: bool, frame: &mut Frame, area: Rect) {
+    let mut text = Text::from(Line::styled(
+        if is_quick { "Looking for a rival…" } else { "Loading…" },
+        Ink::ACCENT.bold(),
+    ));
+    if is_quick {
+        let next = "After 5 seconds you meet a recorded run or the computer.";
+        text.extend([Line::default(), Line::styled(next, Ink::DIM)]);
+    }
+    frame.render_widget(prose(text).centered(), centered(area, 36, 4));
+}
+
+/// The others who are waiting, or counting down.
+pub fn others(sight: &Sight, now: Instant) -> impl Iterator<Item = &Run> {
+    sight
+        .duel
+        .runs
+        .iter()
+        .filter(move |run| !run.is_by(sight.player) && run.is_waiting(sight.unix_millis(now)))
+}
+
+pub fn render(sight: &Sight, frame: &mut Frame, area: Rect) {
+    let now = sight.unix_millis(frame.world.now);
+    if let Some(due_at) = sight.own().and_then(|run| run.due_at) {
+        return render_countdown(sight, due_at - now, frame, area);
+    }
+    let duel = &sight.duel;
+    let mut runs: Vec<_> =
+        duel.runs.iter().filter(|run| run.is_waiting(now) || run.started_at.is_some()).collect();
+    runs.sort_by_key(|run| (!run.is_by(sight.player), run.finish.is_some(), run.started_at.is_some()));
+    let width = centered(area, 76, 1).width;
+    let command =
+        prose(fit_command(&frame.world.address.duel(duel.code), width.into())).style(Ink::ACCENT.bold());
+    let rows = [2, rows_of(&command, width) + 1, (runs.len() as u16).max(2), 1, 3];
+    let all = centered(area, width, rows.iter().sum::<u16>() + 3);
+    let [title, label, invitation, list, _, advice] =
+        Layout::vertical([Length(2), Length(2), Length(rows[1]), Fill(1), Length(1), Length(3)]).areas(all);
+
+    let heading = format!("A duel at level {}, par {}", duel.deal.level, duel.deal.par);
+    frame.render_widget(Line::styled(heading, Ink::TEXT.bold()).centered(), title);
+    frame.render_widget(Line::styled("Send a friend this command:", Ink::DIM).centered(), label);
+    frame.render_widget(command.centered(), invitation);
+    let row = |run: &&Run| {
+        let (state, ink) = match run {
+            Run { finish: Some(_), .. } => ("has played", Ink::DIM),
+            Run { due_at: Some(_), .. } => ("is playing", Ink::COOL),
+            Run { is_ready: true, .. } => ("is ready", Ink::GOOD),
+            _ => ("is here", Ink::TEXT),
+        };
+        let you = if run.is_by(sight.player) { " (you)" } else { "" };
+        Row::new([Line::from(run.label() + you), Line::styled(state, ink).right_aligned()])
+    };
+    frame.render_widget(
+        Table::new(runs.iter().map(row), [Fill(1), Length(10)]),
+        list.centered_horizontally(Length(34)),
+    );
+    let text = match (others(sight, frame.world.now).next(), sight.own().is_some_and(|run| run.is_ready)) {
+        (None, _) => "Wait here to start together, or press Enter to play now. The code works for 7 days.",
+        (_, false) => "Press Enter when you are ready. You start together.",
+        (_, true) => "You start when everyone is ready. Enter starts without the others.",
+    };
+    frame.render_widget(prose(text).style(Ink::COOL).centered(), advice.centered_horizontally(Length(50)));
+}
+
+fn render_countdown(sight: &Sight, millis: i64, frame: &mut Frame, area: Rect) {
+    let (duel, own) = (&sight.duel, sight.own());
+    let rivals: Vec<_> =
+        duel.runs.iter().filter(|run| !run.is_by(sight.player) && run.due_at.is_some()).collect();
+    let against = match rivals[..] {
+        [] => "You set the mark.".into(),
+        [rival] if duel.is_quick && matches!(rival.runner, Runner::Player | Runner::Recording) => {
+            format!(
+                "You ({}) against {} ({})",
+                own.map_or(0, |run| run.rating.0),
+                rival.label(),
+                rival.rating.0
+            )
+        }
+        [rival] => format!("You against {}", rival.label()),
+        _ => format!("You against {} others", rivals.len()),
+    };
+    let [title, number, foot] = Layout::vertical([3, 5, 2]).areas(centered(area, 60, 10));
+    frame.render_widget(prose(against).style(Ink::TEXT.bold()).centered(), title);
+    let seconds = ((millis + 999) / 1000).max(1).to_string();
+    if frame.look.unicode {
+        frame.render_widget(Digits::large(&seconds).style(Ink::ACCENT), number);
+    } else {
+        frame.render_widget(
+            Line::styled(seconds, Ink::ACCENT.bold()).centered(),
+            number.centered_vertically(Length(1)),
+        );
+    }
+    let terms = format!("\nGet ready. Level {}, par {}.", duel.deal.level, duel.deal.par);
+    frame.render_widget(prose(terms).style(Ink::DIM).centered(), foot);
+}

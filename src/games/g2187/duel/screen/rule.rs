@@ -1,0 +1,112 @@
+//! What a newcomer sees before their clock starts: the rule, and a way to enter a pass.
+
+use ratatui::{
+    layout::{
+        Constraint::{Fill, Length},
+        Flex, Layout, Rect,
+    },
+    text::Line,
+};
+
+use crate::{
+    games::g2187::{rules::Tile, view::TileView},
+    term::{Ink, Key},
+    ui::{
+        Change, Context, Dialog, Event, Field, Frame, Hint, Pending, Request, World, centered, prose, rows_of,
+    },
+};
+
+pub const RULE: &str = "Every tile falls the way you press. Three equal tiles in a line merge into one. \
+    Merge the three largest that you can, then the next three, up to 2187.\n\n\
+    You have one try and five minutes. Fewer moves win, then less time.";
+const ON_SCREEN: &str = "Every tile falls the way you press. Three equal tiles in a line merge. \
+    Merge the three that are marked, then the next three, up to 2187.";
+
+pub struct Rule {
+    host: Option<String>,
+    pass: Option<Field>,
+    linking: Pending<()>,
+    error: Option<String>,
+    pub is_linked: bool,
+}
+
+impl Rule {
+    pub fn new(host: Option<String>) -> Self {
+        Self { host, pass: None, linking: Pending::default(), error: None, is_linked: false }
+    }
+
+    pub fn takes_text(&self) -> bool {
+        self.pass.is_some()
+    }
+
+    /// Returns whether it had a use for the event.
+    pub fn handle(&mut self, event: &Event, cx: &mut Context) -> bool {
+        match (&mut self.pass, event) {
+            (_, Event::Answered) if let Some(linked) = self.linking.take() => {
+                (self.is_linked, self.error) = (linked.is_ok(), linked.err().map(|error| error.to_string()))
+            }
+            (Some(_), _) if self.linking.is_waiting() => {}
+            (Some(_), Event::Key(Key::Esc)) => (self.pass, self.error) = (None, None),
+            (Some(field), Event::Key(Key::Enter)) => {
+                self.linking = cx.ask(|reply| Request::Change(Change::Link(field.text.clone()), reply))
+            }
+            (Some(field), _) => field.edit(event),
+            (None, Event::Key(Key::Char('p'))) => self.pass = Some(Field::new(100)),
+            _ => return false,
+        }
+        true
+    }
+
+    pub fn render(&self, frame: &mut Frame, area: Rect) {
+        let (width, height) = match (area.width, area.height) {
+            (110.., 32..) => (13, 6),
+            (76.., _) => (7, 3),
+            _ => (5, 2),
+        };
+        let (rule, text_width) = (prose(ON_SCREEN).centered(), centered(area, 60, 1).width);
+        let rows = [1, height, rows_of(&rule, text_width), 2, 1];
+        let all = centered(area, 6 * width.max(10), rows.iter().sum::<u16>() + 4);
+        let [title, picture, text, terms, prompt] =
+            Layout::vertical(rows).flex(Flex::SpaceBetween).areas(all);
+        let heading =
+            self.host.as_ref().map_or("A duel at Dig".into(), |host| format!("{host} challenges you"));
+        frame.render_widget(Line::styled(heading, Ink::ACCENT.bold()).centered(), title);
+
+        let places = Layout::horizontal([width, width, width, 3, width]).spacing(1).flex(Flex::Center);
+        let [first, second, third, arrow, made] = places.areas(picture);
+        for (rank, place) in [(7, first), (7, second), (7, third), (8, made)] {
+            frame.render_widget(TileView::new(Tile::of_rank(rank), frame.look), place);
+        }
+        frame.render_widget(
+            Line::from("→").centered(),
+            Rect { y: arrow.y + arrow.height / 2, height: 1, ..arrow },
+        );
+        frame.render_widget(rule, text.centered_horizontally(Length(text_width)));
+        frame.render_widget(
+            prose("One try, five minutes.\nFewer moves win, then less time.").style(Ink::COOL).centered(),
+            terms,
+        );
+        frame.render_widget(
+            Line::styled("Press Enter when you are ready.", Ink::TEXT.bold()).centered(),
+            prompt,
+        );
+
+        if let Some(field) = &self.pass {
+            let error = prose(self.error.as_deref().unwrap_or_default()).style(Ink::BAD).centered();
+            let room = 2 + rows_of(&error, Dialog::text_width(area));
+            let room = Dialog { title: "Enter your pass", text: "You then duel as yourself.", room }
+                .render(frame, area);
+            let [_, line, under] = Layout::vertical([Length(1), Length(1), Fill(1)]).areas(room);
+            frame.render_widget(field, line);
+            frame.render_widget(error, under);
+        }
+    }
+
+    pub fn hints(&self, world: &World) -> Vec<Hint> {
+        if self.takes_text() {
+            return vec![Hint::new("Enter", "confirm", Key::Enter), Hint::new("Esc", "cancel", Key::Esc)];
+        }
+        let pass = Hint::new("P", "I have a pass", Key::Char('p'));
+        vec![Hint::new("Enter", "ready", Key::Enter), pass, Hint::help(world), Hint::BACK, Hint::quit(world)]
+    }
+}

@@ -1,0 +1,74 @@
+//! Who won and why, in words.
+
+use std::cmp::Ordering;
+
+use crate::{
+    model::{Duel, End, Run, Runner, counted},
+    term::Ink,
+};
+
+/// The headline for a player who has finished.
+pub fn headline(duel: &Duel, own: &Run) -> (String, Ink) {
+    let table = duel.table();
+    let rank = table.iter().find(|(_, run)| run.id == own.id).map_or(0, |(rank, _)| *rank);
+    let so_far = if duel.is_anyone_playing() { " so far" } else { "" };
+    match table[..] {
+        [] | [_] if own.is_dug() => {
+            (format!("Dug in {}!", counted(own.turns.len() as u64, "move")), Ink::GOOD)
+        }
+        [] | [_] => ("Not dug.".into(), Ink::BAD),
+        [_, (1, _)] if so_far.is_empty() => ("A draw.".into(), Ink::COOL),
+        [_, _] if so_far.is_empty() && rank == 1 => ("You win!".into(), Ink::GOOD),
+        [(_, winner), _] if so_far.is_empty() => (format!("{} wins.", winner.label()), Ink::BAD),
+        _ => (
+            format!("You are number {rank} of {}{so_far}.", table.len()),
+            if rank == 1 { Ink::GOOD } else { Ink::COOL },
+        ),
+    }
+}
+
+/// Why one of two finished runs is the better.
+pub fn reason(duel: &Duel, one: &Run, other: &Run) -> String {
+    let order = one.score(duel.is_quick).cmp(&other.score(duel.is_quick));
+    let (winner, loser) = if order == Ordering::Less { (other, one) } else { (one, other) };
+    let has_left = |run: &Run| duel.is_quick && run.finish.is_some_and(|finish| finish.end == End::Left);
+    let (moves, more_moves) = (winner.turns.len(), loser.turns.len());
+    match (winner.is_dug(), loser.is_dug()) {
+        (true, true) if moves != more_moves => format!("Fewer moves: {moves} to {more_moves}."),
+        (true, true) if order == Ordering::Equal => "The same moves and the same time.".into(),
+        (true, true) => {
+            format!("Both took {moves}. Faster: {:.1} s to {:.1}.", seconds(winner), seconds(loser))
+        }
+        _ if loser.started_at.is_none() => format!("{} never came.", loser.label()),
+        _ if has_left(loser) && !has_left(winner) => format!("{} left.", loser.label()),
+        (true, _) => format!("Only {} dug it.", winner.label()),
+        _ if order == Ordering::Equal => {
+            format!("Neither dug it: {} each.", counted(winner.merges().into(), "merge"))
+        }
+        _ => format!("Neither dug it. More merges: {} to {}.", winner.merges(), loser.merges()),
+    }
+}
+
+pub fn seconds(run: &Run) -> f64 {
+    run.finish.map_or(0.0, |finish| finish.millis as f64 / 1000.0)
+}
+
+/// What a quick duel has done to the player's rating.
+pub fn rating(duel: &Duel, own: &Run) -> Option<String> {
+    let is_computer = |run: &Run| !matches!(run.runner, Runner::Player | Runner::Recording);
+    match own.new_rating {
+        Some(rating) => Some(format!("Rating {rating} ({:+})", rating - own.rating.0)),
+        None if duel.runs.iter().any(is_computer) || duel.is_settled => Some("Not rated".into()),
+        None => None,
+    }
+}
+
+/// `None` while anyone is playing.
+pub fn for_watchers(duel: &Duel) -> Option<String> {
+    let table = duel.table();
+    let (&[(_, first), (rank, second), ..], false) = (&table[..], duel.is_anyone_playing()) else {
+        return None;
+    };
+    let headline = if rank == 1 { "A draw.".into() } else { format!("{} wins.", first.label()) };
+    Some(format!("{headline} {}", reason(duel, first, second)))
+}

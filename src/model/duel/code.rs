@@ -1,0 +1,82 @@
+//! Duel codes: 50 random bits, such as `dig-7k2mq-9xd04`.
+
+use std::fmt;
+
+use crate::model::code;
+
+const PREFIX: &str = "dig";
+const LENGTH: usize = 10;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct DuelCode(pub i64);
+
+impl DuelCode {
+    pub fn random() -> Self {
+        Self(rand::random_range(1..1 << (5 * LENGTH)))
+    }
+
+    /// Takes any case and any grouping, with or without the prefix, or a whole `ssh` line.
+    pub fn parse(text: &str) -> Option<Self> {
+        let text = text.split_once('@').map_or(text, |(login, _)| login.rsplit(' ').next().unwrap_or(login));
+        let compact = text.replace(['-', '_', ' '], "").to_ascii_lowercase();
+        let digits = compact.strip_prefix(PREFIX).filter(|rest| rest.len() == LENGTH);
+        code::decode(digits.unwrap_or(&compact), LENGTH).map(|value| Self(value as i64))
+    }
+
+    /// Whether a user name was meant as a code, even if mistyped.
+    pub fn is_meant_by(user: &str) -> bool {
+        user.split_once('-').is_some_and(|(prefix, rest)| {
+            prefix.eq_ignore_ascii_case(PREFIX)
+                && (LENGTH - 1..=LENGTH + 2).contains(&rest.len())
+                && rest.contains(|c: char| c == '-' || c.is_ascii_digit())
+        })
+    }
+}
+
+impl fmt::Display for DuelCode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let digits = code::encode(self.0 as u128, LENGTH);
+        write!(f, "{PREFIX}-{}-{}", &digits[..LENGTH / 2], &digits[LENGTH / 2..])
+    }
+}
+
+/// Hides the code, so that no log line can hold one.
+impl fmt::Debug for DuelCode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("DuelCode(..)")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::{model::Pass, testing::seeded};
+
+    proptest! {
+        #![proptest_config(seeded(500))]
+
+        #[test]
+        fn a_code_reads_back_in_either_case_and_is_never_taken_for_a_pass(value in 1_i64..1 << 50) {
+            let text = DuelCode(value).to_string();
+            for typed in [text.clone(), text.to_uppercase(), text.replace('0', "o").replace('1', "l")] {
+                prop_assert!(DuelCode::is_meant_by(&typed) && !Pass::is_meant_by(&typed));
+                prop_assert_eq!(DuelCode::parse(&typed), Some(DuelCode(value)));
+            }
+            prop_assert_eq!(DuelCode::parse(&format!("ssh -p 2187 {text}@host")), Some(DuelCode(value)));
+            prop_assert_eq!(DuelCode::parse(&text[4..]), Some(DuelCode(value)));
+        }
+    }
+
+    #[test]
+    fn a_slip_is_still_taken_for_a_code_and_a_name_is_not() {
+        assert!(
+            ["dig-7k2mq-9xd0", "dig-7k2mq9xd04", "dig-7k2mq-9xd04u"].map(DuelCode::is_meant_by) == [true; 3]
+        );
+        for user in ["dig", "duel", "digitalocean1", "dig-deeper", "dig-engineering", "dig-1", "ec2-user", ""]
+        {
+            assert!(!DuelCode::is_meant_by(user), "{user}");
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! A duel: one deal and the runs on it, who has won, and how much of it each player may see.
+
+mod code;
+mod run;
+#[cfg(test)]
+mod tests;
+
+use std::cmp::Reverse;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::{
+    code::DuelCode,
+    run::{End, Finish, Run, RunId, Runner, TIME_LIMIT, Turn},
+};
+use super::PlayerId;
+
+/// Names a duel on the bus. Unlike its code, it lets nobody in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct DuelId(pub i64);
+
+/// A deal as Dig writes it down.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StoredDeal {
+    pub level: u8,
+    pub par: usize,
+    /// The seed and the board; `None` for whoever may not know them.
+    pub secret: Option<(u64, String)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Duel {
+    pub id: DuelId,
+    pub code: DuelCode,
+    pub is_quick: bool,
+    pub host: Option<String>,
+    pub deal: StoredDeal,
+    /// From then on nobody can begin a run.
+    pub closes_at: i64,
+    /// Whether a quick duel's result is final, and its ratings are given.
+    pub is_settled: bool,
+    /// Who has asked for a rematch.
+    pub rematch_by: Option<String>,
+    /// Goes up with each change but for moves and the end of a run.
+    pub revision: i64,
+    pub runs: Vec<Run>,
+}
+
+/// How far a player who comes to a duel wants to go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Intent {
+    /// Only to see how it stands.
+    Look,
+    /// To wait, unless they have never duelled and should see the rule first.
+    Arrive,
+    Wait,
+    /// To start once everyone who is waiting is ready.
+    Ready,
+    /// To start now, with those who are ready.
+    Start,
+}
+
+/// All that the bus tells of a run under way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RunProgress {
+    pub duel: DuelId,
+    pub run: RunId,
+    pub moves: u8,
+    pub millis: i64,
+    pub merges: u8,
+}
+
+/// One of a player's duels, as their list shows it.
+#[derive(Clone, Debug)]
+pub struct DuelSummary {
+    pub code: DuelCode,
+    pub level: u8,
+    pub is_open: bool,
+    pub has_played: bool,
+    /// How many others have finished.
+    pub answers: u64,
+    /// The last of them, or else the host if that is somebody else.
+    pub rival: Option<String>,
+    pub news: Option<DuelNews>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DuelNews {
+    Answered,
+    Rematch,
+}
+
+/// How one player has fared against another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct HeadToHead {
+    pub won: u64,
+    pub lost: u64,
+    pub drawn: u64,
+}
+
+impl Duel {
+    pub fn run_of(&self, player: PlayerId) -> Option<&Run> {
+        self.runs.iter().find(|run| run.is_by(player))
+    }
+
+    pub fn run(&self, id: RunId) -> Option<&Run> {
+        self.runs.iter().find(|run| run.id == id)
+    }
+
+    pub fn is_anyone_playing(&self) -> bool {
+        self.check_at().is_some()
+    }
+
+    /// When the first of its runs will be overdue.
+    pub fn check_at(&self) -> Option<i64> {
+        self.runs.iter().filter_map(|run| run.overdue_at(self.is_quick)).min()
+    }
+
+    pub fn needs_settling(&self, now: i64) -> bool {
+        self.check_at().map_or(self.is_quick && !self.is_settled, |overdue_at| overdue_at <= now)
+    }
+
+    /// The finished runs with their ranks, best first. Equal runs share a rank.
+    pub fn table(&self) -> Vec<(usize, &Run)> {
+        // A recording and the computer are known to their end, but are still running for their rival.
+        let is_shown = |run: &&Run| run.runner == Runner::Player || !self.is_anyone_playing();
+        let score = |run: &Run| run.score(self.is_quick);
+        let mut runs: Vec<_> = self.runs.iter().filter(|run| run.finish.is_some()).filter(is_shown).collect();
+        runs.sort_by_key(|run| Reverse(score(run)));
+        runs.iter().map(|&run| (1 + runs.partition_point(|other| score(other) > score(run)), run)).collect()
+    }
+
+    /// The one door through which a duel reaches a screen or a command. A player gets the deal once
+    /// their clock runs, and a rival's keys once both have finished.
+    pub fn seen_by(&self, player: PlayerId, now: i64) -> Self {
+        let own = self.run_of(player);
+        // The deal of a quick duel lives on in its recordings.
+        let is_past = !self.is_quick && now >= self.closes_at && !self.is_anyone_playing();
+        let has_begun = own.and_then(|run| run.started_at).is_some_and(|started_at| started_at <= now);
+        let has_finished = has_begun && own.is_some_and(|run| run.finish.is_some());
+        let mut seen = self.clone();
+        seen.deal.secret.take_if(|_| !has_begun && !is_past);
+        for run in seen.runs.iter_mut().filter(|run| !run.is_by(player)) {
+            if run.finish.is_none() || !(has_finished || is_past) {
+                run.turns.iter_mut().for_each(|turn| turn.key = Turn::HIDDEN);
+            }
+        }
+        seen
+    }
+
+    /// Takes in what was read from the database, but for whatever is newer here.
+    pub fn learn(&mut self, mut read: Self) {
+        if read.revision < self.revision {
+            return;
+        }
+        for run in read.runs.iter_mut().filter(|run| run.finish.is_none()) {
+            match self.run(run.id) {
+                Some(known) if known.finish.is_some() || known.turns.len() > run.turns.len() => {
+                    (run.turns, run.finish) = (known.turns.clone(), known.finish)
+                }
+                _ => {}
+            }
+        }
+        *self = read;
+    }
+
+    /// Returns whether it was news.
+    pub fn hear(&mut self, RunProgress { run: id, moves, millis, merges, .. }: RunProgress) -> bool {
+        let is_behind =
+            |run: &&mut Run| run.id == id && run.finish.is_none() && run.turns.len() < moves.into();
+        let run = self.runs.iter_mut().find(is_behind);
+        run.map(|run| run.turns.resize(moves.into(), Turn { key: Turn::HIDDEN, millis, merges })).is_some()
+    }
+}

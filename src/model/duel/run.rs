@@ -1,0 +1,133 @@
+//! A run: one player's one try at a duel's deal. Times are Unix milliseconds, or count from its start.
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::PlayerId;
+
+pub const TIME_LIMIT: i64 = 300_000;
+/// A waiting player says every two seconds that they are still there.
+const PRESENCE: i64 = 5_000;
+/// How long past its limit a run is left to its own replica, which may hold its last moves.
+const GRACE: i64 = 15_000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct RunId(pub i64);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Runner {
+    #[default]
+    Player,
+    /// A copy of a player's earlier run.
+    Recording,
+    EasyComputer,
+    SteadyComputer,
+    StrongComputer,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum End {
+    Dug,
+    /// No move was left, or the limit on moves was reached.
+    Stuck,
+    OutOfTime,
+    /// Gave up, or went away and did not come back.
+    Left,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Finish {
+    pub end: End,
+    pub millis: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Turn {
+    /// `Turn::HIDDEN` for whoever may not know it.
+    pub key: char,
+    pub millis: i64,
+    /// The large merges made so far.
+    pub merges: u8,
+}
+
+impl Turn {
+    pub const HIDDEN: char = '?';
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Run {
+    pub id: RunId,
+    /// `None` for the computer, and for a player who was deleted.
+    pub player: Option<PlayerId>,
+    /// Also `None` while the player is banned.
+    pub name: Option<String>,
+    pub runner: Runner,
+    pub is_bot: bool,
+    pub is_ready: bool,
+    pub seen_at: i64,
+    /// When its countdown ends.
+    pub due_at: Option<i64>,
+    pub started_at: Option<i64>,
+    pub turns: Vec<Turn>,
+    pub finish: Option<Finish>,
+    /// In a quick duel, the rating and its deviation as the run began.
+    pub rating: (i64, i64),
+    /// The rating as the duel left it, if it was rated.
+    pub new_rating: Option<i64>,
+}
+
+impl Run {
+    pub fn merges(&self) -> u8 {
+        self.turns.last().map_or(0, |turn| turn.merges)
+    }
+
+    pub fn keys(&self) -> String {
+        self.turns.iter().map(|turn| turn.key).collect()
+    }
+
+    pub fn is_by(&self, player: PlayerId) -> bool {
+        self.runner == Runner::Player && self.player == Some(player)
+    }
+
+    pub fn is_dug(&self) -> bool {
+        self.finish.is_some_and(|finish| finish.end == End::Dug)
+    }
+
+    /// Whether its player is in the waiting room, or counting down.
+    pub fn is_waiting(&self, now: i64) -> bool {
+        self.started_at.is_none()
+            && self.finish.is_none()
+            && now < self.seen_at.max(self.due_at.unwrap_or(0)) + PRESENCE
+    }
+
+    /// When any replica may end it. In a quick duel that is also so for a player who never came.
+    pub fn overdue_at(&self, is_quick: bool) -> Option<i64> {
+        let never_came = self.due_at.filter(|_| is_quick);
+        let limit = self.started_at.map(|started_at| started_at + TIME_LIMIT).or(never_came);
+        limit.filter(|_| self.finish.is_none()).map(|limit| limit + GRACE)
+    }
+
+    /// The higher score wins: by digging, then in fewer moves, then in less time; or else by more
+    /// merges. Leaving a quick duel loses to anyone who stayed.
+    pub fn score(&self, is_quick: bool) -> Option<i64> {
+        const MOVE: i64 = 1_000_000;
+        self.finish.map(|Finish { end, millis }| match end {
+            End::Dug => MOVE * (MOVE - self.turns.len() as i64) - millis,
+            End::Left if is_quick => self.merges().into(),
+            _ => 10 + i64::from(self.merges()),
+        })
+    }
+
+    /// What it is called on a screen. The label comes first, so that it is never cut off.
+    pub fn label(&self) -> String {
+        let name = self.name.as_deref().unwrap_or("(gone)");
+        match self.runner {
+            Runner::Player => name.into(),
+            Runner::Recording => format!("Recorded {name}"),
+            Runner::EasyComputer => "Computer (easy)".into(),
+            Runner::SteadyComputer => "Computer (steady)".into(),
+            Runner::StrongComputer => "Computer (strong)".into(),
+        }
+    }
+}

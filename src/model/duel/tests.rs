@@ -1,0 +1,79 @@
+use super::*;
+
+fn run(player: i64, moves: usize, merges: u8, finish: Option<(End, i64)>) -> Run {
+    Run {
+        id: RunId(player),
+        player: Some(PlayerId(player)),
+        started_at: Some(1000),
+        turns: vec![Turn { key: 'a', millis: 5, merges }; moves],
+        finish: finish.map(|(end, millis)| Finish { end, millis }),
+        ..Run::default()
+    }
+}
+
+fn duel(is_quick: bool, runs: Vec<Run>) -> Duel {
+    Duel {
+        id: DuelId(1),
+        code: DuelCode(1),
+        is_quick,
+        host: None,
+        deal: StoredDeal { level: 3, par: 17, secret: Some((7, "board".into())) },
+        closes_at: 9000,
+        is_settled: false,
+        rematch_by: None,
+        revision: 1,
+        runs,
+    }
+}
+
+#[test]
+fn fewer_moves_win_then_less_time_then_more_merges_and_leaving_loses_a_quick_duel() {
+    let runs = vec![
+        run(1, 9, 2, Some((End::Left, 10))),
+        run(2, 200, 1, Some((End::Stuck, 10))),
+        run(3, 21, 3, Some((End::Dug, 1))),
+        run(4, 20, 3, Some((End::Dug, TIME_LIMIT))),
+        run(5, 20, 3, Some((End::Dug, 50))),
+        run(6, 4, 1, Some((End::OutOfTime, TIME_LIMIT))),
+        run(7, 4, 2, None),
+    ];
+    let ranks = |is_quick| -> Vec<_> {
+        duel(is_quick, runs.clone()).table().into_iter().map(|(rank, run)| (rank, run.id.0)).collect()
+    };
+    assert_eq!(ranks(false), [(1, 5), (2, 4), (3, 3), (4, 1), (5, 2), (5, 6)]);
+    assert_eq!(ranks(true), [(1, 5), (2, 4), (3, 3), (4, 2), (4, 6), (6, 1)]);
+}
+
+#[test]
+fn the_deal_comes_with_the_clock_and_a_rivals_keys_only_after_both_have_finished() {
+    let sees = |duel: &Duel, player, now| {
+        let seen = duel.seen_by(PlayerId(player), now);
+        (seen.deal.secret.is_some(), seen.runs.iter().map(Run::keys).collect::<String>())
+    };
+    let done = Some((End::Dug, 9));
+    let open = duel(false, vec![run(1, 1, 0, None), run(2, 1, 3, done), run(3, 1, 3, done)]);
+    assert_eq!(sees(&open, 1, 999), (false, "a??".into()));
+    assert_eq!(sees(&open, 1, 1000), (true, "a??".into()));
+    assert_eq!(sees(&open, 2, 2000), (true, "?aa".into()));
+    assert_eq!(sees(&open, 9, 9000), (false, "???".into()));
+
+    let over = |is_quick| duel(is_quick, open.runs[1..].into());
+    assert_eq!(sees(&over(false), 9, 8999), (false, "??".into()));
+    assert_eq!(sees(&over(false), 9, 9000), (true, "aa".into()));
+    assert_eq!(sees(&over(true), 9, 9000), (false, "??".into()));
+}
+
+#[test]
+fn news_that_comes_late_or_twice_takes_nothing_back() {
+    let stored = duel(false, vec![run(1, 2, 0, None)]);
+    let (mut known, progress) =
+        (stored.clone(), RunProgress { duel: DuelId(1), run: RunId(1), moves: 4, millis: 9, merges: 1 });
+    assert!(known.hear(progress) && !known.hear(progress));
+    known.learn(stored.clone());
+    assert_eq!((known.runs[0].keys().as_str(), known.runs[0].merges()), ("aa??", 1));
+
+    let finished = duel(false, vec![run(1, 3, 1, Some((End::Left, 9)))]);
+    known.learn(finished.clone());
+    known.learn(stored);
+    assert!(!known.hear(progress) && known == finished);
+}

@@ -1,0 +1,133 @@
+//! Duels by code: making one, and its waiting room.
+
+use sqlx::AnyConnection;
+
+use super::{
+    COUNTDOWN, DAY, announce, lists, lock, read,
+    rows::{NewDuel, insert_duel, insert_run},
+};
+use crate::{
+    model::{Duel, DuelCode, DuelId, Error, Intent, PlayerId, Run, Runner, StoredDeal},
+    store::{Result, Store, locks, rows::with_ids},
+};
+
+const OPEN_FOR: i64 = 7 * DAY;
+const MAX_PLAYERS: usize = 100;
+/// Of one player's open codes: those that nobody else has played, and all of them.
+const MAX_UNANSWERED: i64 = 20;
+const MAX_OPEN: i64 = 200;
+/// Whoever is ready while this much of a countdown is left starts with it.
+const LAST_CALL: i64 = 1000;
+
+impl Store {
+    /// A duel has one rematch, to which all its players are invited. Asking again gives that one's code.
+    pub async fn create_duel(
+        &self,
+        code: DuelCode,
+        host: PlayerId,
+        deal: &StoredDeal,
+        rematch_of: Option<DuelId>,
+        now: i64,
+    ) -> Result<DuelCode> {
+        self.pool
+            .write(async |db| {
+                locks::wait_for(db, &[host.0]).await?;
+                let mut invited = Vec::new();
+                if let Some(earlier) = rematch_of {
+                    let earlier = lock(db, earlier).await?;
+                    earlier.run_of(host).ok_or(Error::WrongCode)?;
+                    let players = earlier
+                        .runs
+                        .iter()
+                        .filter(|run| run.runner == Runner::Player && run.due_at.is_some());
+                    invited.extend(players.filter_map(|run| run.player).filter(|&player| player != host));
+                }
+                let made = sqlx::query_scalar("SELECT code FROM duels WHERE code = $1 OR rematch_of = $2");
+                let made = made.bind(code.0).bind(rematch_of.map_or(0, |id| id.0));
+                if let Some(code) = made.fetch_optional(&mut *db).await? {
+                    return Ok(DuelCode(code));
+                }
+                check_open_codes(db, host, now).await?;
+                let new = NewDuel { code, host: Some(host), rematch_of, deal, closes_at: now + OPEN_FOR };
+                let id = insert_duel(db, new).await?;
+                lists::add(db, id, &[host], 0, now).await?;
+                lists::add(db, id, &invited, lists::INVITED, now).await?;
+                if let Some(earlier) = rematch_of {
+                    announce(db, earlier, &invited).await?;
+                }
+                Ok(code)
+            })
+            .await
+    }
+
+    /// Says that a player is in the waiting room, and begins the countdown if it is time to.
+    pub async fn attend_duel(&self, id: DuelId, player: PlayerId, intent: Intent, now: i64) -> Result<Duel> {
+        self.pool
+            .write(async |db| {
+                locks::wait_for(db, &[player.0]).await?;
+                let before = lock(db, id).await?;
+                let own = before.run_of(player);
+                if own.is_some_and(|run| run.started_at.is_some() || before.is_quick) {
+                    return Ok(before);
+                }
+                let is_here = enter(db, &before, player, now).await?;
+                let is_ready = intent >= Intent::Ready;
+                let renew = sqlx::query(
+                    "UPDATE duel_runs SET seen_at = $1, is_ready = $2 WHERE duel_id = $3 AND player_id = $4",
+                );
+                renew.bind(now).bind(i64::from(is_ready)).bind(id.0).bind(player.0).execute(&mut *db).await?;
+                let duel = read(db, id).await?;
+                let is_counting = is_ready && count_down(db, &duel, intent, now).await?;
+                let is_same = is_here && own.is_some_and(|run| run.is_ready == is_ready) && !is_counting;
+                if is_same { Ok(duel) } else { announce(db, id, &[]).await }
+            })
+            .await
+    }
+}
+
+async fn check_open_codes(db: &mut AnyConnection, host: PlayerId, now: i64) -> Result<()> {
+    let count = sqlx::query_as(
+        "SELECT COUNT(*), COUNT(*) FILTER (WHERE NOT EXISTS
+            (SELECT 1 FROM duel_runs r WHERE r.duel_id = d.id AND r.player_id <> $1 AND r.ending <> ''))
+         FROM duels d WHERE d.host_id = $1 AND d.closes_at > $2",
+    );
+    let (open, unanswered): (i64, i64) = count.bind(host.0).bind(now).fetch_one(db).await?;
+    if open >= MAX_OPEN || unanswered >= MAX_UNANSWERED { Err(Error::TooManyCodes.into()) } else { Ok(()) }
+}
+
+/// Gives the player a place, and frees those of players who left before their board was shown.
+/// Returns whether the player had one already.
+async fn enter(db: &mut AnyConnection, duel: &Duel, player: PlayerId, now: i64) -> Result<bool> {
+    if duel.is_quick {
+        return Err(Error::DuelFull.into());
+    }
+    if now >= duel.closes_at {
+        return Err(Error::DuelExpired.into());
+    }
+    let (staying, gone): (Vec<_>, Vec<_>) =
+        duel.runs.iter().partition(|run| run.started_at.is_some() || run.is_waiting(now));
+    let gone: Vec<_> = gone.iter().map(|run| run.id.0).collect();
+    with_ids::<()>(db, "DELETE FROM duel_runs WHERE id IN {ids}", &gone).await?;
+    if staying.iter().any(|run| run.is_by(player)) {
+        return Ok(true);
+    }
+    if staying.len() >= MAX_PLAYERS {
+        return Err(Error::DuelFull.into());
+    }
+    insert_run(db, duel.id, &Run { player: Some(player), seen_at: now, ..Run::default() }).await?;
+    lists::add(db, duel.id, &[player], 0, now).await.map(|()| false)
+}
+
+/// Returns whether anyone's countdown began.
+async fn count_down(db: &mut AnyConnection, duel: &Duel, intent: Intent, now: i64) -> Result<bool> {
+    let under_way = duel.runs.iter().filter_map(|run| run.due_at).find(|&due_at| due_at >= now + LAST_CALL);
+    let mut waiting = duel.runs.iter().filter(|run| run.due_at.is_none());
+    if under_way.is_none() && intent != Intent::Start && !waiting.all(|run| run.is_ready) {
+        return Ok(false);
+    }
+    let start = sqlx::query(
+        "UPDATE duel_runs SET due_at = $1 WHERE duel_id = $2 AND is_ready = 1 AND due_at IS NULL",
+    );
+    let start = start.bind(under_way.unwrap_or(now + COUNTDOWN)).bind(duel.id.0);
+    Ok(start.execute(db).await?.rows_affected() > 0)
+}

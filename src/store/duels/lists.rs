@@ -1,0 +1,115 @@
+//! One player's duels: their list with its news, their history, and their record against a rival.
+
+use sqlx::AnyConnection;
+
+use super::rows;
+use crate::{
+    model::{Duel, DuelCode, DuelId, DuelNews, DuelSummary, HeadToHead, PlayerId},
+    store::{Result, Store},
+};
+
+/// In place of a count of answers seen.
+pub const INVITED: i64 = -1;
+const LISTED: i64 = 40;
+const DUELS_PER_READ: i64 = 20;
+/// A record goes back over so many of the player's duels.
+const RECORD_DUELS: i64 = 1000;
+
+pub async fn add(
+    db: &mut AnyConnection,
+    duel: DuelId,
+    players: &[PlayerId],
+    seen: i64,
+    now: i64,
+) -> Result<()> {
+    for player in players {
+        let add = sqlx::query("INSERT INTO duel_lists VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING");
+        add.bind(player.0).bind(duel.0).bind(seen).bind(now).execute(&mut *db).await?;
+    }
+    Ok(())
+}
+
+/// Moves a duel to the top of the lists that hold it, and returns whose they are.
+pub async fn touch(db: &mut AnyConnection, duel: DuelId, now: i64) -> Result<Vec<PlayerId>> {
+    let touch =
+        sqlx::query_scalar("UPDATE duel_lists SET changed_at = $1 WHERE duel_id = $2 RETURNING player_id");
+    Ok(touch.bind(now).bind(duel.0).fetch_all(db).await?.into_iter().map(PlayerId).collect())
+}
+
+impl Store {
+    /// The duels by code that the player has made, joined or been invited to, the latest change first.
+    pub async fn duel_list(&self, player: PlayerId, now: i64) -> Result<Vec<DuelSummary>> {
+        type Row = (i64, i64, i64, i64, i64, i64, Option<String>, Option<String>);
+        let list = sqlx::query_as::<_, Row>(
+            "SELECT d.code, d.level, d.closes_at, l.answers_seen,
+                (SELECT COUNT(*) FROM duel_runs WHERE duel_id = d.id AND ending <> ''),
+                (SELECT COUNT(*) FROM duel_runs WHERE duel_id = d.id AND ending <> '' AND player_id = $1),
+                (SELECT p.name FROM duel_runs r JOIN players p ON p.id = r.player_id
+                    WHERE r.duel_id = d.id AND r.ending <> '' AND p.id <> $1 AND p.banned = 0
+                    ORDER BY r.started_at + r.millis DESC LIMIT 1),
+                (SELECT name FROM players WHERE id = d.host_id AND id <> $1 AND banned = 0)
+             FROM (SELECT * FROM duel_lists WHERE player_id = $1 ORDER BY changed_at DESC LIMIT $2) AS l
+             JOIN duels d ON d.id = l.duel_id ORDER BY l.changed_at DESC",
+        );
+        let rows =
+            self.pool.read(async |db| Ok(list.bind(player.0).bind(LISTED).fetch_all(db).await?)).await?;
+        let summary = |(code, level, closes_at, seen, ended, own, last, host): Row| {
+            let (is_open, answers) = (now < closes_at, ended - own);
+            let (news, rival) = match seen {
+                INVITED => (is_open.then_some(DuelNews::Rematch), host.or(last)),
+                _ => ((answers > seen).then_some(DuelNews::Answered), last.or(host)),
+            };
+            let (level, has_played, answers) = (level as u8, own > 0, answers as u64);
+            DuelSummary { code: DuelCode(code), level, is_open, has_played, answers, rival, news }
+        };
+        Ok(rows.into_iter().map(summary).collect())
+    }
+
+    pub async fn mark_answers_seen(&self, duel: DuelId, player: PlayerId, answers: usize) -> Result<()> {
+        let mark = sqlx::query(
+            "UPDATE duel_lists SET answers_seen = $1 WHERE duel_id = $2 AND player_id = $3 AND answers_seen < $1",
+        );
+        let mark = mark.bind(answers as i64).bind(duel.0).bind(player.0);
+        self.pool.write(async |db| Ok(mark.execute(db).await.map(drop)?)).await
+    }
+
+    pub async fn has_duelled(&self, player: PlayerId) -> Result<bool> {
+        let find = sqlx::query("SELECT id FROM duel_runs WHERE player_id = $1 AND ending <> '' LIMIT 1");
+        self.pool.read(async |db| Ok(find.bind(player.0).fetch_optional(db).await?.is_some())).await
+    }
+
+    /// A few of the duels that the player has finished, newest first, after skipping so many.
+    pub async fn finished_duels(&self, player: PlayerId, skipped: usize) -> Result<Vec<Duel>> {
+        let find = sqlx::query_scalar(
+            "SELECT duel_id FROM duel_runs WHERE player_id = $1 AND runner = 'player' AND ending <> ''
+             ORDER BY joined_at DESC LIMIT $2 OFFSET $3",
+        );
+        let find = find.bind(player.0).bind(DUELS_PER_READ).bind(skipped as i64);
+        self.pool
+            .read(async |db| {
+                let ids: Vec<_> = find.fetch_all(&mut *db).await?.into_iter().map(DuelId).collect();
+                let mut duels = rows::read(db, &ids).await?;
+                duels.sort_by_key(|duel| ids.iter().position(|&id| id == duel.id));
+                Ok(duels)
+            })
+            .await
+    }
+
+    /// The player's duels against the rival, or against a recording of theirs.
+    pub async fn head_to_head(&self, player: PlayerId, rival: PlayerId) -> Result<HeadToHead> {
+        let count = sqlx::query_as::<_, (i64, i64, i64)>(
+            "SELECT COUNT(*) FILTER (WHERE own > other), COUNT(*) FILTER (WHERE own < other),
+                COUNT(*) FILTER (WHERE own = other)
+             FROM (
+                SELECT r.score AS own, (SELECT score FROM duel_runs
+                    WHERE duel_id = r.duel_id AND player_id = $2 AND ending <> '' AND started_at IS NOT NULL) AS other
+                FROM duel_runs r WHERE r.player_id = $1 AND r.runner = 'player' AND r.ending <> ''
+                    AND r.started_at IS NOT NULL
+                ORDER BY r.joined_at DESC LIMIT $3
+             ) AS scores",
+        );
+        let count = count.bind(player.0).bind(rival.0).bind(RECORD_DUELS);
+        let (won, lost, drawn) = self.pool.read(async |db| Ok(count.fetch_one(db).await?)).await?;
+        Ok(HeadToHead { won: won as u64, lost: lost as u64, drawn: drawn as u64 })
+    }
+}

@@ -1,0 +1,90 @@
+//! Duels, their runs, the queue for quick ones, and ratings.
+//!
+//! A duel's row is its lock. Every change takes it, but for a run's own moves, which need only the
+//! run's row. Whoever also needs a player's lock takes that first. Every change can be made twice.
+
+mod codes;
+mod lists;
+mod quick;
+mod ratings;
+mod rows;
+mod runs;
+mod settle;
+
+use sqlx::AnyConnection;
+
+pub use self::{
+    quick::{Search, Seeker},
+    runs::RunWrite,
+};
+use super::{Result, Store, bus};
+use crate::model::{Duel, DuelCode, DuelId, Error, Message, PlayerId};
+
+const DAY: i64 = 86_400_000;
+const COUNTDOWN: i64 = 3000;
+
+impl Store {
+    /// Those of them that still exist.
+    pub async fn duels(&self, ids: &[DuelId]) -> Result<Vec<Duel>> {
+        self.pool.read(async |db| rows::read(db, ids).await).await
+    }
+
+    pub async fn duel_with(&self, code: DuelCode) -> Result<Option<Duel>> {
+        let find = sqlx::query_scalar("SELECT id FROM duels WHERE code = $1").bind(code.0);
+        self.pool
+            .read(async |db| {
+                let id = find.fetch_optional(&mut *db).await?.map(DuelId);
+                Ok(rows::read(db, id.as_slice()).await?.pop())
+            })
+            .await
+    }
+}
+
+async fn read(db: &mut AnyConnection, id: DuelId) -> Result<Duel> {
+    Ok(rows::read(db, &[id]).await?.pop().ok_or(Error::DuelExpired)?)
+}
+
+/// Takes the duel's lock by raising its revision, and then reads it.
+async fn lock(db: &mut AnyConnection, id: DuelId) -> Result<Duel> {
+    sqlx::query("UPDATE duels SET revision = revision + 1 WHERE id = $1")
+        .bind(id.0)
+        .execute(&mut *db)
+        .await?;
+    read(db, id).await
+}
+
+/// Ends a change: notes when the duel is next to be checked, and tells every replica.
+async fn announce(db: &mut AnyConnection, id: DuelId, news_for: &[PlayerId]) -> Result<Duel> {
+    let duel = read(db, id).await?;
+    // A quick duel whose last run has just ended is due at once.
+    let check_at = duel.check_at().unwrap_or((duel.is_quick && !duel.is_settled).into());
+    let update = sqlx::query("UPDATE duels SET check_at = NULLIF($1, 0) WHERE id = $2");
+    update.bind(check_at).bind(id.0).execute(&mut *db).await?;
+    let news = news_for.iter().map(|&player| Message::DuelNews(player));
+    bus::post(db, None, &Vec::from_iter(news.chain([Message::DuelChanged(id)]))).await?;
+    Ok(duel)
+}
+
+/// Moves one player's duels to another. The caller holds both players' locks, and deletes `from`.
+///
+/// Where both have played one duel, both runs stay in its table, and that of `from` loses its name.
+/// Of two ratings, the one that rests on more duels stands.
+pub async fn join(db: &mut AnyConnection, from: PlayerId, into: PlayerId) -> Result<()> {
+    for statement in [
+        "DELETE FROM duel_runs WHERE player_id = $1 AND due_at IS NULL
+            AND duel_id IN (SELECT duel_id FROM duel_runs WHERE player_id = $2)",
+        "UPDATE duel_runs SET player_id = $1 WHERE player_id = $2 AND NOT EXISTS
+            (SELECT 1 FROM duel_runs own WHERE own.player_id = $1 AND own.duel_id = duel_runs.duel_id)",
+        "UPDATE duel_lists SET player_id = $1 WHERE player_id = $2 AND NOT EXISTS
+            (SELECT 1 FROM duel_lists own WHERE own.player_id = $1 AND own.duel_id = duel_lists.duel_id)",
+        "UPDATE duels SET host_id = $1 WHERE host_id = $2",
+        "INSERT INTO duel_ratings
+            SELECT $1, is_bot, rating, deviation, volatility, duels FROM duel_ratings WHERE player_id = $2
+         ON CONFLICT (player_id, is_bot) DO UPDATE SET duels = duel_ratings.duels + excluded.duels,
+            rating = CASE WHEN excluded.duels > duel_ratings.duels THEN excluded.rating ELSE duel_ratings.rating END,
+            deviation = CASE WHEN excluded.duels > duel_ratings.duels THEN excluded.deviation ELSE duel_ratings.deviation END",
+    ] {
+        sqlx::query(statement).bind(into.0).bind(from.0).execute(&mut *db).await?;
+    }
+    Ok(())
+}

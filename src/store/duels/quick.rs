@@ -1,0 +1,133 @@
+//! Finding the rival for a quick duel: a waiting player, a recording or the computer.
+//!
+//! A player can be paired only by whoever deletes their row in the queue, so never twice.
+
+use sqlx::{AnyConnection, AssertSqlSafe};
+
+use super::{
+    COUNTDOWN, announce, ratings, read,
+    rows::{NewDuel, insert_duel, insert_run},
+};
+use crate::{
+    model::{Duel, DuelCode, DuelId, Error, PlayerId, Run, RunId, Runner, StoredDeal},
+    store::{Result, Store, engine::Engine, locks},
+};
+
+/// A seeker asks again several times in this long.
+const QUEUE_PRESENCE: i64 = 1500;
+/// The countdown is cut short so that nobody waits longer than this in all.
+const LONGEST_WAIT: i64 = 5600;
+const SHORTEST_COUNTDOWN: i64 = 400;
+/// A recording is drawn from so many of the nearest ratings above, and as many below.
+const CANDIDATES: i64 = 100;
+const LIKE_RATING: i64 = 400;
+
+#[derive(Clone)]
+pub struct Seeker {
+    pub player: PlayerId,
+    pub is_bot: bool,
+    pub since: i64,
+    /// For a duel against a player or the computer.
+    pub deal: StoredDeal,
+    /// The computer's run on that deal. It is given once the seeker has waited long enough.
+    pub computer: Option<Run>,
+}
+
+pub enum Search {
+    Found(Box<Duel>),
+    Waiting { rating: i64 },
+}
+
+impl Store {
+    /// A player who has a quick duel under way is given that one.
+    pub async fn seek_duel(&self, seeker: &Seeker, now: i64) -> Result<Search> {
+        self.pool.write(async |db| seek(db, seeker, now).await).await
+    }
+
+    pub async fn stop_seeking(&self, player: PlayerId, since: i64) -> Result<()> {
+        let leave = sqlx::query("DELETE FROM duel_queue WHERE player_id = $1 AND since = $2");
+        self.pool.write(async |db| Ok(leave.bind(player.0).bind(since).execute(db).await.map(drop)?)).await
+    }
+}
+
+async fn seek(db: &mut AnyConnection, seeker: &Seeker, now: i64) -> Result<Search> {
+    let &Seeker { player, is_bot, since, .. } = seeker;
+    locks::wait_for(db, &[player.0]).await?;
+    // This waits for anyone who is pairing the player just now, so the next statement sees their duel.
+    sqlx::query("DELETE FROM duel_queue WHERE player_id = $1").bind(player.0).execute(&mut *db).await?;
+    let under_way = sqlx::query_scalar(
+        "SELECT r.duel_id FROM duel_runs r JOIN duels d ON d.id = r.duel_id
+         WHERE r.player_id = $1 AND r.ending = '' AND d.is_quick = 1",
+    );
+    if let Some(id) = under_way.bind(player.0).fetch_optional(&mut *db).await? {
+        return Ok(Search::Found(Box::new(read(db, DuelId(id)).await?)));
+    }
+
+    let own = run_for(db, player, is_bot).await?;
+    let (deal, rival, since) = if let Some((rival, waited_since)) = take_from_queue(db, is_bot, now).await? {
+        (seeker.deal.clone(), run_for(db, rival, is_bot).await?, since.min(waited_since))
+    } else if let Some(computer) = &seeker.computer {
+        let recording = find_recording(db, player, &own).await?;
+        let (deal, run) = recording.unwrap_or_else(|| (seeker.deal.clone(), computer.clone()));
+        (deal, run, since)
+    } else {
+        let wait = sqlx::query("INSERT INTO duel_queue VALUES ($1, $2, $3, $4)");
+        wait.bind(player.0).bind(i64::from(is_bot)).bind(since).bind(now).execute(db).await?;
+        return Ok(Search::Waiting { rating: own.rating.0 });
+    };
+
+    let due_at = Some((since + LONGEST_WAIT).clamp(now + SHORTEST_COUNTDOWN, now + COUNTDOWN));
+    let new = NewDuel { code: DuelCode::random(), host: None, rematch_of: None, deal: &deal, closes_at: now };
+    let id = insert_duel(db, new).await?;
+    for run in [own, rival] {
+        let started_at = due_at.filter(|_| run.runner != Runner::Player);
+        insert_run(db, id, &Run { seen_at: now, due_at, started_at, ..run }).await?;
+    }
+    Ok(Search::Found(Box::new(announce(db, id, &[]).await?)))
+}
+
+async fn run_for(db: &mut AnyConnection, player: PlayerId, is_bot: bool) -> Result<Run> {
+    let rating = ratings::read(db, player, is_bot).await?;
+    let rating = (rating.rating.round() as i64, rating.deviation.round() as i64);
+    Ok(Run { player: Some(player), is_bot, rating, ..Run::default() })
+}
+
+/// Whoever has waited longest, and since when.
+async fn take_from_queue(db: &mut AnyConnection, is_bot: bool, now: i64) -> Result<Option<(PlayerId, i64)>> {
+    let take = sqlx::query_as(AssertSqlSafe(format!(
+        "DELETE FROM duel_queue WHERE player_id = (
+            SELECT player_id FROM duel_queue WHERE is_bot = $1 AND seen_at > $2
+                AND (SELECT banned FROM players WHERE id = player_id) = 0
+            ORDER BY since LIMIT 1 {}
+         ) RETURNING player_id, since",
+        Engine::of(db).skip_locked()
+    )));
+    let taken = take.bind(i64::from(is_bot)).bind(now - QUEUE_PRESENCE).fetch_optional(db).await?;
+    Ok(taken.map(|(player, since)| (PlayerId(player), since)))
+}
+
+/// A run by somebody of like rating, drawn by chance from those on deals that the player has not seen.
+async fn find_recording(
+    db: &mut AnyConnection,
+    player: PlayerId,
+    own: &Run,
+) -> Result<Option<(StoredDeal, Run)>> {
+    let find = sqlx::query_as(
+        "WITH above AS (
+            SELECT id, duel_id, player_id, seed FROM duel_runs
+            WHERE is_recording = 1 AND is_bot = $1 AND rating >= $2 AND rating <= $2 + $3 ORDER BY rating LIMIT $4
+         ), below AS (
+            SELECT id, duel_id, player_id, seed FROM duel_runs
+            WHERE is_recording = 1 AND is_bot = $1 AND rating < $2 AND rating >= $2 - $3 ORDER BY rating DESC LIMIT $4
+         )
+         SELECT near.duel_id, near.id FROM (SELECT * FROM above UNION ALL SELECT * FROM below) AS near
+         WHERE (SELECT banned FROM players WHERE id = near.player_id) = 0
+            AND NOT EXISTS (SELECT 1 FROM duel_runs seen WHERE seen.player_id = $5 AND seen.seed = near.seed)
+         ORDER BY RANDOM() LIMIT 1",
+    );
+    let find = find.bind(i64::from(own.is_bot)).bind(own.rating.0).bind(LIKE_RATING).bind(CANDIDATES);
+    let Some((duel, run)) = find.bind(player.0).fetch_optional(&mut *db).await? else { return Ok(None) };
+    let duel = read(db, DuelId(duel)).await?;
+    let run = duel.run(RunId(run)).ok_or(Error::Unavailable)?.clone();
+    Ok(Some((duel.deal, Run { runner: Runner::Recording, ..run })))
+}

@@ -1,0 +1,63 @@
+//! What screens ask of the arcade for duels, and what they are shown of one.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use super::Reply;
+use crate::model::{Duel, DuelCode, DuelId, DuelSummary, End, HeadToHead, Intent, PlayerId, Run};
+
+pub enum DuelRequest {
+    /// A duel by code at this level, perhaps as the rematch of another.
+    Create(u8, Option<DuelId>, Reply<DuelCode>),
+    /// Answers each time that the duel changes. An error is the last answer.
+    Enter(Entrance, Reply<Sight>),
+    /// Answers with the player's duels by code, and again whenever there is news of one.
+    List(Reply<Vec<DuelSummary>>),
+    HeadToHead(PlayerId, Reply<HeadToHead>),
+}
+
+#[derive(Clone)]
+pub struct Entrance {
+    /// As it was typed; `None` for a quick duel.
+    pub code: Option<String>,
+    pub intent: Intent,
+    pub is_bot: bool,
+}
+
+/// A duel as one player may see it.
+#[derive(Clone)]
+pub struct Sight {
+    pub duel: Duel,
+    pub player: PlayerId,
+    /// The player's run, once this connection has opened it.
+    pub file: Option<Arc<dyn RunFile>>,
+    /// One moment on a screen's clock, and in the Unix milliseconds of the duel's times.
+    pub clock: (Instant, i64),
+}
+
+impl Sight {
+    pub fn own(&self) -> Option<&Run> {
+        self.duel.run_of(self.player)
+    }
+
+    pub fn unix_millis(&self, now: Instant) -> i64 {
+        self.clock.1 + now.saturating_duration_since(self.clock.0).as_millis() as i64
+    }
+
+    pub fn instant(&self, unix_millis: i64) -> Instant {
+        self.clock.0 + Duration::from_millis((unix_millis - self.clock.1).max(0) as u64)
+    }
+}
+
+/// The right to play a run. Nothing here waits, and the server's clock times every move.
+pub trait RunFile: Send + Sync {
+    /// With the moves that are not stored yet.
+    fn run(&self) -> Run;
+
+    /// Returns false if the run has ended, or has moved to a newer connection.
+    fn play(&self, key: char, merges: u8, end: Option<End>) -> bool;
+
+    fn end(&self, end: End);
+}

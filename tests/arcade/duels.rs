@@ -1,0 +1,306 @@
+//! Duels, by code and quick, on screens and as JSON, on one replica and across two.
+
+use rustix::process::Signal;
+use serde_json::Value;
+
+use crate::{
+    clients::shell,
+    support::{client::Ran, postgres::Postgres},
+    *,
+};
+
+/// Enough keys to end any dig.
+fn to_the_end() -> String {
+    "asdwe".repeat(200)
+}
+
+async fn named(server: &Server, name: &str) -> (Key, Client) {
+    let key = new_key();
+    let client = Client::with_key(server.port, &key).await;
+    assert_eq!(client.run(&format!("name {name}")).await.status, Some(0));
+    (key, client)
+}
+
+async fn new_code(host: &Client) -> String {
+    host.run("duel --new --level 5 --json").await.json()["code"].as_str().unwrap().into()
+}
+
+fn lines(ran: &Ran) -> Vec<Value> {
+    assert_eq!(ran.status, Some(0), "{ran:?}");
+    ran.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// Waits for every key's answer, and returns the count of moves.
+async fn play(terminal: &mut Terminal, keys: &str) -> u64 {
+    terminal.send(keys).await.press("r", "Give up?").await.send("n").await;
+    terminal.until(|screen| !screen.contains("Give up?")).await.figure("Moves")
+}
+
+async fn give_up(terminal: &mut Terminal, then_see: &str) {
+    terminal.press("r", "Give up?").await.press("y", then_see).await;
+}
+
+/// Two players who have started one duel together, and its code.
+async fn start_together(servers: [&Server; 2], keys: [&Key; 2]) -> ([Terminal; 2], String) {
+    let mut host = open(servers[0], keys[0], "").await;
+    host.choose("Duel")
+        .await
+        .see("Challenge")
+        .await
+        .press("\x1b[C\x1b[C\r", "Send a friend")
+        .await
+        .see("@")
+        .await;
+    let text = host.text();
+    let code = text.split(['@', ' ']).find(|word| word.starts_with("dig-")).unwrap().to_owned();
+    let friend = Client::new(servers[1].port, &code.to_uppercase(), Some(keys[1])).await.unwrap();
+    let mut friend = friend.terminal("").await;
+    friend.see("Ada challenges you").await.press("\r", "everyone is ready").await;
+    host.see("is ready").await.press("\r", "Get ready").await.see("Next: three").await;
+    friend.see("Next: three").await;
+    ([host, friend], code)
+}
+
+#[tokio::test]
+async fn two_friends_start_together_see_each_other_are_watched_and_have_a_rematch() {
+    let server = Server::start(&[]);
+    let ((ada, _), (bob, _)) = (named(&server, "Ada").await, named(&server, "Bob").await);
+    let ([mut host, mut friend], _) = start_together([&server; 2], [&ada, &bob]).await;
+    let moves = play(&mut host, "asdw").await;
+    friend.see(&format!("{moves} moves")).await;
+
+    let mut watcher = Client::guest(server.port).await.terminal("watch Ada").await;
+    watcher.see("The boards are hidden").await.see(&format!("{moves} moves")).await.see("Bob").await;
+    host.see("1 watching").await;
+    assert!(!watcher.text().contains("729"));
+
+    give_up(&mut host, "Still playing").await;
+    play(&mut friend, "a").await;
+    give_up(&mut friend, "Between you").await;
+    watcher.see("Neither dug it").await;
+    host.see("Neither dug it").await.press("g", "Dig review").await.press("\x1b", "Neither dug it").await;
+    host.press("r", "Send a friend").await;
+    friend.see("Ada wants a rematch").await.press("r", "when you are ready").await;
+    host.see("Bob").await;
+}
+
+#[tokio::test]
+async fn a_guest_plays_later_meets_the_earlier_run_and_the_lobby_tells_the_host() {
+    let server = Server::start(&[]);
+    let (ada, host) = named(&server, "Ada").await;
+    let code = new_code(&host).await;
+    let played = lines(&host.pipe(&format!("duel {code} --json"), to_the_end().as_bytes()).await);
+    let last = played.last().unwrap();
+    assert!(last["over"] == true && last["par"].is_u64());
+    assert_eq!(lines(&host.pipe(&format!("duel {code} --json"), b"asdw").await)[0]["board"], last["board"]);
+    let mut lobby = open(&server, &ada, "").await;
+    lobby.see("Duel").await;
+
+    let mut guest = Client::guest(server.port).await.terminal(&format!("duel {code}")).await;
+    guest
+        .see("Fewer moves win")
+        .await
+        .press("\r", "Next: three")
+        .await
+        .see(&format!("{} moves", last["moves"]))
+        .await;
+    give_up(&mut guest, "Between you").await;
+    guest.send("q").await.exit().await;
+    assert!(guest.text().contains("Your pass is tb-"));
+    lobby.see("has answered your duel").await;
+    open(&server, &ada, "")
+        .await
+        .see("has answered your duel")
+        .await
+        .choose("Duel")
+        .await
+        .see("answered!")
+        .await;
+
+    let results = host.run(&format!("duel {code} --results --json")).await.json();
+    let entries = results["entries"].as_array().unwrap();
+    let own = entries.iter().find(|entry| entry["name"] == "Ada").unwrap();
+    assert_eq!(
+        (entries.len(), &results["level"], &own["moves"], &own["bot"]),
+        (2, &5.into(), &last["moves"], &true.into())
+    );
+}
+
+#[tokio::test]
+async fn a_newcomer_with_a_pass_enters_it_first() {
+    let server = Server::start(&[]);
+    let ((_, host), (_, bob)) = (named(&server, "Ada").await, named(&server, "Bob").await);
+    let (code, advice) = (new_code(&host).await, bob.run("pass").await.out);
+    let pass = advice.split_whitespace().find(|word| word.starts_with("tb-")).unwrap();
+    let mut guest = Client::guest(server.port).await.terminal(&format!("duel {code}")).await;
+    guest
+        .see("I have a pass")
+        .await
+        .press("p", "Enter your pass")
+        .await
+        .press(format!("{pass}\r"), "Bob")
+        .await;
+    guest.see("Press Enter when").await.press("\r", "Next: three").await;
+    give_up(&mut guest, "Not dug").await;
+    assert_eq!(host.run(&format!("duel {code} --results --json")).await.json()["entries"][0]["name"], "Bob");
+}
+
+#[tokio::test]
+async fn a_second_connection_takes_the_run_over_and_nothing_shows_the_deal_early() {
+    let server = Server::start(&[]);
+    let ((ada, host), (_, bob)) = (named(&server, "Ada").await, named(&server, "Bob").await);
+    let code = new_code(&host).await;
+    let first = lines(&host.pipe(&format!("duel {code} --json"), b"asd").await);
+    let mut screen = open(&server, &ada, &format!("duel {code}")).await;
+    let moves = play(screen.see("Next: three").await, "wasd").await;
+    assert!(moves > first[3]["moves"].as_u64().unwrap());
+    let second = lines(&host.run(&format!("duel {code} --json")).await);
+    assert_eq!(second[0]["moves"], moves);
+    screen.see("Opened elsewhere").await;
+
+    for client in [&host, &bob] {
+        assert_eq!(client.run("export").await.json()["duels"], Value::Array(Vec::new()));
+        assert_eq!(client.run("review --json").await.status, Some(1));
+        assert_eq!(
+            client.run(&format!("duel {code} --results --json")).await.json()["entries"],
+            Value::Array(Vec::new())
+        );
+    }
+    let last =
+        lines(&host.pipe(&format!("duel {code} --json"), to_the_end().as_bytes()).await).pop().unwrap();
+    let (export, review) = (host.run("export").await.json(), host.run("review --json").await.json());
+    assert_eq!(export["duels"][0]["keys"].as_str().unwrap().len(), last["moves"]);
+    assert_eq!(review["moves"].as_array().unwrap().len(), last["moves"]);
+    assert!(!export.to_string().contains("dig1"));
+}
+
+#[tokio::test]
+async fn wrong_expired_and_too_many_codes_are_refused_clearly() {
+    let server = Server::start(&[]);
+    let (_, host) = named(&server, "Ada").await;
+    let mut codes = Vec::new();
+    for _ in 0..20 {
+        codes.push(new_code(&host).await);
+    }
+    let refusal = async |command: &str| {
+        let ran = host.run(command).await;
+        assert_eq!((ran.status, &*ran.out), (Some(1), ""), "{ran:?}");
+        ran.error
+    };
+    assert!(refusal("duel --new").await.contains("20 open codes"));
+
+    let mut database = support::server::lock_database(&server.database_url()).await;
+    let crowd = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 100)
+        INSERT INTO duel_runs (id, duel_id, runner, seed, is_bot, joined_at, seen_at, due_at, started_at, turns, ending, millis, score, rating, deviation)
+        SELECT i, (SELECT id FROM duels ORDER BY closes_at LIMIT 1), 'player', 0, 0, 1, 1, 1, 1, '', 'left', 1, 1, 0, 0 FROM n;
+        UPDATE duels SET closes_at = closes_at - 7 * 86400000 WHERE closes_at = (SELECT MAX(closes_at) FROM duels); COMMIT";
+    sqlx::raw_sql(crowd).execute(&mut database).await.unwrap();
+    assert!(refusal(&format!("duel {} --json", codes[0])).await.contains("is full"));
+    assert!(refusal(&format!("duel {} --json", codes[19])).await.contains("has expired"));
+    assert_eq!(host.run("duel --level 2").await.status, Some(2));
+
+    for _ in 0..10 {
+        assert!(refusal("duel dig-00000-00001 --json").await.contains("No duel has that code"));
+    }
+    assert!(refusal(&format!("duel {} --results", codes[1])).await.contains("Too many wrong codes"));
+}
+
+#[tokio::test]
+async fn an_empty_arcade_fills_itself_and_only_duels_against_people_are_rated() {
+    let server = Server::start(&[]);
+    let ((_, ada), (_, bob)) = (named(&server, "Ada").await, named(&server, "Bob").await);
+    let rated = async |board: &str| {
+        let scores = ada.run("scores --json").await.json();
+        let page =
+            scores["boards"].as_array().unwrap().iter().find(|page| page["board"] == board).unwrap().clone();
+        Vec::from_iter(page["top"].as_array().unwrap().iter().map(|entry| entry["name"].to_string()))
+    };
+    let first = ada.pipe("duel --plain", to_the_end().as_bytes()).await;
+    assert!(first.out.contains("Computer (easy)") && first.out.contains("Not rated"), "{first:?}");
+
+    let keys = to_the_end();
+    let (second, bot) =
+        tokio::join!(bob.pipe("duel", keys.as_bytes()), ada.pipe("duel --json", keys.as_bytes()));
+    assert!(second.out.contains("Recorded Ada") && second.out.contains("Rating 1"), "{second:?}");
+    assert_eq!(lines(&bot)[0]["rivals"][0]["name"], "Computer (easy)");
+    assert_eq!((rated("duel").await, rated("duel-bots").await), (vec!["\"Bob\"".to_owned()], Vec::new()));
+    assert_eq!(server.metric("duels_rated_total"), 1.0);
+}
+
+#[tokio::test]
+#[ignore = "needs OpenSSH's ssh and Python"]
+async fn the_example_bot_duels_another() {
+    let server = Server::start(&[]);
+    let script = concat!(
+        "python3 ",
+        env!("CARGO_MANIFEST_DIR"),
+        "/docs/examples/duel_bot.py $SSH guest@127.0.0.1 duel --json"
+    );
+    let bot = async || shell(&server, server.port, script).output().await.unwrap();
+    let (one, other) = tokio::join!(bot(), bot());
+    for ran in [one, other] {
+        let said = String::from_utf8_lossy(&ran.stderr);
+        assert!(ran.status.success() && said.contains("(bot)"), "{said}");
+    }
+    until("the duel is rated", || server.metric("duels_rated_total") == 1.0).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_duel_across_two_replicas_goes_on_when_one_is_killed() {
+    let postgres = Postgres::new();
+    let survivor = Server::start(&["--database", &postgres.url(), "--motion", "on"]);
+    let mut doomed = survivor.twin();
+    let ((ada, client), (bob, _)) = (named(&survivor, "Ada").await, named(&doomed, "Bob").await);
+    let ([mut host, mut friend], code) = start_together([&survivor, &doomed], [&ada, &bob]).await;
+    let moves = play(&mut friend, "asdwasd").await;
+    host.see(&format!("{moves} moves")).await;
+    // By the next turn of the clock but one, the tiles have come to rest.
+    for _ in 0..2 {
+        let time = |screen: &str| {
+            screen.split_once("Time").and_then(|(_, rest)| rest.lines().next().map(String::from))
+        };
+        let before = time(&friend.text());
+        friend.until(|screen| time(screen) != before).await;
+    }
+    doomed.stop(Signal::KILL).await;
+
+    assert!(play(&mut host, "as").await > 0);
+    let mut back = open(&survivor, &bob, &format!("duel {code}")).await;
+    assert_eq!(back.see("Next: three").await.figure("Moves"), moves);
+    let board = |terminal: &Terminal| Vec::from_iter(terminal.emulator.screen().rows(0, 49).skip(1).take(22));
+    assert_eq!(board(&back), board(&friend));
+    let more = play(&mut back, "wasd").await;
+    host.see(&format!("{more} moves")).await;
+    give_up(&mut back, "Still playing").await;
+    give_up(&mut host, "Between you").await;
+    back.see("Between you").await;
+    let results = client.run(&format!("duel {code} --results --json")).await.json();
+    assert!(
+        results["entries"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|entry| entry["name"] == "Bob" && entry["moves"] == more)
+    );
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_crowd_on_two_replicas_is_paired_once_and_rated_once() {
+    let postgres = Postgres::new();
+    let first = Server::start(&["--database", &postgres.url()]);
+    let (replicas, keys) = ([first.twin(), first], to_the_end());
+    let duel = async |index: usize| {
+        let ran = Client::guest(replicas[index % 2].port).await.pipe("duel --json", keys.as_bytes()).await;
+        lines(&ran)[0]["code"].to_string()
+    };
+    let mut codes = futures_util::future::join_all((0..12).map(duel)).await;
+    codes.sort();
+    assert!(codes.chunk_by(|a, b| a == b).all(|players| players.len() == 2), "{codes:?}");
+    let rated = || replicas.iter().map(|replica| replica.metric("duels_rated_total")).sum::<f64>();
+    until("every duel is rated", || rated() == 6.0).await;
+    let scores = Client::guest(replicas[0].port).await.run("scores --json").await.json();
+    let page = scores["boards"].as_array().unwrap().iter().find(|page| page["board"] == "duel-bots").unwrap();
+    assert!(page["players"] == 12 && page["top"].as_array().unwrap().iter().all(|entry| entry["feat"] == 1));
+}
