@@ -30,11 +30,12 @@ pub fn render(screens: &[&dyn Screen], saving: Saving, banner: Option<&str>, fra
     }
     // A narrow bar is always two rows, so that the screen above it does not jump.
     let hint_rows = if frame.is_narrow() { 2 } else { 1 };
-    // A banner takes no key and covers no game. It has the rows that a screen can spare, then the header's.
-    let banner = banner.map(|text| prose(text).centered().style(highlight(Ink::ACCENT, frame.look)));
+    // A banner takes no key and covers no game. It has the rows that a screen can spare, and then the
+    // header's, unless that is warning about saves.
+    let banner = banner.map(|text| prose(text).centered().style(highlight(Ink::COOL, frame.look)));
     let spare_rows = frame.area().height - SMALLEST.height;
-    let banner_rows =
-        banner.as_ref().map_or(0, |banner| rows_of(banner, frame.area().width)).min(spare_rows + 1);
+    let most_rows = spare_rows + u16::from(saving == Saving::Fine);
+    let banner_rows = banner.as_ref().map_or(0, |banner| rows_of(banner, frame.area().width)).min(most_rows);
     let header_rows = u16::from(banner_rows <= spare_rows);
     let [header, banner_place, body, hints] =
         Layout::vertical([Length(header_rows), Length(banner_rows), Fill(1), Length(hint_rows)])
