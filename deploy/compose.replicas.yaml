@@ -1,48 +1,69 @@
 # HAProxy, two replicas and PostgreSQL:
 #   DATABASE_PASSWORD=... PUBLIC_ADDRESS=play.example.org docker compose -f deploy/compose.replicas.yaml up -d
-# The password goes into a URL, so keep it to letters and digits.
+# The password goes into a URL, so keep it to letters and digits. docs/operating.md lists the other variables.
 name: trilobyte-replicas
 
-x-arcade: &arcade
-  build: ..
+x-service: &service
   restart: unless-stopped
-  environment:
-    TRILOBYTE_DATABASE: "postgres://trilobyte:${DATABASE_PASSWORD:?set DATABASE_PASSWORD}@postgres/trilobyte"
-    TRILOBYTE_HTTP_LISTEN: "0.0.0.0:9187"
-    TRILOBYTE_PROXY_FROM: 172.21.87.0/24
-    TRILOBYTE_PUBLIC_ADDRESS: "${PUBLIC_ADDRESS:-localhost}:${PORT:-22}"
-  # One volume for both, so that they have the same host key.
-  volumes:
-    - keys:/var/lib/trilobyte
-  read_only: true
-  cap_drop: [ALL]
-  security_opt: ["no-new-privileges:true"]
-  ulimits:
-    nofile: 20000
-  depends_on:
-    postgres:
-      condition: service_healthy
+  logging:
+    driver: json-file
+    options: {max-size: 20m, max-file: "5"}
 
 services:
-  arcade1: *arcade
-  arcade2: *arcade
+  arcade:
+    <<: *service
+    build: ..
+    image: "${COMPOSE_PROJECT_NAME}"
+    # Otherwise `up` would run the old image again after an upgrade.
+    pull_policy: build
+    deploy:
+      replicas: 2
+    env_file:
+      - path: "${SETTINGS_FILE:-trilobyte.env}"
+        required: false
+    environment:
+      TRILOBYTE_DATABASE: "postgres://trilobyte:${DATABASE_PASSWORD:?set DATABASE_PASSWORD}@postgres/trilobyte"
+      TRILOBYTE_HTTP_LISTEN: "0.0.0.0:9187"
+      # No port of a replica is published, so whoever reaches it is HAProxy.
+      TRILOBYTE_PROXY_FROM: "0.0.0.0/0,::/0"
+      TRILOBYTE_PUBLIC_ADDRESS: "${PUBLIC_ADDRESS:-localhost}:${PORT:-22}"
+      TRILOBYTE_DRAIN_TIMEOUT: "${DRAIN_TIMEOUT:-10m}"
+    # Only a last resort: a replica exits by itself 5 seconds after its drain, at the latest.
+    stop_grace_period: 1h
+    healthcheck:
+      test: [CMD, trilobyte, health]
+      interval: 5s
+    networks: [default, database]
+    # One volume for all, so that they have the same host key.
+    volumes:
+      - keys:/var/lib/trilobyte
+    read_only: true
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    ulimits:
+      nofile: 20000
+    depends_on:
+      postgres:
+        condition: service_healthy
 
   haproxy:
+    <<: *service
     image: haproxy:lts
-    restart: unless-stopped
     ports:
-      - "${PORT:-22}:2187"
+      - "${BIND_ADDRESS:+${BIND_ADDRESS}:}${PORT:-22}:2187"
     volumes:
       - ./haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro
+    # Two for each player. HAProxy takes as many connections as fit.
     ulimits:
-      nofile: 50000
+      nofile: ${HAPROXY_FILES:-20000}
 
   postgres:
+    <<: *service
     image: postgres:17
-    restart: unless-stopped
     environment:
       POSTGRES_USER: trilobyte
       POSTGRES_PASSWORD: "${DATABASE_PASSWORD:?set DATABASE_PASSWORD}"
+    networks: [database]
     volumes:
       - database:/var/lib/postgresql/data
     healthcheck:
@@ -51,10 +72,14 @@ services:
       retries: 30
 
 networks:
+  # Without IPv6 here, Docker relays IPv6 players through a proxy, and they all share its address.
   default:
+    enable_ipv6: ${IPV6:-true}
     ipam:
       config:
-        - subnet: 172.21.87.0/24
+        - subnet: "${IPV6_SUBNET:-fd5c:2187:9e41:2::/64}"
+  database:
+    internal: true
 
 volumes:
   keys:

@@ -1,62 +1,65 @@
 #!/usr/bin/env bash
-# Builds the image, runs it locked down, plays in it, recreates it, and looks for the same game.
-# Uses docker, or podman if that is all there is or ENGINE=podman. Needs ssh.
+# Tests compose.yaml by the steps of docs/operating.md: play, back up, lose the volume, restore, upgrade.
+# Needs Docker with Compose, and ssh. It builds the first release from git, unless OLD_IMAGE names an image of it.
 #
 #   deploy/smoke.sh
-set -euo pipefail
-cd "$(dirname "$0")/.."
+# shellcheck source=deploy/testing.sh
+source "$(dirname "$0")/testing.sh"
+export COMPOSE_FILE=deploy/compose.yaml
+first_release=b4f73c5
 
-engine=${ENGINE:-$(docker info >/dev/null 2>&1 && echo docker || echo podman)}
-port=${PORT:-21870}
-name=trilobyte-smoke-$$
-work=$(mktemp -d)
+inspect() { docker inspect --format "$1" "$(docker compose ps --all --quiet arcade)"; }
+saved() { player ada 127.0.0.1 whoami --json | grep -o '"board":[][0-9,]*\|"moves":[0-9]*\|"name":"[^"]*"' | sort; }
 
-clean_up() {
-  "$engine" rm --force "$name" >/dev/null 2>&1 || true
-  "$engine" volume rm "$name" >/dev/null 2>&1 || true
-  rm -rf "$work"
-}
-trap clean_up EXIT
-
-fail() {
-  echo "smoke: $1" >&2
-  "$engine" logs "$name" >&2 || true
-  exit 1
+play() {
+  : >"$work/screen"
+  # shellcheck disable=SC2094
+  { eventually "a game is drawn" grep -q Score "$work/screen" && printf 'asdwasdw\003'; } |
+    player ada -tt 2187@127.0.0.1 >"$work/screen"
+  game=$(saved)
+  [[ $game == *'"moves"'* ]] || fail "no game was saved"
 }
 
-start() {
-  "$engine" run --detach --name "$name" --network host --env "TRILOBYTE_LISTEN=127.0.0.1:$port" \
-    --read-only --cap-drop ALL --security-opt no-new-privileges \
-    --volume "$name:/var/lib/trilobyte" trilobyte >/dev/null
-  for _ in $(seq 50); do
-    "$engine" exec "$name" trilobyte health 2>/dev/null && return
-    sleep 0.2
-  done
-  fail "the container never became healthy"
-}
+step "Start, and play"
+up arcade
+size=$(docker image inspect --format '{{.Size}}' "$COMPOSE_PROJECT_NAME")
+[[ -n ${IMAGE:-} ]] || ((size < 20000000)) || fail "the image has $size bytes"
+[[ $(inspect '{{.State.Health.Status}}') == healthy ]] || fail "the container is not healthy"
+[[ $(inspect '{{.HostConfig.LogConfig.Config}}') == *max-size:20m* ]] || fail "the log does not rotate"
+play
 
-# The host key is accepted once, so a different one after recreation fails.
-player() {
-  TERM=xterm-256color ssh -F /dev/null -p "$port" -i "$work/key" -o IdentitiesOnly=yes -o LogLevel=ERROR \
-    -o StrictHostKeyChecking=accept-new -o "UserKnownHostsFile=$work/hosts" "$@"
-}
+step "Back up twice, and try to restore beside the server"
+for _ in 1 2; do
+  docker compose exec -T arcade trilobyte admin backup --with-keys - >"$work/backup"
+done
+! restore <"$work/backup" 2>"$work/refusal" || fail "it restored under a running server"
+grep -q 'in use' "$work/refusal" || fail "the refusal was: $(cat "$work/refusal")"
 
-# Podman's own image format has no health checks.
-BUILDAH_FORMAT=docker "$engine" build --network host --tag trilobyte .
-size=$("$engine" image inspect --format '{{.Size}}' trilobyte)
-((size < 20000000)) || fail "the image has $size bytes"
+step "Stop, destroy the volume, and restore"
+quietly docker compose stop
+[[ $(inspect '{{.State.ExitCode}}') == 0 ]] || fail "it did not stop cleanly"
+quietly docker compose down --volumes
+! head -c 20000 "$work/backup" | restore 2>/dev/null || fail "it restored half a backup"
+quietly restore <"$work/backup"
+up arcade
+[[ $(saved) == "$game" ]] || fail "the host key or the game did not survive"
 
-ssh-keygen -q -N '' -t ed25519 -f "$work/key"
-start
-printf 'asdwasdw\003' | player -tt 2187@127.0.0.1 >"$work/screen"
-grep -q Score "$work/screen" || fail "no game was drawn"
-before=$(player 127.0.0.1 whoami --json)
-[[ $before == *'"moves"'* ]] || fail "no game was saved"
+step "Start the first release, and play"
+quietly docker compose down --volumes
+rm "$work/hosts"
+if [[ -z ${OLD_IMAGE:-} ]]; then
+  OLD_IMAGE=trilobyte:$first_release
+  git archive "$first_release" | quietly docker build --tag "$OLD_IMAGE" -
+fi
+IMAGE=$OLD_IMAGE up arcade
+old=$(inspect '{{.Image}}')
+play
 
-"$engine" stop --time 5 "$name" >/dev/null
-[[ $("$engine" inspect --format '{{.State.ExitCode}}' "$name") == 0 ]] || fail "it did not stop cleanly"
-"$engine" rm "$name" >/dev/null
-start
-[[ $(player 127.0.0.1 whoami --json) == "$before" ]] || fail "the game did not survive"
-"$engine" exec "$name" trilobyte admin backup data/backup.db
-echo "smoke: passed, with an image of $size bytes"
+step "Upgrade"
+up arcade
+[[ $(inspect '{{.Image}}') != "$old" ]] || fail "the old image is still running"
+[[ $(saved) == "$game" ]] || fail "the host key or the game did not survive the upgrade"
+before=$game
+play
+[[ $game != "$before" ]] || fail "the game did not go on"
+step "The image has $size bytes"

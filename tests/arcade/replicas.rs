@@ -9,18 +9,14 @@ use crate::{clients::shell, support::postgres::Postgres, *};
 /// Returns its port, and the process, which ends when it is dropped.
 pub fn haproxy(replicas: [&Server; 2]) -> (u16, tokio::process::Child) {
     let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-    let mut config = include_str!("../../deploy/haproxy.cfg")
+    let servers = replicas
+        .map(|replica| format!("server {0} 127.0.0.1:{0} port {1}", replica.port, replica.http.port()));
+    let config = include_str!("../../deploy/haproxy.cfg")
         .replace(":::2187 v4v6", &format!("127.0.0.1:{port}"))
         .replace(" resolvers container", "")
-        .replace("maxconn 20000", "maxconn 200");
-    for (name, replica) in ["arcade1", "arcade2"].iter().zip(replicas) {
-        config = config.replace(
-            &format!("{name}:2187 port 9187"),
-            &format!("127.0.0.1:{} port {}", replica.port, replica.http.port()),
-        );
-    }
+        .replace("server-template replica 8 arcade:2187 port 9187", &servers.join("\n"));
     fs::write(replicas[0].folder.path().join("haproxy.cfg"), config).unwrap();
-    let process = shell(replicas[0], port, "PATH=$PATH:/usr/sbin exec haproxy -db -f haproxy.cfg")
+    let process = shell(replicas[0], port, "PATH=$PATH:/usr/sbin exec haproxy -n 200 -db -f haproxy.cfg")
         .stdout(Stdio::null())
         .spawn()
         .unwrap();

@@ -1,0 +1,64 @@
+# shellcheck shell=bash
+# What smoke.sh and smoke-replicas.sh share. Each runs a Compose project of its own on a loopback port,
+# and removes it at the end. With IMAGE=name they test that image and build none.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+work=$(mktemp -d)
+export COMPOSE_PROJECT_NAME=trilobyte-smoke-$$ SETTINGS_FILE=$work/settings.env
+export BIND_ADDRESS=127.0.0.1 PORT=${PORT:-21870} PUBLIC_ADDRESS=localhost
+IPV6_SUBNET=$(printf 'fd5c:2187:%x:%x::/64' $RANDOM $RANDOM)
+export IPV6_SUBNET
+
+clean_up() {
+  local status=$?
+  jobs -p | xargs -r kill 2>/dev/null || true
+  ((status == 0)) || docker compose logs --tail 10 >&2 || true
+  docker compose down --volumes --timeout 0 >/dev/null 2>&1 || true
+  docker image rm --no-prune "$COMPOSE_PROJECT_NAME" >/dev/null 2>&1 || true
+  rm -rf "$work"
+  ((status == 0)) && echo "passed" || echo "FAILED" >&2
+}
+trap clean_up EXIT
+
+step() { echo "== $* (at ${SECONDS}s)"; }
+
+fail() {
+  echo "error: $*" >&2
+  exit 1
+}
+
+# Says nothing unless the command fails.
+quietly() { "$@" >"$work/said" 2>&1 || fail "$* failed: $(cat "$work/said")"; }
+
+# eventually WHAT COMMAND...: tries for two minutes.
+eventually() {
+  local what=$1 deadline=$((SECONDS + 120))
+  shift
+  until "$@"; do
+    ((SECONDS < deadline)) || fail "it never came true that $what"
+    sleep 0.5
+  done
+}
+
+# `docker compose up`, and then waits until every container is healthy.
+up() {
+  [[ -z ${IMAGE:-} ]] || docker tag "$IMAGE" "$COMPOSE_PROJECT_NAME"
+  quietly docker compose up --detach --wait ${IMAGE:+--no-build} "$@"
+}
+
+# `admin restore -` in a container of its own. `--pull never` keeps Compose from building again.
+restore() { docker compose run --rm -T --pull never arcade admin restore -; }
+
+# become NAME SSH-ARGUMENTS...: replaces this shell with that player's ssh.
+# The host key is accepted once, so any other key fails later.
+become() {
+  local key=$work/$1.key
+  shift
+  [[ -e $key ]] || ssh-keygen -q -N '' -t ed25519 -f "$key"
+  TERM=vt100 exec ssh -F /dev/null -p "$PORT" -i "$key" -o IdentitiesOnly=yes -o BatchMode=yes -o LogLevel=ERROR \
+    -o KexAlgorithms=curve25519-sha256 -o ConnectTimeout=60 \
+    -o StrictHostKeyChecking=accept-new -o "UserKnownHostsFile=$work/hosts" "$@"
+}
+
+player() (become "$@")
