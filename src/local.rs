@@ -77,7 +77,9 @@ impl Output for Terminal {
             on_signal(Signal::WINCH, &self.inbox, |inbox| inbox.resize(window()));
             on_signal(Signal::TSTP, &self.inbox, Inbox::suspend);
         }
-        tokio::spawn(read_input(self.inbox.clone()));
+        // A session may begin its input twice, and two readers could mix it up.
+        static READER: std::sync::Once = std::sync::Once::new();
+        READER.call_once(|| drop(tokio::spawn(read_input(self.inbox.clone()))));
     }
 
     /// A job that leads its session was not started by a shell, and nobody would continue it.

@@ -17,7 +17,7 @@ use crate::{
         Filter,
         duel::{self, DuelCommand, DuelScene, PlainDuel},
     },
-    link::{Cut, Link, Stream},
+    link::{Arrival, Cut, Link, Stream, within},
     model::{Error, Intent, Result},
     ui::{Entrance, Sight},
 };
@@ -77,6 +77,9 @@ async fn play(
     let (json, mut out) = (entrance.is_bot, Vec::new());
     if !json {
         link.print(Stream::Out, PlainDuel::greeting()).await?;
+        if link.console.keyboard && !is_ready(link).await? {
+            return Ok(Ok(String::new()));
+        }
     }
     let started = tokio::select! {
         started = wait_for_start(entrance, login) => started,
@@ -115,6 +118,19 @@ async fn play(
             login.arcade.address.command(&format!("duel {code}"))
         ),
     }))
+}
+
+/// Gives someone at a keyboard all the time that they need to read the rule.
+async fn is_ready(link: &Link) -> std::result::Result<bool, Cut> {
+    link.print(Stream::Out, "Press Enter when you are ready.\n").await?;
+    link.output.begin_input(false);
+    loop {
+        match link.stop.run_until_cancelled(within(link.timeouts.idle, link.inbox.next())).await.flatten() {
+            Some(Arrival::Bytes(bytes)) => return Ok(!bytes.iter().any(|byte| b"\x03\x04qQ".contains(byte))),
+            Some(Arrival::Resize(_) | Arrival::Suspend) => {}
+            Some(Arrival::End) | None => return Ok(false),
+        }
+    }
 }
 
 /// Ends once the player's clock runs, or if their run is over already.

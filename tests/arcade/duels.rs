@@ -127,11 +127,14 @@ async fn a_guest_plays_later_meets_the_earlier_run_and_the_lobby_tells_the_host(
 }
 
 #[tokio::test]
-async fn a_newcomer_with_a_pass_enters_it_first() {
+async fn a_newcomer_reads_the_rule_first_and_can_enter_a_pass() {
     let server = Server::start(&[]);
     let ((_, host), (_, bob)) = (named(&server, "Ada").await, named(&server, "Bob").await);
     let (code, advice) = (new_code(&host).await, bob.run("pass").await.out);
     let pass = advice.split_whitespace().find(|word| word.starts_with("tb-")).unwrap();
+    let mut reader = Client::guest(server.port).await.terminal(&format!("duel {code} --plain")).await;
+    reader.see("Press Enter when").await.press("\r", "Time left").await.press("q", "clock is running").await;
+
     let mut guest = Client::guest(server.port).await.terminal(&format!("duel {code}")).await;
     guest
         .see("I have a pass")

@@ -5,6 +5,8 @@
 
 mod runs;
 mod settler;
+#[cfg(test)]
+mod tests;
 
 use std::{
     collections::{HashMap, HashSet},

@@ -72,7 +72,7 @@ impl Login {
         Ok((player, duels.iter().map(|duel| duel.seen_by(player, now)).collect()))
     }
 
-    /// Whether this player has never finished a duel, and so should see the rule first.
+    /// Whether this player has never begun a duel, and so should see the rule first.
     pub(super) async fn is_new_to_duels(&self) -> Result<bool> {
         let player = self.account().id;
         Ok(!self.query(|store| async move { store.has_duelled(player).await }).await?)

@@ -165,7 +165,7 @@ impl Seat {
     fn sight(&mut self) -> Sight {
         let clock = (Instant::now(), self.now());
         let duel = self.changes.borrow_and_update().seen_by(self.player, clock.1);
-        self.has_deal = duel.deal.secret.is_some();
+        self.has_deal |= duel.deal.secret.is_some();
         let answers = duel.runs.iter().filter(|run| run.finish.is_some() && !run.is_by(self.player)).count();
         if !duel.is_quick && self.answers_seen.replace(answers) != Some(answers) {
             let (login, id, player) = (self.login.clone(), duel.id, self.player);

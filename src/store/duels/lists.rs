@@ -74,7 +74,8 @@ impl Store {
     }
 
     pub async fn has_duelled(&self, player: PlayerId) -> Result<bool> {
-        let find = sqlx::query("SELECT id FROM duel_runs WHERE player_id = $1 AND ending <> '' LIMIT 1");
+        let find =
+            sqlx::query("SELECT id FROM duel_runs WHERE player_id = $1 AND started_at IS NOT NULL LIMIT 1");
         self.pool.read(async |db| Ok(find.bind(player.0).fetch_optional(db).await?.is_some())).await
     }
 

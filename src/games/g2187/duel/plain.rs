@@ -177,8 +177,10 @@ pub fn results_lines(Sight { duel, player, .. }: &Sight) -> String {
     lines.extend(duel.is_anyone_playing().then(|| format!("{} still playing.", playing(duel))));
     if let Some(own) = own {
         let rival = table.iter().map(|(_, run)| run).find(|run| run.id != own.id);
-        let words =
-            [Some(verdict::headline(duel, own).0), rival.map(|rival| verdict::reason(duel, own, rival))];
+        let words = [
+            Some(verdict::headline(duel, own).0),
+            rival.map(|rival| verdict::reason(duel, [own, rival], Some(*player))),
+        ];
         lines.push(words.into_iter().flatten().collect::<Vec<_>>().join(" "));
         lines.extend(verdict::rating(duel, own));
     }

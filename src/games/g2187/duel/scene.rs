@@ -84,7 +84,7 @@ impl Scene for DuelScene {
         );
         let text = match &self.result {
             Some(result) => prose(&**result).style(Ink::GOOD.bold()),
-            None => prose("The boards are hidden, since others may yet play this deal.").style(Ink::DIM),
+            None => prose("The boards are hidden,\nsince others may yet play this deal.").style(Ink::DIM),
         };
         frame.render_widget(text.centered(), foot);
     }

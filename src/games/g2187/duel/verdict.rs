@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::{
-    model::{Duel, End, Run, Runner, counted},
+    model::{Duel, End, PlayerId, Run, Runner, counted},
     term::Ink,
 };
 
@@ -27,8 +27,11 @@ pub fn headline(duel: &Duel, own: &Run) -> (String, Ink) {
     }
 }
 
-/// Why one of two finished runs is the better.
-pub fn reason(duel: &Duel, one: &Run, other: &Run) -> String {
+/// Why one of two finished runs is the better, as told to `reader`.
+pub fn reason(duel: &Duel, [one, other]: [&Run; 2], reader: Option<PlayerId>) -> String {
+    let name = |run: &Run, you: &str| {
+        if reader.is_some_and(|reader| run.is_by(reader)) { you.into() } else { run.label() }
+    };
     let order = one.score(duel.is_quick).cmp(&other.score(duel.is_quick));
     let (winner, loser) = if order == Ordering::Less { (other, one) } else { (one, other) };
     let has_left = |run: &Run| duel.is_quick && run.finish.is_some_and(|finish| finish.end == End::Left);
@@ -37,11 +40,11 @@ pub fn reason(duel: &Duel, one: &Run, other: &Run) -> String {
         (true, true) if moves != more_moves => format!("Fewer moves: {moves} to {more_moves}."),
         (true, true) if order == Ordering::Equal => "The same moves and the same time.".into(),
         (true, true) => {
-            format!("Both took {moves}. Faster: {:.1} s to {:.1}.", seconds(winner), seconds(loser))
+            format!("Both took {moves}. Faster: {:.1} to {:.1} s.", seconds(winner), seconds(loser))
         }
-        _ if loser.started_at.is_none() => format!("{} never came.", loser.label()),
-        _ if has_left(loser) && !has_left(winner) => format!("{} left.", loser.label()),
-        (true, _) => format!("Only {} dug it.", winner.label()),
+        _ if loser.started_at.is_none() => format!("{} never came.", name(loser, "You")),
+        _ if has_left(loser) && !has_left(winner) => format!("{} left.", name(loser, "You")),
+        (true, _) => format!("Only {} dug it.", name(winner, "you")),
         _ if order == Ordering::Equal => {
             format!("Neither dug it: {} each.", counted(winner.merges().into(), "merge"))
         }
@@ -70,5 +73,5 @@ pub fn for_watchers(duel: &Duel) -> Option<String> {
         return None;
     };
     let headline = if rank == 1 { "A draw.".into() } else { format!("{} wins.", first.label()) };
-    Some(format!("{headline} {}", reason(duel, first, second)))
+    Some(format!("{headline} {}", reason(duel, [first, second], None)))
 }

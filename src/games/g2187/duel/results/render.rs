@@ -46,7 +46,7 @@ pub fn render(results: &Results, sight: &Sight, frame: &mut Frame, area: Rect) {
         headline,
     );
     let why = match &results.sides {
-        [Some(one), Some(other)] => verdict::reason(duel, &one.run, &other.run),
+        [Some(one), Some(other)] => verdict::reason(duel, [&one.run, &other.run], Some(sight.player)),
         [None, _] => "Nobody has played it.".into(),
         _ => format!("Level {}, par {}.", duel.deal.level, duel.deal.par),
     };
@@ -89,7 +89,10 @@ fn render_absent_rival(sight: &Sight, frame: &mut Frame, area: Rect) {
     let text = match &lanes[..] {
         [] if duel.is_quick => "Waiting for your rival…".into(),
         [] => "Nobody else has played yet. The lobby will tell you when they have.".into(),
-        [lane, ..] if area.width < 24 => format!("Still playing\n\n{}", lane.sentence(duel.deal.level)),
+        [lane, ..] if area.width < 24 => format!(
+            "Still playing\n\n{}",
+            lane.sentence(duel.deal.level).replace(": ", "\n").replace(", ", "\n")
+        ),
         _ => {
             let [title, rest] = Layout::vertical([Length(2), Fill(1)]).areas(place);
             frame.render_widget(Line::styled("Still playing", Ink::DIM).centered(), title);
@@ -113,6 +116,7 @@ fn foot_line(results: &Results, sight: &Sight, frame: &Frame) -> Line<'static> {
         return Line::styled(if fits { command } else { "T shows the command to send.".into() }, Ink::ACCENT);
     }
     let record = results.record.map(|HeadToHead { won, lost, drawn }| match drawn {
+        1.. if frame.is_narrow() && !duel.is_quick => format!("Won {won}, lost {lost}, drawn {drawn}"),
         _ if frame.is_narrow() => format!("Won {won}, lost {lost}"),
         0 => format!("Between you: won {won}, lost {lost}"),
         _ => format!("Between you: won {won}, lost {lost}, drawn {drawn}"),
@@ -151,7 +155,7 @@ fn render_table(menu: &Menu, sight: &Sight, frame: &mut Frame, area: Rect) {
         rows,
         header,
         table.into_iter().map(row).collect(),
-        &[Length(3), Fill(1), Length(5), Length(4)],
+        &[Length(3), Fill(1), Length(5), Length(6)],
     );
     if !duel.is_quick && sight.clock.1 < duel.closes_at {
         let command = fit_command(&frame.world.address.duel(duel.code), foot.width.into());

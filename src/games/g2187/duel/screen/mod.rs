@@ -116,6 +116,17 @@ impl DuelScreen {
             cx.ask(|reply| Request::Duel(DuelRequest::Create(duel.deal.level, Some(duel.id), reply)));
     }
 
+    fn close(&self, cx: &mut Context) {
+        cx.tell(Request::Broadcast(None));
+        let is_running = |sight: &&Sight| sight.file.as_ref().is_some_and(|file| file.run().finish.is_none());
+        if let Some(sight) = self.sight.as_ref().filter(is_running) {
+            let command = cx.world.address.screen(&format!("duel {}", sight.duel.code));
+            cx.emit(Effect::PrintOnExit(format!(
+                "You left a duel with your clock running. To go on:\n{command}"
+            )));
+        }
+    }
+
     fn is_in_the_room(&self) -> bool {
         self.sight.as_ref().and_then(Sight::own).is_some_and(|run| run.due_at.is_none())
     }
@@ -160,7 +171,7 @@ impl Screen for DuelScreen {
 
     fn handle(&mut self, event: Event, cx: &mut Context) {
         match event {
-            Event::Closing => return cx.tell(Request::Broadcast(None)),
+            Event::Closing => return self.close(cx),
             Event::Shown if self.sights.is_none() => self.enter(self.entrance.intent, cx),
             Event::Answered => self.take_answers(cx),
             _ => {}

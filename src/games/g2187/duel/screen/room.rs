@@ -75,7 +75,7 @@ pub fn render(sight: &Sight, frame: &mut Frame, area: Rect) {
     );
     let text = match (others(sight, frame.world.now).next(), sight.own().is_some_and(|run| run.is_ready)) {
         (None, _) => "Wait here to start together, or press Enter to play now. The code works for 7 days.",
-        (_, false) => "Press Enter when you are ready. You start together.",
+        (_, false) => "Press Enter when you are ready.\nYou start together.",
         (_, true) => "You start when everyone is ready. Enter starts without the others.",
     };
     frame.render_widget(prose(text).style(Ink::COOL).centered(), advice.centered_horizontally(Length(50)));
