@@ -127,3 +127,14 @@ async fn a_bad_level_seed_day_or_id_is_named_and_costs_no_try() {
     }
     assert_eq!(client.run("whoami --json").await.json()["today"]["dig"], Value::Null);
 }
+
+#[tokio::test]
+async fn training_without_a_terminal_is_saved_and_resumed() {
+    let server = Server::start(&[]);
+    let client = Client::with_key(server.port, &new_key()).await;
+    let begun = lines(&client.pipe("dig --level 5 --json", b"asd").await);
+    assert_eq!(lines(&client.run("dig --level 5 --json").await)[0]["board"], begun[3]["board"]);
+    client.pipe("dig --level 5", "asdw".repeat(200).as_bytes()).await;
+    let me = client.run("whoami").await.out;
+    assert!(me.contains("Dig training: ") && me.contains(" of 1 dug"), "{me}");
+}

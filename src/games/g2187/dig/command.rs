@@ -69,6 +69,7 @@ impl Options {
                 Launch::Grind(Box::new(AutoDig { level, seed: seed_or_any, json }))
             }
             (Some(level), _) if on_screen && seed.is_none() => Launch::Screen(training::opening(level)),
+            (Some(level), _) if seed.is_none() => Launch::Plain(training::plain(level, json)),
             (Some(level), _) => {
                 unranked(on_screen, json, move |_| Ok(Dig::new(Deal::new(level, seed_or_any))))
             }

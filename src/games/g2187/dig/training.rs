@@ -3,10 +3,11 @@
 use super::{
     Dig, DigScreen, TRAINING,
     deal::{Deal, Level},
+    plain::PlainDig,
     tally::Tally,
 };
 use crate::{
-    games::{Attempt, Choice, Format, Picker, Progress, Record, Save},
+    games::{Attempt, Choice, Format, Picker, PlainOpening, Progress, Record, Save},
     model::{Merged, Saves},
     ui::{Context, Opening, Screen},
 };
@@ -35,18 +36,27 @@ pub fn open(save: Save, cx: &mut Context) -> Box<dyn Screen> {
     }
 }
 
-/// Goes on with a dig that is under way at this level, and deals a new one otherwise.
 pub fn opening(level: Level) -> Opening {
     let build = move |text, cx: &mut Context| -> Box<dyn Screen> {
-        let mut attempt = Attempt::<Dig>::resume(Save { mode: &TRAINING, text, is_kept: false }, cx);
-        if attempt.is_finished() || attempt.game().deal.level != level {
-            let mut dig = Dig::new(Deal::new(level, rand::random()));
-            dig.earlier = attempt.game().tallies();
-            attempt.replace(dig);
-        }
-        Box::new(DigScreen::new(attempt))
+        let attempt = Attempt::resume(Save { mode: &TRAINING, text, is_kept: false }, cx);
+        Box::new(DigScreen::new(at_level(attempt, level)))
     };
     Opening { slot: Some(TRAINING.id.into()), build: std::sync::Arc::new(build) }
+}
+
+pub fn plain(level: Level, json: bool) -> PlainOpening {
+    // Training has no board, so nothing is marked as a bot's.
+    TRAINING.plain(false, move |attempt, _| PlainDig::boxed(at_level(attempt, level), json))
+}
+
+/// Goes on with a dig that is under way at this level, and deals a new one otherwise.
+fn at_level(mut attempt: Attempt<Dig>, level: Level) -> Attempt<Dig> {
+    if attempt.is_finished() || attempt.game().deal.level != level {
+        let mut dig = Dig::new(Deal::new(level, rand::random()));
+        dig.earlier = attempt.game().tallies();
+        attempt.replace(dig);
+    }
+    attempt
 }
 
 fn levels(saves: &Saves) -> Vec<Choice> {
