@@ -143,3 +143,9 @@ fn the_calendar_shows_days_before_a_broken_streak() {
         screen.lines().filter(|row| row.contains('●')).map(|row| &row.trim_start()[..3]).collect();
     assert_eq!(played, ["Mon", "Fri"]);
 }
+
+#[test]
+fn a_tip_on_a_phone_numbers_all_five_keys() {
+    let mut rig = Rig::with("dig --level 3 --seed 1", Saves::new(), Size::new(40, 20), COLOUR);
+    rig.keys("t").shows("Tip: 1. ").shows("3. ").shows("  5. ");
+}

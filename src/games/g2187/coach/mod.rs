@@ -2,6 +2,7 @@
 //!
 //! Everything here starts from one board, so no judgement can use a tile that had not appeared.
 
+mod dig_reason;
 mod grade;
 #[cfg(test)]
 mod simulations;

@@ -1,9 +1,12 @@
 //! Tips: all five keys in order, each with its reason in a few words.
 
-use super::{Aim, Grade};
-use crate::games::g2187::{
-    dig::next_merge,
-    rules::{Board, Move, SIDE, Tile},
+use super::{Aim, Grade, dig_reason::dig_reason};
+use crate::{
+    games::g2187::{
+        dig::next_merge,
+        rules::{Board, Move, Tile},
+    },
+    model::counted,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,49 +31,33 @@ pub fn tip(aim: Aim, board: &Board) -> Vec<Advice> {
 
 /// The weightiest thing that can be seen of a key: in its favour if it is good, and else against it.
 pub fn reason(aim: Aim, board: &Board, key: Move, grade: Grade) -> String {
+    let is_good = grade <= Grade::Good;
+    if let Some(part) = next_merge(board).filter(|_| aim == Aim::Dig) {
+        return dig_reason(board, key, part, is_good);
+    }
     let after = board.shift(key).board;
     let (merged, lined_up) = (largest_merged(board, key), largest_ready(&after));
-    let part = next_merge(board).filter(|_| aim == Aim::Dig);
-    let is_good = grade <= Grade::Good;
     let three = |verb: &str, tile: Tile| format!("{verb} three {}s", tile.value());
-
-    if let Some(part) = part {
-        let (was, is) = (spread(board, part), spread(&after, part));
-        if merged == Some(part) {
-            return format!("makes {}", 3 * part.value());
-        } else if largest_ready(board) == Some(part) && !is_good {
-            return three("leaves", part);
-        } else if lined_up == Some(part) && is_good {
-            return three("lines up", part);
-        } else if is < was && is_good {
-            return format!("gathers the {}s", part.value());
-        } else if is > was && !is_good {
-            return format!("scatters the {}s", part.value());
-        }
-    }
+    let free = after.tiles().filter(|&tile| tile == Tile::EMPTY).count();
     let merges = board.shift(key).merges.count();
     let most = Move::ALL.map(|key| board.shift(key).merges.count()).into_iter().fold(0, u32::max);
     let (pairs_before, pairs_after) = (pairs(board), pairs(&after));
     match (merged, lined_up) {
-        _ if !is_good && after.tiles().filter(|&tile| tile == Tile::EMPTY).count() <= 1 => {
-            "fills the board".into()
-        }
-        _ if !is_good && part.is_some() => "is a slower way".into(),
+        _ if !is_good && free <= 1 => "fills the board".into(),
         _ if !is_good && merges < most => "misses a merge".into(),
         _ if !is_good && pairs_after + 2 * (merges as usize) < pairs_before => "splits up pairs".into(),
         _ if !is_good => "leaves less to merge".into(),
         _ if merges > 1 => format!("merges {merges} triplets"),
         (Some(_), _) if key == Move::Merge => "merges, adds no tile".into(),
         (Some(tile), _) => three("merges", tile),
-        _ if let Some(part) = part => format!("sets up the {}s", part.value()),
         (None, Some(tile)) => three("lines up", tile),
         _ if pairs_after > pairs_before => "pairs up equal tiles".into(),
-        _ => "is safe for now".into(),
+        _ => format!("leaves {} free", counted(free as u64, "cell")),
     }
 }
 
 /// The largest tile of which this key merges three.
-fn largest_merged(board: &Board, key: Move) -> Option<Tile> {
+pub(super) fn largest_merged(board: &Board, key: Move) -> Option<Tile> {
     let shift = board.shift(key);
     let made = shift.board.tiles().enumerate().filter(|&(cell, _)| shift.merges.made(cell));
     made.map(|(_, tile)| Tile::of_rank(tile.rank() - 1)).max()
@@ -79,13 +66,6 @@ fn largest_merged(board: &Board, key: Move) -> Option<Tile> {
 /// The largest tile of which any key merges three.
 fn largest_ready(board: &Board) -> Option<Tile> {
     Move::ALL.into_iter().filter_map(|key| largest_merged(board, key)).max()
-}
-
-/// The distances between all tiles of one kind, summed.
-fn spread(board: &Board, kind: Tile) -> usize {
-    let cells = || board.tiles().enumerate().filter(|&(_, tile)| tile == kind).map(|(cell, _)| cell);
-    let between = |a: usize, b: usize| (a / SIDE).abs_diff(b / SIDE) + (a % SIDE).abs_diff(b % SIDE);
-    cells().flat_map(|a| cells().map(move |b| between(a, b))).sum()
 }
 
 /// How often two equal tiles are side by side.

@@ -34,16 +34,15 @@ impl Tips {
             Err(error) => return Some(Note::new("", error.to_string(), Ink::COOL)),
         };
         let key = |advice: &Advice| key_symbol(advice.key, frame.world);
-        let lines = tip.iter().map(|advice| format!("{} {}", key(advice), advice.reason));
+        let line = |advice: &Advice| format!("{} {}", key(advice), advice.reason);
         Some(if frame.is_narrow() {
-            let rest: Vec<_> = tip.iter().skip(3).map(key).collect();
-            Note::new(
-                "Tip:",
-                format!("{}, then {}", lines.take(3).collect::<Vec<_>>().join("\n"), rest.join(" ")),
-                Ink::COOL,
-            )
+            let ranked = (1..).zip(tip).map(|(rank, advice)| match rank {
+                1..=3 => format!("\n{rank}. {}", line(advice)),
+                _ => format!("  {rank}. {}", key(advice)),
+            });
+            Note::new("Tip:", ranked.collect::<String>().trim_start(), Ink::COOL)
         } else {
-            Note::new("Tip: best first", lines.collect::<Vec<_>>().join("\n"), Ink::COOL)
+            Note::new("Tip: best first", tip.iter().map(line).collect::<Vec<_>>().join("\n"), Ink::COOL)
         })
     }
 }
