@@ -36,7 +36,7 @@ impl Ending {
 
     /// The rank and the streak, as far as there are any, in a line that fits a phone.
     pub fn standing(&self) -> String {
-        let streak = (self.streak > 0).then(|| format!("Streak {}.", self.streak));
+        let streak = (self.streak > 0).then(|| format!("Daily streak {}.", self.streak));
         self.rank.iter().cloned().chain(streak).collect::<Vec<_>>().join(" ")
     }
 
@@ -62,6 +62,6 @@ impl Ending {
 /// A board holds each player's best, which may be an earlier game than the one with this `score`.
 fn rank(page: &ScorePage, score: u64) -> Option<String> {
     let you = page.you.as_ref()?;
-    let what = if you.score > score { "Your best ranks" } else { "Rank" };
+    let what = if you.score > score { "Best ranks" } else { "Rank" };
     Some(format!("{what} {} of {}.", grouped(you.rank), grouped(page.players)))
 }

@@ -13,8 +13,11 @@ fn par_keys(rig: &Rig) -> String {
 fn the_daily_has_one_try_with_no_undo_or_tips_and_ends_with_rank_and_streak() {
     let mut rig = Rig::new("dig");
     let keys = par_keys(&rig);
-    rig.shows("Next: three 27s").keys(&keys[..1]).keys("ut").shows("Moves                 1").lacks("Tip");
-    rig.keys(&keys[1..]).shows("Dug, on par!").shows("Rank 1 of 1. Streak 1.");
+    rig.shows("Goal: make 2187.").shows("one try").keys(&keys[..1]).shows("Next: three 27s");
+    for key in ["u", "t"] {
+        rig.keys(key).shows("This try has no undo").shows("Moves                 1").lacks("Tip");
+    }
+    rig.keys(&keys[1..]).shows("Dug, on par!").shows("Rank 1 of 1. Daily streak 1.");
     let result = &rig.finished()[0];
     assert_eq!(
         (&result.board[..], result.score, result.feat),
@@ -99,7 +102,7 @@ fn training_is_resumed_and_remembers_each_level() {
 #[test]
 fn a_review_finds_mistakes_and_playing_on_from_it_harms_no_save() {
     let mut rig = Rig::new("2187 --daily");
-    rig.keys(&"asdw".repeat(10)).keys("ry").shows("Rank 1 of 1. Streak 1.");
+    rig.keys(&"asdw".repeat(10)).keys("ry").shows("Rank 1 of 1. Daily streak 1.");
     let saves = rig.saves();
     rig.keys("g").shows("Accuracy").shows("Move 1 of 40").keys("s").shows("better:");
     let board =
@@ -137,7 +140,7 @@ fn the_calendar_shows_days_before_a_broken_streak() {
     rig.keys("ry").keys("\x1b");
     rig.visit.login().arcade.clock.set(i64::from(stored::TODAY.0 + 3) * Day::SECONDS);
     rig.wait(1).run();
-    rig.lacks("streak").open("Dig").keys("ry").shows("Streak 1.").keys("\x1b");
+    rig.lacks("streak").open("Dig").keys("ry").shows("Daily streak 1.").keys("\x1b");
     let screen = rig.open("Profile").shows("Hunt").shows("0 of").screen();
     let played: Vec<_> =
         screen.lines().filter(|row| row.contains('●')).map(|row| &row.trim_start()[..3]).collect();
@@ -148,4 +151,25 @@ fn the_calendar_shows_days_before_a_broken_streak() {
 fn a_tip_on_a_phone_numbers_all_five_keys() {
     let mut rig = Rig::with("dig --level 3 --seed 1", Saves::new(), Size::new(40, 20), COLOUR);
     rig.keys("t").shows("Tip: 1. ").shows("3. ").shows("  5. ");
+}
+
+#[test]
+fn an_unranked_dig_ends_with_a_ladder_up_to_2187_and_a_key_for_scores() {
+    let mut rig = Rig::new("dig --level 1 --seed 1");
+    rig.keys("as").shows("Dug, on par!").lacks("6561").shows("B scores").keys("b").shows("[Dig]");
+    Rig::with("dig", Saves::new(), Size::new(200, 60), COLOUR).shows("D I G   F O R");
+}
+
+#[test]
+fn the_levels_can_be_reached_from_a_training_dig_under_way() {
+    let mut rig = Rig::new("dig --level 5");
+    rig.keys("wasd").shows("V levels").keys("v").shows("under way").shows("ends your level 5 dig");
+    rig.keys("\x1b").shows("Level 5. Not ranked.").keys("v").keys("\r").shows("Level 1. Not ranked.");
+}
+
+#[test]
+fn a_ranked_game_says_why_it_has_no_undo_or_tips() {
+    for key in ["u", "t"] {
+        Rig::new("2187").keys(key).shows("Undo and tips are only");
+    }
 }

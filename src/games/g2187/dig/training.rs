@@ -28,12 +28,13 @@ pub fn open(save: Save, cx: &mut Context) -> Box<dyn Screen> {
     if attempt.is_saved() && !attempt.is_finished() {
         Box::new(DigScreen::new(attempt))
     } else {
-        Box::new(Picker::new(
-            "Dig training",
-            "Make 2187 from its parts. Par is the computer's moves.",
-            |saves, _| levels(saves),
-        ))
+        Box::new(picker())
     }
+}
+
+pub fn picker() -> Picker {
+    let intro = "Make 2187 from its parts. Par is the computer's moves.";
+    Picker::new("Dig training", intro, |saves, _| levels(saves))
 }
 
 pub fn opening(level: Level) -> Opening {
@@ -61,10 +62,17 @@ fn at_level(mut attempt: Attempt<Dig>, level: Level) -> Attempt<Dig> {
 
 fn levels(saves: &Saves) -> Vec<Choice> {
     let record = saves.get(TRAINING.id).and_then(|text| text.parse::<Record<Dig>>().ok());
-    let tallies = record.map(|record| record.game.tallies()).unwrap_or_default();
-    let choice = |(level, parts)| Choice {
-        status: tallies.at(level).to_string(),
-        ..Choice::new(format!("Level {level}"), parts, opening(level))
+    let tallies = record.as_ref().map(|record| record.game.tallies()).unwrap_or_default();
+    let open = record.filter(|record| !record.is_finished()).map(|record| record.game.deal.level);
+    let choice = |(level, parts): (Level, &str)| {
+        let (status, about) = match open {
+            Some(open) if open == level => ("under way".into(), parts.into()),
+            Some(open) => {
+                (tallies.at(level).to_string(), format!("{parts} A move here ends your level {open} dig."))
+            }
+            None => (tallies.at(level).to_string(), parts.into()),
+        };
+        Choice { status, ..Choice::new(format!("Level {level}"), about, opening(level)) }
     };
     Level::ALL.into_iter().zip(PARTS).map(choice).collect()
 }

@@ -95,6 +95,9 @@ impl Play {
                 self.message = None;
                 self.tips.ask(Aim::Survive, self.attempt.game().standing().board, cx)
             }
+            Key::Char('u' | 't') if !finished => {
+                self.message = Some("Undo and tips are only in Practice.".into())
+            }
             Key::Char('r') if under_way => self.question = Some(Question::Restart),
             Key::Char('r') | Key::Enter if finished && !daily => self.restart(cx),
             Key::Char('r') if !daily => self.question = Some(Question::Restart),

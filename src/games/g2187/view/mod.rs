@@ -47,8 +47,10 @@ pub struct GameView<'a> {
     pub motion: &'a Motion,
     /// The triplets to mark as ready for the merge key.
     pub ready: Merges,
-    /// In a dig, the tiles that must merge next. They are marked, and the ladder is lit up to them.
+    /// In a dig, the tiles that must merge next. They are marked.
     pub focus: Option<Tile>,
+    /// A dig has its own heading, and its ladder ends at 2187.
+    pub is_dig: bool,
     /// Three fit.
     pub figures: Vec<Figure>,
     pub note: Option<Note>,
@@ -66,6 +68,7 @@ impl<'a> GameView<'a> {
             motion,
             ready: Merges::default(),
             focus: None,
+            is_dig: false,
             figures: vec![Figure::score(standing), Figure::moves(standing)],
             note: None,
             footer: "",
@@ -104,12 +107,18 @@ impl<'a> GameView<'a> {
                 .areas(area);
         if title.height > 1 {
             frame.render_cached(Digits::large("2187").style(Ink::ACCENT), title);
+            if self.is_dig {
+                let heading = Line::styled("D I G   F O R", Ink::COOL.bold()).centered();
+                frame.render_widget(heading, Rect { height: 1, ..title });
+            }
         }
         let places = Layout::vertical(self.figures.iter().map(|_| figure)).spacing(spacing).split(figures);
         for (figure, &place) in self.figures.iter().zip(places.iter()) {
             frame.render_cached(FigureView(figure, look), place);
         }
-        frame.render_cached(Ladder { highest: self.focus.unwrap_or(self.board.highest()), look }, ladder);
+        let highest = self.board.highest();
+        let goal = if self.is_dig { Tile::GOAL } else { Tile::of_rank(highest.rank() + 1).max(Tile::GOAL) };
+        frame.render_cached(Ladder { highest, goal, look }, ladder);
         if let Some(text) = &self.note {
             frame.render_cached(NoteView { note: text, look, is_under: false }, note);
         }

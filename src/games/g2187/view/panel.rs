@@ -78,12 +78,14 @@ fn render_card(ink: Ink, area: Rect, buf: &mut Buffer) {
 #[derive(Hash)]
 pub struct Ladder {
     pub highest: Tile,
+    /// At least 2187.
+    pub goal: Tile,
     pub look: Look,
 }
 
 impl Widget for Ladder {
     fn render(self, area: Rect, buf: &mut Buffer) {
-        let last = (self.highest.rank() + 1).max(Tile::GOAL.rank());
+        let last = self.goal.rank();
         let rows: [Rect; 2] = Layout::vertical([Fill(1); 2]).areas(area);
         let places = rows.map(|row| Layout::horizontal([Fill(1); 4]).spacing(1).areas::<4>(row));
         for (tile, &place) in (last - 7..=last).map(Tile::of_rank).zip(places.as_flattened()) {

@@ -53,6 +53,11 @@ impl DigScreen {
         match key {
             _ if let Some(key) = move_for(key) => self.press(key, cx),
             _ if Ending::key(key, &self.attempt, cx) => {}
+            Key::Char('b') if is_finished => cx.emit(Effect::ShowScores(DAILY.id)),
+            Key::Char('v') if self.is_training() => cx.push(training::picker()),
+            Key::Char('u' | 't') if !self.attempt.can_undo() && !is_finished => {
+                self.message = Some("This try has no undo or tips. Dig training has both.")
+            }
             Key::Char('?') => {
                 let pictures = Opening::unsaved(|_| Help);
                 cx.push(Notice::new("How to dig", RULES).offering("the rule in pictures", Some(pictures)))
@@ -63,6 +68,7 @@ impl DigScreen {
                 }
             }
             Key::Char('t') | Key::Tab if self.attempt.can_undo() && !is_finished => {
+                self.message = None;
                 self.tips.ask(Aim::Dig, dig.standing().board, cx)
             }
             Key::Char('g') if is_finished && has_moves => cx.push(Review::of_dig(dig)),
@@ -148,6 +154,7 @@ impl Screen for DigScreen {
             let has_moves = self.attempt.game().standing().moves > 0;
             hints.extend(has_moves.then_some(Hint::new("G", "review", Key::Char('g'))));
             hints.extend(Ending::hints(&self.attempt));
+            hints.extend(self.attempt.board().is_none().then_some(Hint::new("B", "scores", Key::Char('b'))));
             hints.push(Hint::new("R", if self.is_training() { "next dig" } else { "again" }, Key::Char('r')));
             hints.extend(self.is_training().then_some(Hint::group("1-5", "level")));
         } else {
@@ -158,7 +165,9 @@ impl Screen for DigScreen {
             if self.attempt.can_undo() {
                 hints.extend([Hint::new("U", "undo", Key::Char('u')), Hint::new("T", "tip", Key::Char('t'))]);
             }
-            hints.extend([Hint::new("R", "give up", Key::Char('r')), Hint::help(world)]);
+            hints.push(Hint::new("R", "give up", Key::Char('r')));
+            hints.extend(self.is_training().then_some(Hint::new("V", "levels", Key::Char('v'))));
+            hints.push(Hint::help(world));
         }
         hints.extend([Hint::BACK, Hint::quit(world)]);
         hints

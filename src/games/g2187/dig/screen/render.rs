@@ -40,6 +40,7 @@ pub fn render(screen: &DigScreen, frame: &mut Frame, area: Rect) {
         note: Some(note(screen, frame)),
         footer: &footer,
         focus: dig.next_merge(),
+        is_dig: true,
         ..GameView::new(standing, &screen.motion)
     };
     if !attempt.is_finished() {
@@ -55,6 +56,7 @@ pub fn render(screen: &DigScreen, frame: &mut Frame, area: Rect) {
 
 fn note(screen: &DigScreen, frame: &Frame) -> Note {
     let (attempt, dig) = (&screen.attempt, screen.attempt.game());
+    let part = dig.next_merge().unwrap_or_default().value();
     let left = MOVE_LIMIT - dig.standing().moves;
     if let Some(message) = screen.message.or(attempt.notice.as_deref()) {
         Note::new("", message, Ink::COOL)
@@ -62,8 +64,12 @@ fn note(screen: &DigScreen, frame: &Frame) -> Note {
         ending(screen)
     } else if let Some(tip) = screen.tips.note(frame) {
         tip
+    } else if dig.standing().moves == 0 {
+        let rule = format!("Three equal tiles in a line merge. Start with the marked {part}s.");
+        let stakes = if attempt.is_ranked() { "You have one try. " } else { "" };
+        let help = frame.world.settings.keys.help();
+        Note::new("Goal: make 2187.", format!("{rule}\n{stakes}{help} explains more."), Ink::COOL)
     } else {
-        let part = dig.next_merge().unwrap_or_default().value();
         let warning = if left <= LAST_MOVES {
             format!(" {} left.", counted(left as u64, "move"))
         } else {
