@@ -98,6 +98,7 @@ async fn linking_keeps_the_used_try_and_its_place_on_the_board() {
         .to_owned();
     let played = Client::with_key(server.port, &phone).await;
     played.run("dig --give-up").await;
+    assert!(played.run("review").await.out.starts_with("No move was made"));
     assert_eq!(played.run(&format!("link {pass}")).await.status, Some(0));
     assert_eq!(lines(&laptop.pipe("dig --json", b"asd").await)[0]["over"], true);
     assert_eq!(own_row(&laptop, "dig").await["rank"], 1);

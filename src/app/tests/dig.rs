@@ -173,3 +173,21 @@ fn a_ranked_game_says_why_it_has_no_undo_or_tips() {
         Rig::new("2187").keys(key).shows("Undo and tips are only");
     }
 }
+
+#[test]
+fn a_review_has_help_and_a_key_to_its_chart() {
+    let mut rig = Rig::new("dig");
+    rig.keys("asdwryg").shows("● accurate").shows("E show best").keys("?").shows("How to read a review");
+}
+
+#[test]
+fn a_phone_names_every_milestone_even_on_a_bad_move() {
+    let mut rig = Rig::with("2187 --daily", Saves::new(), Size::new(40, 20), COLOUR);
+    rig.keys(&"asdw".repeat(40)).keys("ry").keys("g").shows("Accuracy");
+    let mut milestones = 0;
+    while !rig.keys("m").screen().contains("No later milestone") {
+        rig.shows("Milestone: ");
+        milestones += 1;
+    }
+    assert!(milestones > 0);
+}

@@ -139,16 +139,19 @@ impl Seeded for Dig {
         self.deal.par as u64
     }
 
-    /// A bar for each large merge, as long as its share of the moves.
+    /// A line for each large merge, with the moves that it took and their share as a bar.
     fn picture(&self) -> Vec<String> {
         let (level, moves) = (self.deal.level.number(), self.standing().moves);
         let made_before: Vec<_> =
             (0..moves).map(|at| self.merges_on(&self.game.after(at).0.standing.board)).collect();
         let bar = |merge: u8| {
             let spent = made_before.iter().filter(|&&made| made == merge).count();
-            let mark = if merge < self.merges_made() { "#" } else { "x" };
             let tile = Tile::of_rank(Tile::GOAL.rank() + 1 + merge - level).value();
-            format!("[{:.<12}] {tile:>4}", mark.repeat((12 * spent).div_ceil(moves.max(1))))
+            let (length, words) = match merge < self.merges_made() {
+                true => ((12 * spent).div_ceil(moves.max(1)), counted(spent as u64, "move")),
+                false => (0, "not made".into()),
+            };
+            format!("[{:.<12}] {tile:>4} {words:>9}", "#".repeat(length))
         };
         (0..level).map(bar).collect()
     }
@@ -198,6 +201,14 @@ mod tests {
         let dig = &mut record.game;
         assert_eq!((dig.score(), dig.merges_made()), (TOP_SCORE - dig.feat(), 3));
         assert!(Move::ALL.into_iter().all(|key| dig.press(key).is_none()));
+    }
+
+    #[test]
+    fn the_picture_says_what_each_merge_took() {
+        let mut dig = Dig::new(Deal::new(Level::ALL[0], 1));
+        assert_eq!(dig.picture(), ["[............] 2187  not made"]);
+        while digging::par_key(&dig.standing().board).and_then(|key| dig.press(key)).is_some() {}
+        assert_eq!(dig.picture(), ["[############] 2187   2 moves"]);
     }
 
     #[test]

@@ -5,6 +5,7 @@ use ratatui::{
     layout::Rect,
     style::Style,
     symbols::bar,
+    text::{Line, Span},
     widgets::{Fill, Sparkline, SparklineBar, Widget},
 };
 
@@ -57,6 +58,11 @@ impl Widget for Chart<'_> {
         let cursor = Rect { x: area.x + column as u16, width: 1, ..area };
         Fill::new("┃").style(Ink::TEXT).render(cursor.intersection(area), buf);
     }
+}
+
+pub fn colour_key() -> Line<'static> {
+    let entries = [("● accurate  ", 100), ("● loose  ", 50), ("● poor", 0)];
+    entries.map(|(words, accuracy)| Span::styled(words, accuracy_ink(accuracy))).into_iter().collect()
 }
 
 pub fn accuracy_ink(accuracy: u8) -> Ink {

@@ -48,6 +48,8 @@ impl Grind for PlainReview {
             Grade::ALL.map(|grade| format!("{} {}", grade.name(), self.marks.count(grade))).join(", ");
         let end = if self.json {
             format!("],\"accuracy\":{accuracy}}}\n")
+        } else if self.marks.moves() == 0 {
+            "No move was made, so there is nothing to grade.\n".into()
         } else {
             format!("Accuracy {accuracy}%: {counts}\n")
         };

@@ -18,8 +18,14 @@ use crate::{
     },
     model::Error,
     term::Key,
-    ui::{Context, Effect, Event, Frame, Hint, Opening, Pending, Screen, World},
+    ui::{Context, Effect, Event, Frame, Hint, Notice, Opening, Pending, Screen, World},
 };
+
+const HELP: &str = "Each move is set against the solver's best key, which never sees the tiles to come. \
+    Accuracy is the mean over all moves.\n\n\
+    The chart shows the free cells, or the way to 2187 in a dig. It is green where play was accurate, \
+    amber where loose and red where poor.\n\n\
+    B and F go to the start and the end. P plays on, and touches no save.";
 
 pub struct Review {
     pub(super) subject: Arc<Subject>,
@@ -94,6 +100,7 @@ impl Review {
             Key::End | Key::Char('f') => self.go_to(usize::MAX),
             Key::Char(' ') | Key::Enter => self.toggle_better(cx.world),
             Key::Char('p') => cx.emit(Effect::Open(self.play_on())),
+            Key::Char('?') => cx.push(Notice::new("How to read a review", HELP)),
             _ => cx.usual(key),
         }
     }
@@ -141,14 +148,15 @@ impl Screen for Review {
         render::render(self, frame, area);
     }
 
-    fn hints(&self, _: &World) -> Vec<Hint> {
+    fn hints(&self, world: &World) -> Vec<Hint> {
         vec![
             Hint::new("←→", "step", Key::Right),
             Hint::new("↑↓", "mistake", Key::Down),
-            Hint::new("Space", "best", Key::Char(' ')),
+            Hint::new(world.settings.keys.merge(), "show best", Key::Char(' ')),
             Hint::new("M", "milestone", Key::Char('m')),
             Hint::new("P", "play on", Key::Char('p')),
             Hint::BACK,
+            Hint::help(world),
         ]
     }
 

@@ -87,6 +87,10 @@ impl Play {
         let finished = self.attempt.is_finished();
         let under_way = !finished && self.attempt.game().standing().moves > 0;
         let (practice, daily) = (self.attempt.can_undo(), self.is_daily());
+        // Whoever goes on to the review, the replay or the scores is no longer there to be watched.
+        if finished && matches!(key, Key::Char('g' | 'v' | 'b')) {
+            cx.tell(Request::Broadcast(None));
+        }
         match key {
             _ if let Some(key) = move_for(key) => self.press(key, cx),
             Key::Char('?') => cx.push(Help),

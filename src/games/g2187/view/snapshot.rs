@@ -35,7 +35,8 @@ impl Scene for Snapshot {
 
     fn summary(&self) -> String {
         let (points, tile) = (counted(self.standing.score, "point"), self.standing.board.highest().value());
-        format!("2187, {points}, tile {tile}")
+        let over = if self.standing.is_over() { "game over, " } else { "" };
+        format!("2187, {over}{points}, tile {tile}")
     }
 
     fn encode(&self) -> String {
