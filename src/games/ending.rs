@@ -14,6 +14,7 @@ pub struct Ending {
     page: Pending<ScorePage>,
     rank: Option<String>,
     streak: usize,
+    is_daily: bool,
 }
 
 impl Ending {
@@ -28,7 +29,7 @@ impl Ending {
             let period = Period::Day(attempt.daily().unwrap_or(cx.world.today));
             self.page = cx.ask(|reply| Request::Scores(board.id, period, reply));
         }
-        self.streak = attempt.streak(cx.world);
+        (self.streak, self.is_daily) = (attempt.streak(cx.world), attempt.daily().is_some());
         if let Some(Ok(page)) = self.page.take() {
             self.rank = rank(&page, attempt.game().score());
         }
@@ -36,7 +37,9 @@ impl Ending {
 
     /// The rank and the streak, as far as there are any, in a line that fits a phone.
     pub fn standing(&self) -> String {
-        let streak = (self.streak > 0).then(|| format!("Daily streak {}.", self.streak));
+        // After any other game, a bare "Streak" would seem to be about that game.
+        let what = if self.is_daily { "Streak" } else { "Daily streak" };
+        let streak = (self.streak > 0).then(|| format!("{what} {}.", self.streak));
         self.rank.iter().cloned().chain(streak).collect::<Vec<_>>().join(" ")
     }
 

@@ -17,7 +17,7 @@ fn the_daily_has_one_try_with_no_undo_or_tips_and_ends_with_rank_and_streak() {
     for key in ["u", "t"] {
         rig.keys(key).shows("This try has no undo").shows("Moves                 1").lacks("Tip");
     }
-    rig.keys(&keys[1..]).shows("Dug, on par!").shows("Rank 1 of 1. Daily streak 1.");
+    rig.keys(&keys[1..]).shows("Dug, on par!").shows("Rank 1 of 1. Streak 1.");
     let result = &rig.finished()[0];
     assert_eq!(
         (&result.board[..], result.score, result.feat),
@@ -28,6 +28,7 @@ fn the_daily_has_one_try_with_no_undo_or_tips_and_ends_with_rank_and_streak() {
     rig.keys("b").shows("[Dig]").shows("BriskOtter42 (you)").keys("\x1b");
     let saves = rig.saves();
     rig.keys("r").shows("Dig, unranked").keys("t").shows("Tip: best first").keys(&keys).shows("Dug, on par!");
+    rig.shows("Daily streak 1.");
     assert_eq!((rig.saves(), rig.finished().len()), (saves, 1));
     rig.keys("\x1b").keys("\x1b").shows(&format!("● dug in {0}, par {0}", keys.len())).shows("streak 1");
     assert!(rig.visit.app.exit_texts[0].starts_with("Trilobyte daily Dig 2026-12-25\ndug in"));
@@ -102,7 +103,7 @@ fn training_is_resumed_and_remembers_each_level() {
 #[test]
 fn a_review_finds_mistakes_and_playing_on_from_it_harms_no_save() {
     let mut rig = Rig::new("2187 --daily");
-    rig.keys(&"asdw".repeat(10)).keys("ry").shows("Rank 1 of 1. Daily streak 1.");
+    rig.keys(&"asdw".repeat(10)).keys("ry").shows("Rank 1 of 1. Streak 1.");
     let saves = rig.saves();
     rig.keys("g").shows("Accuracy").shows("Move 1 of 40").keys("s").shows("better:");
     let board =
@@ -140,7 +141,7 @@ fn the_calendar_shows_days_before_a_broken_streak() {
     rig.keys("ry").keys("\x1b");
     rig.visit.login().arcade.clock.set(i64::from(stored::TODAY.0 + 3) * Day::SECONDS);
     rig.wait(1).run();
-    rig.lacks("streak").open("Dig").keys("ry").shows("Daily streak 1.").keys("\x1b");
+    rig.lacks("streak").open("Dig").keys("ry").shows("Streak 1.").keys("\x1b");
     let screen = rig.open("Profile").shows("Hunt").shows("0 of").screen();
     let played: Vec<_> =
         screen.lines().filter(|row| row.contains('●')).map(|row| &row.trim_start()[..3]).collect();
@@ -163,7 +164,7 @@ fn an_unranked_dig_ends_with_a_ladder_up_to_2187_and_a_key_for_scores() {
 #[test]
 fn the_levels_can_be_reached_from_a_training_dig_under_way() {
     let mut rig = Rig::new("dig --level 5");
-    rig.keys("wasd").shows("V levels").keys("v").shows("under way").shows("ends your level 5 dig");
+    rig.keys("wasd").shows("V levels").keys("v").shows("under way").shows("ends your level 5");
     rig.keys("\x1b").shows("Level 5. Not ranked.").keys("v").keys("\r").shows("Level 1. Not ranked.");
 }
 
