@@ -146,7 +146,7 @@ pub fn review(game: Outcome, output: Output) -> Result<Launch, Error> {
 }
 
 pub fn leaderboard(id: &str) -> Option<Leaderboard> {
-    leaderboards().find(|board| board.id == id)
+    leaderboards().chain([g2187::TRAINING_DIGS]).find(|board| board.id == id)
 }
 
 pub fn read_scene(text: &str) -> Option<Arc<dyn Scene>> {

@@ -130,7 +130,7 @@ async fn a_bad_level_seed_day_or_id_is_named_and_costs_no_try() {
 }
 
 #[tokio::test]
-async fn training_without_a_terminal_is_saved_and_resumed() {
+async fn training_without_a_terminal_is_saved_resumed_and_reviewed() {
     let server = Server::start(&[]);
     let client = Client::with_key(server.port, &new_key()).await;
     let begun = lines(&client.pipe("dig --level 5 --json", b"asd").await);
@@ -138,4 +138,7 @@ async fn training_without_a_terminal_is_saved_and_resumed() {
     client.pipe("dig --level 5", "asdw".repeat(200).as_bytes()).await;
     let me = client.run("whoami").await.out;
     assert!(me.contains("Dig training: ") && me.contains(" of 1 dug"), "{me}");
+    let review = client.run("review --json").await.json();
+    assert!(review["moves"].as_array().unwrap().len() > 3, "{review}");
+    assert!(!client.run("scores --json").await.out.contains("dig-training"));
 }

@@ -97,7 +97,7 @@ fn training_is_resumed_and_remembers_each_level() {
         rig.keys(&"wasde"[key..=key]);
     }
     rig.keys("\x1b").open("Dig training").shows("1 of 1 dug, par").shows("0 of 1 dug");
-    assert!(rig.finished().is_empty());
+    assert_eq!(rig.finished().iter().map(|game| &game.board[..]).collect::<Vec<_>>(), ["dig-training"; 2]);
 }
 
 #[test]

@@ -21,6 +21,7 @@ mod view;
 
 use std::sync::Arc;
 
+pub use self::dig::TRAINING_DIGS;
 use self::{
     computer::Computer, replay::Replay, rules::Position, screen::Play, solver::Solver, tutorial::Tutorial,
 };

@@ -13,7 +13,7 @@ use self::screen::DigScreen;
 pub use self::{deal::next_merge, game::Dig};
 use super::{replay::Replay, review};
 use crate::{
-    games::{Attempt, Format, Mode, Ranking, Record, Score},
+    games::{Attempt, Format, Leaderboard, Mode, Ranking, Record, Score},
     ui::Screen,
 };
 
@@ -45,6 +45,16 @@ pub const TRAINING: Mode = Mode {
     daily: false,
     undo: true,
     screen: training::open,
+};
+/// Holds finished training digs, for their reviews. It is shown among no scores.
+pub const TRAINING_DIGS: Leaderboard = Leaderboard {
+    id: TRAINING.id,
+    title: TRAINING.title,
+    score: Score::Fewest { what: "Moves", of: game::TOP_SCORE },
+    feat: "Par",
+    daily: false,
+    replay: Some(replay),
+    review: Some(review::launch),
 };
 pub const PAST: Mode = Mode {
     id: "dig-past",

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use super::{
     Dig,
     deal::{Deal, Level},
+    training,
 };
 use crate::{
     games::{
@@ -56,6 +57,9 @@ impl PlainGame for PlainDig {
         let mut keys = self.keys;
         let flow = keys.read(input, |key| {
             let step = self.attempt.play(key.letter(), cx, |dig| dig.press(key));
+            if step.is_some() {
+                training::keep_if_finished(&self.attempt, cx);
+            }
             self.print(step.unwrap_or_default(), out)
         });
         self.keys = keys;

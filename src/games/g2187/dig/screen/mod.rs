@@ -91,6 +91,7 @@ impl DigScreen {
             self.message = (!self.attempt.is_finished()).then(|| why_not(key));
             return;
         };
+        training::keep_if_finished(&self.attempt, cx);
         (self.motion, self.tips, self.message) = (Motion::new(step, cx.world), Tips::default(), None);
         let dig = self.attempt.game();
         if dig.merges_made() > merges {
@@ -123,6 +124,7 @@ impl Screen for DigScreen {
             Event::Key(key) if std::mem::take(&mut self.is_asking_to_give_up) => {
                 if matches!(key, Key::Char('y') | Key::Enter) {
                     self.attempt.give_up(cx);
+                    training::keep_if_finished(&self.attempt, cx);
                     (self.tips, self.message) = Default::default();
                 }
             }
