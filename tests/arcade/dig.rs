@@ -115,7 +115,7 @@ async fn a_bad_level_seed_day_or_id_is_named_and_costs_no_try() {
         ("dig --auto", 2, "--level"),
         ("dig --auto --again", 2, "--level"),
         ("dig --day soon", 2, "a day is written"),
-        ("dig --day 2140-01-01", 1, "is not over yet"),
+        ("dig --day 2140-01-01", 1, "has not come yet"),
         ("review nonsense", 2, "12 letters"),
         ("review 000000000000", 1, "No game has"),
         ("2187 --auto --effort 51", 2, "1..=50"),

@@ -11,7 +11,7 @@ use ratatui::{
 
 use crate::{
     games::{self, Launch, Output, Score},
-    model::{Day, Finished},
+    model::{Day, Finished, counted},
     term::{Ink, Key},
     ui::{Context, Effect, Event, Frame, Menu, Notice, Pending, Request, Tap, prose},
 };
@@ -110,9 +110,9 @@ fn row(Finished { outcome, at }: &Finished, is_narrow: bool) -> Row<'static> {
         return Row::new([day, outcome.board.clone()]);
     };
     let mut result = match board.score {
-        Score::Points | Score::Rating => format!("{} points", board.score.show(outcome.score)),
+        Score::Points | Score::Rating => counted(outcome.score, "point"),
         Score::Fewest { .. } if outcome.score == 0 => "lost".into(),
-        Score::Fewest { what, .. } => format!("{} {}", board.score.show(outcome.score), what.to_lowercase()),
+        Score::Fewest { .. } => format!("won in {}", board.score.show(outcome.score)),
     };
     if !is_narrow {
         result += &format!(", {} {}", board.feat.to_lowercase(), outcome.feat);

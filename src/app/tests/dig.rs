@@ -40,6 +40,7 @@ fn giving_up_uses_the_try_even_before_a_move() {
     rig.shows("try is not").keys("rn");
     assert!(rig.saves().is_empty());
     rig.keys("ry").shows("Not dug.");
+    assert!(rig.visit.app.exit_texts[0].contains("not dug, 0 of 4 merged"));
     assert_eq!((rig.finished()[0].score, rig.finished()[0].daily), (0, Some(stored::TODAY)));
     Rig::with("dig --again", rig.saves(), Size::new(80, 24), COLOUR).shows("Dig, unranked");
 }
@@ -66,9 +67,8 @@ fn a_past_day_is_the_deal_that_it_was_and_a_coming_one_is_refused() {
     let mut later = Rig::on(Day(stored::TODAY.0 + 2), "play", Saves::new(), Size::new(80, 24), COLOUR);
     later.open("More 2187/Past digs/Fri 2026-12-25").keys(&keys).shows("Dug, on par!");
     assert!(later.saves().is_empty());
-    for day in ["2026-12-25", "2026-12-26"] {
-        Rig::new(&format!("dig --day {day}")).shows("is not over yet");
-    }
+    Rig::new("dig --day 2026-12-25").shows("is not over yet");
+    Rig::new("dig --day 2026-12-26").shows("has not come yet");
 }
 
 #[test]

@@ -27,7 +27,7 @@ const SCREENS: [(&str, &str, &str); 26] = [
     ("sprint-start", "infinity --daily", ""),
     ("sprint", "infinity --daily", "\r"),
     ("dig", "dig", "as"),
-    ("dug", "dig --level 1 --seed 1", "wasdwasd"),
+    ("dug", "dig --level 1 --seed 1", "as"),
     ("tip", "dig --level 3 --seed 1", "t"),
     ("review", "dig", "asdwasdwrygs"),
     ("strategy", MID_GAME, "hd"),

@@ -161,7 +161,7 @@ impl Seeded for Dig {
         if self.is_dug() {
             format!("dug in {moves}, par {par}")
         } else {
-            format!("{} of {} merged, {}", self.merges_made(), self.deal.level, counted(moves as u64, "move"))
+            format!("not dug, {} of {} merged", self.merges_made(), self.deal.level)
         }
     }
 

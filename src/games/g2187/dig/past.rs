@@ -13,6 +13,8 @@ const DAYS_LISTED: u16 = 28;
 pub fn dig_of(day: Day, world: &World) -> Result<Dig, String> {
     if day < world.today {
         Ok(Dig::deal_daily(world.daily, DAILY.id, day))
+    } else if day > world.today {
+        Err(format!("{day} has not come yet, in UTC. Choose a day before {}.", world.today))
     } else {
         Err(format!("{day} is not over yet, in UTC. For today's dig, leave out --day."))
     }
