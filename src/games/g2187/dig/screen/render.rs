@@ -65,7 +65,7 @@ fn note(screen: &DigScreen, frame: &Frame) -> Note {
     } else if let Some(tip) = screen.tips.note(frame) {
         tip
     } else if dig.standing().moves == 0 {
-        let rule = format!("Three equal tiles in a line merge. Start with the marked {part}s.");
+        let rule = format!("Three in a line merge. Start with the marked {part}s.");
         let stakes = if attempt.is_ranked() { "You have one try. " } else { "" };
         let help = frame.world.settings.keys.help();
         Note::new("Goal: make 2187.", format!("{rule}\n{stakes}{help} explains more."), Ink::COOL)
