@@ -95,11 +95,11 @@ impl Arcade {
         Err(Error::WrongPass)
     }
 
-    /// The database has the last word. An account in memory serves if it is not stored yet, or while
+    /// The database has the last word. An account in memory serves if it is being stored, or while
     /// the database is in trouble.
     async fn find(self: &Arc<Self>, credential: Credential, share: &Arc<Share>) -> Result<Option<Identity>> {
         let (in_memory, wanted) = (self.accounts.find(&credential), credential.clone());
-        let is_ahead = |state: &PlayerState| state.presence() != Presence::Stored || state.is_late();
+        let is_ahead = |state: &PlayerState| state.presence() == Presence::New || state.is_late();
         let account = match in_memory {
             Some(account) if account.read(is_ahead) => Some(account),
             None if self.is_backlog_full() => return Err(Error::Unavailable),

@@ -105,3 +105,15 @@ async fn a_file_that_is_replaced_under_the_server_is_never_called_saved() {
     terminal.exit().await;
     assert!(terminal.text().contains("Saving is late") && server.log().contains("was replaced"));
 }
+
+#[tokio::test]
+async fn a_newcomer_who_sits_in_one_lobby_does_not_hide_who_they_become_elsewhere() {
+    let (a, key) = (Server::start(&[]), new_key());
+    let b = a.twin();
+    let mut idle = open(&a, &key, "").await;
+    idle.see("Settings").await;
+    assert_eq!(Client::with_key(b.port, &key).await.run("name Ada").await.status, Some(0));
+    assert_eq!(Client::with_key(a.port, &key).await.run("export").await.json()["name"], "Ada");
+    assert!(b.operate(&["admin", "ban", "Ada", "--database", &b.database_url()]).status.success());
+    assert!(Client::with_key(a.port, &key).await.run("whoami").await.error.contains("banned"));
+}
