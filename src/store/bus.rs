@@ -54,8 +54,11 @@ fn payloads(sender: Option<Sender>, messages: &[Message]) -> Vec<String> {
 pub async fn post(db: &mut AnyConnection, sender: Option<Sender>, messages: &[Message]) -> Result<()> {
     let payloads = serde_json::Value::from(payloads(sender, messages)).to_string();
     if Engine::of(db) == Engine::Postgres {
-        let notify =
-            sqlx::query("SELECT COUNT(pg_notify($1, value)) FROM json_array_elements_text(CAST($2 AS JSON))");
+        // Commits that notify take turns. That is no sign of a stuck lock, so it must not time out.
+        let notify = sqlx::query(
+            "SELECT set_config('lock_timeout', '0', true), COUNT(pg_notify($1, value))
+             FROM json_array_elements_text(CAST($2 AS JSON))",
+        );
         notify.bind(CHANNEL).bind(payloads).execute(db).await?;
     } else {
         let insert = sqlx::query(

@@ -78,6 +78,30 @@ async fn a_player_whose_rows_are_locked_delays_nobody_else() {
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
+async fn another_replicas_slow_commit_fails_no_save() {
+    let Cluster { b, database, postgres, .. } = &mut cluster(&[]).await;
+    let mut finishing = playing(b, &new_key()).await;
+    // Only the slow commit waits for the standby, which never answers.
+    for setting in ["synchronous_commit = local", "synchronous_standby_names = 'absent'"] {
+        database.run(&format!("ALTER SYSTEM SET {setting}")).await;
+    }
+    database.run("SELECT pg_reload_conf()").await;
+    let mut slow = Database::at(&postgres.url()).await;
+    let slow =
+        slow.run("SET synchronous_commit = on; SELECT pg_sleep(0.2); CREATE TABLE slow (); NOTIFY slow");
+    let meanwhile = async {
+        let waiting = "pg_stat_activity WHERE wait_event = 'SyncRep'";
+        database.wait_for(1, waiting).await;
+        finishing.send("ry").await;
+        database.run(&format!("SELECT pg_sleep(1.3); SELECT pg_cancel_backend(pid) FROM {waiting}")).await;
+        database.wait_for(1, "results").await;
+    };
+    tokio::join!(slow, meanwhile);
+    assert_eq!(b.metric("save_failures_total"), 0.0);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
 async fn after_a_failover_saving_catches_up_and_missed_news_is_made_good() {
     let Cluster { a, b, relay, database, postgres } = &mut cluster(&[]).await;
     let key = new_key();
