@@ -23,6 +23,8 @@ impl Store {
         into: PlayerId,
         merge: Merge,
     ) -> Result<StoredPlayer> {
+        // Merged ahead, since on SQLite everyone's saves wait for the transaction.
+        let plan = self.pool.read(async |db| Plan::new(db, from, into, merge, None).await).await?;
         self.pool
             .write(async |db| {
                 locks::wait_for(db, &[from.0, into.0]).await?;
@@ -30,7 +32,7 @@ impl Store {
                 // Their scores would go on under the other player's name.
                 changes::refuse_if_name_locked(db, from).await?;
                 players::add_keys(db, &keys.iter().map(|key| (into, key)).collect::<Vec<_>>()).await?;
-                join(db, from, into, merge).await?;
+                Plan::new(db, from, into, merge, Some(plan)).await?.carry_out(db).await?;
                 let joined = players::read(db, into).await?.ok_or(Error::WrongPass)?;
                 if joined.row.keys.len() > MAX_KEYS { Err(Error::TooManyKeys.into()) } else { Ok(joined) }
             })
@@ -40,21 +42,51 @@ impl Store {
 
 /// The caller holds both players' locks.
 pub async fn join(db: &mut AnyConnection, from: PlayerId, into: PlayerId, merge: Merge) -> Result<()> {
-    let (theirs, ours) = (saves::read(db, from).await?, saves::read(db, into).await?);
-    // Merging replays games, which may be long.
-    let merging = tokio::task::spawn_blocking(move || joined_saves(theirs, ours, into, merge));
-    let writes = merging.await.map_err(|_| Error::UnreadableSave)??;
-    saves::write(db, &writes.iter().collect::<Vec<_>>()).await?;
-    for statement in [
-        "UPDATE player_keys SET player_id = $1 WHERE player_id = $2",
-        "UPDATE results SET player_id = $1 WHERE player_id = $2",
-    ] {
-        sqlx::query(statement).bind(into.0).bind(from.0).execute(&mut *db).await?;
+    Plan::new(db, from, into, merge, None).await?.carry_out(db).await
+}
+
+/// The writes that give one player the saves of both.
+struct Plan {
+    from: PlayerId,
+    into: PlayerId,
+    saves: [BTreeMap<String, StoredSave>; 2],
+    writes: Vec<SaveWrite>,
+}
+
+impl Plan {
+    /// An earlier plan serves if no save has changed since.
+    async fn new(
+        db: &mut AnyConnection,
+        from: PlayerId,
+        into: PlayerId,
+        merge: Merge,
+        earlier: Option<Self>,
+    ) -> Result<Self> {
+        let saves = [saves::read(db, from).await?, saves::read(db, into).await?];
+        if let Some(plan) = earlier.filter(|plan| plan.saves == saves) {
+            return Ok(plan);
+        }
+        // Merging replays games, which may be long.
+        let [theirs, ours] = saves.clone();
+        let merging = tokio::task::spawn_blocking(move || joined_saves(theirs, ours, into, merge));
+        let writes = merging.await.map_err(|_| Error::UnreadableSave)??;
+        Ok(Self { from, into, saves, writes })
     }
-    duels::join(db, from, into).await?;
-    changes::delete(db, from).await?;
-    scores::rank_player(db, into).await?;
-    locks::mark_changed(db, &[into.0]).await.map(drop)
+
+    async fn carry_out(self, db: &mut AnyConnection) -> Result<()> {
+        let Self { from, into, writes, .. } = self;
+        saves::write(db, &writes.iter().collect::<Vec<_>>()).await?;
+        for statement in [
+            "UPDATE player_keys SET player_id = $1 WHERE player_id = $2",
+            "UPDATE results SET player_id = $1 WHERE player_id = $2",
+        ] {
+            sqlx::query(statement).bind(into.0).bind(from.0).execute(&mut *db).await?;
+        }
+        duels::join(db, from, into).await?;
+        changes::delete(db, from).await?;
+        scores::rank_player(db, into).await?;
+        locks::mark_changed(db, &[into.0]).await.map(drop)
+    }
 }
 
 fn joined_saves(
