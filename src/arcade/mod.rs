@@ -21,6 +21,7 @@ mod shares;
 use std::{sync::Arc, time::Duration};
 
 use tokio::{
+    runtime::Handle,
     sync::{oneshot, watch},
     time::timeout,
 };
@@ -33,7 +34,7 @@ pub use self::{
     background::Background,
     connections::Listed,
     live::Broadcast,
-    login::{Login, Visitor},
+    login::{Login, Refusals, Visitor},
     pool::Pool,
     shares::{Limits, Share},
 };
@@ -60,6 +61,8 @@ pub struct Arcade {
     pub address: Arc<Address>,
     loader: Pool,
     store: Store,
+    /// Where the database's connections live. On a players' thread they would share its load.
+    runtime: Handle,
     replica: ReplicaId,
     accounts: Accounts,
     saver: Saver,
@@ -88,6 +91,7 @@ impl Arcade {
             address: Arc::new(address),
             loader: Pool::loader(),
             store,
+            runtime: Handle::current(),
             replica: ReplicaId::random(),
             accounts: Accounts::default(),
             saver: Saver::new(),
@@ -117,7 +121,7 @@ impl Arcade {
         }
         let (arcade, share, work) = (self.clone(), share.clone(), Box::pin(work(self.store.clone())));
         let (mut answer, answered) = oneshot::channel();
-        tokio::spawn(async move {
+        self.runtime.spawn(async move {
             let turn = async { (share.queries.acquire().await, arcade.shares.queries.acquire().await) };
             let turn = tokio::select! {
                 turn = timeout(QUEUE_WAIT, turn) => turn,

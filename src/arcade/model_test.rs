@@ -34,7 +34,7 @@ struct Session {
     game: Option<(&'static str, String, OpenSave)>,
     /// Texts that it has played, and not yet been told are saved. A final `.` marks a finished game.
     unreported: Vec<String>,
-    refusals: u32,
+    refusals: Refusals,
 }
 
 struct Model {
@@ -161,7 +161,7 @@ impl Model {
                 .unwrap();
             self.sessions.push(Session {
                 replica,
-                refusals: login.refused_saves(),
+                refusals: login.refusals(),
                 login,
                 game: None,
                 unreported: Vec::new(),
@@ -220,14 +220,15 @@ impl Model {
     /// As a screen does before it says "saved".
     async fn ask_if_saved(&mut self, index: usize) {
         let (login, replica) = (self.sessions[index].login.clone(), self.sessions[index].replica);
-        let mut flush = pin!(login.flush());
+        let mut flush = pin!(login.flush_since(self.sessions[index].refusals));
         let mut answer = (&mut flush).now_or_never();
         if answer.is_none() {
             write_all(&self.replicas[replica]).await;
             answer = tokio::task::unconstrained(flush).now_or_never();
         }
         let session = &mut self.sessions[index];
-        if std::mem::replace(&mut session.refusals, login.refused_saves()) != session.refusals {
+        if answer == Some(Err(Error::Superseded)) {
+            session.refusals = login.refusals();
             session.unreported.clear();
             self.note("a refused save");
         } else if answer == Some(Ok(())) {
@@ -256,7 +257,7 @@ impl Model {
         let session = &mut self.sessions[index];
         session.unreported.clear();
         let result = session.login.clone().change(Change::Link(pass.reveal())).await;
-        session.refusals = session.login.refused_saves();
+        session.refusals = session.login.refusals();
         if let Ok(()) | Err(Error::Unconfirmed) = result {
             self.note("a link");
         }
@@ -398,6 +399,14 @@ async fn the_model_catches_a_result_that_is_dropped() {
         "CREATE TRIGGER fault BEFORE INSERT ON results WHEN NEW.id % 5 = 0 BEGIN SELECT RAISE(IGNORE); END",
     )
     .await;
+}
+
+#[tokio::test]
+#[should_panic(expected = "a game counts twice")]
+async fn the_model_catches_a_result_that_is_stored_twice() {
+    let copy = "CREATE TRIGGER fault AFTER INSERT ON results WHEN NEW.id > 0
+        BEGIN UPDATE results SET record = NEW.record WHERE player_id = NEW.player_id; END";
+    on_sqlite(0, copy).await;
 }
 
 #[tokio::test]

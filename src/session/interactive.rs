@@ -229,8 +229,7 @@ impl Session<'_> {
             finish(&mut self.write).await.map_err(|_| Cut::Closed)?;
         }
         // The terminal is still raw, whichever transport it is on.
-        let text =
-            goodbye(&ending, self.visit.login(), &self.visit.app.exit_texts).await.replace('\n', "\r\n");
+        let text = goodbye(&ending, &mut self.visit).await.replace('\n', "\r\n");
         let bytes = [self.visit.display.restore(), text.into_bytes()].concat();
         self.link.output.write(Stream::Out, bytes).await.map_err(|_| Cut::Closed)?;
         Ok(matches!(ending, Ending::Dismissed(_)).into())

@@ -2,9 +2,7 @@
 
 use std::{ops::ControlFlow, sync::Arc, time::Duration};
 
-use tokio::time::timeout;
-
-use super::{requests::amend, streaming};
+use super::{goodbye::why_unsaved, requests::amend, streaming};
 use crate::{
     arcade::Login,
     games::{Filter, PlainGame, PlainOpening},
@@ -33,7 +31,7 @@ pub async fn run(
         None => None,
     };
     let (text, file) = save.map(|(text, file)| (text, Box::new(file) as Box<dyn SaveFile>)).unzip();
-    let world = login.world();
+    let (world, refusals) = (login.world(), login.refusals());
     let built = login.load(move || {
         let mut effects = Vec::new();
         let game = build(text, &mut Context::new(&world, file.as_deref(), &mut effects));
@@ -54,15 +52,17 @@ pub async fn run(
     }
     let status = status?;
 
-    let is_stored = slot.is_none() || matches!(timeout(SAVE_WAIT, running.login.flush()).await, Ok(Ok(())));
+    let unsaved = match slot {
+        Some(_) => why_unsaved(&running.login, refusals, SAVE_WAIT).await,
+        None => None,
+    };
     // These go to stderr, so that stdout holds nothing but the game.
     for text in exit_text.into_iter().chain(running.login.world().pass_advice()) {
         link.print(Stream::Error, format!("\n{text}\n")).await?;
     }
-    match running.interruption() {
+    match running.interruption().or(unsaved) {
         Some(why) => link.refuse(&why).await,
-        None if is_stored => Ok(status),
-        None => link.refuse("Saving is late: your last moves are still waiting for the database.").await,
+        None => Ok(status),
     }
 }
 

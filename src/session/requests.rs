@@ -8,6 +8,7 @@ use std::{
 
 use futures_util::{
     FutureExt, Stream, StreamExt,
+    future::{BoxFuture, Shared},
     stream::{self, BoxStream},
 };
 
@@ -31,11 +32,12 @@ pub struct Requests {
     pub login: Arc<Login>,
     running: Vec<Running>,
     broadcast: Option<Broadcast>,
+    amending: Option<Shared<BoxFuture<'static, ()>>>,
 }
 
 impl Requests {
     pub fn new(login: Arc<Login>) -> Self {
-        Self { login, running: Vec::new(), broadcast: None }
+        Self { login, running: Vec::new(), broadcast: None, amending: None }
     }
 
     pub fn start(&mut self, request: Request, world: &World) {
@@ -61,7 +63,9 @@ impl Requests {
             }
             Request::Amend(amendment) => {
                 let task = tokio::spawn(amend(login.clone(), amendment));
-                self.run(Arc::<Login>::downgrade(login), task.map(drop))
+                let task = task.map(drop).boxed().shared();
+                self.amending = Some(task.clone());
+                self.run(Arc::<Login>::downgrade(login), task)
             }
             Request::Scores(board, period, reply) => {
                 self.answer(reply, |login| async move { login.scores(board, period).await })
@@ -103,6 +107,12 @@ impl Requests {
         match scene {
             Some(scene) => self.broadcast.get_or_insert_with(|| self.login.broadcast()).show(scene),
             None => self.broadcast = None,
+        }
+    }
+
+    pub async fn finish_amending(&mut self) {
+        if let Some(task) = self.amending.take() {
+            task.await;
         }
     }
 

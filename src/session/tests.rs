@@ -13,11 +13,11 @@ use crate::{
     arcade::{Arcade, Background, Visitor},
     games::Console,
     link::{Inbox, Output, Timeouts},
-    model::{Address, Day, Error, Period, PublicKey},
+    model::{Address, Day, Edit, Error, Period, PublicKey},
     store::{Fault, Location, Store},
     term::{Caps, Depth},
     testing::{emulator, menu},
-    ui::{Notice, Opening},
+    ui::{Notice, Opening, SaveFile},
 };
 
 const CONSOLE: Console = Console {
@@ -184,6 +184,41 @@ async fn a_stop_keeps_trying_a_failing_database_for_all_its_time() {
     client.after("asdwh", "How to play").await;
     assert!(background.close(Duration::from_millis(1900)).await.is_err());
     assert!(arcade.metrics.save_failures.get() > 3, "the usual pace would make two tries");
+}
+
+#[tokio::test]
+async fn the_goodbye_tells_of_a_save_that_was_refused_just_before_it() {
+    let (arcade, _background, folder) = open().await;
+    let login = log_in(&arcade, "ada").await;
+    let (known, (_, save)) = (login.refusals(), login.open_save("2187").await.unwrap());
+    save.write(Edit::replace("first".into()), None);
+    login.flush().await.unwrap();
+    let url = format!("sqlite://{}/db", folder.path().display());
+    let mut database = <sqlx::SqliteConnection as sqlx::Connection>::connect(&url).await.unwrap();
+    sqlx::raw_sql("UPDATE saves SET version = 99, writer = 0").execute(&mut database).await.unwrap();
+    save.write(Edit::replace("stale".into()), None);
+    assert_eq!(login.flush().await, Err(Error::Superseded));
+    let said = goodbye::why_unsaved(&login, known, Duration::from_secs(5)).await;
+    assert_eq!(said, Some(Error::Superseded.to_string()));
+}
+
+#[tokio::test]
+async fn what_waited_through_an_outage_is_written_in_several_batches() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::open(&Location::Sqlite(folder.path().join("db"))).await.unwrap();
+    let (arcade, _background) = Arcade::open(store.clone(), Address::Local, Default::default());
+    store.set_fault(Some(Fault::Fail));
+    let mut logins = Vec::new();
+    for key in ["ada", "bea", "cy"] {
+        let login = log_in(&arcade, key).await;
+        login.open_save("2187").await.unwrap().1.write(Edit::replace("w".repeat(300_000)), None);
+        logins.push(login);
+    }
+    store.set_fault(None);
+    for login in logins {
+        while login.flush().await.is_err() {}
+    }
+    assert!(arcade.metrics.text().contains("save_lag_seconds_count 3"), "{}", arcade.metrics.text());
 }
 
 #[tokio::test]

@@ -13,7 +13,7 @@ use tokio::sync::watch;
 use super::requests::Requests;
 use crate::{
     app::App,
-    arcade::Login,
+    arcade::{Login, Refusals},
     model::Error,
     term::{Caps, Display, Input, Key},
     ui::{Opening, Request, Saving},
@@ -32,15 +32,15 @@ pub struct Visit {
     player_changed: watch::Receiver<()>,
     typed: VecDeque<Input>,
     loading_since: Option<Instant>,
-    /// How many of the player's refused saves this visit knows of.
-    refused_saves: u32,
+    /// Those that the player has been told of.
+    pub refusals: Refusals,
 }
 
 impl Visit {
     pub fn new(login: Arc<Login>, start: Option<Opening>, display: Display) -> Self {
         let mut visit = Self {
             player_changed: login.changes(),
-            refused_saves: login.refused_saves(),
+            refusals: login.refusals(),
             app: App::new(login.world(), start),
             display,
             has_quit: false,
@@ -147,8 +147,8 @@ impl Visit {
         self.app.world.watchers = self.requests.watchers();
         self.app.answered();
         self.login().check()?;
-        let refused_saves = self.login().refused_saves();
-        let is_refused = std::mem::replace(&mut self.refused_saves, refused_saves) < refused_saves;
+        let refusals = self.login().refusals();
+        let is_refused = refusals.are_more_than(std::mem::replace(&mut self.refusals, refusals));
         if !self.app.close_lost_game() && is_refused {
             self.app.tell("Not counted", &Error::Superseded);
         }
@@ -182,6 +182,11 @@ impl Visit {
         self.app.close();
         self.start_requests();
         self.requests.broadcast(None);
+    }
+
+    /// Waits until other games' saves have what this visit won for them.
+    pub async fn finish_amending(&mut self) {
+        self.requests.finish_amending().await;
     }
 
     /// Whether no answer is on its way.

@@ -69,7 +69,7 @@ impl Login {
     /// Waits for whatever can be stored. Moves that never can be are no reason to refuse a change.
     async fn flush_kept(&self, account: &Arc<Account>) -> Result<()> {
         match self.arcade.flush(account).await {
-            Err(Error::TooManyNewPlayers | Error::Superseded) => Ok(()),
+            Err(Error::TooManyNewPlayers) => Ok(()),
             result => result,
         }
     }

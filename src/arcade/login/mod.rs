@@ -16,9 +16,9 @@ use std::{
 use parking_lot::Mutex;
 use tokio::{sync::watch, time::timeout};
 
-pub use self::identify::Visitor;
 #[cfg(test)]
 pub use self::saves::OpenSave;
+pub use self::{identify::Visitor, saves::Refusals};
 use super::{
     Arcade, Broadcast, Share,
     account::{Account, Presence},
@@ -103,11 +103,6 @@ impl Login {
             _ if state.row().banned => Err(Error::Banned),
             _ => Ok(()),
         })
-    }
-
-    /// How often moves made here were thrown away, because their game had gone on elsewhere.
-    pub fn refused_saves(&self) -> u32 {
-        self.account().read(|state| state.refusals())
     }
 
     pub fn world(&self) -> World {

@@ -15,7 +15,7 @@ use crate::{
         account::{Account, OwnerId, PlayerState, Presence},
     },
     games,
-    model::{Edit, Error, Finished, Message, Outcome, Result, Saves},
+    model::{Edit, Error, Finished, Message, Outcome, PlayerId, Result, Saves},
     rate::Origin,
     store::StoredSave,
     ui::{SaveFile, Settings},
@@ -25,6 +25,20 @@ const FLUSH_WAIT: Duration = Duration::from_secs(3);
 const HANDOVER_POLL: Duration = Duration::from_millis(50);
 /// The request to hand over may be lost, so it is repeated at every so many polls.
 const POLLS_PER_REQUEST: u32 = 14;
+
+/// How often a player's moves were thrown away, because their game had gone on elsewhere.
+#[derive(Clone, Copy)]
+pub struct Refusals {
+    player: PlayerId,
+    count: u32,
+}
+
+impl Refusals {
+    /// After a link the counts are of two players, and say nothing of each other.
+    pub fn are_more_than(self, earlier: Self) -> bool {
+        self.player == earlier.player && self.count > earlier.count
+    }
+}
 
 impl Login {
     /// Takes a save over from whoever has it, on any replica. `None` if it cannot be loaded.
@@ -88,7 +102,18 @@ impl Login {
 
     /// `Ok` only once the database has all that the player had done when this was called.
     pub async fn flush(&self) -> Result<()> {
-        self.arcade.flush(&self.account()).await
+        self.flush_since(self.refusals()).await
+    }
+
+    /// Like `flush`, and also fails if moves have been thrown away since `known` was read.
+    pub async fn flush_since(&self, known: Refusals) -> Result<()> {
+        self.arcade.flush(&self.account()).await?;
+        if self.refusals().are_more_than(known) { Err(Error::Superseded) } else { Ok(()) }
+    }
+
+    pub fn refusals(&self) -> Refusals {
+        let account = self.account();
+        Refusals { player: account.id, count: account.read(PlayerState::refusals) }
     }
 
     pub fn change_settings(&self, before: Settings, after: Settings) {
@@ -103,13 +128,11 @@ impl Login {
 
 impl Arcade {
     pub(super) async fn flush(&self, account: &Arc<Account>) -> Result<()> {
-        let refusals = account.read(PlayerState::refusals);
         timeout(FLUSH_WAIT, self.saver.flush(account)).await.map_err(|_| Error::Unavailable)?;
         account.read(|state| match state.presence() {
             Presence::Unidentified => Err(Error::Unavailable),
             Presence::OverLimit => Err(Error::TooManyNewPlayers),
             Presence::Gone => Err(Error::PlayerGone),
-            _ if state.refusals() > refusals => Err(Error::Superseded),
             _ => Ok(()),
         })
     }

@@ -108,6 +108,8 @@ async fn a_connection_is_one_player_and_an_address_makes_only_so_many() {
     }
     finish_a_daily(&from(&server, MODEST).await).await;
     assert_eq!((daily_players(&client).await, server.refusals("new_players")), (1.into(), 1.0));
+    let plain = client.pipe("trace --plain", b"crane\n").await.error;
+    assert!(plain.contains("This visit was not saved. Too many new players"), "{plain}");
 }
 
 #[tokio::test]
