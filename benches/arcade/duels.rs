@@ -40,7 +40,7 @@ pub async fn across_two_replicas() -> Result<()> {
         let (starting, stop_at) = (starting.clone(), stop_at.subscribe());
         duels.spawn(async move {
             let players = start(ports, &starting).await?;
-            play(players, number % TIMED_ONE_IN == 0, stop_at).await
+            play(players, number.is_multiple_of(TIMED_ONE_IN), stop_at).await
         });
     }
     let live = || replicas.iter().map(|replica| replica.metric("live_duels")).sum::<f64>() / 2.0;
@@ -157,8 +157,11 @@ async fn press_keys(
 /// One player has played a tenth of all the old duels, and every old run is a recording.
 async fn with_many_old_duels() -> Result<()> {
     sqlx::any::install_default_drivers();
-    let commands = ["duel --new", "duel CODE --results", "scores --json", "review --json"];
-    table(&format!("engine | old duels | `{}`, ms | `duel`, to its first board", commands.join("`, ms | `")));
+    let commands = ["duel --new", "duel CODE --results", "scores --json"];
+    table(&format!(
+        "engine | old duels | `{}`, ms | `duel`, to its first board, ms",
+        commands.join("`, ms | `")
+    ));
     for engine in ["SQLite", "PostgreSQL"] {
         let postgres = (engine == "PostgreSQL").then(Postgres::new);
         let url = postgres.as_ref().map(Postgres::url);

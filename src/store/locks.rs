@@ -1,5 +1,5 @@
-//! The one lock: a player's row. Whoever writes anything of a player's holds it, and nobody needs
-//! another player's. On SQLite every transaction has the whole file, so these do nothing.
+//! The one lock outside duels: a player's row. Whoever writes anything of a player's holds it, and
+//! nobody needs another player's. On SQLite every transaction has the whole file, so these do nothing.
 
 use std::collections::HashSet;
 
@@ -11,9 +11,17 @@ use crate::model::{Message, PlayerId};
 /// Waits for the players, for longer than a silent replica can keep them.
 pub async fn wait_for(db: &mut AnyConnection, players: &[i64]) -> Result<()> {
     if Engine::of(db) == Engine::Postgres {
-        sqlx::query("SET LOCAL lock_timeout = 0").execute(&mut *db).await?;
+        be_patient(db).await?;
         with_ids::<()>(db, "SELECT id FROM players WHERE id IN {ids} ORDER BY id FOR NO KEY UPDATE", players)
             .await?;
+    }
+    Ok(())
+}
+
+/// Has this transaction wait for locks until the call's own deadline.
+pub async fn be_patient(db: &mut AnyConnection) -> Result<()> {
+    if Engine::of(db) == Engine::Postgres {
+        sqlx::query("SET LOCAL lock_timeout = 0").execute(db).await?;
     }
     Ok(())
 }

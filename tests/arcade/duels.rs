@@ -307,3 +307,20 @@ async fn a_crowd_on_two_replicas_is_paired_once_and_rated_once() {
     let page = scores["boards"].as_array().unwrap().iter().find(|page| page["board"] == "duel-bots").unwrap();
     assert!(page["players"] == 12 && page["top"].as_array().unwrap().iter().all(|entry| entry["feat"] == 1));
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_team_opens_one_code_at_once_on_two_replicas() {
+    let postgres = Postgres::new();
+    let first = Server::start(&["--database", &postgres.url()]);
+    let (host, keys) = (Client::guest(first.port).await, to_the_end());
+    let (command, replicas) = (format!("duel {} --json", new_code(&host).await), [first.twin(), first]);
+    let play = async |index: usize| {
+        let ran = Client::guest(replicas[index % 2].port).await.pipe(&command, keys.as_bytes()).await;
+        lines(&ran).pop().unwrap()["board"].to_string()
+    };
+    let boards = futures_util::future::join_all((0..20).map(play)).await;
+    assert!(boards.iter().all(|board| *board == boards[0]), "the same keys give everyone the same tiles");
+    let results = host.run(&format!("{command} --results")).await.json();
+    assert_eq!(results["entries"].as_array().unwrap().len(), 20);
+}

@@ -17,7 +17,7 @@ pub use self::{
     quick::{Search, Seeker},
     runs::RunWrite,
 };
-use super::{Result, Store, bus};
+use super::{Result, Store, bus, locks};
 use crate::model::{Duel, DuelCode, DuelId, Error, Message, PlayerId};
 
 const DAY: i64 = 86_400_000;
@@ -46,6 +46,8 @@ async fn read(db: &mut AnyConnection, id: DuelId) -> Result<Duel> {
 
 /// Takes the duel's lock by raising its revision, and then reads it.
 async fn lock(db: &mut AnyConnection, id: DuelId) -> Result<Duel> {
+    // A whole team may come at once.
+    locks::be_patient(db).await?;
     sqlx::query("UPDATE duels SET revision = revision + 1 WHERE id = $1")
         .bind(id.0)
         .execute(&mut *db)
@@ -71,6 +73,8 @@ async fn announce(db: &mut AnyConnection, id: DuelId, news_for: &[PlayerId]) -> 
 /// Of two ratings, the one that rests on more duels stands.
 pub async fn join(db: &mut AnyConnection, from: PlayerId, into: PlayerId) -> Result<()> {
     for statement in [
+        // The duels that come along may include a quick one that is under way.
+        "DELETE FROM duel_queue WHERE player_id IN ($1, $2)",
         "DELETE FROM duel_runs WHERE player_id = $1 AND due_at IS NULL
             AND duel_id IN (SELECT duel_id FROM duel_runs WHERE player_id = $2)",
         "UPDATE duel_runs SET player_id = $1 WHERE player_id = $2 AND NOT EXISTS
