@@ -23,6 +23,8 @@ use crate::{
 /// The two rows of choices.
 const BOARDS: usize = 0;
 const PERIODS: usize = 1;
+/// The columns that the pointer, the gaps and the scroll bar take.
+const TABLE_MARGINS: u16 = 7;
 
 pub struct Scores {
     boards: Vec<Leaderboard>,
@@ -97,12 +99,13 @@ impl Scores {
 
     fn render_table(&self, frame: &mut Frame, area: Rect, scores: &ScorePage) {
         let is_narrow = frame.is_narrow();
-        let (rank, feat) = if is_narrow { (3, 5) } else { (6, 9) };
-        let widths = [Length(rank), Fill(1), Length(if is_narrow { 7 } else { 10 }), Length(feat), Length(0)];
+        let (rank, score, feat) = if is_narrow { (3, 7, 5) } else { (6, 10, 9) };
+        let feat = if self.boards[self.board].feat.is_empty() { 0 } else { feat };
+        let widths = [Length(rank), Fill(1), Length(score), Length(feat), Length(0)];
+        let name_width = area.width.saturating_sub(rank + score + feat + TABLE_MARGINS);
         let row = |entry: &Entry| {
             let is_own = scores.you.as_ref().is_some_and(|you| you.id == entry.id);
-            let name =
-                if is_own && !is_narrow { format!("{} (you)", entry.name) } else { entry.name.clone() };
+            let name = if is_own { own_name(&entry.name, name_width.into()) } else { entry.name.clone() };
             let ink = match entry.rank {
                 _ if is_own => Ink::GOOD,
                 ..=3 => Ink::ACCENT,
@@ -135,6 +138,14 @@ impl Scores {
             None => format!("{players}. Finish a game to join."),
         };
         frame.render_widget(Line::styled(text, Ink::DIM).centered(), footer);
+    }
+}
+
+/// The name gives way, since without "(you)" only a colour would tell the row.
+fn own_name(name: &str, width: usize) -> String {
+    match width.saturating_sub(" (you)".len()) {
+        room if name.len() > room => format!("{name:.0$}… (you)", room.saturating_sub(1)),
+        _ => format!("{name} (you)"),
     }
 }
 

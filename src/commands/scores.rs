@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::{
     arcade::Login,
-    games::{self, Leaderboard},
+    games::{self, Leaderboard, career::with_count},
     model::{Entry, Result, ScorePage, counted},
 };
 
@@ -17,7 +17,9 @@ pub async fn all(login: &Login, as_json: bool) -> Result<String> {
         for (period_id, period_title, period) in board.periods(today) {
             let page = login.scores(board.id, period).await?;
             texts.extend((!page.top.is_empty()).then(|| table(&board, period_title, &page)));
-            boards.push(json!({ "board": board.id, "period": period_id, "players": page.players, "top": page.top, "you": page.you }));
+            let row = |entry: &Entry| with_count(json!(entry), "", board.id, entry.score);
+            let (top, you): (Vec<_>, _) = (page.top.iter().map(row).collect(), page.you.as_ref().map(row));
+            boards.push(json!({ "board": board.id, "period": period_id, "players": page.players, "top": top, "you": you }));
         }
     }
     Ok(if as_json {
@@ -43,7 +45,7 @@ fn table(board: &Leaderboard, period: &str, page: &ScorePage) -> String {
             &entry.rank.to_string(),
             &entry.name,
             &board.score.show(entry.score),
-            &entry.feat.to_string(),
+            &if board.feat.is_empty() { String::new() } else { entry.feat.to_string() },
             &id,
             you,
         ])

@@ -53,7 +53,7 @@ fn to_json(profile: &Profile, saved: Saved, World { player, today, .. }: &World)
         saved.standings.into_iter().map(|mode| (mode.id.into(), mode.summary.into())).collect();
     json!({
         "name": player.name, "guest": player.guest, "game": game, "keys": profile.keys, "has_pass": profile.has_pass,
-        "streak": streak(&player.daily_days, *today), "statistics": profile.statistics,
+        "streak": streak(&player.daily_days, *today), "statistics": career::statistics_json(&profile.statistics),
         "wins": wins.count, "fastest_win": wins.fastest, "today": dailies, "progress": progress,
     })
 }

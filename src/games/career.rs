@@ -1,6 +1,8 @@
 //! What a player has achieved across the games, for the profile and `whoami`.
 
-use super::{MAIN_MODE, Mode, Score, leaderboards, modes};
+use serde_json::{Value, json};
+
+use super::{MAIN_MODE, Mode, Score, leaderboard, leaderboards, modes};
 use crate::model::{Saves, Statistics};
 
 pub struct Wins {
@@ -37,6 +39,20 @@ pub fn bests(statistics: &[Statistics]) -> Vec<Best> {
         Some(Best { title: board.title, games: line.games, best: board.score.show(line.best), average })
     });
     lines.collect()
+}
+
+/// Adds to `json` what a score stands for on a board where fewer are better, in a field such as
+/// `guesses`, after the `prefix`. It is null for a failure.
+pub fn with_count(mut json: Value, prefix: &str, board: &str, score: u64) -> Value {
+    if let Some(Score::Fewest { what, of }) = leaderboard(board).map(|board| board.score) {
+        json[format!("{prefix}{}", what.to_lowercase())] =
+            json!((score > 0).then(|| of.saturating_sub(score)));
+    }
+    json
+}
+
+pub fn statistics_json(statistics: &[Statistics]) -> Value {
+    statistics.iter().map(|line| with_count(json!(line), "best_", &line.board, line.best)).collect()
 }
 
 /// How a saved mode with no board stands, such as Hunt.

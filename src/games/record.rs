@@ -12,7 +12,7 @@ use crate::model::{DailySecret, Day, Merged};
 
 /// What the arcade must know of a game that is its seed and its moves.
 pub trait Seeded: Sized {
-    /// The command that plays its daily, if there is one for just that.
+    /// The command that plays its daily, with any flags.
     const COMMAND: Option<&str> = None;
 
     /// A new game. `daily` is its day, if it is a daily.
@@ -38,7 +38,7 @@ pub trait Seeded: Sized {
     /// What boards rank it by; higher is better.
     fn score(&self) -> u64;
 
-    /// The board's second figure, such as the highest tile.
+    /// The board's second figure, such as the highest tile; 0 if it has none.
     fn feat(&self) -> u64;
 
     /// Its score on the board of wins, once it is won, in a game that goes on after that.
@@ -46,7 +46,8 @@ pub trait Seeded: Sized {
         None
     }
 
-    /// A few lines of ASCII, all as wide, that show how it went and spoil nothing.
+    /// A few lines of ASCII that show how it went and spoil nothing. None begins with what a chat takes
+    /// for a quote or a list.
     fn picture(&self) -> Vec<String> {
         Vec::new()
     }

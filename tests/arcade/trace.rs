@@ -10,7 +10,10 @@ fn lines(text: &str) -> Vec<Value> {
 
 /// Loses as a guest, to learn the word.
 async fn word_of(server: &Server, command: &str) -> String {
-    let lost = Client::guest(server.port).await.pipe(command, "aalii\n".repeat(9).as_bytes()).await;
+    let lost = Client::guest(server.port)
+        .await
+        .pipe(command, b"aalii\nabaca\nabaft\nabaya\nabeam\nabele\nabear\n")
+        .await;
     let lines = lines(&lost.out);
     assert_eq!((lines.len(), &lines[6]["over"], &lines[6]["won"]), (7, &json!(true), &json!(false)));
     assert!(lines[..6].iter().all(|line| line.get("answer").is_none()));
@@ -53,8 +56,9 @@ async fn the_daily_is_one_saved_try_and_bots_have_their_own_board() {
     assert_eq!((&resumed[0]["left"], &resumed[0]["guesses"][0]["guess"]), (&json!(5), &json!("AALII")));
     assert_eq!(bot.pipe("trace --json", b"crane\n").await.json()["answer"], word);
 
-    let plain = Client::with_key(server.port, &person).await.pipe("trace", b"aalii\naalii\n").await;
+    let plain = Client::with_key(server.port, &person).await.pipe("trace", b"aalii\naalii\nabaca\n").await;
     assert!(plain.out.contains("AALII: ") && plain.out.ends_with("Guesses left: 4.\n"), "{plain:?}");
+    assert!(plain.out.contains("You have already guessed AALII."), "{plain:?}");
     let mut terminal = Client::new(server.port, "trace", Some(&person)).await.unwrap().terminal("").await;
     terminal.see("The hidden word").await.press(format!("{word}\r"), "Rank 1 of 1").await;
     assert_eq!(terminal.send("q").await.exit().await, Some(0));
@@ -66,4 +70,8 @@ async fn the_daily_is_one_saved_try_and_bots_have_their_own_board() {
         board["top"].as_array().unwrap().iter().map(|row| row["score"].as_u64().unwrap()).collect::<Vec<_>>()
     };
     assert_eq!((top("trace"), top("trace-bots")), (vec![4], vec![5, 0]));
+    let boards = scores["boards"].as_array().unwrap();
+    let bots = &boards.iter().find(|board| board["board"] == "trace-bots").unwrap()["top"];
+    assert_eq!([&bots[0]["guesses"], &bots[1]["guesses"]], [&json!(2), &Value::Null]);
+    assert_eq!(bot.run("whoami --json").await.json()["statistics"][0]["best_guesses"], 2);
 }

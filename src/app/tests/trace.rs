@@ -3,6 +3,7 @@
 use super::*;
 
 const SUNDAY: Day = Day(stored::TODAY.0 + 2);
+const SIX_MISSES: &str = "aalii\rabaca\rabaft\rabaya\rabeam\rabele\r";
 
 fn open(day: Day, command: &str, saves: Saves) -> Rig {
     Rig::on(day, command, saves, Size::new(80, 24), COLOUR)
@@ -10,7 +11,7 @@ fn open(day: Day, command: &str, saves: Saves) -> Rig {
 
 /// Loses a game of its own to learn the day's word.
 fn word_of(day: Day) -> String {
-    let screen = open(day, "trace", Saves::new()).keys(&"aalii\r".repeat(6)).shows("Not found").screen();
+    let screen = open(day, "trace", Saves::new()).keys(SIX_MISSES).shows("Not found").screen();
     screen.split_once("The word was ").unwrap().1[..5].into()
 }
 
@@ -30,6 +31,43 @@ fn marks_and_ranges_can_be_read_without_colour() {
 }
 
 #[test]
+fn the_opening_line_reads_the_picture_and_help_has_an_example() {
+    let mut rig = eagle();
+    rig.shows("Its 2nd letter comes earliest in A-Z, and its 4th latest.");
+    rig.keys("?").shows("What you see").shows("3,4").shows("× marks a");
+    rig.keys(" ").shows("=A=").shows("←R").shows("A-Q").keys("\r").shows("The hidden word");
+}
+
+#[test]
+fn large_letters_have_large_marks() {
+    let saves = eagle().keys("crane\r").saves();
+    Rig::with("trace", saves, Size::new(200, 60), COLOUR).shows("  █▄ ").shows(" ▄█  ").lacks("=  ");
+}
+
+#[test]
+fn a_repeated_guess_is_refused_at_no_cost() {
+    let mut rig = eagle();
+    let before = rig.keys("crane\r").saves();
+    rig.keys("crane\r").shows("You have already guessed CRANE. That cost no guess.");
+    assert_eq!(rig.saves(), before);
+}
+
+#[test]
+fn a_phones_board_marks_your_row_and_has_only_the_guesses() {
+    let saves = eagle().saves();
+    let mut rig = Rig::with("trace", saves, Size::new(38, 18), COLOUR);
+    rig.keys("eagle\rb").shows("(you)").shows("Guesses").lacks("Right");
+    Rig::with("dig", Saves::new(), Size::new(38, 18), COLOUR).keys("asdwryb").shows("… (you)");
+}
+
+#[test]
+fn each_daily_is_shared_with_its_own_command() {
+    let mut rig = Rig::new("infinity --daily");
+    rig.keys("\ry").wait(61_000).wait(2_000).keys("c").shows("(o right, x missed)");
+    rig.shows("ssh -t play.example.org infinity --daily");
+}
+
+#[test]
 fn a_guess_that_is_no_word_costs_nothing_and_can_be_mended() {
     let mut rig = eagle();
     let before = rig.saves();
@@ -44,16 +82,15 @@ fn the_daily_is_resumed_ranked_once_and_shared_without_its_word() {
     rig.keys("eagle\r").shows("Found in 2!").shows("Rank 1 of 1");
     let results: Vec<_> = rig.finished().into_iter().map(|outcome| (outcome.board, outcome.score)).collect();
     assert_eq!(results, [("trace".into(), 5)]);
-    rig.keys("c").shows("Trace 2026-12-25").shows("found in 2 of 6").shows("><><=").shows("trace@");
+    rig.keys("c")
+        .shows("Trace 2026-12-25")
+        .shows("found in 2 of 6")
+        .shows("Guess 1: > < > < =")
+        .shows("trace@");
     assert!(!rig.visit.app.exit_texts.concat().contains("EAGLE"));
 
     let mut again = open(stored::TODAY, "trace", rig.saves());
-    again
-        .shows("Found in 2!")
-        .keys("r")
-        .shows("Trace practice")
-        .keys(&"aalii\r".repeat(6))
-        .shows("Not found");
+    again.shows("Found in 2!").keys("r").shows("Trace practice").keys(SIX_MISSES).shows("Not found");
     assert!(again.finished().is_empty() && again.saves() == rig.saves());
 }
 
@@ -66,7 +103,7 @@ fn only_sundays_word_counts_as_found_in_hunt() {
     assert_eq!(rig.saves()["hunt"], format!("v1 NINON {word}"));
     assert_eq!(open(SUNDAY, "trace", rig.saves()).saves(), rig.saves());
 
-    assert_eq!(open(SUNDAY, "trace", hunt()).keys(&"aalii\r".repeat(6)).saves()["hunt"], "v1 NINON");
+    assert_eq!(open(SUNDAY, "trace", hunt()).keys(SIX_MISSES).saves()["hunt"], "v1 NINON");
     assert!(!eagle().keys("eagle\r").saves().contains_key("hunt"));
 }
 
@@ -85,11 +122,9 @@ fn midnight_ends_a_try_for_its_own_day_and_brings_a_new_word() {
 #[test]
 fn arcs_are_drawn_in_every_window_that_the_arcade_takes() {
     for (width, height) in [(38, 18), (40, 40), (60, 24), (72, 24), (100, 36), (160, 52)] {
-        for (command, keys) in
-            [("infinity", String::new()), ("trace", String::new()), ("trace", "aalii\r".repeat(6))]
-        {
+        for (command, keys) in [("infinity", ""), ("trace", ""), ("trace", SIX_MISSES)] {
             let screen =
-                Rig::with(command, Saves::new(), Size::new(width, height), COLOUR).keys(&keys).screen();
+                Rig::with(command, Saves::new(), Size::new(width, height), COLOUR).keys(keys).screen();
             assert!(screen.contains(|c| ('⠁'..='⣿').contains(&c)), "{screen}");
         }
     }

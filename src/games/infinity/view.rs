@@ -2,7 +2,11 @@
 
 use ratatui::{
     buffer::Buffer,
-    layout::{Constraint::Length, Flex, Layout, Rect, Size},
+    layout::{
+        Constraint::{Fill, Length},
+        Flex, Layout, Rect, Size,
+    },
+    text::Text,
     widgets::Widget,
 };
 use tui_big_text::{BigText, PixelSize};
@@ -21,6 +25,8 @@ pub const RULE: &str =
 
 /// The smallest tile that holds a large letter.
 const LARGE_TILE: Size = Size::new(14, 7);
+/// The smallest that holds a large mark on either side of it too.
+pub const MARKED_TILE: Size = Size::new(22, 7);
 
 /// How much room a screen has.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,15 +86,35 @@ impl Widget for Letter<'_> {
         if area.width < LARGE_TILE.width || area.height < LARGE_TILE.height || !look.has_blocks() {
             return Tile::new(letter, ink, look).marks(before, after).render(area, buf);
         }
-        let space = " ".repeat(8);
-        Tile::new(&space, ink, look).marks(before, after).render(area, buf);
-        let glyph = Rect { y: area.y + 2, height: 4, ..area.centered_horizontally(Length(8)) };
+        Tile::new("", ink, look).render(area, buf);
+        let rows = Rect { y: area.y + 2, height: 4, ..area };
+        let [left, glyph, right] = Layout::horizontal([Fill(1), Length(8), Fill(1)]).areas(rows);
+        for (mark, side) in [(before, left), (after, right)] {
+            Text::from_iter(large_mark(mark)).style(highlight(ink, look)).centered().render(side, buf);
+        }
         BigText::builder()
             .pixel_size(PixelSize::HalfHeight)
             .style(highlight(ink, look))
             .lines([letter.into()])
             .build()
             .render(glyph, buf);
+    }
+}
+
+/// As bold as a large letter, or its tile's colour would be all that is seen of it.
+#[rustfmt::skip]
+fn large_mark(mark: &str) -> [&'static str; 3] {
+    match mark {
+        "←" => [" ▄█  ",
+                "█████",
+                " ▀█  "],
+        "→" => ["  █▄ ",
+                "█████",
+                "  █▀ "],
+        "=" => ["▄▄▄▄",
+                "▀▀▀▀",
+                "████"],
+        _ => [""; 3],
     }
 }
 

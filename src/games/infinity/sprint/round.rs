@@ -100,6 +100,8 @@ fn deal(lists: &Lists, seed: u64) -> Vec<Word> {
 }
 
 impl Seeded for Round {
+    const COMMAND: Option<&str> = Some("infinity --daily");
+
     fn deal(seed: u64, _: Option<Day>) -> Self {
         Self::new(seed)
     }
@@ -149,7 +151,8 @@ impl Seeded for Round {
             .collect();
         marks
             .chunks(PICTURE_WIDTH)
-            .map(|row| format!("{:.<PICTURE_WIDTH$}", String::from_iter(row)))
+            .map(String::from_iter)
+            .chain((!marks.is_empty()).then(|| "(o right, x missed)".into()))
             .collect()
     }
 
@@ -210,7 +213,7 @@ mod tests {
         });
         assert_eq!(scores, [10, 30, 60, 40, 50]);
         assert_eq!((round.right(), round.misses()), (4, vec![round.deck[3]]));
-        assert_eq!(round.picture(), ["oooxo..............."]);
+        assert_eq!(round.picture(), ["oooxo", "(o right, x missed)"]);
     }
 
     proptest! {

@@ -1,6 +1,7 @@
 //! Trace: guess a hidden word from its arcs.
 
 mod answers;
+mod help;
 mod plain;
 mod puzzle;
 mod record;
@@ -28,7 +29,6 @@ pub const DAILY: Mode = Mode {
     format: Some(Format::seeded::<Puzzle>()),
     ranking: Some(Ranking {
         score: Score::Fewest { what: "Guesses", of: GUESSES as u64 + 1 },
-        feat: "Right",
         bots: Some(("trace-bots", "Trace bots")),
         ..Ranking::POINTS
     }),

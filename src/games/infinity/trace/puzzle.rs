@@ -16,6 +16,8 @@ pub enum Refusal {
     NotFiveLetters,
     #[error("{0} is not in our dictionary.")]
     NotEnglish(Word),
+    #[error("You have already guessed {0}.")]
+    Repeated(Word),
     #[error("The game is over.")]
     Over,
 }
@@ -37,6 +39,7 @@ impl Puzzle {
             _ if self.is_over() => Err(Refusal::Over),
             None => Err(Refusal::NotFiveLetters),
             Some(word) if !is_english(&word) => Err(Refusal::NotEnglish(word)),
+            Some(word) if self.guesses.contains(&word) => Err(Refusal::Repeated(word)),
             Some(word) => Ok(word),
         }
     }
@@ -136,10 +139,17 @@ mod tests {
     }
 
     #[test]
+    fn a_repeated_guess_costs_nothing() {
+        let mut puzzle = eagle();
+        let crane = puzzle.guess("crane").unwrap();
+        assert_eq!((puzzle.guess("CRANE"), puzzle.left()), (Err(Refusal::Repeated(crane)), 5));
+    }
+
+    #[test]
     fn it_ends_with_the_word_or_the_sixth_guess() {
         for (last, is_won) in [("eagle", true), ("crane", false)] {
             let mut puzzle = eagle();
-            for guess in ["crane"; 5].into_iter().chain([last]) {
+            for guess in ["moist", "harsh", "dairy", "happy", "alpha", last] {
                 assert!(!puzzle.is_over() && puzzle.guess(guess).is_ok());
             }
             assert_eq!((puzzle.is_won(), puzzle.guess("eagle")), (is_won, Err(Refusal::Over)));

@@ -59,15 +59,16 @@ impl Seeded for Puzzle {
         if self.is_won() { self.left() as u64 + 1 } else { 0 }
     }
 
-    /// How many places have had their letter guessed.
     fn feat(&self) -> u64 {
-        (0..LENGTH)
-            .filter(|&place| self.guesses().iter().any(|guess| self.marks(*guess)[place].is_eq()))
-            .count() as u64
+        0
     }
 
     fn picture(&self) -> Vec<String> {
-        self.guesses().iter().map(|&guess| self.signs(guess)).collect()
+        let row = |(number, &guess): (usize, &Word)| {
+            let signs: Vec<_> = self.signs(guess).chars().map(String::from).collect();
+            format!("Guess {number}: {}", signs.join(" "))
+        };
+        (1..).zip(self.guesses()).map(row).chain(["(= right, > later, < earlier)".into()]).collect()
     }
 
     fn summary(&self) -> String {
@@ -82,7 +83,7 @@ impl Seeded for Puzzle {
         json!({
             "day": daily.map(|day| day.to_string()),
             "guesses": self.guesses().iter().map(Word::as_str).collect::<Vec<_>>(),
-            "marks": self.picture(),
+            "marks": self.guesses().iter().map(|&guess| self.signs(guess)).collect::<Vec<_>>(),
             "won": self.is_won(),
         })
     }
@@ -98,9 +99,15 @@ mod tests {
         let text = "v1 297447935045 20812 CRANEEAGLE";
         let record: Record<Puzzle> = text.parse().unwrap();
         assert_eq!((record.game.answer.as_str(), record.game.score()), ("EAGLE", 5));
+        assert_eq!(record.to_string(), text);
+    }
+
+    #[test]
+    fn the_shared_picture_explains_itself_and_is_no_quote_in_a_chat() {
+        let record: Record<Puzzle> = "v1 297447935045 20812 CRANEEAGLE".parse().unwrap();
         assert_eq!(
-            (record.game.picture(), record.to_string()),
-            (vec!["><><=".into(), "=====".into()], text.into())
+            record.game.picture(),
+            ["Guess 1: > < > < =", "Guess 2: = = = = =", "(= right, > later, < earlier)"]
         );
     }
 

@@ -5,20 +5,20 @@ use ratatui::layout::Rect;
 use super::{
     PRACTICE,
     answers::is_sunday,
-    counts_in_hunt, practice,
+    counts_in_hunt,
+    help::Help,
+    practice,
     puzzle::{Puzzle, Refusal},
     view,
 };
 use crate::{
-    games::{Attempt, Ending, infinity::rules::LENGTH},
+    games::{
+        Attempt, Ending,
+        infinity::rules::{LENGTH, Word},
+    },
     term::{Ink, Key},
-    ui::{Context, Event, Frame, Hint, Notice, Screen, Tap, World},
+    ui::{Context, Event, Frame, Hint, Screen, Tap, World},
 };
-
-const HELP: &str = "A five-letter word is hidden. Its letters stand on a line in alphabetical order, evenly \
-    spaced, and are numbered by their place in the word.\n\nYou have six guesses. Each letter's arrow points \
-    along the alphabet to the hidden letter in that place, and = means that it is right. Under each column are \
-    the letters still possible there.";
 
 pub struct Trace {
     attempt: Attempt<Puzzle>,
@@ -61,7 +61,7 @@ impl Trace {
         } else if self.attempt.daily().is_some_and(is_sunday) {
             ("Type a guess. It is Sunday, so the hidden word is an infinity word.".into(), Ink::TEXT)
         } else {
-            ("Type a guess. The hidden letters 1 to 5 stand in alphabetical order.".into(), Ink::TEXT)
+            (first_clue(self.puzzle().answer), Ink::TEXT)
         }
     }
 
@@ -85,11 +85,18 @@ impl Trace {
                     (self.looking_back + 1).min(self.puzzle().guesses().len().saturating_sub(1))
             }
             Key::Down => self.looking_back = self.looking_back.saturating_sub(1),
-            Key::Char('?') => cx.push(Notice::new("How to play Trace", HELP)),
+            Key::Char('?') => cx.push(Help::default()),
             Key::Char(letter) => self.type_letter(letter),
             _ => cx.usual(key),
         }
     }
+}
+
+/// Reads the two ends of the picture aloud, which shows how to read the rest.
+fn first_clue(answer: Word) -> String {
+    let places = answer.0.into_iter().zip(["1st", "2nd", "3rd", "4th", "5th"]);
+    let [earliest, latest] = [places.clone().min(), places.max()].map(|end| end.map_or("", |(_, name)| name));
+    format!("Guess the word. Its {earliest} letter comes earliest in A-Z, and its {latest} latest.")
 }
 
 /// How a finished game went, in a line that fits a phone.

@@ -18,7 +18,7 @@ use crate::{
     games::infinity::{
         arcs::{Arcs, ShapeArcs},
         rules::{LENGTH, shape},
-        view::{Letter, Room},
+        view::{Letter, MARKED_TILE, Room},
     },
     term::Ink,
     ui::{Frame, Tap, centered, prose},
@@ -29,8 +29,8 @@ pub fn render(trace: &Trace, frame: &mut Frame, area: Rect) {
     let tile = match room {
         Room::Phone => Size::new(6, if area.height >= 26 { 2 } else { 1 }),
         Room::Normal => Size::new(5, 3),
-        Room::Large => Size::new(9, 5),
-        Room::Huge => Size::new(14, 7),
+        Room::Huge if area.width >= 170 => MARKED_TILE,
+        Room::Large | Room::Huge => Size::new(9, 5),
     };
     let grid = Size::new((tile.width + 1) * LENGTH as u16 - 1, tile.height * GUESSES as u16 + 1);
     let (pictures, guesses, message);
@@ -101,7 +101,7 @@ fn render_guesses(trace: &Trace, frame: &mut Frame, area: Rect, tile: Size) {
 }
 
 /// The arrow points along the alphabet to the hidden letter, so that no mark needs its colour.
-fn marked(mark: Ordering) -> ([&'static str; 2], Ink) {
+pub fn marked(mark: Ordering) -> ([&'static str; 2], Ink) {
     match mark {
         Ordering::Less => (["←", " "], Ink::tile(5)),
         Ordering::Greater => ([" ", "→"], Ink::tile(1)),
@@ -117,11 +117,13 @@ fn render_shapes(trace: &Trace, frame: &mut Frame, [hidden, yours]: [Rect; 2]) {
         _ if is_alike => format!("{word}: same arcs"),
         _ => word.to_owned(),
     };
+    let has_knot = answer.0.windows(2).any(|pair| pair[0] == pair[1]);
+    let knot = if has_knot && hidden.width >= 40 { " (× is a doubled letter)" } else { "" };
     let ink = if is_alike { Ink::GOOD } else { Ink::COOL };
     for (area, title, arcs) in [
         (
             hidden,
-            "The hidden word".into(),
+            format!("The hidden word{knot}"),
             ShapeArcs { word: answer.as_str(), is_hidden: true, ink: Ink::ACCENT, unicode },
         ),
         (yours, title, ShapeArcs { word, is_hidden: false, ink, unicode }),
@@ -144,7 +146,7 @@ fn render_answer(puzzle: &Puzzle, frame: &mut Frame, area: Rect) {
 }
 
 /// Returns the rest of the area.
-fn render_title(frame: &mut Frame, area: Rect, title: String, ink: Ink) -> Rect {
+pub fn render_title(frame: &mut Frame, area: Rect, title: String, ink: Ink) -> Rect {
     let [heading, rest] = Layout::vertical([Length(1), Fill(1)]).areas(area);
     frame.render_widget(Line::styled(title, ink.bold()).centered(), heading);
     rest
