@@ -5,7 +5,7 @@ use ratatui::{
         Constraint::{Fill, Length},
         Flex, Layout, Rect,
     },
-    text::Line,
+    text::{Line, Span},
     widgets::{Row, Table},
 };
 
@@ -103,14 +103,26 @@ fn render_progress(found: &Found, frame: &mut Frame, area: Rect) {
     frame.render_widget(done.label(Line::styled(found.summary(), Ink::TEXT.bold())), bar);
     frame.render_widget(Line::styled("Words left, by their first letter", Ink::DIM).centered(), caption);
 
-    let (mut letters, mut counts, mut widths) = (Vec::new(), Vec::new(), Vec::new());
-    for (letter, left) in found.remaining() {
-        let (count, ink) = if left == 0 { ("·".into(), Ink::GOOD) } else { (left.to_string(), Ink::TEXT) };
-        widths.push(Length(count.chars().count() as u16));
-        letters.push(Line::styled(letter.to_string(), ink.bold()));
-        counts.push(Line::styled(count, if left == 0 { Ink::GOOD } else { Ink::ACCENT }));
-    }
-    let spacing = if frame.is_narrow() { 1 } else { 3 };
-    let columns = Table::new([Row::new(counts)], widths).header(Row::new(letters));
-    frame.render_widget(columns.column_spacing(spacing).flex(Flex::Center), table);
+    let cells = found.remaining().map(|(letter, left)| {
+        let (count, inks) = if left == 0 {
+            ("·".into(), [Ink::GOOD; 2])
+        } else {
+            (left.to_string(), [Ink::TEXT, Ink::ACCENT])
+        };
+        (Span::styled(letter.to_string(), inks[0].bold()), Span::styled(count, inks[1]))
+    });
+    let counts = if frame.is_narrow() {
+        // In one row the counts would run together, so each stands beside its letter.
+        let pairs: Vec<_> =
+            cells.map(|(letter, count)| letter + Span::styled(":", Ink::DIM) + count).collect();
+        let rows = pairs.chunks(pairs.len().div_ceil(2).max(1));
+        let width = |column| rows.clone().filter_map(|row| row.get(column)).map(Line::width).max();
+        let widths: Vec<_> = (0..).map_while(width).map(|width| width as u16).collect();
+        Table::new(rows.map(|row| Row::new(row.to_vec())), widths)
+    } else {
+        let (letters, counts): (Vec<_>, Vec<_>) = cells.unzip();
+        let widths: Vec<_> = counts.iter().map(|count| count.width() as u16).collect();
+        Table::new([Row::new(letters), Row::new(counts)], widths).column_spacing(3)
+    };
+    frame.render_widget(counts.flex(Flex::Center), table);
 }

@@ -136,8 +136,11 @@ fn numbered_alphabet(word: Word, spacing: u16) -> Table<'static> {
                 .into_iter()
                 .chain(places(letter).skip(1).map(Some).map(number)),
         )
+        .centered()
     };
-    Table::new([Row::new((b'A'..=b'Z').map(column)).height(4)], [1; 26])
+    // Where the letters touch, the word's own get room, or a 4 beside a 2 would read as 42.
+    let width = |letter: u8| if spacing == 0 && word.0.contains(&letter) { 3 } else { 1 };
+    Table::new([Row::new((b'A'..=b'Z').map(column)).height(4)], (b'A'..=b'Z').map(width))
         .column_spacing(spacing)
         .flex(Flex::Center)
 }
