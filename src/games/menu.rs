@@ -33,10 +33,12 @@ impl Mode {
 
 pub fn main_choice(saves: &Saves, today: Day) -> Choice {
     let mut choice = choice(MAIN_MODE, saves, today);
+    let verb = if choice.status.is_empty() { MAIN_MODE.label } else { "Continue" };
     if g2187::MODES.iter().all(|mode| !saves.contains_key(mode.id)) {
         choice.opening = g2187::after_tutorial(choice.opening);
+    } else if choice.status.is_empty() {
+        choice.status = "new game".into();
     }
-    let verb = if choice.status.is_empty() { MAIN_MODE.label } else { "Continue" };
     Choice { name: format!("{verb} {}", MAIN_MODE.title), ..choice }
 }
 

@@ -67,8 +67,12 @@ fn more_of(game: &'static dyn Game, saves: &Saves, world: &World) -> Choice {
     let is_above_too = game.modes().iter().any(|mode| mode.id == MAIN_MODE.id);
     let name = format!("{}{}", if is_above_too { "More " } else { "" }, game.title());
     let opening = Opening::unsaved(move |_| Picker::new(game.title(), game.blurb(), list));
-    let status = if names.iter().any(|name| name == "Kept") { "Kept game …" } else { "…" };
-    Choice { status: status.into(), ..Choice::new(name, names.join(", ") + ".", opening) }
+    let status = if names.iter().any(|name| name == "Kept") {
+        "Kept game ›".into()
+    } else {
+        format!("{} modes ›", names.len())
+    };
+    Choice { status, ..Choice::new(name, names.join(", ") + ".", opening) }
 }
 
 fn watch(_: Option<String>, cx: &mut Context) -> Box<dyn Screen> {

@@ -13,10 +13,13 @@ use crate::{
     games,
     model::{DuelSummary, Saves},
     term::Key,
-    ui::{Context, DuelRequest, Effect, Event, Frame, Hint, Pending, Request, Screen, Tap, World},
+    ui::{Context, DuelRequest, Effect, Event, Frame, Hint, Notice, Pending, Request, Screen, Tap, World},
 };
 
 pub const TITLE: &str = "Lobby";
+const HELP: &str = "Choose with ↑ and ↓, and press Enter. Esc always leads back here, and ? in a game shows its \
+    rules.\n\nThe dailies are the same for everyone and have one try each. New ones come at midnight UTC. Finish \
+    one each day to keep a streak.";
 const MINUTE: u64 = 60;
 const HOUR: u64 = 60 * MINUTE;
 
@@ -88,6 +91,7 @@ impl Screen for Lobby {
             Event::Key(Key::Up | Key::Left) => self.step(last),
             Event::Key(Key::Down | Key::Right | Key::Tab) => self.step(1),
             Event::Key(Key::Enter | Key::Char(' ')) => self.open(cx),
+            Event::Key(Key::Char('?')) => cx.push(Notice::new("The lobby", HELP)),
             Event::Key(key) => cx.usual(key),
             Event::Tap(Tap::Row(entry)) => {
                 self.chosen = entry;
@@ -107,7 +111,12 @@ impl Screen for Lobby {
     }
 
     fn hints(&self, world: &World) -> Vec<Hint> {
-        vec![Hint::new("Enter", "open", Key::Enter), Hint::group("↑↓", "choose"), Hint::quit(world)]
+        vec![
+            Hint::new("Enter", "open", Key::Enter),
+            Hint::group("↑↓", "choose"),
+            Hint::quit(world),
+            Hint::new("?", "help", Key::Char('?')),
+        ]
     }
 
     fn wake_at(&self) -> Option<Instant> {

@@ -125,7 +125,7 @@ fn render_list(lobby: &Lobby, items: &[Item], frame: &mut Frame, area: Rect) {
 }
 
 fn render_today(lobby: &Lobby, frame: &mut Frame, area: Rect) {
-    let mut heading = Line::from(Span::styled("Today", Ink::COOL.bold()));
+    let mut heading = Line::from(Span::styled("Dailies", Ink::COOL.bold()));
     match streak(&frame.world.player.daily_days, frame.world.today) {
         0 => {}
         days => heading.push_span(Span::styled(format!("  streak {days}"), Ink::ACCENT)),

@@ -65,6 +65,14 @@ fn each_daily_is_shared_with_its_own_command() {
     let mut rig = Rig::new("infinity --daily");
     rig.keys("\ry").wait(61_000).wait(2_000).keys("c").shows("(o right, x missed)");
     rig.shows("ssh -t play.example.org infinity --daily");
+    Rig::new("2187 --daily").keys("asdwryc").shows("ssh -t play.example.org 2187 --daily");
+}
+
+#[test]
+fn the_lobby_says_start_here_only_to_a_newcomer() {
+    Rig::new("play").shows("start here").shows("modes ›").keys("?").shows("midnight UTC");
+    let played = Rig::new("2187 --daily").keys("asdwry").saves();
+    open(stored::TODAY, "play", played).shows("new game").lacks("start here");
 }
 
 #[test]
