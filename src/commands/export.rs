@@ -19,7 +19,7 @@ pub async fn run(login: &Login, link: &Link) -> Result<u8, Cut> {
     };
     let head = json!({
         "name": world.player.name, "created": time(profile.created_at), "keys": profile.keys, "has_pass": profile.has_pass,
-        "settings": world.settings, "saves": saves, "statistics": profile.statistics,
+        "settings": world.settings, "saves": saves, "statistics": games::career::statistics_json(&profile.statistics),
     });
 
     // Duels and games go last and a few at a time, since there may be very many.
@@ -70,10 +70,11 @@ fn describe_saves(saves: Saves) -> Map<String, Value> {
 
 fn describe_game(game: &Finished, today: Day) -> Value {
     let outcome = &game.outcome;
-    json!({
+    let json = json!({
         "id": outcome.id, "board": outcome.board, "score": outcome.score, "feat": outcome.feat, "finished": time(game.at),
         "daily": outcome.daily.map(|day| day.to_string()), "record": (!game.is_secret(today)).then_some(&outcome.record),
-    })
+    });
+    games::career::with_count(json, "", &outcome.board, outcome.score)
 }
 
 /// With the player's own keys, but never the deal: others may be yet to play it.

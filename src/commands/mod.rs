@@ -8,6 +8,11 @@ mod scores;
 mod watch;
 mod whoami;
 
+use std::{
+    error::Error,
+    num::{IntErrorKind, ParseIntError},
+};
+
 use clap::{ArgMatches, Command, FromArgMatches, Subcommand, error::ErrorKind};
 
 pub use self::{
@@ -57,7 +62,14 @@ impl Plan {
 /// Clap repeats what was typed, so its messages are made printable.
 impl From<clap::Error> for Plan {
     fn from(error: clap::Error) -> Self {
-        let text = printable(&error.render().to_string());
+        let mut text = printable(&error.render().to_string());
+        if let Some(cause) = error.source().and_then(|cause| cause.downcast_ref::<ParseIntError>()) {
+            let why = match cause.kind() {
+                IntErrorKind::PosOverflow => "that number is too large",
+                _ => "use a whole number, in digits only",
+            };
+            text = text.replace(&cause.to_string(), why);
+        }
         if error.use_stderr() {
             Self::Usage(text)
         } else {

@@ -43,7 +43,8 @@ async fn a_seeded_game_answers_each_line_alike_locally_and_over_ssh() {
     assert_eq!((lines(&ran.out), ran.status), (expected.to_vec(), Some(0)));
     let local = server.operate(&["trace", "--seed", "7", "--json"]);
     assert_eq!(lines(&String::from_utf8(local.stdout).unwrap()), expected[..1]);
-    assert_eq!(Client::guest(server.port).await.run("trace --seed soon").await.status, Some(2));
+    let refused = Client::guest(server.port).await.run("trace --seed soon").await;
+    assert!(refused.status == Some(2) && refused.error.contains("use a whole number"), "{refused:?}");
 }
 
 #[tokio::test]
