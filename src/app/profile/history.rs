@@ -114,7 +114,7 @@ fn row(Finished { outcome, at }: &Finished, is_narrow: bool) -> Row<'static> {
         Score::Fewest { .. } if outcome.score == 0 => "lost".into(),
         Score::Fewest { .. } => format!("won in {}", board.score.show(outcome.score)),
     };
-    if !is_narrow {
+    if !is_narrow && !board.feat.is_empty() {
         result += &format!(", {} {}", board.feat.to_lowercase(), outcome.feat);
     }
     let day = if is_narrow { day["YYYY-".len()..].to_owned() } else { day };

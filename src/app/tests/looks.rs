@@ -23,7 +23,7 @@ const SCREENS: [(&str, &str, &str); 26] = [
     ("collection", "infinity", "eagle\rninon\r\x1b[B"),
     ("rule", "infinity", "?"),
     ("trace", "trace --seed 1", "crane\rmoist\rab"),
-    ("trace-over", "trace", "crane\rmoist\rcrane\rmoist\rcrane\rmoist\r"),
+    ("trace-over", "trace", "crane\rmoist\raalii\rabaca\rabaft\rabeam\r"),
     ("sprint-start", "infinity --daily", ""),
     ("sprint", "infinity --daily", "\r"),
     ("dig", "dig", "as"),
