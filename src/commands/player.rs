@@ -6,7 +6,7 @@ use super::{export, game_to_review, scores, watch, whoami};
 use crate::{
     app::replay_opening,
     arcade::Login,
-    games::{self, Grind, Launch, Output},
+    games::{self, Computation, Launch, Output},
     link::{Cut, Link, Stream},
     model::{Error, GameId, Pass},
     ui::{Change, Opening},
@@ -79,7 +79,7 @@ pub enum PlayerCommand {
 pub enum Outcome {
     Status(u8),
     Show(Opening),
-    Compute(Box<dyn Grind>),
+    Compute(Box<dyn Computation>),
 }
 
 pub async fn run(command: PlayerCommand, login: &Arc<Login>, link: &Link) -> Result<Outcome, Cut> {
@@ -104,7 +104,7 @@ pub async fn run(command: PlayerCommand, login: &Arc<Login>, link: &Link) -> Res
             };
             match game_to_review(login, id).await.and_then(|game| games::review(game.outcome, output)) {
                 Ok(Launch::Screen(opening)) => return Ok(Outcome::Show(opening)),
-                Ok(Launch::Grind(grind)) => return Ok(Outcome::Compute(grind)),
+                Ok(Launch::Computation(computation)) => return Ok(Outcome::Compute(computation)),
                 Ok(_) => Err(Error::NoReplay),
                 Err(why) => Err(why),
             }

@@ -96,7 +96,7 @@ pub enum Launch {
     Plain(PlainOpening),
     Duel(duel::DuelCommand),
     /// Too heavy for a connection's thread.
-    Grind(Box<dyn Grind>),
+    Computation(Box<dyn Computation>),
     Print {
         text: Vec<u8>,
         status: u8,
@@ -121,7 +121,7 @@ pub trait Filter: Send {
 }
 
 /// A command that computes its output, a few milliseconds to a call.
-pub trait Grind: Send {
+pub trait Computation: Send {
     fn work(&mut self, out: &mut Vec<u8>) -> ControlFlow<()>;
 }
 

@@ -58,11 +58,11 @@ async fn carry_out(link: &Link, plan: Plan, caller: Caller<'_>) -> Result<u8, Cu
         (Plan::Launch(Launch::Filter(mut filter)), _) => {
             return Box::pin(streaming::filter(link, &mut *filter)).await;
         }
-        (Plan::Launch(Launch::Grind(grind)), Caller::Anyone(pool, share)) => {
-            return Box::pin(streaming::grind(link, grind, pool, share)).await;
+        (Plan::Launch(Launch::Computation(computation)), Caller::Anyone(pool, share)) => {
+            return Box::pin(streaming::compute(link, computation, pool, share)).await;
         }
-        (Plan::Launch(Launch::Grind(grind)), Caller::Player(login)) => {
-            return Box::pin(streaming::grind(link, grind, &login.arcade.solver, &login.share)).await;
+        (Plan::Launch(Launch::Computation(computation)), Caller::Player(login)) => {
+            return Box::pin(streaming::compute(link, computation, &login.arcade.solver, &login.share)).await;
         }
         (_, Caller::Anyone(..)) => return link.refuse("That needs a player.").await,
         (Plan::Lobby, Caller::Player(login)) => (None, login),
@@ -77,8 +77,14 @@ async fn carry_out(link: &Link, plan: Plan, caller: Caller<'_>) -> Result<u8, Cu
             match Box::pin(commands::run(command, &login, link)).await? {
                 Outcome::Status(status) => return Ok(status),
                 Outcome::Show(opening) => (Some(opening), login),
-                Outcome::Compute(grind) => {
-                    return Box::pin(streaming::grind(link, grind, &login.arcade.solver, &login.share)).await;
+                Outcome::Compute(computation) => {
+                    return Box::pin(streaming::compute(
+                        link,
+                        computation,
+                        &login.arcade.solver,
+                        &login.share,
+                    ))
+                    .await;
                 }
             }
         }

@@ -5,7 +5,7 @@ use std::{ops::ControlFlow, time::Instant};
 use crate::link::{Arrival, Cut, Link, Stream, within};
 use crate::{
     arcade::{Pool, Share},
-    games::{Filter, Grind},
+    games::{Computation, Filter},
     term::{Decoder, Input, Key},
 };
 
@@ -93,13 +93,18 @@ impl Keyboard {
     }
 }
 
-pub async fn grind(link: &Link, mut grind: Box<dyn Grind>, pool: &Pool, share: &Share) -> Result<u8, Cut> {
+pub async fn compute(
+    link: &Link,
+    mut computation: Box<dyn Computation>,
+    pool: &Pool,
+    share: &Share,
+) -> Result<u8, Cut> {
     const BUSY: &str = "The solver is busy with other runs from your address. Try again when one has ended.";
     let Ok(_permit) = share.long_runs.try_acquire() else { return link.refuse(BUSY).await };
     loop {
         let turn = pool.run(&share.solver, move || {
             let mut out = Vec::new();
-            (grind.work(&mut out), out, grind)
+            (computation.work(&mut out), out, computation)
         });
         let Ok((flow, out, rest)) = turn.await else { return link.refuse(BUSY).await };
         // The permit is scarce, so a reader that stalls loses it as soon as a player would.
@@ -110,7 +115,7 @@ pub async fn grind(link: &Link, mut grind: Box<dyn Grind>, pool: &Pool, share: &
         if link.stop.is_cancelled() {
             return link.refuse(STOPPING).await;
         }
-        grind = rest;
+        computation = rest;
     }
 }
 

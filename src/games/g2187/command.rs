@@ -68,7 +68,7 @@ impl Options {
             }
             let plain = Plain::new(start, self.json);
             return Ok(if self.auto {
-                Launch::Grind(Box::new(Auto { plain, solver }))
+                Launch::Computation(Box::new(Auto { plain, solver }))
             } else {
                 Launch::Filter(Box::new(plain))
             });

@@ -8,7 +8,7 @@ use super::{
     rules::{Move, Position, SIDE, Standing, Step},
     solver::Solver,
 };
-use crate::games::{Filter, Grind};
+use crate::games::{Computation, Filter};
 
 #[derive(Serialize)]
 pub struct Line {
@@ -158,7 +158,7 @@ pub struct Auto {
     pub solver: Solver,
 }
 
-impl Grind for Auto {
+impl Computation for Auto {
     fn work(&mut self, out: &mut Vec<u8>) -> ControlFlow<()> {
         self.plain.start("", out)?;
         (0..self.solver.moves_per_turn()).try_for_each(|_| {

@@ -66,7 +66,7 @@ impl Options {
         let seed_or_any = seed.unwrap_or_else(rand::random);
         Ok(match (level, self.day) {
             (Some(level), _) if self.auto => {
-                Launch::Grind(Box::new(AutoDig { level, seed: seed_or_any, json }))
+                Launch::Computation(Box::new(AutoDig { level, seed: seed_or_any, json }))
             }
             (Some(level), _) if on_screen && seed.is_none() => Launch::Screen(training::opening(level)),
             (Some(level), _) if seed.is_none() => Launch::Plain(training::plain(level, json)),

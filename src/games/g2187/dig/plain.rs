@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     games::{
-        Attempt, Grind, PlainGame,
+        Attempt, Computation, PlainGame,
         g2187::{
             plain::{KeyReader, Line},
             rules::Step,
@@ -82,7 +82,7 @@ pub struct AutoDig {
     pub json: bool,
 }
 
-impl Grind for AutoDig {
+impl Computation for AutoDig {
     fn work(&mut self, out: &mut Vec<u8>) -> ControlFlow<()> {
         let (mut dig, mut step) = (Dig::new(Deal::new(self.level, self.seed)), Some(Step::default()));
         while let Some(last) = step {

@@ -18,7 +18,7 @@ use crate::{
 
 pub fn launch(record: String, output: Output) -> Launch {
     if output != Output::Screen {
-        return Launch::Grind(Box::new(PlainReview::new(record, output == Output::Json)));
+        return Launch::Computation(Box::new(PlainReview::new(record, output == Output::Json)));
     }
     Launch::Screen(Opening {
         slot: None,

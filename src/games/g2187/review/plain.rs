@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::analysis::Subject;
 use crate::games::{
-    Grind,
+    Computation,
     g2187::coach::{Grade, Marks, Verdict, reason},
 };
 
@@ -24,7 +24,7 @@ impl PlainReview {
     }
 }
 
-impl Grind for PlainReview {
+impl Computation for PlainReview {
     fn work(&mut self, out: &mut Vec<u8>) -> ControlFlow<()> {
         if self.subject.is_none() {
             self.subject = Subject::read(&self.record);
