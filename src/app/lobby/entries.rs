@@ -68,9 +68,9 @@ fn more_of(game: &'static dyn Game, saves: &Saves, world: &World) -> Choice {
     let name = format!("{}{}", if is_above_too { "More " } else { "" }, game.title());
     let opening = Opening::unsaved(move |_| Picker::new(game.title(), game.blurb(), list));
     let status = if names.iter().any(|name| name == "Kept") {
-        "Kept game ›".into()
+        "Kept game".into()
     } else {
-        format!("{} modes ›", names.len())
+        format!("{} modes", names.len())
     };
     Choice { status, ..Choice::new(name, names.join(", ") + ".", opening) }
 }

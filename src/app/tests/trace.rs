@@ -70,7 +70,7 @@ fn each_daily_is_shared_with_its_own_command() {
 
 #[test]
 fn the_lobby_says_start_here_only_to_a_newcomer() {
-    Rig::new("play").shows("start here").shows("modes ›").keys("?").shows("midnight UTC");
+    Rig::new("play").shows("start here").shows("4 modes").keys("?").shows("midnight UTC");
     let played = Rig::new("2187 --daily").keys("asdwry").saves();
     open(stored::TODAY, "play", played).shows("new game").lacks("start here");
 }
