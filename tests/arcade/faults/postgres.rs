@@ -178,13 +178,15 @@ async fn a_pass_whose_answer_comes_late_locks_nobody_out() {
 #[tokio::test]
 #[ignore = "needs PostgreSQL and HAProxy"]
 async fn players_go_to_a_replica_that_can_save_and_with_none_they_still_get_in() {
-    let Cluster { a, b, relay, postgres, .. } = &cluster(&["--proxy-from", "127.0.0.1/32"]).await;
+    let Cluster { a, b, relay, postgres, database } = &mut cluster(&["--proxy-from", "127.0.0.1/32"]).await;
     let (port, _haproxy) = haproxy([a, b]);
     let key = new_key();
     let join = async |user: &str| {
         eventually("HAProxy lets us through", async || Client::new(port, user, Some(&key)).await.ok()).await
     };
     let moves = join("2187").await.terminal("").await.play("asdw").await;
+    // The next login may reach the other replica, which must know this player by then.
+    database.wait_for_moves(&key, moves).await;
     let client = join("me").await;
     let pass = pass_in(&client.run("pass").await.out);
     client.run("name Ada").await;
