@@ -1,6 +1,6 @@
 //! Dealing: the parts of one 2187 tile, scattered, with the par for digging them.
 
-use std::{array, fmt, iter, ops::RangeInclusive, str::FromStr};
+use std::{array, fmt, iter, str::FromStr};
 
 use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 
@@ -21,11 +21,6 @@ impl Level {
 
     pub fn number(self) -> u8 {
         self.0
-    }
-
-    /// The middle of what the solver needs at this level. Outside it, a deal was decided by luck.
-    fn pars(self) -> RangeInclusive<usize> {
-        [1..=3, 5..=16, 12..=28, 20..=42, 30..=58][usize::from(self.0 - 1)].clone()
     }
 
     /// Three of the smallest part, and two of each larger one up to 729.
@@ -71,9 +66,7 @@ impl Deal {
             if level.0 > 1 && moves_to_dig(start.clone(), blind_player()).is_some() {
                 continue;
             }
-            let mut allowed = 0..*level.pars().end();
-            let solver = |board: &Board| allowed.next().and_then(|_| digging::par_key(board));
-            if let Some(par) = moves_to_dig(start, solver).filter(|par| level.pars().contains(par)) {
+            if let Some(par) = moves_to_dig(start, digging::par_key) {
                 return Self { level, board, seed, par };
             }
         }
@@ -151,12 +144,6 @@ mod tests {
             assert!(level.0 == 1 || moves_to_dig(start, blind_player()).is_none());
             assert_eq!(Deal::read(deal.seed, &deal.to_string()), Some(deal));
         }
-    }
-
-    #[test]
-    fn par_stays_in_its_levels_range() {
-        assert!((0..40).all(|seed| Deal::new(Level::ALL[0], seed).par <= 3));
-        assert!((0..10).all(|seed| (12..=28).contains(&Deal::new(Level::ALL[2], seed).par)));
     }
 
     #[test]
