@@ -7,6 +7,7 @@ use std::{
 };
 
 use futures_util::future::BoxFuture;
+use nix::unistd::{getpgrp, getsid};
 use parking_lot::Mutex;
 use ratatui::layout::Size;
 use rustix::{
@@ -84,7 +85,8 @@ impl Output for Terminal {
 
     /// A job that leads its session was not started by a shell, and nobody would continue it.
     fn job_control(&self) -> Option<&dyn JobControl> {
-        process::getsid(None).is_ok_and(|leader| leader != process::getpgrp()).then_some(self)
+        // A leader outside our PID namespace has the id 0, which rustix's `Pid` cannot hold.
+        getsid(None).is_ok_and(|leader| leader != getpgrp()).then_some(self)
     }
 }
 

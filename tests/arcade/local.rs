@@ -5,7 +5,7 @@ use std::{
     io::{Read, Write},
     os::unix::process::CommandExt,
     path::Path,
-    process::Child,
+    process::{Child, Command},
 };
 
 use rustix::{
@@ -16,7 +16,7 @@ use rustix::{
 };
 
 use crate::support::{
-    server::{trilobyte, until},
+    server::{BINARY, trilobyte, until},
     terminal::{assert_restored, emulator, figure},
 };
 
@@ -29,6 +29,10 @@ struct Local {
 
 impl Local {
     fn start(home: &Path, command: &str) -> Self {
+        Self::start_by(trilobyte(home).arg(command))
+    }
+
+    fn start_by(command: &mut Command) -> Self {
         let keyboard = File::from(openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap());
         fcntl_setfd(&keyboard, FdFlags::CLOEXEC)
             .and_then(|()| grantpt(&keyboard))
@@ -42,9 +46,8 @@ impl Local {
             .open(ptsname(&keyboard, Vec::new()).unwrap().to_str().unwrap())
             .unwrap();
         let end = || terminal.try_clone().unwrap();
-        let child = trilobyte(home)
+        let child = command
             .env("TERM", "xterm-256color")
-            .arg(command)
             .stdin(end())
             .stdout(end())
             .process_group(0)
@@ -115,5 +118,26 @@ async fn suspending_gives_the_terminal_back_and_continuing_redraws() {
         assert!(local.is_raw() && local.emulator.screen().alternate_screen());
     }
     local.press("\x1b[99;5u", "Thanks for playing").await;
+    assert!(local.child.wait().unwrap().success());
+}
+
+/// As under a shell in a sandbox, where the leader of the session has no id.
+#[tokio::test]
+#[ignore = "needs unshare, and the right to make a PID namespace"]
+async fn ctrl_z_is_harmless_in_a_pid_namespace() {
+    let (home, flags) = (tempfile::tempdir().unwrap(), ["--pid", "--fork"]);
+    if !Command::new("unshare").args(flags).arg("true").status().unwrap().success() {
+        return eprintln!("not run: this user may not make a PID namespace");
+    }
+    let mut local = Local::start_by(
+        Command::new("unshare")
+            .args(flags)
+            .args([BINARY, "2187"])
+            .env("HOME", home.path())
+            .env_remove("XDG_DATA_HOME"),
+    );
+    local.press("", "Moves").await;
+    local.press("\x1ah", "How to play").await;
+    local.press("\x03", "Thanks for playing").await;
     assert!(local.child.wait().unwrap().success());
 }
