@@ -185,15 +185,23 @@ impl App {
     pub fn render(&mut self, surface: &mut Surface, look: Look) {
         let base = self.stack.iter().rposition(|layer| !layer.screen.is_overlay()).unwrap_or(0);
         let screens: Vec<_> = self.stack[base..].iter().map(|layer| &*layer.screen).collect();
-        let saving =
-            if self.stack.iter().any(Layer::lacks_its_save) { Saving::Off } else { self.world.saving };
         let banner = self.world.banner.as_ref().filter(|banner| base == 0 || !banner.is_lobby_only);
         chrome::render(
             &screens,
-            saving,
+            self.saving(),
             banner.map(|banner| &*banner.text),
             &mut Frame::new(surface, &self.world, look, &mut self.pointer.targets),
         );
+    }
+
+    fn saving(&self) -> Saving {
+        if self.stack.iter().any(Layer::lacks_its_save) {
+            Saving::Off
+        } else if self.stack.iter().any(|layer| layer.screen.is_saving_late()) {
+            Saving::Late
+        } else {
+            self.world.saving
+        }
     }
 
     fn top(&self) -> &dyn Screen {

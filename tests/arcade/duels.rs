@@ -66,7 +66,7 @@ async fn two_friends_start_together_see_each_other_are_watched_and_have_a_rematc
     let server = Server::start(&[]);
     let ((ada, _), (bob, _)) = (named(&server, "Ada").await, named(&server, "Bob").await);
     let ([mut host, mut friend], _) = start_together([&server; 2], [&ada, &bob]).await;
-    let moves = play(&mut host, "asdw").await;
+    let moves = play(&mut host, "asdwas").await;
     friend.see(&format!("{moves} moves")).await;
 
     let mut watcher = Client::guest(server.port).await.terminal("watch Ada").await;
@@ -79,9 +79,26 @@ async fn two_friends_start_together_see_each_other_are_watched_and_have_a_rematc
     give_up(&mut friend, "Between you").await;
     watcher.see("Neither dug it").await;
     host.see("Neither dug it").await.press("g", "Dig review").await.press("\x1b", "Neither dug it").await;
+    host.press("p", "0 moves, 0:00").await.see("1 move, ").await.see("P replay").await;
+    host.press("\x1b[D", &format!("{} moves, ", moves - 1)).await;
+    host.press("\x1b[C", &format!("{moves} moves, ")).await;
+    host.press("t", "Player").await.press("\r", "Between you").await;
     host.press("r", "Send a friend").await;
     friend.see("Ada wants a rematch").await.press("r", "when you are ready").await;
     host.see("Bob").await;
+}
+
+#[tokio::test]
+async fn while_the_database_is_locked_a_duel_goes_on_says_so_and_loses_no_move() {
+    let server = Server::start(&[]);
+    let ((ada, _), (bob, _)) = (named(&server, "Ada").await, named(&server, "Bob").await);
+    let ([mut host, mut friend], _) = start_together([&server; 2], [&ada, &bob]).await;
+    let lock = support::server::lock_database(&server.database_url()).await;
+    play(&mut host, "asdw").await;
+    let moves = play(host.see("Saving is late").await, "asdw").await;
+    drop(lock);
+    host.until(|screen| !screen.contains("Saving is late")).await;
+    friend.see(&format!("{moves} moves")).await;
 }
 
 #[tokio::test]

@@ -33,11 +33,20 @@ struct OpenRun {
     state: Mutex<State>,
 }
 
+impl OpenRun {
+    /// For news of the run that is no change to its duel.
+    fn wake_player(&self) {
+        self.room.send_modify(|_| {});
+    }
+}
+
 struct State {
     write: RunWrite,
     is_lost: bool,
     is_queued: bool,
     is_stored: bool,
+    /// The database did not answer the last write.
+    is_late: bool,
     live: Option<Counted>,
 }
 
@@ -59,7 +68,7 @@ impl OpenRuns {
                 is_wanted
             };
             if self.change(&open, is_wanted) {
-                open.room.send_modify(|_| {});
+                open.wake_player();
             }
         }
     }
@@ -107,6 +116,7 @@ impl RunHandle {
             is_lost: false,
             is_queued: false,
             is_stored: true,
+            is_late: false,
             live: Some(Counted::new(&arcade.metrics.live_duels)),
         };
         let open = Arc::new(OpenRun { room: room.clone(), state: Mutex::new(state) });
@@ -140,6 +150,10 @@ impl RunHandle {
 impl RunFile for RunHandle {
     fn run(&self) -> Run {
         self.open.state.lock().write.run.clone()
+    }
+
+    fn is_late(&self) -> bool {
+        self.open.state.lock().is_late
     }
 
     fn play(&self, key: char, merges: u8, end: Option<End>) -> bool {
@@ -190,6 +204,10 @@ pub async fn write_moves(arcade: &Arcade) -> bool {
             verdicts.as_ref().ok().and_then(|verdicts| verdicts.get(&(write.run.id, write.owner)).copied());
         // By then the run has been ended without these moves.
         let is_hopeless = arcade.clock.unix_millis() > write.run.started_at.unwrap_or(0) + 2 * TIME_LIMIT;
+        let was_late = std::mem::replace(&mut open.state.lock().is_late, verdicts.is_err());
+        if was_late != verdicts.is_err() {
+            open.wake_player();
+        }
         let mut state = open.state.lock();
         if verdict.is_none() && !is_hopeless {
             runs.queue(open, &mut state);
@@ -204,7 +222,7 @@ pub async fn write_moves(arcade: &Arcade) -> bool {
         if is_taken {
             hear(arcade, &write.message());
         } else {
-            open.room.send_modify(|_| {});
+            open.wake_player();
         }
         if !is_taken || !write.is_held {
             runs.all.lock().remove(&write.owner);

@@ -228,6 +228,10 @@ impl Screen for DuelScreen {
         matches!(&self.stage, Stage::Rule(rule) if rule.takes_text())
     }
 
+    fn is_saving_late(&self) -> bool {
+        self.sight.as_ref().and_then(|sight| sight.file.as_ref()).is_some_and(|file| file.is_late())
+    }
+
     fn is_loading(&self) -> bool {
         self.rematch.is_waiting()
             || (self.entrance.code.is_some() && self.sights.as_ref().is_some_and(Pending::is_waiting))
