@@ -140,6 +140,10 @@ async fn sqlite_moves_into_an_empty_postgres_whole() {
     let mut terminal = open(&single, &key, "2187").await;
     post_a_score(&mut terminal).await;
     terminal.play("asdw").await;
+    let (player, rival) = (Client::with_key(single.port, &key).await, Client::guest(single.port).await);
+    let keys = "asdwe".repeat(200);
+    tokio::join!(player.pipe("duel", keys.as_bytes()), rival.pipe("duel", keys.as_bytes()));
+    until("the duel is rated", || single.metric("duels_rated_total") == 1.0).await;
     let export = async |server: &Server| Client::with_key(server.port, &key).await.run("export").await.json();
     let exported = export(&single).await;
     let backup = single.operate(&["admin", "backup", "--with-keys", "-"]).stdout;
@@ -164,6 +168,13 @@ async fn sqlite_moves_into_an_empty_postgres_whole() {
     for table in tables {
         assert_eq!(count(&mut target, &table).await, count(&mut source, &table).await, "{table}");
     }
+    let ratings = || {
+        sqlx::query_scalar::<_, i64>(
+            "SELECT CAST(ROUND(rating) AS BIGINT) FROM duel_ratings ORDER BY player_id",
+        )
+    };
+    let copied = ratings().fetch_all(&mut target).await.unwrap();
+    assert!(copied.len() == 2 && copied == ratings().fetch_all(&mut source).await.unwrap());
     let meta = || sqlx::query_as::<_, (String, i64)>("SELECT name, value FROM meta ORDER BY name");
     assert_eq!(meta().fetch_all(&mut target).await.unwrap(), meta().fetch_all(&mut source).await.unwrap());
     let replica = early.twin();
