@@ -6,13 +6,16 @@
 use std::{
     collections::HashMap,
     sync::{Arc, Weak},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 
-use crate::rate::{Origin, Rate};
+use crate::{
+    model::Result,
+    rate::{Origin, Rate},
+};
 
 const QUERIES_AT_ONCE: usize = 4;
 const QUERIES_PER_ADDRESS: usize = 2;
@@ -45,7 +48,15 @@ pub struct Share {
     pub loader: Arc<Semaphore>,
     pub long_runs: Semaphore,
     /// Passes and duel codes are checked one at a time, so that each is counted before the next is looked at.
-    pub pass_check: Semaphore,
+    guesses: Semaphore,
+}
+
+/// What came of looking up a pass or a duel's code.
+pub enum Guess<T> {
+    Right(T),
+    Wrong,
+    /// The address has made too many wrong ones, so even a right one is refused.
+    TooMany,
 }
 
 impl Share {
@@ -56,8 +67,25 @@ impl Share {
             solver: Arc::new(Semaphore::new(1)),
             loader: Arc::new(Semaphore::new(1)),
             long_runs: Semaphore::new(LONG_RUNS_PER_ADDRESS),
-            pass_check: Semaphore::new(1),
+            guesses: Semaphore::new(1),
         }
+    }
+
+    /// Only a wrong guess counts against `limit`.
+    pub async fn guess<T>(
+        &self,
+        limit: &Rate,
+        look_up: impl Future<Output = Result<Option<T>>>,
+    ) -> Result<Guess<T>> {
+        let _turn = self.guesses.acquire().await;
+        if !limit.allows(self.origin, Instant::now()) {
+            return Ok(Guess::TooMany);
+        }
+        if let Some(found) = look_up.await? {
+            return Ok(Guess::Right(found));
+        }
+        limit.try_spend(self.origin, Instant::now());
+        Ok(Guess::Wrong)
     }
 }
 

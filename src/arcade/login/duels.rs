@@ -13,6 +13,7 @@ use crate::{
     arcade::{
         account::PlayerState,
         duels::{self, Room, RunHandle},
+        shares::Guess,
     },
     games,
     model::{Duel, DuelCode, DuelId, DuelSummary, Error, HeadToHead, Message, PlayerId, Result},
@@ -85,22 +86,18 @@ impl Login {
         self.become_stored(&account).await.map(|()| account.id)
     }
 
-    /// Wrong guesses are limited, and while they are, right ones are refused too.
     pub(super) async fn duel_with(&self, text: &str) -> Result<Duel> {
-        let (wrong_codes, origin) = (&self.arcade.shares.wrong_codes, self.share.origin);
-        let _turn = self.share.pass_check.acquire().await;
-        if !wrong_codes.allows(origin, Instant::now()) {
-            self.arcade.metrics.refusals.count("code_rate");
-            return Err(Error::TooManyWrongCodes);
-        }
-        if let Some(code) = DuelCode::parse(text)
-            && let Some(duel) = self.query(|store| async move { store.duel_with(code).await }).await?
-        {
-            return Ok(duel);
-        }
-        wrong_codes.try_spend(origin, Instant::now());
-        self.arcade.metrics.refusals.count("wrong_code");
-        Err(Error::WrongCode)
+        let look_up = async {
+            let Some(code) = DuelCode::parse(text) else { return Ok(None) };
+            self.query(|store| async move { store.duel_with(code).await }).await
+        };
+        let (reason, error) = match self.share.guess(&self.arcade.shares.wrong_codes, look_up).await? {
+            Guess::Right(duel) => return Ok(duel),
+            Guess::Wrong => ("wrong_code", Error::WrongCode),
+            Guess::TooMany => ("code_rate", Error::TooManyWrongCodes),
+        };
+        self.arcade.metrics.refusals.count(reason);
+        Err(error)
     }
 
     /// Waits for a live rival, and then takes a recording or the computer.

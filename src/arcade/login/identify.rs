@@ -2,7 +2,7 @@
 
 use std::{
     sync::{Arc, OnceLock, Weak},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use parking_lot::Mutex;
@@ -15,6 +15,7 @@ use crate::{
         Arcade, Share,
         account::{Account, PlayerState, Presence},
         refresher,
+        shares::Guess,
     },
     metrics::Counted,
     model::{Credential, Error, Name, Pass, PlayerId, PublicKey, Result},
@@ -77,22 +78,21 @@ impl Arcade {
         Ok(identity)
     }
 
-    /// Wrong guesses are limited, and while they are, right ones are refused too.
     pub(super) async fn owner_of_pass(self: &Arc<Self>, text: &str, share: &Arc<Share>) -> Result<Identity> {
-        let _turn = share.pass_check.acquire().await;
-        if !self.shares.wrong_passes.allows(share.origin, Instant::now()) {
-            self.metrics.refusals.count("pass_rate");
-            return Err(Error::TooManyWrongPasses);
-        }
-        if let Some(pass) = Pass::parse(text)
-            && let Some(owner) = self.find(Credential::PassHash(pass.hash()), share).await?
-        {
-            return Ok(owner);
-        }
-        self.shares.wrong_passes.try_spend(share.origin, Instant::now());
-        self.metrics.refusals.count("wrong_pass");
-        tracing::info!(address = %share.origin, "a wrong pass was given");
-        Err(Error::WrongPass)
+        let look_up = async {
+            let Some(pass) = Pass::parse(text) else { return Ok(None) };
+            self.find(Credential::PassHash(pass.hash()), share).await
+        };
+        let (reason, error) = match share.guess(&self.shares.wrong_passes, look_up).await? {
+            Guess::Right(owner) => return Ok(owner),
+            Guess::Wrong => {
+                tracing::info!(address = %share.origin, "a wrong pass was given");
+                ("wrong_pass", Error::WrongPass)
+            }
+            Guess::TooMany => ("pass_rate", Error::TooManyWrongPasses),
+        };
+        self.metrics.refusals.count(reason);
+        Err(error)
     }
 
     /// The database has the last word. An account in memory serves if it is being stored, or while
