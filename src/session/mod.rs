@@ -20,7 +20,7 @@ pub use self::visit::Visit;
 use crate::{
     arcade::{Login, Pool, Share},
     commands::{self, Outcome, Plan},
-    games::Launch,
+    games::{Computation, Launch},
     link::{Cut, Link, Stream},
     term::Display,
 };
@@ -62,7 +62,7 @@ async fn carry_out(link: &Link, plan: Plan, caller: Caller<'_>) -> Result<u8, Cu
             return Box::pin(streaming::compute(link, computation, pool, share)).await;
         }
         (Plan::Launch(Launch::Computation(computation)), Caller::Player(login)) => {
-            return Box::pin(streaming::compute(link, computation, &login.arcade.solver, &login.share)).await;
+            return compute(link, computation, &login).await;
         }
         (_, Caller::Anyone(..)) => return link.refuse("That needs a player.").await,
         (Plan::Lobby, Caller::Player(login)) => (None, login),
@@ -77,17 +77,13 @@ async fn carry_out(link: &Link, plan: Plan, caller: Caller<'_>) -> Result<u8, Cu
             match Box::pin(commands::run(command, &login, link)).await? {
                 Outcome::Status(status) => return Ok(status),
                 Outcome::Show(opening) => (Some(opening), login),
-                Outcome::Compute(computation) => {
-                    return Box::pin(streaming::compute(
-                        link,
-                        computation,
-                        &login.arcade.solver,
-                        &login.share,
-                    ))
-                    .await;
-                }
+                Outcome::Compute(computation) => return compute(link, computation, &login).await,
             }
         }
     };
     interactive::run(link, login, start).await
+}
+
+async fn compute(link: &Link, computation: Box<dyn Computation>, login: &Login) -> Result<u8, Cut> {
+    Box::pin(streaming::compute(link, computation, &login.arcade.solver, &login.share)).await
 }

@@ -11,7 +11,10 @@ use crate::{
 };
 
 async fn watcher(server: &Server) -> Terminal {
-    let mut watcher = open(server, &new_key(), "").await;
+    watch_from_lobby(open(server, &new_key(), "").await).await
+}
+
+async fn watch_from_lobby(mut watcher: Terminal) -> Terminal {
     watcher
         .until(|screen| screen.contains("Watch") && !screen.contains("nobody now"))
         .await
@@ -152,17 +155,8 @@ async fn a_stalled_watcher_does_not_hold_the_player_up() {
     player.play("asdw").await;
     let client =
         Client::connect(server.port, 16 << 10, "").await.unwrap().log_in("guest", None).await.unwrap();
-    let mut watcher = client.terminal("").await;
-    watcher
-        .until(|screen| screen.contains("Watch") && !screen.contains("nobody now"))
-        .await
-        .choose("Watch")
-        .await
-        .see("is playing, live")
-        .await
-        .client
-        .stalled
-        .store(true, Ordering::Relaxed);
+    let watcher = watch_from_lobby(client.terminal("").await).await;
+    watcher.client.stalled.store(true, Ordering::Relaxed);
     eventually("the watcher is dropped", async || {
         player.play("asdw").await;
         player.play("uuuu").await;
