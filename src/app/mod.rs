@@ -27,6 +27,8 @@ use crate::{
 
 /// Daily results kept to print at the end.
 const MOST_EXIT_TEXTS: usize = 4;
+/// A review opens practice and practice opens a review, without end. Beyond this the oldest is closed.
+const MOST_SCREENS: usize = 12;
 
 pub struct App {
     pub world: World,
@@ -209,10 +211,19 @@ impl App {
     }
 
     fn send(&mut self, depth: usize, event: Event) {
-        self.effects.extend(self.stack[depth].handle(event, &self.world));
+        for effect in self.stack[depth].handle(event, &self.world) {
+            // A covered screen that goes back takes those above it along.
+            if matches!(effect, Effect::Back) {
+                self.effects.extend((depth + 1..self.stack.len()).map(|_| Effect::Back));
+            }
+            self.effects.push_back(effect);
+        }
     }
 
     fn push(&mut self, layer: Layer) {
+        if self.stack.len() == MOST_SCREENS {
+            self.effects.extend(self.stack.remove(1).handle(Event::Closing, &self.world));
+        }
         self.stack.push(layer);
         self.uncovered = true;
     }

@@ -174,9 +174,10 @@ async fn a_second_connection_takes_the_run_over_and_nothing_shows_the_deal_early
     let mut screen = open(&server, &ada, &format!("duel {code}")).await;
     let moves = play(screen.see("Next: three").await, "wasd").await;
     assert!(moves > first[3]["moves"].as_u64().unwrap());
+    screen.press("?", "How to duel").await;
     let second = lines(&host.run(&format!("duel {code} --json")).await);
     assert_eq!(second[0]["moves"], moves);
-    screen.see("Opened elsewhere").await;
+    screen.see("Opened elsewhere").await.press("\x1b", "Lobby").await;
 
     for client in [&host, &bob] {
         assert_eq!(client.run("export").await.json()["duels"], Value::Array(Vec::new()));

@@ -192,3 +192,14 @@ fn a_phone_names_every_milestone_even_on_a_bad_move() {
     }
     assert!(milestones > 0);
 }
+
+#[test]
+fn reviews_and_practice_that_open_each_other_do_not_pile_up() {
+    let mut rig = Rig::new("dig --level 5 --seed 1");
+    rig.keys("asry");
+    for _ in 0..20 {
+        rig.keys("g").shows("Dig review").keys("fpry").shows("Not dug");
+    }
+    let steps_back = (1..100).find(|_| rig.keys("\x1b").visit.app.is_in_lobby());
+    assert_eq!(steps_back, Some(11));
+}
