@@ -83,8 +83,8 @@ impl Plan {
             sqlx::query(statement).bind(into.0).bind(from.0).execute(&mut *db).await?;
         }
         duels::join(db, from, into).await?;
+        scores::rank_bests_of(db, from).await?;
         changes::delete(db, from).await?;
-        scores::rank_player(db, into).await?;
         locks::mark_changed(db, &[into.0]).await.map(drop)
     }
 }

@@ -1,9 +1,9 @@
-//! Reading finished games and the boards. No query's cost follows the number of games played.
+//! Reading finished games and the boards. No query's cost follows the number of everyone's games.
 
 mod ranking;
 mod tallies;
 
-pub use ranking::{rank_player, record, unrank};
+pub use ranking::{rank_bests_of, rank_player, record, unrank};
 use sqlx::AnyConnection;
 
 use self::ranking::period_key;

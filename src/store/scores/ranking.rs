@@ -43,6 +43,14 @@ pub async fn rank_player(db: &mut AnyConnection, player: PlayerId) -> Result<()>
     rank(db, "r.player_id", &[player.0]).await
 }
 
+/// Ranks anew the games that hold a player's places, once they belong to someone else. No other game of
+/// theirs could win a place, so a long history costs nothing.
+pub async fn rank_bests_of(db: &mut AnyConnection, player: PlayerId) -> Result<()> {
+    let bests = sqlx::query_scalar("SELECT DISTINCT result_id FROM bests WHERE player_id = $1");
+    let ids: Vec<i64> = bests.bind(player.0).fetch_all(&mut *db).await?;
+    rank(db, "r.id", &ids).await
+}
+
 /// Takes a player off every board.
 pub async fn unrank(db: &mut AnyConnection, player: PlayerId) -> Result<()> {
     for statement in [
