@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{DuelId, PlayerId, RunId, RunProgress};
+use super::{DuelId, PlayerId, RunProgress};
 
 /// Names one running server. It is random, and never 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -54,10 +54,9 @@ pub enum Message {
     DuelChanged(DuelId),
     /// How far a run in a duel has got. It tells nothing of the keys or the board.
     RunMoved(RunProgress),
-    /// Asks every other owner of a run to write it and let it go.
+    /// Asks the owner of a run to write it and let it go.
     ReleaseRun {
-        run: RunId,
-        for_owner: i64,
+        owner: i64,
     },
     /// One of the player's duels has been answered, or they are invited to a rematch.
     DuelNews(PlayerId),

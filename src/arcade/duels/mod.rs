@@ -113,7 +113,7 @@ pub fn hear(arcade: &Arcade, message: &Message) {
     match *message {
         Message::DuelChanged(id) => arcade.duels.to_read.add(id),
         Message::RunMoved(progress) => arcade.duels.hear_progress(progress),
-        Message::ReleaseRun { run, for_owner } => arcade.duels.runs.release(run, for_owner),
+        Message::ReleaseRun { owner } => arcade.duels.runs.release(owner),
         Message::DuelNews(player) => {
             arcade.accounts.get(player).inspect(|account| account.duel_news.notify_waiters());
         }

@@ -12,7 +12,7 @@ use super::{Room, hear};
 use crate::{
     arcade::Arcade,
     metrics::Counted,
-    model::{End, Finish, Run, RunId, TIME_LIMIT, Turn},
+    model::{End, Finish, Run, TIME_LIMIT, Turn},
     store::RunWrite,
     ui::RunFile,
 };
@@ -58,18 +58,14 @@ impl Default for OpenRuns {
 
 impl OpenRuns {
     /// Lets go of a run that another connection wants, once its moves are written.
-    pub fn release(&self, run: RunId, for_owner: i64) {
-        let all: Vec<_> = self.all.lock().values().cloned().collect();
-        for open in all {
-            let is_wanted = |state: &mut State| {
-                let is_wanted = state.write.run.id == run && state.write.owner != for_owner;
-                state.is_lost |= is_wanted;
-                state.write.is_held &= !is_wanted;
-                is_wanted
-            };
-            if self.change(&open, is_wanted) {
-                open.wake_player();
-            }
+    pub fn release(&self, owner: i64) {
+        let Some(open) = self.all.lock().get(&owner).cloned() else { return };
+        let let_go = |state: &mut State| {
+            (state.is_lost, state.write.is_held) = (true, false);
+            true
+        };
+        if self.change(&open, let_go) {
+            open.wake_player();
         }
     }
 

@@ -17,7 +17,7 @@ use crate::{
     },
     games,
     model::{Duel, DuelCode, DuelId, DuelSummary, Error, HeadToHead, Message, PlayerId, Result},
-    store::{Search, Seeker},
+    store::{RunAccess, Search, Seeker},
 };
 
 /// How long a quick duel waits for a live rival.
@@ -136,9 +136,7 @@ impl Login {
     ) -> Result<Option<RunHandle>> {
         let (arcade, player, began) = (&self.arcade, self.account().id, Instant::now());
         let (id, owner) = (room.borrow().id, rand::random_range(1..i64::MAX));
-        let Some((run, is_first)) =
-            room.borrow().run_of(player).map(|run| (run.id, run.started_at.is_none()))
-        else {
+        let Some(is_first) = room.borrow().run_of(player).map(|run| run.started_at.is_none()) else {
             return Ok(None);
         };
         loop {
@@ -146,16 +144,18 @@ impl Login {
             let open = move |store: crate::store::Store| async move {
                 store.open_run((id, player), owner, is_bot, is_forced, now).await
             };
-            if let Some(duel) = self.commit(open).await? {
-                let run = duel
-                    .run_of(player)
-                    .filter(|run| run.started_at.is_some() && run.finish.is_none())
-                    .cloned();
-                arcade.metrics.duels_started.inc_by((is_first && run.is_some()).into());
-                duels::learn(room, duel);
-                return Ok(run.map(|run| RunHandle::new(arcade, room, run, owner)));
-            }
-            let release = Message::ReleaseRun { run, for_owner: owner };
+            let release = match self.commit(open).await? {
+                RunAccess::HeldBy(owner) => Message::ReleaseRun { owner },
+                RunAccess::Open(duel) => {
+                    let run = duel
+                        .run_of(player)
+                        .filter(|run| run.started_at.is_some() && run.finish.is_none())
+                        .cloned();
+                    arcade.metrics.duels_started.inc_by((is_first && run.is_some()).into());
+                    duels::learn(room, *duel);
+                    return Ok(run.map(|run| RunHandle::new(arcade, room, run, owner)));
+                }
+            };
             duels::hear(arcade, &release);
             let _ = self.query(|store| async move { store.send(release).await }).await;
             sleep(HANDOVER_POLL).await;

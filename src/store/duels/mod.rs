@@ -15,7 +15,7 @@ use sqlx::AnyConnection;
 
 pub use self::{
     quick::{Search, Seeker},
-    runs::RunWrite,
+    runs::{RunAccess, RunWrite},
 };
 use super::{Result, Store, bus, locks};
 use crate::model::{Duel, DuelCode, DuelId, Error, Message, PlayerId};

@@ -37,9 +37,16 @@ impl RunWrite {
     }
 }
 
+pub enum RunAccess {
+    /// The run is the caller's now, unless it has ended or is not due.
+    Open(Box<Duel>),
+    /// Another owner may still have moves to write.
+    HeldBy(i64),
+}
+
 impl Store {
     /// Makes `owner` the owner of a player's run, and starts its clock unless that is running.
-    /// `None` if another owner holds it, and `is_forced` is not set.
+    /// With `is_forced` it does so even if another owner holds it.
     pub async fn open_run(
         &self,
         (duel, player): (DuelId, PlayerId),
@@ -47,13 +54,13 @@ impl Store {
         is_bot: bool,
         is_forced: bool,
         now: i64,
-    ) -> Result<Option<Duel>> {
+    ) -> Result<RunAccess> {
         self.pool
             .write(async |db| {
                 let before = lock(db, duel).await?;
                 let run = before.run_of(player).filter(|run| run.finish.is_none());
                 let Some((run, due_at)) = run.and_then(|run| Some((run, run.due_at?))) else {
-                    return Ok(Some(before));
+                    return Ok(RunAccess::Open(Box::new(before)));
                 };
                 if before.is_quick && is_bot && !run.is_bot {
                     return Err(Error::DuelNotForBots.into());
@@ -67,9 +74,10 @@ impl Store {
                 if take.bind(run.id.0).bind(i64::from(is_forced)).execute(&mut *db).await?.rows_affected()
                     == 0
                 {
-                    return Ok(None);
+                    let holder = sqlx::query_scalar("SELECT owner FROM duel_runs WHERE id = $1");
+                    return Ok(RunAccess::HeldBy(holder.bind(run.id.0).fetch_one(db).await?));
                 }
-                announce(db, duel, &[]).await.map(Some)
+                Ok(RunAccess::Open(Box::new(announce(db, duel, &[]).await?)))
             })
             .await
     }
