@@ -80,7 +80,11 @@ impl Default for Metrics {
             logins: labelled("logins", "method", "Logins"),
             refusals: labelled("refusals", "reason", "Clients turned away or dropped"),
             pauses: labelled("pauses", "budget", "Connections paused for using too much processor time"),
-            games_finished: labelled("games_finished", "board", "Ranked games finished"),
+            games_finished: labelled(
+                "games_finished",
+                "board",
+                "Results stored: finished games, wins and training digs",
+            ),
             players: add(&mut registry, "players", "Connections that are logged in", Gauge::default()),
             tasks: add(&mut registry, "tasks", "Connection tasks, logged in or not", Gauge::default()),
             key_to_frame: add(

@@ -78,7 +78,7 @@ pub fn act_on(arcade: &Arcade, from: Option<ReplicaId>, message: Message) {
         (Message::RollCall { id, kick }, _) => moderation::answer_roll_call(arcade, id, kick.as_deref()),
         (Message::Present(_), _) => {}
         (Message::AdminAction(action), _) => tracing::info!(action, "the operator has acted"),
-        (Message::Games { games, total }, Some(from)) => arcade.live.hear_games(from, games, total),
+        (Message::Games { games }, Some(from)) => arcade.live.hear_games(from, games),
         (Message::Watching { player, watchers }, Some(from)) => {
             arcade.live.hear_watchers(from, player, watchers)
         }

@@ -8,8 +8,7 @@ use crate::{
     arcade::Login,
     games,
     link::{Cut, Link, Stream},
-    model::{Day, Duel, Finished, PlayerId, Saves},
-    ui::Settings,
+    model::{Day, Duel, Finished, PlayerId, SETTINGS_SLOT, Saves},
 };
 
 pub async fn run(login: &Login, link: &Link) -> Result<u8, Cut> {
@@ -61,11 +60,7 @@ fn describe_saves(saves: Saves) -> Map<String, Value> {
         let save = games::format_of(&slot).and_then(|format| (format.describe)(&text));
         (slot, save.unwrap_or(Value::Null))
     };
-    saves
-        .into_iter()
-        .filter(|(slot, text)| slot != Settings::SLOT && !text.is_empty())
-        .map(describe)
-        .collect()
+    saves.into_iter().filter(|(slot, text)| slot != SETTINGS_SLOT && !text.is_empty()).map(describe).collect()
 }
 
 fn describe_game(game: &Finished, today: Day) -> Value {

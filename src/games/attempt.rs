@@ -206,10 +206,11 @@ impl<G: Seeded> Attempt<G> {
         lines.extend(game.picture());
         let days = self.streak(world);
         lines.extend((days > 1).then(|| format!("{} running", counted(days as u64, "day"))));
-        lines.push(match G::COMMAND {
-            // A user name can stand for a command, but not for its flags.
-            Some(command) if command.contains(' ') => world.address.screen(command),
-            command => world.address.entrance(command),
+        // A user name can stand for a command, but not for its flags.
+        lines.push(if G::COMMAND.contains(' ') {
+            world.address.screen(G::COMMAND)
+        } else {
+            world.address.entrance(G::COMMAND)
         });
         lines.join("\n")
     }

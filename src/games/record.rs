@@ -13,7 +13,7 @@ use crate::model::{DailySecret, Day, Merged};
 /// What the arcade must know of a game that is its seed and its moves.
 pub trait Seeded: Sized {
     /// The command that plays its daily, with any flags.
-    const COMMAND: Option<&str> = None;
+    const COMMAND: &str;
 
     /// A new game. `daily` is its day, if it is a daily.
     fn deal(seed: u64, daily: Option<Day>) -> Self;
@@ -48,9 +48,7 @@ pub trait Seeded: Sized {
 
     /// A few lines of ASCII that show how it went and spoil nothing. None begins with what a chat takes
     /// for a quote or a list.
-    fn picture(&self) -> Vec<String> {
-        Vec::new()
-    }
+    fn picture(&self) -> Vec<String>;
 
     /// How it stands, in a few words.
     fn summary(&self) -> String;

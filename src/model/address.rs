@@ -16,11 +16,11 @@ impl Address {
         }
     }
 
-    /// The shortest way into a game's command, or with none into the lobby.
-    pub fn entrance(&self, command: Option<&str>) -> String {
+    /// The shortest way into a game's command.
+    pub fn entrance(&self, command: &str) -> String {
         match self {
-            Self::Local => self.command(command.unwrap_or("play")),
-            Self::Remote { .. } => self.ssh("", command.unwrap_or_default()),
+            Self::Local => self.command(command),
+            Self::Remote { .. } => self.ssh("", command),
         }
     }
 

@@ -35,10 +35,9 @@ pub enum Message {
     Present(RollCallAnswer),
     /// What `admin` has done, for the log.
     AdminAction(String),
-    /// The sender's best live games, and how many it has in all.
+    /// The sender's best live games.
     Games {
         games: Vec<ListedGame>,
-        total: usize,
     },
     /// How many of the sender's connections are watching this player.
     Watching {

@@ -14,10 +14,10 @@ pub struct Options {
     /// The host, and port if not 22, that players type; used in the commands that they are shown
     #[arg(long, env = "TRILOBYTE_PUBLIC_ADDRESS", value_name = "HOST[:PORT]", value_parser = public_address)]
     pub public_address: Option<Address>,
-    /// Host keys; an ed25519 key is made here on first start
+    /// Host keys; an ed25519 and an ECDSA key are made here if missing
     #[arg(long, env = "TRILOBYTE_KEYS_DIR", value_name = "DIR", default_value = "keys")]
     pub keys_dir: PathBuf,
-    /// Serve /healthz, /readyz and /metrics here
+    /// Serve /healthz, /readyz, /readyz/database and /metrics here
     #[arg(long, env = "TRILOBYTE_HTTP_LISTEN", value_name = "ADDR", value_parser = address)]
     pub http_listen: Option<SocketAddr>,
     /// Connections logged in at once

@@ -1,4 +1,4 @@
-//! The threads that connections run on: one per core, each with a runtime of its own.
+//! The threads that connections run on: one per core up to four, each with a runtime of its own.
 //!
 //! A connection stays on its thread. Work stealing would buy nothing, as connections are small and
 //! alike, and it wakes a second thread whenever a task wakes itself, which ours do for each key.

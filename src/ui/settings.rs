@@ -21,8 +21,6 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub const SLOT: &str = "settings";
-
     /// `None` follows the terminal's background.
     pub fn chosen_theme(&self) -> Option<Theme> {
         Some(self.theme).filter(|&theme| theme != Theme::Dark || self.chose_dark == Some(true))

@@ -43,7 +43,6 @@ pub enum Saving {
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Listing {
     pub games: Vec<LiveGame>,
-    pub total: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

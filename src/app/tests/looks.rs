@@ -107,7 +107,7 @@ fn settings_take_effect_at_once() {
 #[test]
 fn a_light_terminal_gets_the_light_theme_unless_the_player_has_chosen() {
     let ground = |settings: &str, light, keys: &str| {
-        let saves = Saves::from([(Settings::SLOT.into(), settings.into())]);
+        let saves = Saves::from([(SETTINGS_SLOT.into(), settings.into())]);
         let mut rig = Rig::with("play", saves, Size::new(80, 24), Caps { light, ..COLOUR });
         rig.open("Settings").keys(keys).screen();
         rig.terminal.screen().cell(1, 0).unwrap().bgcolor()

@@ -18,7 +18,7 @@ use crate::{
     arcade::Background,
     commands::{Plan, plan_remote, words},
     games::{Console, Launch},
-    model::{Day, Outcome, Saves},
+    model::{Day, Outcome, SETTINGS_SLOT, Saves},
     session::Visit,
     term::{Caps, Decoder, Depth, Display},
     testing::{emulator, menu},
@@ -118,7 +118,7 @@ impl Rig {
     /// The player's saves, but for their settings.
     fn saves(&self) -> Saves {
         let mut saves = self.runtime.block_on(self.visit.login().read_saves(|saves| saves)).unwrap();
-        saves.retain(|slot, text| slot != Settings::SLOT && !text.is_empty());
+        saves.retain(|slot, text| slot != SETTINGS_SLOT && !text.is_empty());
         saves
     }
 

@@ -40,7 +40,6 @@ pub struct Live {
 
 struct FarList {
     games: Vec<ListedGame>,
-    total: usize,
     heard_at: Instant,
 }
 
@@ -64,7 +63,7 @@ impl Live {
             let games: Vec<_> = listing.games.iter().filter(|game| game.player != player).cloned().collect();
             let was_listed = games.len() < listing.games.len();
             if was_listed {
-                *listing = Arc::new(Listing { games, total: listing.total.saturating_sub(1) });
+                *listing = Arc::new(Listing { games });
             }
             was_listed
         });
@@ -90,38 +89,31 @@ impl Live {
             channel.tell(&mut messages);
             ranked.extend(channel.rank().map(|rank| (Reverse(rank), channel)));
         }
-        let total = ranked.len();
-        if total > LISTED {
+        if ranked.len() > LISTED {
             ranked.select_nth_unstable_by_key(LISTED, |(rank, channel)| (*rank, channel.player));
         }
         let games: Vec<_> = ranked.iter().take(LISTED).filter_map(|(_, channel)| channel.listing()).collect();
-        self.list(games.clone(), total);
-        messages.push(Message::Games { games, total });
+        self.list(games.clone());
+        messages.push(Message::Games { games });
         messages
     }
 
-    fn list(&self, mut games: Vec<ListedGame>, mut total: usize) {
+    fn list(&self, mut games: Vec<ListedGame>) {
         let mut far_lists = self.far_lists.lock();
         far_lists.retain(|_, list| list.heard_at.elapsed() < EXPIRY);
-        for list in far_lists.values() {
-            games.extend(list.games.iter().cloned());
-            total += list.total;
-        }
+        games.extend(far_lists.values().flat_map(|list| list.games.iter().cloned()));
         games.sort_by_key(|game| (Reverse((game.kind, game.score)), game.player));
-        let mut listing = Listing { games: Vec::new(), total };
+        let mut listing = Listing::default();
         for ListedGame { player, name, summary, .. } in games {
-            if listing.games.iter().any(|listed| listed.player == player) {
-                listing.total -= 1;
-            } else if listing.games.len() < LISTED {
+            if listing.games.len() < LISTED && listing.games.iter().all(|listed| listed.player != player) {
                 listing.games.push(LiveGame { player, name, summary });
             }
         }
         self.listing.send_if_modified(|shown| *std::mem::replace(shown, Arc::new(listing)) != **shown);
     }
 
-    pub fn hear_games(&self, replica: ReplicaId, games: Vec<ListedGame>, total: usize) {
-        let total = total.max(games.len());
-        self.far_lists.lock().insert(replica, FarList { games, total, heard_at: Instant::now() });
+    pub fn hear_games(&self, replica: ReplicaId, games: Vec<ListedGame>) {
+        self.far_lists.lock().insert(replica, FarList { games, heard_at: Instant::now() });
     }
 
     pub fn hear_watchers(&self, replica: ReplicaId, player: PlayerId, watchers: usize) {

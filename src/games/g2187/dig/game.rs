@@ -97,7 +97,7 @@ impl Dig {
 }
 
 impl Seeded for Dig {
-    const COMMAND: Option<&str> = Some("dig");
+    const COMMAND: &str = "dig";
 
     fn deal(seed: u64, daily: Option<Day>) -> Self {
         Self::new(Deal::new(daily.map_or(Level::ALL[0], Self::level_on), seed))

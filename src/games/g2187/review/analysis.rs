@@ -12,8 +12,6 @@ use crate::games::{
 
 /// Some tens of milliseconds of work.
 const MOVES_PER_BATCH: usize = 32;
-/// Tiles below 27 come too soon to be milestones.
-const FIRST_MILESTONE: Tile = Tile::of_rank(4);
 
 pub struct Subject {
     pub game: Game,
@@ -62,7 +60,7 @@ impl Subject {
             Graded {
                 verdict: Verdict::of(self.aim(), &before, key),
                 outlook: self.outlook(after),
-                milestone: (made > self.reached(&before) && made >= FIRST_MILESTONE).then_some(made),
+                milestone: (made > self.reached(&before) && made >= Tile::FIRST_MILESTONE).then_some(made),
             }
         })
         .collect()

@@ -15,6 +15,8 @@ impl Tile {
     pub const EMPTY: Self = Self(0);
     pub const ONE: Self = Self(1);
     pub const THREE: Self = Self(2);
+    /// 27. Smaller tiles come too soon to be news.
+    pub const FIRST_MILESTONE: Self = Self(4);
     pub const GOAL: Self = Self(8);
     /// 4,782,969. Merges can go beyond it.
     pub const LARGEST_TYPED: Self = Self(15);

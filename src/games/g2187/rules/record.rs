@@ -15,7 +15,7 @@ pub const TOP_WIN_SCORE: u64 = 1_000_000;
 pub type Record = games::Record<Game>;
 
 impl Seeded for Game {
-    const COMMAND: Option<&str> = Some("2187 --daily");
+    const COMMAND: &str = "2187 --daily";
 
     fn deal(seed: u64, _: Option<Day>) -> Self {
         Self::new(seed, None)

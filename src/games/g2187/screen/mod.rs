@@ -22,8 +22,6 @@ use crate::{
     ui::{Context, Event, Frame, Hint, Pending, Request, Screen, World},
 };
 
-/// Tiles below 27 come too soon to be news.
-const FIRST_MILESTONE: Tile = Tile::of_rank(4);
 const MILESTONE_LASTS_MOVES: usize = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -149,7 +147,7 @@ impl Play {
         self.show(step, cx.world);
         let standing = *self.attempt.game().standing();
         let made = standing.board.highest();
-        if made > highest && made >= FIRST_MILESTONE {
+        if made > highest && made >= Tile::FIRST_MILESTONE {
             self.milestone = Some(standing.moves);
             self.confetti = Confetti::for_tile(made, cx.world);
         }

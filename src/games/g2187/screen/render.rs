@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 
-use super::{FIRST_MILESTONE, MILESTONE_LASTS_MOVES, Play, Question};
+use super::{MILESTONE_LASTS_MOVES, Play, Question};
 use crate::{
     games::g2187::{
         RANKED,
@@ -28,7 +28,7 @@ pub fn render(play: &Play, frame: &mut Frame, area: Rect) {
         view.ready = standing.board.shift(Move::Merge).merges;
     }
     view.note = note(play, view.ready.count(), frame);
-    let is_beginner = best == 0 && standing.board.highest() < FIRST_MILESTONE;
+    let is_beginner = best == 0 && standing.board.highest() < Tile::FIRST_MILESTONE;
     view.footer = match attempt.is_finished() {
         true if play.is_daily() => "The next daily is at midnight UTC.",
         true if standing.is_over() => "No move is left.",

@@ -100,7 +100,7 @@ fn deal(lists: &Lists, seed: u64) -> Vec<Word> {
 }
 
 impl Seeded for Round {
-    const COMMAND: Option<&str> = Some("infinity --daily");
+    const COMMAND: &str = "infinity --daily";
 
     fn deal(seed: u64, _: Option<Day>) -> Self {
         Self::new(seed)

@@ -20,7 +20,7 @@ use crate::{
 const VERSION: &str = "v1";
 
 impl Seeded for Puzzle {
-    const COMMAND: Option<&str> = Some("trace");
+    const COMMAND: &str = "trace";
 
     fn deal(seed: u64, _: Option<Day>) -> Self {
         Self::new(answers::of_seed(seed))
