@@ -34,6 +34,7 @@ on_both_engines![
     a_stale_write_never_replaces_a_newer_one,
     ranks_match_a_plain_count,
     a_game_counts_once_in_its_own_periods,
+    the_better_of_a_daily_win_and_another_stands_also_after_a_recount,
     moderation_mends_the_boards,
     linking_keeps_both_sides,
     a_result_is_stored_only_with_its_save,
@@ -227,6 +228,18 @@ async fn a_game_counts_once_in_its_own_periods(store: Store, _: &Location) {
     assert_eq!(board(&store, Period::Day(earlier)).await, ["1 Player2 10"]);
     assert_eq!(stored(&store, 2).await.daily_days, [earlier]);
     assert_eq!(stored(&store, 2).await.bests, [("board".into(), 300)]);
+}
+
+async fn the_better_of_a_daily_win_and_another_stands_also_after_a_recount(store: Store, _: &Location) {
+    add_players(&store, 1).await;
+    let mut wins = [game(1, 1, 900, MONDAY, Some(MONDAY)), game(1, 2, 800, MONDAY, None)];
+    wins.iter_mut().for_each(|(_, win)| win.outcome.record.clear());
+    finish(&store, wins).await;
+    assert_eq!(board(&store, Period::Day(MONDAY)).await, ["1 Player1 900"]);
+    for is_banned in [true, false] {
+        store.set_banned(PlayerId(1), is_banned).await.unwrap();
+    }
+    assert_eq!(board(&store, Period::Day(MONDAY)).await, ["1 Player1 900"]);
 }
 
 async fn moderation_mends_the_boards(store: Store, _: &Location) {

@@ -66,12 +66,13 @@ pub async fn unrank(db: &mut AnyConnection, player: PlayerId) -> Result<()> {
 ///
 /// A game has a place on its day's page, its week's and that of all time; `period_key` numbers them.
 /// A daily can be scouted, so it has a place on its own day's page alone, and there the first game
-/// stands, whatever its score.
+/// stands, whatever its score. A win, which has no record, shares that page with other wins, so of
+/// those the best stands.
 async fn rank(db: &mut AnyConnection, column: &'static str, ids: &[i64]) -> Result<()> {
     let winners = format!(
         "WITH places AS (
             SELECT r.id, r.player_id, r.board, r.score, r.feat, r.finished_at,
-                CASE WHEN r.daily > 0 THEN 0 ELSE -1 END AS weight,
+                CASE WHEN r.daily > 0 AND r.record <> '' THEN 0 ELSE -1 END AS weight,
                 CASE WHEN r.daily > 0 THEN r.daily
                     WHEN page.column1 = 'day' THEN r.finished_at / 86400
                     WHEN page.column1 = 'week' THEN -((r.finished_at / 86400 + 3) / 7)
