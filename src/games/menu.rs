@@ -52,8 +52,9 @@ pub fn dailies() -> impl Iterator<Item = &'static Mode> {
 pub fn daily_choice(mode: &'static Mode, saves: &Saves, today: Day) -> Choice {
     let (status, ink, about) = match mode.progress(mode.id, saves, today) {
         None => ("new".into(), Ink::COOL, format!("{} for everyone on {today}. One try.", mode.about)),
-        Some(Progress { summary, is_finished: true, .. }) => {
-            (format!("● {summary}"), Ink::GOOD, format!("Done for today: {summary}."))
+        Some(Progress { summary, is_finished: true, has_scored, .. }) => {
+            let (mark, ink) = if has_scored { ('●', Ink::GOOD) } else { ('×', Ink::DIM) };
+            (format!("{mark} {summary}"), ink, format!("Done for today: {summary}."))
         }
         Some(Progress { summary, .. }) => {
             ("under way".into(), Ink::ACCENT, format!("Today's try is under way: {summary}."))

@@ -79,6 +79,8 @@ pub struct Progress {
     pub summary: String,
     pub daily: Option<Day>,
     pub is_finished: bool,
+    /// Whether it has scored anything. A dig that is not dug has not.
+    pub has_scored: bool,
 }
 
 impl Format {
@@ -90,6 +92,7 @@ impl Format {
                     summary: record.game.summary(),
                     daily: record.daily,
                     is_finished: record.is_finished(),
+                    has_scored: record.game.score() > 0,
                 })
             },
             describe: |text| text.parse().ok().map(|record: Record<G>| record.game.describe(record.daily)),

@@ -43,6 +43,7 @@ fn giving_up_uses_the_try_even_before_a_move() {
     assert!(rig.visit.app.exit_texts[0].contains("not dug, 0 of 4 merged"));
     assert_eq!((rig.finished()[0].score, rig.finished()[0].daily), (0, Some(stored::TODAY)));
     Rig::with("dig --again", rig.saves(), Size::new(80, 24), COLOUR).shows("Dig, unranked");
+    rig.keys("\x1b").shows("× not dug");
 }
 
 #[test]

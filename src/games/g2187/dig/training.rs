@@ -95,7 +95,7 @@ fn progress(text: &str) -> Option<Progress> {
     let is_finished = record.is_finished();
     let total: Tally = if is_finished { record.game.tallies() } else { record.game.earlier }.total();
     let summary = if total.played == 0 { "a first dig".into() } else { total.to_string() };
-    Some(Progress { summary, daily: None, is_finished })
+    Some(Progress { summary, daily: None, is_finished, has_scored: record.game.is_dug() })
 }
 
 /// The tallies add up under the dig that is still under way.

@@ -21,7 +21,12 @@ pub struct Found(pub Vec<Word>);
 impl Found {
     pub const FORMAT: Format = Format {
         progress: |text| {
-            Some(Progress { summary: text.parse::<Self>().ok()?.summary(), daily: None, is_finished: false })
+            Some(Progress {
+                summary: text.parse::<Self>().ok()?.summary(),
+                daily: None,
+                is_finished: false,
+                has_scored: false,
+            })
         },
         describe: |text| {
             Some(
