@@ -46,7 +46,7 @@ async fn listen_until_cut_off(arcade: &Arcade) -> store::Result<Infallible> {
     let mut listener = arcade.store.listen().await?;
     arcade.metrics.bus_up.set(1);
     // Whatever was sent while nobody listened is made good from the tables.
-    arcade.accounts.all().iter().for_each(|account| arcade.refresher.check(account.id));
+    arcade.accounts.all().iter().for_each(|account| arcade.to_refresh.add(account.id));
     arcade.moderator.read_again();
     let mut latest = HashMap::new();
     loop {
@@ -67,7 +67,7 @@ async fn listen_until_cut_off(arcade: &Arcade) -> store::Result<Infallible> {
 
 pub fn act_on(arcade: &Arcade, from: Option<ReplicaId>, message: Message) {
     match (message, from) {
-        (Message::PlayerChanged(player), _) => arcade.refresher.check(player),
+        (Message::PlayerChanged(player), _) => arcade.to_refresh.add(player),
         (Message::Release { holder, player, slot }, _) => {
             if let Some(account) = arcade.accounts.get(player).filter(|_| holder == arcade.replica) {
                 account.update(|state| state.release_save(&slot));

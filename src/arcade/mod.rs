@@ -17,6 +17,7 @@ mod pool;
 mod refresher;
 mod saver;
 mod shares;
+mod work_set;
 
 use std::{sync::Arc, time::Duration};
 
@@ -28,7 +29,7 @@ use tokio::{
 
 use self::{
     accounts::Accounts, connections::Connections, duels::Duels, health::Health, live::Live,
-    moderation::Moderator, refresher::Refresher, saver::Saver, shares::Shares,
+    moderation::Moderator, saver::Saver, shares::Shares, work_set::WorkSet,
 };
 pub use self::{
     background::Background,
@@ -41,7 +42,7 @@ pub use self::{
 use crate::{
     clock::Clock,
     metrics::Metrics,
-    model::{Address, Error, ReplicaId, Result},
+    model::{Address, Error, PlayerId, ReplicaId, Result},
     store::{self, Store},
     ui::Listing,
 };
@@ -66,7 +67,8 @@ pub struct Arcade {
     replica: ReplicaId,
     accounts: Accounts,
     saver: Saver,
-    refresher: Refresher,
+    /// The players who are to be compared with the database soon.
+    to_refresh: WorkSet<PlayerId>,
     live: Live,
     duels: Duels,
     shares: Shares,
@@ -95,7 +97,7 @@ impl Arcade {
             replica: ReplicaId::random(),
             accounts: Accounts::default(),
             saver: Saver::new(),
-            refresher: Refresher::default(),
+            to_refresh: WorkSet::default(),
             live: Live::default(),
             duels: Duels::default(),
             shares: Shares::new(limits),

@@ -3,45 +3,30 @@
 //! A message only names a player. What has changed is read from the tables, so a message that comes
 //! twice does no harm, and after one may have been missed it is enough to check everyone.
 
-use std::{collections::HashSet, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
-use parking_lot::Mutex;
-use tokio::{sync::Notify, time::sleep};
+use tokio::time::sleep;
 
 use super::{
     Arcade,
     account::{Account, PlayerState, Presence},
 };
-use crate::{model::PlayerId, store};
+use crate::store;
 
 /// Lets many checks share one query.
 const GATHER: Duration = Duration::from_millis(50);
 const RETRY: Duration = Duration::from_secs(1);
 const PLAYERS_PER_QUERY: usize = 1000;
 
-#[derive(Default)]
-pub struct Refresher {
-    players: Mutex<HashSet<PlayerId>>,
-    added: Notify,
-}
-
-impl Refresher {
-    /// Has a player compared with the database soon, if they are in memory.
-    pub fn check(&self, player: PlayerId) {
-        self.players.lock().insert(player);
-        self.added.notify_one();
-    }
-}
-
 pub async fn run(arcade: Arc<Arcade>) {
     loop {
-        arcade.refresher.added.notified().await;
+        arcade.to_refresh.wait().await;
         sleep(GATHER).await;
-        let players = std::mem::take(&mut *arcade.refresher.players.lock());
+        let players = arcade.to_refresh.take();
         let accounts: Vec<_> = players.iter().filter_map(|&player| arcade.accounts.get(player)).collect();
         if refresh(&arcade, accounts).await.is_err() {
             sleep(RETRY).await;
-            players.into_iter().for_each(|player| arcade.refresher.check(player));
+            players.into_iter().for_each(|player| arcade.to_refresh.add(player));
         }
     }
 }

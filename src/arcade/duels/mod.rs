@@ -9,15 +9,14 @@ mod settler;
 mod tests;
 
 use std::{
-    collections::{HashMap, HashSet},
-    mem,
+    collections::HashMap,
     sync::{Arc, Weak},
     time::Duration,
 };
 
 use parking_lot::Mutex;
 use tokio::{
-    sync::{Notify, watch},
+    sync::watch,
     time::{interval, sleep},
 };
 
@@ -27,7 +26,7 @@ pub use self::{
     runs::{OpenRuns, RunHandle, keep_writing},
     settler::keep_settling,
 };
-use super::Arcade;
+use super::{Arcade, WorkSet};
 use crate::model::{Duel, DuelId, Message, RunProgress};
 
 /// Lets many changes share one query.
@@ -44,27 +43,9 @@ pub type Room = watch::Sender<Duel>;
 pub struct Duels {
     /// Taken for a lookup, by those who enter a duel and for news. A move never takes it.
     rooms: Mutex<HashMap<DuelId, Weak<Room>>>,
-    to_read: DuelSet,
-    to_settle: DuelSet,
+    to_read: WorkSet<DuelId>,
+    to_settle: WorkSet<DuelId>,
     pub runs: OpenRuns,
-}
-
-/// Duels that wait for a background task.
-#[derive(Default)]
-struct DuelSet {
-    ids: Mutex<HashSet<DuelId>>,
-    added: Notify,
-}
-
-impl DuelSet {
-    fn add(&self, id: DuelId) {
-        self.ids.lock().insert(id);
-        self.added.notify_one();
-    }
-
-    fn take(&self) -> HashSet<DuelId> {
-        mem::take(&mut self.ids.lock())
-    }
 }
 
 impl Duels {
@@ -126,7 +107,7 @@ pub async fn keep_reading(arcade: Arc<Arcade>) {
     timer.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
     loop {
         let mut rooms = tokio::select! {
-            () = duels.to_read.added.notified() => {
+            () = duels.to_read.wait() => {
                 sleep(GATHER).await;
                 duels.to_read.take().into_iter().filter_map(|id| duels.room(id)).collect()
             }

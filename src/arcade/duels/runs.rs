@@ -21,10 +21,11 @@ use crate::{
 const GATHER: Duration = Duration::from_millis(30);
 const RETRY: Duration = Duration::from_millis(250);
 
+#[derive(Default)]
 pub struct OpenRuns {
     /// By owner, until their last write. Taken to open or release a run, and never for a move.
     all: Mutex<HashMap<i64, Arc<OpenRun>>>,
-    changed: (flume::Sender<Arc<OpenRun>>, flume::Receiver<Arc<OpenRun>>),
+    changed: Mutex<Vec<Arc<OpenRun>>>,
     has_changes: Notify,
 }
 
@@ -48,12 +49,6 @@ struct State {
     /// The database did not answer the last write.
     is_late: bool,
     live: Option<Counted>,
-}
-
-impl Default for OpenRuns {
-    fn default() -> Self {
-        Self { all: Mutex::default(), changed: flume::unbounded(), has_changes: Notify::new() }
-    }
 }
 
 impl OpenRuns {
@@ -90,7 +85,7 @@ impl OpenRuns {
     fn queue(&self, open: &Arc<OpenRun>, state: &mut State) {
         state.is_stored = false;
         if !std::mem::replace(&mut state.is_queued, true) {
-            let _ = self.changed.0.send(open.clone());
+            self.changed.lock().push(open.clone());
             self.has_changes.notify_one();
         }
     }
@@ -180,7 +175,7 @@ pub async fn keep_writing(arcade: Arc<Arcade>) {
 /// Returns whether the database answered. What it did not answer for is queued again.
 pub async fn write_moves(arcade: &Arcade) -> bool {
     let runs = &arcade.duels.runs;
-    let batch: Vec<_> = runs.changed.1.drain().collect();
+    let batch = std::mem::take(&mut *runs.changed.lock());
     let snapshot = |open: &Arc<OpenRun>| {
         let mut state = open.state.lock();
         state.is_queued = false;

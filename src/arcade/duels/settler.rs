@@ -25,7 +25,7 @@ pub async fn keep_settling(arcade: Arc<Arcade>) {
     let waiting = &arcade.duels.to_settle;
     loop {
         tokio::select! {
-            () = waiting.added.notified() => {
+            () = waiting.wait() => {
                 for id in waiting.take() {
                     // The duel's row says when it is to be checked again.
                     if let Err(error) = settle(&arcade, id).await {

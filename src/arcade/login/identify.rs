@@ -108,7 +108,7 @@ impl Arcade {
                     Ok(Some(stored)) => {
                         let account = self.accounts.add_stored(stored);
                         // A change just after the read was announced before anyone here cared.
-                        self.refresher.check(account.id);
+                        self.to_refresh.add(account.id);
                         Some(account)
                     }
                     Ok(None) => {

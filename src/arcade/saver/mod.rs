@@ -230,7 +230,7 @@ fn answered(arcade: &Arcade, lane: Lane, accounts: Vec<Arc<Account>>, report: &R
             was_new || state.is_behind(Some(state.row().revision))
         });
         if needs_check {
-            arcade.refresher.check(account.id);
+            arcade.to_refresh.add(account.id);
         }
         arcade.saver.give_back(&account);
     }
