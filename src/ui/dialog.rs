@@ -9,8 +9,8 @@ use ratatui::{
     widgets::{Block, BorderType, Clear, Padding},
 };
 
-use super::{Frame, centered, prose, rows_of};
-use crate::term::Ink;
+use super::{Frame, Hint, centered, prose, rows_of};
+use crate::term::{Ink, Key};
 
 const WIDTH: u16 = 48;
 
@@ -42,5 +42,26 @@ impl Dialog<'_> {
         frame.render_widget(Line::styled(self.title, Ink::ACCENT.bold()).centered(), title);
         frame.render_widget(text, body);
         room
+    }
+}
+
+/// A question that Y or Enter agrees to, and any other key declines.
+pub struct Confirm<'a> {
+    pub title: &'a str,
+    pub text: &'a str,
+}
+
+impl Confirm<'_> {
+    pub fn is_yes(key: Key) -> bool {
+        matches!(key, Key::Char('y') | Key::Enter)
+    }
+
+    pub fn hints() -> Vec<Hint> {
+        vec![Hint::new("Y", "yes", Key::Char('y')), Hint::new("N", "no", Key::Char('n'))]
+    }
+
+    pub fn render(self, frame: &mut Frame, area: Rect) {
+        Dialog { title: self.title, text: &format!("{}\n\nY yes    N no", self.text), room: 0 }
+            .render(frame, area);
     }
 }

@@ -21,7 +21,7 @@ mod widgets;
 mod world;
 
 pub use choices::Choices;
-pub use dialog::Dialog;
+pub use dialog::{Confirm, Dialog};
 pub use digits::Digits;
 pub use duel::{DuelRequest, Entrance, RunFile, Sight};
 pub use field::Field;

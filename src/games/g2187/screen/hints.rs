@@ -4,7 +4,7 @@ use super::{Play, Question};
 use crate::{
     games::Ending,
     term::Key,
-    ui::{Hint, World},
+    ui::{Confirm, Hint, World},
 };
 
 pub fn hints(play: &Play, world: &World) -> Vec<Hint> {
@@ -21,9 +21,7 @@ pub fn hints(play: &Play, world: &World) -> Vec<Hint> {
                 restart(if daily { "end try" } else { "new game" }),
             ];
         }
-        Some(_) => {
-            return vec![Hint::new("Y", "yes", Key::Char('y')), Hint::new("N", "no", Key::Char('n'))];
-        }
+        Some(_) => return Confirm::hints(),
         None if play.attempt.is_finished() => {
             hints.extend([
                 restart(if daily { "again" } else { "new game" }),

@@ -19,7 +19,7 @@ use crate::{
     games::{Attempt, Ending, Save},
     model::GameKind,
     term::Key,
-    ui::{Context, Event, Frame, Hint, Pending, Request, Screen, World},
+    ui::{Confirm, Context, Event, Frame, Hint, Pending, Request, Screen, World},
 };
 
 const MILESTONE_LASTS_MOVES: usize = 12;
@@ -132,8 +132,8 @@ impl Play {
             (Question::GoOn, Key::Char('r' | 'q')) => self.key(key, cx),
             // Someone playing fast is still pressing keys, and should not miss the moment.
             (Question::GoOn, _) => self.question = Some(question),
-            (Question::Restart, Key::Char('y') | Key::Enter) => self.restart(cx),
-            (Question::Leave(key), Key::Char('y') | Key::Enter) => cx.usual(key),
+            (Question::Restart, _) if Confirm::is_yes(key) => self.restart(cx),
+            (Question::Leave(by), _) if Confirm::is_yes(key) => cx.usual(by),
             _ => {}
         }
     }

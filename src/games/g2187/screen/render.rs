@@ -11,7 +11,7 @@ use crate::{
     },
     model::{counted, grouped},
     term::{Ink, Key},
-    ui::{Dialog, Frame, KeyLayout, Saving},
+    ui::{Confirm, Frame, KeyLayout, Saving},
 };
 
 const RULE: &str = "Three equal tiles in a line merge into the middle one.";
@@ -121,5 +121,5 @@ fn ask(play: &Play, question: Question, frame: &mut Frame, area: Rect) {
     if question == Question::Leave(Key::Char('q')) && frame.world.settings.keys == KeyLayout::Wasd {
         text += "\nMeant left? Settings has AZERTY.";
     }
-    Dialog { title, text: &format!("{text}\n\nY yes    N no"), room: 0 }.render(frame, area);
+    Confirm { title, text: &text }.render(frame, area);
 }

@@ -19,7 +19,7 @@ use crate::{
         },
     },
     term::Key,
-    ui::{Context, Effect, Event, Frame, Hint, Notice, Opening, Screen, World},
+    ui::{Confirm, Context, Effect, Event, Frame, Hint, Notice, Opening, Screen, World},
 };
 
 const RULES: &str = "The parts of one 2187 tile lie scattered. Three equal tiles in a line merge: \
@@ -122,7 +122,7 @@ impl Screen for DigScreen {
         match event {
             Event::Key(_) | Event::Shown if is_stale => cx.emit(Effect::Open(DAILY.opening())),
             Event::Key(key) if std::mem::take(&mut self.is_asking_to_give_up) => {
-                if matches!(key, Key::Char('y') | Key::Enter) {
+                if Confirm::is_yes(key) {
                     self.attempt.give_up(cx);
                     training::keep_if_finished(&self.attempt, cx);
                     (self.tips, self.message) = Default::default();
@@ -149,7 +149,7 @@ impl Screen for DigScreen {
 
     fn hints(&self, world: &World) -> Vec<Hint> {
         if self.is_asking_to_give_up {
-            return vec![Hint::new("Y", "yes", Key::Char('y')), Hint::new("N", "no", Key::Char('n'))];
+            return Confirm::hints();
         }
         let (keys, mut hints) = (world.settings.keys, Vec::new());
         if self.attempt.is_finished() {

@@ -14,7 +14,7 @@ use crate::{
     },
     model::counted,
     term::Ink,
-    ui::{Dialog, Frame},
+    ui::{Confirm, Frame},
 };
 
 /// From here on, the note counts down to the limit.
@@ -50,7 +50,7 @@ pub fn render(screen: &DigScreen, frame: &mut Frame, area: Rect) {
     screen.confetti.render(frame, area);
     if screen.is_asking_to_give_up {
         let cost = if attempt.is_ranked() { "Today's try counts as not dug." } else { "This dig ends here." };
-        Dialog { title: "Give up?", text: &format!("{cost}\n\nY yes    N no"), room: 0 }.render(frame, area);
+        Confirm { title: "Give up?", text: cost }.render(frame, area);
     }
 }
 

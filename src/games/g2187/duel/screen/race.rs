@@ -22,7 +22,7 @@ use crate::{
     },
     model::{End, TIME_LIMIT},
     term::{Ink, Key},
-    ui::{Context, Dialog, Digits, Event, Frame, Hint, Sight, World, centered, prose},
+    ui::{Confirm, Context, Digits, Event, Frame, Hint, Sight, World, centered, prose},
 };
 
 /// From here on the clock is red.
@@ -46,7 +46,7 @@ impl Racing {
         match *event {
             Event::Tick => self.motion.tick(cx.world.now),
             Event::Key(key) if std::mem::take(&mut self.is_asking_to_give_up) => {
-                if matches!(key, Key::Char('y') | Key::Enter) {
+                if Confirm::is_yes(key) {
                     self.play.file.end(End::Left);
                 }
             }
@@ -89,8 +89,7 @@ impl Racing {
         if self.is_asking_to_give_up {
             let cost =
                 if sight.duel.is_quick { "You lose this duel." } else { "Your try counts as not dug." };
-            Dialog { title: "Give up?", text: &format!("{cost}\n\nY yes    N no"), room: 0 }
-                .render(frame, area);
+            Confirm { title: "Give up?", text: cost }.render(frame, area);
         }
     }
 
@@ -125,7 +124,7 @@ impl Racing {
 
     pub fn hints(&self, world: &World) -> Vec<Hint> {
         if self.is_asking_to_give_up {
-            return vec![Hint::new("Y", "yes", Key::Char('y')), Hint::new("N", "no", Key::Char('n'))];
+            return Confirm::hints();
         }
         vec![
             Hint::group(world.settings.keys.moves(), "move"),
