@@ -12,7 +12,7 @@ use super::{
     Arcade,
     account::PlayerState,
     bus, duels, moderation, refresher,
-    saver::{self, Lane},
+    saver::{self, QueueKind},
 };
 
 const TALLY_EVERY: Duration = Duration::from_secs(5);
@@ -29,8 +29,8 @@ pub struct Background {
 impl Background {
     pub(super) fn start(arcade: &Arc<Arcade>) -> Self {
         let mut tasks = JoinSet::new();
-        for lane in Lane::ALL {
-            tasks.spawn(saver::run(arcade.clone(), lane));
+        for kind in QueueKind::ALL {
+            tasks.spawn(saver::run(arcade.clone(), kind));
         }
         tasks.spawn(bus::send(arcade.clone()));
         tasks.spawn(bus::listen(arcade.clone()));

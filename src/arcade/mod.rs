@@ -36,7 +36,7 @@ pub use self::{
     connections::Listed,
     live::Broadcast,
     login::{Login, Refusals, Visitor},
-    pool::Pool,
+    pool::ThreadPool,
     shares::{Limits, Share},
 };
 use crate::{
@@ -58,9 +58,9 @@ pub struct Arcade {
     pub connections: Connections,
     pub moderator: Moderator,
     pub clock: Clock,
-    pub solver: Pool,
+    pub solver: ThreadPool,
     pub address: Arc<Address>,
-    loader: Pool,
+    loader: ThreadPool,
     store: Store,
     /// Where the database's connections live. On a players' thread they would share its load.
     runtime: Handle,
@@ -89,9 +89,9 @@ impl Arcade {
             connections: Connections::default(),
             moderator: Moderator::default(),
             clock: Clock::default(),
-            solver: Pool::solver(),
+            solver: ThreadPool::solver(),
             address: Arc::new(address),
-            loader: Pool::loader(),
+            loader: ThreadPool::loader(),
             store,
             runtime: Handle::current(),
             replica: ReplicaId::random(),

@@ -15,7 +15,7 @@ use futures_util::FutureExt;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
 use sqlx::{AssertSqlSafe, Connection};
 
-use super::{account::PlayerState, login::OpenSave, saver::Lane, *};
+use super::{account::PlayerState, login::OpenSave, saver::QueueKind, *};
 use crate::{
     model::{Day, Edit, Finished, GameId, Message, Outcome, Pass, Period, PlayerId, PublicKey},
     store::{Fault, Location},
@@ -59,8 +59,8 @@ async fn start_replica(location: &Location, now: i64) -> Arc<Arcade> {
 }
 
 async fn write_all(arcade: &Arcade) {
-    for lane in Lane::ALL {
-        saver::write_due(arcade, lane, Instant::now() + Duration::from_secs(60)).await;
+    for kind in QueueKind::ALL {
+        saver::write_due(arcade, kind, Instant::now() + Duration::from_secs(60)).await;
     }
 }
 

@@ -15,11 +15,11 @@ const MAX_THREADS: usize = 4;
 type Job = Box<dyn FnOnce() + Send>;
 
 /// First come, first served. Each address has one job in it at most, so addresses take turns.
-pub struct Pool {
+pub struct ThreadPool {
     jobs: flume::Sender<Job>,
 }
 
-impl Pool {
+impl ThreadPool {
     /// For the solver, which gets only the processor time that nothing else wants.
     pub fn solver() -> Self {
         Self::new("solver", 19)
@@ -77,7 +77,7 @@ mod tests {
 
     #[tokio::test]
     async fn one_job_does_not_wait_behind_another_addresss_many() {
-        let (pool, order) = (Pool::solver(), Arc::new(Mutex::new(Vec::new())));
+        let (pool, order) = (ThreadPool::solver(), Arc::new(Mutex::new(Vec::new())));
         let [greedy, modest] = [1, 1].map(Semaphore::new).map(Arc::new);
         let job = |(turn, name)| {
             let order = order.clone();

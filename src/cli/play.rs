@@ -8,7 +8,7 @@ use tokio::signal::unix::SignalKind;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    arcade::{Arcade, Limits, Pool, Share},
+    arcade::{Arcade, Limits, Share, ThreadPool},
     commands::Plan,
     local,
     model::Address,
@@ -24,7 +24,9 @@ pub async fn run(plan: Plan, database: Option<Location>) -> anyhow::Result<u8> {
         // With no modes to restore and nothing to save, signals may simply end the process.
         let link = local::link(local::console(), CancellationToken::new());
         let share = Share::new(local::visitor().origin);
-        return Ok(session::run(&link, plan, Caller::Anyone(&Pool::solver(), &share)).await.unwrap_or(0));
+        return Ok(session::run(&link, plan, Caller::Anyone(&ThreadPool::solver(), &share))
+            .await
+            .unwrap_or(0));
     }
     let store = Store::open(&database.map_or_else(own_database, Ok)?).await?;
     let (arcade, background) = Arcade::open(store, Address::Local, Limits::default());

@@ -17,7 +17,7 @@ use clap::{ArgMatches, Command, FromArgMatches, Subcommand, error::ErrorKind};
 
 pub use self::{
     line::words,
-    player::{Outcome, PlayerCommand, run},
+    player::{Next, PlayerCommand, run},
     review::game_to_review,
 };
 use crate::{

@@ -76,14 +76,14 @@ pub enum PlayerCommand {
     },
 }
 
-pub enum Outcome {
+pub enum Next {
     Status(u8),
     Show(Opening),
     Compute(Box<dyn Computation>),
 }
 
-pub async fn run(command: PlayerCommand, login: &Arc<Login>, link: &Link) -> Result<Outcome, Cut> {
-    let change = async |change| make_change(change, login, link).await.map(Outcome::Status);
+pub async fn run(command: PlayerCommand, login: &Arc<Login>, link: &Link) -> Result<Next, Cut> {
+    let change = async |change| make_change(change, login, link).await.map(Next::Status);
     let answer = match command {
         PlayerCommand::Scores { json } => scores::all(login, json).await,
         PlayerCommand::Whoami { json } => whoami::run(login, json).await,
@@ -95,7 +95,7 @@ pub async fn run(command: PlayerCommand, login: &Arc<Login>, link: &Link) -> Res
         PlayerCommand::Watch { name, plain, json } => {
             return watch::run(&name, plain, json, login, link).await;
         }
-        PlayerCommand::Export => return export::run(login, link).await.map(Outcome::Status),
+        PlayerCommand::Export => return export::run(login, link).await.map(Next::Status),
         PlayerCommand::Review { id, plain, json } => {
             let output = match (json, plain || !link.console.is_interactive()) {
                 (true, _) => Output::Json,
@@ -103,22 +103,22 @@ pub async fn run(command: PlayerCommand, login: &Arc<Login>, link: &Link) -> Res
                 _ => Output::Screen,
             };
             match game_to_review(login, id).await.and_then(|game| games::review(game.outcome, output)) {
-                Ok(Launch::Screen(opening)) => return Ok(Outcome::Show(opening)),
-                Ok(Launch::Computation(computation)) => return Ok(Outcome::Compute(computation)),
+                Ok(Launch::Screen(opening)) => return Ok(Next::Show(opening)),
+                Ok(Launch::Computation(computation)) => return Ok(Next::Compute(computation)),
                 Ok(_) => Err(Error::NoReplay),
                 Err(why) => Err(why),
             }
         }
         PlayerCommand::Replay { id } => match login.replay(id).await {
             Ok((name, game)) if link.console.is_interactive() => {
-                return Ok(Outcome::Show(replay_opening(name, game)));
+                return Ok(Next::Show(replay_opening(name, game)));
             }
             Ok((_, game)) => {
                 let command = login.world().address.replay(game.outcome.id);
                 return link
                     .refuse(&format!("A replay needs a terminal:\n  {command}"))
                     .await
-                    .map(|_| Outcome::Status(2));
+                    .map(|_| Next::Status(2));
             }
             Err(why) => Err(why),
         },
@@ -127,7 +127,7 @@ pub async fn run(command: PlayerCommand, login: &Arc<Login>, link: &Link) -> Res
         Ok(text) => link.print(Stream::Out, text + "\n").await.map(|()| 0),
         Err(why) => link.refuse(&why.to_string()).await,
     };
-    status.map(Outcome::Status)
+    status.map(Next::Status)
 }
 
 async fn make_change(change: Change, login: &Arc<Login>, link: &Link) -> Result<u8, Cut> {

@@ -4,7 +4,7 @@ use std::{pin::pin, sync::Arc};
 
 use futures_util::StreamExt;
 
-use super::Outcome;
+use super::Next;
 use crate::{
     app::Watch,
     arcade::Login,
@@ -12,36 +12,30 @@ use crate::{
     ui::Opening,
 };
 
-pub async fn run(
-    name: &str,
-    plain: bool,
-    json: bool,
-    login: &Arc<Login>,
-    link: &Link,
-) -> Result<Outcome, Cut> {
+pub async fn run(name: &str, plain: bool, json: bool, login: &Arc<Login>, link: &Link) -> Result<Next, Cut> {
     let (player, name) = match login.player_named(name).await {
         Ok(found) => found,
-        Err(why) => return link.refuse(&why.to_string()).await.map(Outcome::Status),
+        Err(why) => return link.refuse(&why.to_string()).await.map(Next::Status),
     };
     if link.console.is_interactive() && !plain && !json {
-        return Ok(Outcome::Show(Opening::unsaved(move |_| Watch::new(player, name.clone()))));
+        return Ok(Next::Show(Opening::unsaved(move |_| Watch::new(player, name.clone()))));
     }
     link.output.begin_input(false);
     let (mut scenes, mut has_shown) = (pin!(login.arcade.watch(player)), false);
     loop {
         let scene = tokio::select! {
             scene = within(link.timeouts.idle, scenes.next()) => scene.flatten().flatten(),
-            () = interrupted(link) => return Ok(Outcome::Status(0)),
-            () = link.stop.cancelled() => return Ok(Outcome::Status(0)),
+            () = interrupted(link) => return Ok(Next::Status(0)),
+            () = link.stop.cancelled() => return Ok(Next::Status(0)),
         };
         match scene {
             Some(scene) => link.print(Stream::Out, scene.lines(json)).await?,
-            None if has_shown => return Ok(Outcome::Status(0)),
+            None if has_shown => return Ok(Next::Status(0)),
             None => {
                 return link
                     .refuse(&format!("{name} is in no game that you can watch."))
                     .await
-                    .map(Outcome::Status);
+                    .map(Next::Status);
             }
         }
         has_shown = true;

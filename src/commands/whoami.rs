@@ -6,7 +6,7 @@ use crate::{
     arcade::Login,
     games::{
         self, MAIN_MODE, Mode, Progress,
-        career::{self, Standing, Wins},
+        career::{self, ModeSummary, Wins},
     },
     model::{Day, Profile, Result, Saves, counted, streak},
     ui::World,
@@ -16,7 +16,7 @@ use crate::{
 struct Saved {
     game: Option<Value>,
     dailies: Vec<(&'static Mode, Option<Progress>)>,
-    standings: Vec<Standing>,
+    summaries: Vec<ModeSummary>,
 }
 
 impl Saved {
@@ -26,7 +26,7 @@ impl Saved {
         Self {
             game: under_way.and_then(|_| (MAIN_MODE.format?.describe)(saves.get(MAIN_MODE.id)?)),
             dailies: games::dailies().map(|mode| (mode, mode.progress(mode.id, saves, today))).collect(),
-            standings: career::standings(saves),
+            summaries: career::summaries(saves),
         }
     }
 }
@@ -50,7 +50,7 @@ fn to_json(profile: &Profile, saved: Saved, World { player, today, .. }: &World)
     };
     let dailies: Map<_, _> = saved.dailies.into_iter().map(daily).collect();
     let progress: Map<_, _> =
-        saved.standings.into_iter().map(|mode| (mode.id.into(), mode.summary.into())).collect();
+        saved.summaries.into_iter().map(|mode| (mode.id.into(), mode.summary.into())).collect();
     json!({
         "name": player.name, "guest": player.guest, "game": game, "keys": profile.keys, "has_pass": profile.has_pass,
         "streak": streak(&player.daily_days, *today), "statistics": career::statistics_json(&profile.statistics),
@@ -74,6 +74,6 @@ fn to_text(profile: &Profile, saved: Saved, World { player, today, .. }: &World)
         let Progress { summary, is_finished, .. } = progress?;
         Some(format!("{} today: {}{summary}", mode.title, if is_finished { "" } else { "under way, " }))
     }));
-    lines.extend(saved.standings.into_iter().map(|mode| format!("{}: {}", mode.name, mode.summary)));
+    lines.extend(saved.summaries.into_iter().map(|mode| format!("{}: {}", mode.name, mode.summary)));
     lines.join("\n")
 }

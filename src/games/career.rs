@@ -56,20 +56,20 @@ pub fn statistics_json(statistics: &[Statistics]) -> Value {
 }
 
 /// How a saved mode with no board stands, such as Hunt.
-pub struct Standing {
+pub struct ModeSummary {
     pub id: &'static str,
     pub name: &'static str,
     pub summary: String,
 }
 
-pub fn standings(saves: &Saves) -> Vec<Standing> {
-    let standing = |mode: &Mode| {
+pub fn summaries(saves: &Saves) -> Vec<ModeSummary> {
+    let summary = |mode: &Mode| {
         // A collection that has no save yet still has something to say: that nothing is found.
         let progress = (mode.format?.progress)(saves.get(mode.id).map_or("", String::as_str))?;
-        Some(Standing { id: mode.id, name: mode.label, summary: progress.summary })
+        Some(ModeSummary { id: mode.id, name: mode.label, summary: progress.summary })
     };
-    let mut standings: Vec<_> = modes().filter(|mode| mode.ranking.is_none()).filter_map(standing).collect();
+    let mut summaries: Vec<_> = modes().filter(|mode| mode.ranking.is_none()).filter_map(summary).collect();
     // Where there is room for one or two, the collection matters more than a game under way.
-    standings.reverse();
-    standings
+    summaries.reverse();
+    summaries
 }

@@ -19,7 +19,7 @@ use crate::{
     },
     link::{Arrival, Cut, Link, Stream, within},
     model::{Error, Intent, Result},
-    ui::{Entrance, Sight},
+    ui::{JoinRequest, SeenDuel},
 };
 
 /// How long to wait for others in the room who are not ready.
@@ -27,7 +27,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 /// How long the end of a run waits to hear that it is stored.
 const SAVE_WAIT: Duration = Duration::from_secs(5);
 
-type Sights = BoxStream<'static, Result<Sight>>;
+type Updates = BoxStream<'static, Result<SeenDuel>>;
 
 pub async fn run(link: &Link, command: DuelCommand, login: Arc<Login>) -> std::result::Result<u8, Cut> {
     let outcome = match command {
@@ -36,22 +36,20 @@ pub async fn run(link: &Link, command: DuelCommand, login: Arc<Login>) -> std::r
             code.map(|code| (Stream::Out, duel::invitation_lines(code, &login.arcade.address, json)))
         }
         DuelCommand::Results { code, json } => {
-            let entrance = Entrance { code: Some(code), intent: Intent::Look, is_bot: json };
-            let text = |sight: Sight| {
+            let request = JoinRequest { code: Some(code), intent: Intent::Look, is_bot: json };
+            let text = |seen: SeenDuel| {
                 if json {
-                    format!("{}\n", duel::results_json(&sight.duel))
+                    format!("{}\n", duel::results_json(&seen.duel))
                 } else {
-                    duel::results_lines(&sight)
+                    duel::results_lines(&seen)
                 }
             };
-            next(&mut login.clone().enter_duel(entrance).boxed())
-                .await
-                .map(|sight| (Stream::Out, text(sight)))
+            next(&mut login.clone().enter_duel(request).boxed()).await.map(|seen| (Stream::Out, text(seen)))
         }
-        DuelCommand::Play(entrance) => {
+        DuelCommand::Play(request) => {
             // As JSON, stdout holds nothing but boards.
-            let stream = if entrance.is_bot { Stream::Error } else { Stream::Out };
-            play(link, entrance, &login).await?.map(|text| (stream, text))
+            let stream = if request.is_bot { Stream::Error } else { Stream::Out };
+            play(link, request, &login).await?.map(|text| (stream, text))
         }
     };
     let status = match outcome {
@@ -64,17 +62,17 @@ pub async fn run(link: &Link, command: DuelCommand, login: Arc<Login>) -> std::r
     Ok(status)
 }
 
-async fn next(sights: &mut Sights) -> Result<Sight> {
-    sights.next().await.unwrap_or(Err(Error::Unavailable))
+async fn next(updates: &mut Updates) -> Result<SeenDuel> {
+    updates.next().await.unwrap_or(Err(Error::Unavailable))
 }
 
 /// Gives the last words.
 async fn play(
     link: &Link,
-    entrance: Entrance,
+    request: JoinRequest,
     login: &Arc<Login>,
 ) -> std::result::Result<Result<String>, Cut> {
-    let (json, mut out) = (entrance.is_bot, Vec::new());
+    let (json, mut out) = (request.is_bot, Vec::new());
     if !json {
         link.print(Stream::Out, PlainDuel::greeting()).await?;
         if link.console.keyboard && !is_ready(link).await? {
@@ -82,27 +80,27 @@ async fn play(
         }
     }
     let started = tokio::select! {
-        started = wait_for_start(entrance, login) => started,
+        started = wait_for_start(request, login) => started,
         () = interrupted(link) => return Ok(Ok(String::new())),
         () = link.stop.cancelled() => Err(Error::Unavailable),
     };
-    let (mut sights, sight) = match started {
+    let (mut updates, seen) = match started {
         Ok(started) => started,
         Err(why) => return Ok(Err(why)),
     };
-    let Some(duel) = PlainDuel::begin(&sight, json, Instant::now(), &mut out) else {
-        PlainDuel::print_finished(&sight, json, Instant::now(), &mut out);
-        return link.print(Stream::Out, out).await.map(|()| Ok(duel::results_lines(&sight)));
+    let Some(duel) = PlainDuel::begin(&seen, json, Instant::now(), &mut out) else {
+        PlainDuel::print_finished(&seen, json, Instant::now(), &mut out);
+        return link.print(Stream::Out, out).await.map(|()| Ok(duel::results_lines(&seen)));
     };
     link.print(Stream::Out, out).await?;
 
     let broadcast = login.world().settings.watchable.then(|| login.broadcast());
-    let running = Mutex::new(Running { duel, sight, broadcast, login: login.clone() });
+    let running = Mutex::new(Running { duel, seen, broadcast, login: login.clone() });
     running.lock().show();
     let mut keys = Keys(&running);
     let followed = tokio::select! {
         status = streaming::filter(link, &mut keys) => status.map(|_| Ok(()))?,
-        followed = follow(&mut sights, &running, |running| running.duel.is_out_of_time()) => followed,
+        followed = follow(&mut updates, &running, |running| running.duel.is_out_of_time()) => followed,
     };
     let mut out = Vec::new();
     let (is_over, code) = running.lock().finish(&mut out);
@@ -110,9 +108,9 @@ async fn play(
     if let Err(why) = followed.and_then(|()| login.check()) {
         return Ok(Err(why));
     }
-    let stored = timeout(SAVE_WAIT, follow(&mut sights, &running, Running::is_stored)).await;
+    let stored = timeout(SAVE_WAIT, follow(&mut updates, &running, Running::is_stored)).await;
     Ok(stored.unwrap_or(Err(Error::Unconfirmed)).map(|()| match is_over {
-        true => duel::results_lines(&running.lock().sight),
+        true => duel::results_lines(&running.lock().seen),
         false => format!(
             "Your clock is running. To go on: {}\n",
             login.arcade.address.command(&format!("duel {code}"))
@@ -134,17 +132,17 @@ async fn is_ready(link: &Link) -> std::result::Result<bool, Cut> {
 }
 
 /// Ends once the player's clock runs, or if their run is over already.
-async fn wait_for_start(mut entrance: Entrance, login: &Arc<Login>) -> Result<(Sights, Sight)> {
-    let (mut sights, began) = (login.clone().enter_duel(entrance.clone()).boxed(), Instant::now());
+async fn wait_for_start(mut request: JoinRequest, login: &Arc<Login>) -> Result<(Updates, SeenDuel)> {
+    let (mut updates, began) = (login.clone().enter_duel(request.clone()).boxed(), Instant::now());
     loop {
-        let sight = next(&mut sights).await?;
-        let Some(own) = sight.own() else { continue };
-        if own.finish.is_some() || (sight.file.is_some() && sight.duel.deal.secret.is_some()) {
-            return Ok((sights, sight));
+        let seen = next(&mut updates).await?;
+        let Some(own) = seen.own() else { continue };
+        if own.finish.is_some() || (seen.writer.is_some() && seen.duel.deal.secret.is_some()) {
+            return Ok((updates, seen));
         }
-        if own.due_at.is_none() && entrance.intent == Intent::Ready && began.elapsed() >= PATIENCE {
-            entrance.intent = Intent::Start;
-            sights = login.clone().enter_duel(entrance.clone()).boxed();
+        if own.due_at.is_none() && request.intent == Intent::Ready && began.elapsed() >= PATIENCE {
+            request.intent = Intent::Start;
+            updates = login.clone().enter_duel(request.clone()).boxed();
         }
     }
 }
@@ -160,14 +158,14 @@ async fn interrupted(link: &Link) {
 }
 
 async fn follow(
-    sights: &mut Sights,
+    updates: &mut Updates,
     running: &Mutex<Running>,
     is_enough: fn(&Running) -> bool,
 ) -> Result<()> {
     while !is_enough(&running.lock()) {
-        let sight = next(sights).await?;
+        let seen = next(updates).await?;
         let mut running = running.lock();
-        running.sight = sight;
+        running.seen = seen;
         running.show();
     }
     Ok(())
@@ -175,7 +173,7 @@ async fn follow(
 
 struct Running {
     duel: PlainDuel,
-    sight: Sight,
+    seen: SeenDuel,
     broadcast: Option<Broadcast>,
     login: Arc<Login>,
 }
@@ -183,7 +181,7 @@ struct Running {
 impl Running {
     fn show(&mut self) {
         if let Some((broadcast, scene)) =
-            self.broadcast.as_mut().zip(DuelScene::of(&self.sight, Instant::now()))
+            self.broadcast.as_mut().zip(DuelScene::of(&self.seen, Instant::now()))
         {
             broadcast.show(Arc::new(scene));
         }
@@ -191,17 +189,17 @@ impl Running {
 
     /// Returns whether the run is over, and the duel's code.
     fn finish(&mut self, out: &mut Vec<u8>) -> (bool, String) {
-        self.duel.finish(&self.sight, Instant::now(), out);
-        (self.duel.is_over(), self.sight.duel.code.to_string())
+        self.duel.finish(&self.seen, Instant::now(), out);
+        (self.duel.is_over(), self.seen.duel.code.to_string())
     }
 
     /// Whether the database has every move, and has rated the duel if that is due.
     fn is_stored(&self) -> bool {
-        let (Some(stored), Some(file)) = (self.sight.own(), &self.sight.file) else { return true };
-        let (played, duel) = (file.run(), &self.sight.duel);
+        let (Some(stored), Some(writer)) = (self.seen.own(), &self.seen.writer) else { return true };
+        let (played, duel) = (writer.run(), &self.seen.duel);
         stored.turns.len() >= played.turns.len()
             && (played.finish.is_none()
-                || (stored.finish.is_some() && !duel.needs_settling(self.sight.clock.1)))
+                || (stored.finish.is_some() && !duel.needs_settling(self.seen.clock.1)))
     }
 }
 
@@ -209,11 +207,11 @@ struct Keys<'a>(&'a Mutex<Running>);
 
 impl Filter for Keys<'_> {
     fn feed(&mut self, input: &[u8], out: &mut Vec<u8>) -> ControlFlow<()> {
-        let Running { duel, sight, login, .. } = &mut *self.0.lock();
+        let Running { duel, seen, login, .. } = &mut *self.0.lock();
         if login.check().is_err() {
             ControlFlow::Break(())
         } else {
-            duel.feed(input, sight, Instant::now(), out)
+            duel.feed(input, seen, Instant::now(), out)
         }
     }
 

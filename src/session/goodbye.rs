@@ -14,19 +14,19 @@ use crate::{
 /// How long a player who leaves waits to hear that their last moves are stored.
 const SAVE_WAIT: Duration = Duration::from_secs(1);
 
-pub enum Ending {
+pub enum ExitReason {
     Quit,
     Idle,
     Stopping,
     Dismissed(Error),
 }
 
-pub async fn goodbye(ending: &Ending, visit: &mut Visit) -> String {
-    let mut paragraphs = vec![match ending {
-        Ending::Quit => "Thanks for playing Trilobyte.".into(),
-        Ending::Idle => "You were away for a while, so the arcade has let you go.".into(),
-        Ending::Stopping => "The arcade is shutting down. Come back in a moment.".into(),
-        Ending::Dismissed(why) => return format!("{why}\n"),
+pub async fn goodbye(reason: &ExitReason, visit: &mut Visit) -> String {
+    let mut paragraphs = vec![match reason {
+        ExitReason::Quit => "Thanks for playing Trilobyte.".into(),
+        ExitReason::Idle => "You were away for a while, so the arcade has let you go.".into(),
+        ExitReason::Stopping => "The arcade is shutting down. Come back in a moment.".into(),
+        ExitReason::Dismissed(why) => return format!("{why}\n"),
     }];
     let _ = timeout(SAVE_WAIT, visit.finish_amending()).await;
     let login = visit.login();

@@ -18,7 +18,7 @@ use tokio::{
 };
 
 use super::{
-    goodbye::{Ending, goodbye},
+    goodbye::{ExitReason, goodbye},
     visit::Visit,
 };
 use crate::{
@@ -75,13 +75,13 @@ pub async fn run(link: &Link, login: Arc<Login>, start: Option<Opening>) -> Resu
     };
     let questions = session.decoder.query.ask(caps);
     session.send(questions, None, Instant::now());
-    let ending = session.play().await;
+    let reason = session.play().await;
     session.visit.close();
-    within(link.timeouts.stall, Box::pin(session.leave(ending?))).await.unwrap_or(Err(Cut::Stalled))
+    within(link.timeouts.stall, Box::pin(session.leave(reason?))).await.unwrap_or(Err(Cut::Stalled))
 }
 
 impl Session<'_> {
-    async fn play(&mut self) -> Result<Ending, Cut> {
+    async fn play(&mut self) -> Result<ExitReason, Cut> {
         let link = self.link;
         let mut listings = self.visit.login().arcade.listings();
         let mut stopping = pin!(link.stop.cancelled());
@@ -97,7 +97,7 @@ impl Session<'_> {
                 }
             }
             if self.visit.has_quit || (self.input_ended && !self.visit.has_input()) {
-                return Ok(Ending::Quit);
+                return Ok(ExitReason::Quit);
             }
             if let Some(cause) = self.suspension.take() {
                 Box::pin(self.suspend(cause)).await.map_err(|_| Cut::Closed)?;
@@ -108,7 +108,7 @@ impl Session<'_> {
                 self.visit.app.world.live = listings.borrow_and_update().clone();
             }
             self.draw(now);
-            let (deadline, ending) = self.next_deadline(now);
+            let (deadline, reason) = self.next_deadline(now);
             timer.as_mut().reset(deadline.into());
             let (reads, has_more) =
                 (self.visit.wants_input() && !self.input_ended, self.visit.can_apply_input());
@@ -123,16 +123,16 @@ impl Session<'_> {
                 },
                 () = self.visit.news() => {
                     if let Err(why) = self.visit.catch_up(Instant::now()) {
-                        return Ok(Ending::Dismissed(why));
+                        return Ok(ExitReason::Dismissed(why));
                     }
                     self.stale = true;
                 }
-                () = &mut timer => match ending {
-                    Some(ending) => return ending,
+                () = &mut timer => match reason {
+                    Some(reason) => return reason,
                     None => self.expire_sequence(),
                 },
                 arrival = link.inbox.next(), if reads => self.receive(arrival),
-                () = &mut stopping => return Ok(Ending::Stopping),
+                () = &mut stopping => return Ok(ExitReason::Stopping),
                 () = yield_now(), if has_more => {}
                 _ = listings.changed(), if follows_listing => self.stale = true,
             }
@@ -140,10 +140,10 @@ impl Session<'_> {
     }
 
     /// When to wake next, and whether that ends the session.
-    fn next_deadline(&self, now: Instant) -> (Instant, Option<Result<Ending, Cut>>) {
+    fn next_deadline(&self, now: Instant) -> (Instant, Option<Result<ExitReason, Cut>>) {
         let timeouts = self.link.timeouts;
         let midnight = (now + self.visit.login().arcade.clock.until_midnight(), None);
-        let idle = timeouts.idle.map(|idle| (self.last_input + idle, Some(Ok(Ending::Idle))));
+        let idle = timeouts.idle.map(|idle| (self.last_input + idle, Some(Ok(ExitReason::Idle))));
         let stall = Option::zip(self.write.as_ref(), timeouts.stall)
             .map(|(write, stall)| (write.since + stall, Some(Err(Cut::Stalled))));
         // The rest of a sequence that is waiting to be read has not come late.
@@ -224,15 +224,15 @@ impl Session<'_> {
         }
     }
 
-    async fn leave(mut self, ending: Ending) -> Result<u8, Cut> {
+    async fn leave(mut self, reason: ExitReason) -> Result<u8, Cut> {
         if self.write.is_some() {
             finish(&mut self.write).await.map_err(|_| Cut::Closed)?;
         }
         // The terminal is still raw, whichever transport it is on.
-        let text = goodbye(&ending, &mut self.visit).await.replace('\n', "\r\n");
+        let text = goodbye(&reason, &mut self.visit).await.replace('\n', "\r\n");
         let bytes = [self.visit.display.restore(), text.into_bytes()].concat();
         self.link.output.write(Stream::Out, bytes).await.map_err(|_| Cut::Closed)?;
-        Ok(matches!(ending, Ending::Dismissed(_)).into())
+        Ok(matches!(reason, ExitReason::Dismissed(_)).into())
     }
 }
 

@@ -18,8 +18,8 @@ pub use self::visit::UNNOTICED;
 #[cfg(test)]
 pub use self::visit::Visit;
 use crate::{
-    arcade::{Login, Pool, Share},
-    commands::{self, Outcome, Plan},
+    arcade::{Login, Share, ThreadPool},
+    commands::{self, Next, Plan},
     games::{Computation, Launch},
     link::{Cut, Link, Stream},
     term::Display,
@@ -32,7 +32,7 @@ const PANIC_STATUS: u8 = 70;
 pub enum Caller<'a> {
     Player(Arc<Login>),
     /// Enough for a plan that needs no player.
-    Anyone(&'a Pool, &'a Share),
+    Anyone(&'a ThreadPool, &'a Share),
 }
 
 /// Returns the exit status. A panic ends this session alone, and leaves its terminal usable.
@@ -75,9 +75,9 @@ async fn carry_out(link: &Link, plan: Plan, caller: Caller<'_>) -> Result<u8, Cu
         }
         (Plan::Player(command), Caller::Player(login)) => {
             match Box::pin(commands::run(command, &login, link)).await? {
-                Outcome::Status(status) => return Ok(status),
-                Outcome::Show(opening) => (Some(opening), login),
-                Outcome::Compute(computation) => return compute(link, computation, &login).await,
+                Next::Status(status) => return Ok(status),
+                Next::Show(opening) => (Some(opening), login),
+                Next::Compute(computation) => return compute(link, computation, &login).await,
             }
         }
     };

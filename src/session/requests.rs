@@ -93,9 +93,7 @@ impl Requests {
             DuelRequest::Create(level, earlier, reply) => {
                 self.answer(reply, |login| async move { login.create_duel(level, earlier).await })
             }
-            DuelRequest::Enter(entrance, reply) => {
-                self.follow(reply, self.login.clone().enter_duel(entrance))
-            }
+            DuelRequest::Enter(join, reply) => self.follow(reply, self.login.clone().enter_duel(join)),
             DuelRequest::List(reply) => self.follow(reply, self.login.clone().duel_lists()),
             DuelRequest::HeadToHead(rival, reply) => {
                 self.answer(reply, |login| async move { login.head_to_head(rival).await })

@@ -4,7 +4,7 @@ use std::{ops::ControlFlow, time::Instant};
 
 use crate::link::{Arrival, Cut, Link, Stream, within};
 use crate::{
-    arcade::{Pool, Share},
+    arcade::{Share, ThreadPool},
     games::{Computation, Filter},
     term::{Decoder, Input, Key},
 };
@@ -96,7 +96,7 @@ impl Keyboard {
 pub async fn compute(
     link: &Link,
     mut computation: Box<dyn Computation>,
-    pool: &Pool,
+    pool: &ThreadPool,
     share: &Share,
 ) -> Result<u8, Cut> {
     const BUSY: &str = "The solver is busy with other runs from your address. Try again when one has ended.";

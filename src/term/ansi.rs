@@ -9,7 +9,7 @@ use super::{Ink, theme::Palette};
 
 /// From the low bits up: 16 of glyph, 6 of foreground, 6 of background, 3 of attributes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Packed(u32);
+pub struct PackedCell(u32);
 
 const GLYPH: u32 = 0xffff;
 const FOREGROUND: u32 = 0x3f << 16;
@@ -18,7 +18,7 @@ const BOLD: u32 = 1 << 28;
 const UNDERLINE: u32 = 1 << 29;
 const REVERSE: u32 = 1 << 30;
 
-impl Packed {
+impl PackedCell {
     /// Equal to no real cell.
     pub const UNKNOWN: Self = Self(u32::MAX);
     /// A space on the ground ink.
@@ -95,23 +95,23 @@ impl Pen {
     pub const RESET: Self = Self(FOREGROUND | BACKGROUND);
 
     /// The bits that must change before `cell` can be printed.
-    fn changes_for(self, cell: Packed) -> u32 {
+    fn changes_for(self, cell: PackedCell) -> u32 {
         let ignored = if cell.is_bare() { GLYPH | FOREGROUND | BOLD } else { GLYPH };
         (self.0 ^ cell.0) & !ignored
     }
 
-    fn suits(self, cell: Packed) -> bool {
+    fn suits(self, cell: PackedCell) -> bool {
         self.changes_for(cell) == 0
     }
 
     #[inline]
-    pub fn select(&mut self, cell: Packed, palette: &Palette, out: &mut Vec<u8>) {
+    pub fn select(&mut self, cell: PackedCell, palette: &Palette, out: &mut Vec<u8>) {
         if !self.suits(cell) {
             self.change_to(cell, palette, out);
         }
     }
 
-    fn change_to(&mut self, cell: Packed, palette: &Palette, out: &mut Vec<u8>) {
+    fn change_to(&mut self, cell: PackedCell, palette: &Palette, out: &mut Vec<u8>) {
         let mut changes = self.changes_for(cell);
         self.0 ^= changes;
         // The Linux console has one flag for bold and bright, so the two are always set together.
@@ -138,7 +138,7 @@ impl Pen {
     }
 
     #[inline]
-    pub fn print(&mut self, cell: Packed, palette: &Palette, out: &mut Vec<u8>) {
+    pub fn print(&mut self, cell: PackedCell, palette: &Palette, out: &mut Vec<u8>) {
         self.select(cell, palette, out);
         match char::from_u32(cell.0 & GLYPH).unwrap_or('?') {
             ascii @ ..='~' => out.push(ascii as u8),

@@ -1,28 +1,28 @@
 //! Finds the cells that differ from what a terminal shows, gathered into runs that are cheap to print.
 
-use super::ansi::Packed;
+use super::ansi::PackedCell;
 
 /// So many unchanged spaces are shorter to print again than to move over.
 const LONGEST_BRIDGE: usize = 3;
 
 /// Cells of one row that one pen prints. A stage is under 256 cells each way, and a small run sorts fast.
 #[derive(Clone, Copy)]
-pub struct Run {
+pub struct CellRun {
     pub row: u8,
     pub start: u8,
     pub end: u8,
     /// A cell that has the pen's whole style.
-    pub model: Packed,
+    pub model: PackedCell,
 }
 
-impl Run {
+impl CellRun {
     /// By style, and then as one reads.
     pub fn order(&self) -> u64 {
         u64::from(self.model.style()) << 16 | u64::from(self.row) << 8 | u64::from(self.start)
     }
 
     /// Takes in the changed cell at `x` if the same pen prints it and the gap before it.
-    fn extend_to(&mut self, x: usize, row: &[Packed]) -> bool {
+    fn extend_to(&mut self, x: usize, row: &[PackedCell]) -> bool {
         let (gap, cell) = (&row[self.end.into()..x], row[x]);
         let extends = gap.len() <= LONGEST_BRIDGE
             && self.model.goes_with(cell)
@@ -37,17 +37,17 @@ impl Run {
 
 /// Writes `drawn` over the row `shown` from column `start`, and adds what must be printed to `runs`.
 pub fn update_row(
-    shown: &mut [Packed],
+    shown: &mut [PackedCell],
     row: u8,
     start: usize,
-    drawn: impl Iterator<Item = Packed>,
-    runs: &mut Vec<Run>,
+    drawn: impl Iterator<Item = PackedCell>,
+    runs: &mut Vec<CellRun>,
 ) {
-    let mut open: Option<Run> = None;
+    let mut open: Option<CellRun> = None;
     for (x, cell) in (start..).zip(drawn) {
         let has_changed = std::mem::replace(&mut shown[x], cell) != cell;
         if has_changed && !open.as_mut().is_some_and(|run| run.extend_to(x, shown)) {
-            runs.extend(open.replace(Run { row, start: x as u8, end: x as u8 + 1, model: cell }));
+            runs.extend(open.replace(CellRun { row, start: x as u8, end: x as u8 + 1, model: cell }));
         }
     }
     runs.extend(open);

@@ -12,14 +12,14 @@ pub enum DuelRequest {
     /// A duel by code at this level, perhaps as the rematch of another.
     Create(u8, Option<DuelId>, Reply<DuelCode>),
     /// Answers each time that the duel changes. An error is the last answer.
-    Enter(Entrance, Reply<Sight>),
+    Enter(JoinRequest, Reply<SeenDuel>),
     /// Answers with the player's duels by code, and again whenever there is news of one.
     List(Reply<Vec<DuelSummary>>),
     HeadToHead(PlayerId, Reply<HeadToHead>),
 }
 
 #[derive(Clone)]
-pub struct Entrance {
+pub struct JoinRequest {
     /// As it was typed; `None` for a quick duel.
     pub code: Option<String>,
     pub intent: Intent,
@@ -28,16 +28,16 @@ pub struct Entrance {
 
 /// A duel as one player may see it.
 #[derive(Clone)]
-pub struct Sight {
+pub struct SeenDuel {
     pub duel: Duel,
     pub player: PlayerId,
     /// The player's run, once this connection has opened it.
-    pub file: Option<Arc<dyn RunFile>>,
+    pub writer: Option<Arc<dyn RunWriter>>,
     /// One moment on a screen's clock, and in the Unix milliseconds of the duel's times.
     pub clock: (Instant, i64),
 }
 
-impl Sight {
+impl SeenDuel {
     pub fn own(&self) -> Option<&Run> {
         self.duel.run_of(self.player)
     }
@@ -52,7 +52,7 @@ impl Sight {
 }
 
 /// The right to play a run. Nothing here waits, and the server's clock times every move.
-pub trait RunFile: Send + Sync {
+pub trait RunWriter: Send + Sync {
     /// With the moves that are not stored yet.
     fn run(&self) -> Run;
 

@@ -23,7 +23,7 @@ mod world;
 pub use choices::Choices;
 pub use dialog::{Confirm, Dialog};
 pub use digits::Digits;
-pub use duel::{DuelRequest, Entrance, RunFile, Sight};
+pub use duel::{DuelRequest, JoinRequest, RunWriter, SeenDuel};
 pub use field::Field;
 pub use frame::{Frame, Tap, TapTarget};
 pub use hints::{Hint, HintBar};

@@ -16,7 +16,7 @@ use ratatui::{
 
 use self::{account::Account, history::History};
 use crate::{
-    games::career::{self, Standing},
+    games::career::{self, ModeSummary},
     model::{Profile, Result},
     term::{Ink, Key},
     ui::{Choices, Context, Event, Frame, Hint, Pending, Request, Screen, Tap, World, centered, prose},
@@ -40,8 +40,8 @@ pub struct ProfileScreen {
     /// `None` until it has been read.
     profile: Option<Result<Profile>>,
     next_profile: Pending<Profile>,
-    standings: Vec<Standing>,
-    next_standings: Pending<Vec<Standing>>,
+    summaries: Vec<ModeSummary>,
+    next_summaries: Pending<Vec<ModeSummary>>,
     history: History,
     account: Account,
 }
@@ -74,12 +74,12 @@ impl Screen for ProfileScreen {
         match (event, self.page, &self.profile) {
             (Event::Shown, ..) => {
                 self.next_profile = cx.ask(Request::Profile);
-                self.next_standings = cx.read_saves(|saves| career::standings(&saves));
+                self.next_summaries = cx.read_saves(|saves| career::summaries(&saves));
             }
             (Event::Answered, ..) => {
                 self.profile = self.next_profile.take().or(self.profile.take());
-                if let Some(Ok(standings)) = self.next_standings.take() {
-                    self.standings = standings;
+                if let Some(Ok(summaries)) = self.next_summaries.take() {
+                    self.summaries = summaries;
                 }
                 self.history.take_answers(cx);
                 self.account.take_answer(cx);
@@ -112,7 +112,7 @@ impl Screen for ProfileScreen {
                 frame.render_widget(prose(why.to_string()).style(Ink::BAD), body.inner(inset))
             }
             (Page::Overview, Some(Ok(profile))) => {
-                overview::render(profile, &self.standings, frame, body.inner(inset))
+                overview::render(profile, &self.summaries, frame, body.inner(inset))
             }
             (Page::Games, _) => self.history.render(frame, body),
             (Page::Bests, Some(Ok(profile))) => overview::render_bests(profile, frame, body.inner(inset)),
@@ -143,7 +143,7 @@ impl Screen for ProfileScreen {
 
     fn is_loading(&self) -> bool {
         self.next_profile.is_waiting()
-            || self.next_standings.is_waiting()
+            || self.next_summaries.is_waiting()
             || self.history.is_loading()
             || self.account.is_changing()
     }

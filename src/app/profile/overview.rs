@@ -11,19 +11,19 @@ use ratatui::{
 
 use super::calendar::Calendar;
 use crate::{
-    games::career::{self, Standing, Wins},
+    games::career::{self, ModeSummary, Wins},
     model::{Profile, grouped, streak},
     term::Ink,
     ui::{Digits, Frame, prose},
 };
 
-pub fn render(profile: &Profile, standings: &[Standing], frame: &mut Frame, area: Rect) {
+pub fn render(profile: &Profile, summaries: &[ModeSummary], frame: &mut Frame, area: Rect) {
     let (world, wins) = (frame.world, Wins::of(&profile.statistics));
     let (is_large, gap) = (area.height >= 24 && frame.look.unicode, u16::from(area.height >= 14));
     let [figures, calendar, progress, bests] = Layout::vertical([
         Length(if is_large { 7 } else { 2 + gap }),
         Length(8 + gap),
-        Max(standings.len() as u16 + gap),
+        Max(summaries.len() as u16 + gap),
         Fill(1),
     ])
     .areas(area);
@@ -45,13 +45,13 @@ pub fn render(profile: &Profile, standings: &[Standing], frame: &mut Frame, area
         }
     }
     frame.render_widget(Calendar { played: &world.player.daily_days, today: world.today }, calendar);
-    let row = |standing: &Standing| {
+    let row = |summary: &ModeSummary| {
         Row::new([
-            Span::styled(standing.name, Ink::DIM).into(),
-            Line::from(standing.summary.clone()).right_aligned(),
+            Span::styled(summary.name, Ink::DIM).into(),
+            Line::from(summary.summary.clone()).right_aligned(),
         ])
     };
-    frame.render_widget(Table::new(standings.iter().map(row), [Length(12), Fill(1)]), progress);
+    frame.render_widget(Table::new(summaries.iter().map(row), [Length(12), Fill(1)]), progress);
     if is_large {
         render_bests(profile, frame, bests);
     }

@@ -37,52 +37,52 @@ const QUIET_TICKS: u64 = 15;
 const DUELS_PER_QUERY: usize = 200;
 
 /// This replica's copy of a duel, which lasts while someone holds it. It holds every secret.
-pub type Room = watch::Sender<Duel>;
+pub type SharedDuel = watch::Sender<Duel>;
 
 #[derive(Default)]
 pub struct Duels {
     /// Taken for a lookup, by those who enter a duel and for news. A move never takes it.
-    rooms: Mutex<HashMap<DuelId, Weak<Room>>>,
+    copies: Mutex<HashMap<DuelId, Weak<SharedDuel>>>,
     to_read: WorkSet<DuelId>,
     to_settle: WorkSet<DuelId>,
     pub runs: OpenRuns,
 }
 
 impl Duels {
-    /// The room of a duel that has just been read.
-    pub fn enter(&self, duel: Duel) -> Arc<Room> {
-        let (id, mut rooms) = (duel.id, self.rooms.lock());
-        if let Some(room) = rooms.get(&id).and_then(Weak::upgrade) {
-            drop(rooms);
-            learn(&room, duel);
-            return room;
+    /// The copy of a duel that has just been read.
+    pub fn enter(&self, duel: Duel) -> Arc<SharedDuel> {
+        let (id, mut copies) = (duel.id, self.copies.lock());
+        if let Some(copy) = copies.get(&id).and_then(Weak::upgrade) {
+            drop(copies);
+            learn(&copy, duel);
+            return copy;
         }
-        let room = Arc::new(Room::new(duel));
-        rooms.insert(id, Arc::downgrade(&room));
+        let copy = Arc::new(SharedDuel::new(duel));
+        copies.insert(id, Arc::downgrade(&copy));
         // A change just after the read was announced before anyone here cared.
         self.to_read.add(id);
-        room
+        copy
     }
 
-    fn room(&self, id: DuelId) -> Option<Arc<Room>> {
-        self.rooms.lock().get(&id)?.upgrade()
+    fn copy(&self, id: DuelId) -> Option<Arc<SharedDuel>> {
+        self.copies.lock().get(&id)?.upgrade()
     }
 
-    fn all_rooms(&self) -> Vec<Arc<Room>> {
-        let mut rooms = self.rooms.lock();
-        rooms.retain(|_, room| room.strong_count() > 0);
-        rooms.values().filter_map(Weak::upgrade).collect()
+    fn all_copies(&self) -> Vec<Arc<SharedDuel>> {
+        let mut copies = self.copies.lock();
+        copies.retain(|_, copy| copy.strong_count() > 0);
+        copies.values().filter_map(Weak::upgrade).collect()
     }
 
     fn hear_progress(&self, progress: RunProgress) {
-        if let Some(room) = self.room(progress.duel) {
-            room.send_if_modified(|duel| duel.hear(progress));
+        if let Some(copy) = self.copy(progress.duel) {
+            copy.send_if_modified(|duel| duel.hear(progress));
         }
     }
 }
 
-pub fn learn(room: &Room, read: Duel) {
-    room.send_if_modified(|duel| {
+pub fn learn(copy: &SharedDuel, read: Duel) {
+    copy.send_if_modified(|duel| {
         let before = duel.clone();
         duel.learn(read);
         *duel != before
@@ -106,10 +106,10 @@ pub async fn keep_reading(arcade: Arc<Arcade>) {
     let (duels, mut timer, mut ticks) = (&arcade.duels, interval(READ_EVERY), 0_u64);
     timer.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
     loop {
-        let mut rooms = tokio::select! {
+        let mut copies = tokio::select! {
             () = duels.to_read.wait() => {
                 sleep(GATHER).await;
-                duels.to_read.take().into_iter().filter_map(|id| duels.room(id)).collect()
+                duels.to_read.take().into_iter().filter_map(|id| duels.copy(id)).collect()
             }
             _ = timer.tick() => {
                 ticks += 1;
@@ -117,21 +117,21 @@ pub async fn keep_reading(arcade: Arc<Arcade>) {
                 let is_busy = |duel: &Duel| {
                     duel.is_anyone_playing() || duel.needs_settling(now) || duel.runs.iter().any(|run| run.is_waiting(now))
                 };
-                let mut rooms = duels.all_rooms();
-                rooms.retain(|room| ticks.is_multiple_of(QUIET_TICKS) || is_busy(&room.borrow()));
-                rooms
+                let mut copies = duels.all_copies();
+                copies.retain(|copy| ticks.is_multiple_of(QUIET_TICKS) || is_busy(&copy.borrow()));
+                copies
             }
         };
-        while !rooms.is_empty() {
-            let some = rooms.split_off(rooms.len().saturating_sub(DUELS_PER_QUERY));
-            let ids: Vec<_> = some.iter().map(|room| room.borrow().id).collect();
+        while !copies.is_empty() {
+            let some = copies.split_off(copies.len().saturating_sub(DUELS_PER_QUERY));
+            let ids: Vec<_> = some.iter().map(|copy| copy.borrow().id).collect();
             // After a failure the timer brings them round again.
             let Ok(read) = arcade.store.duels(&ids).await else { break };
             for duel in read {
                 if duel.needs_settling(arcade.clock.unix_millis()) {
                     duels.to_settle.add(duel.id);
                 }
-                duels.room(duel.id).inspect(|room| learn(room, duel));
+                duels.copy(duel.id).inspect(|copy| learn(copy, duel));
             }
         }
     }

@@ -8,13 +8,13 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 use parking_lot::Mutex;
 use tokio::{sync::Notify, time::sleep};
 
-use super::{Room, hear};
+use super::{SharedDuel, hear};
 use crate::{
     arcade::Arcade,
     metrics::Counted,
     model::{End, Finish, Run, TIME_LIMIT, Turn},
     store::RunWrite,
-    ui::RunFile,
+    ui::RunWriter,
 };
 
 /// Between two writes, so that moves gather into one.
@@ -30,14 +30,14 @@ pub struct OpenRuns {
 }
 
 struct OpenRun {
-    room: Arc<Room>,
+    copy: Arc<SharedDuel>,
     state: Mutex<State>,
 }
 
 impl OpenRun {
     /// For news of the run that is no change to its duel.
     fn wake_player(&self) {
-        self.room.send_modify(|_| {});
+        self.copy.send_modify(|_| {});
     }
 }
 
@@ -99,9 +99,9 @@ pub struct RunHandle {
 
 impl RunHandle {
     /// For a run that the database has just given to `owner`.
-    pub fn new(arcade: &Arc<Arcade>, room: &Arc<Room>, run: Run, owner: i64) -> Self {
-        let duel = room.borrow().id;
-        let is_quick = room.borrow().is_quick;
+    pub fn new(arcade: &Arc<Arcade>, copy: &Arc<SharedDuel>, run: Run, owner: i64) -> Self {
+        let duel = copy.borrow().id;
+        let is_quick = copy.borrow().is_quick;
         let state = State {
             write: RunWrite { duel, is_quick, run, owner, is_held: true },
             is_lost: false,
@@ -110,7 +110,7 @@ impl RunHandle {
             is_late: false,
             live: Some(Counted::new(&arcade.metrics.live_duels)),
         };
-        let open = Arc::new(OpenRun { room: room.clone(), state: Mutex::new(state) });
+        let open = Arc::new(OpenRun { copy: copy.clone(), state: Mutex::new(state) });
         arcade.duels.runs.all.lock().insert(owner, open.clone());
         Self { arcade: arcade.clone(), open }
     }
@@ -138,7 +138,7 @@ impl RunHandle {
     }
 }
 
-impl RunFile for RunHandle {
+impl RunWriter for RunHandle {
     fn run(&self) -> Run {
         self.open.state.lock().write.run.clone()
     }

@@ -50,6 +50,6 @@ pub async fn settle(arcade: &Arcade, id: DuelId) -> store::Result<()> {
     let settled = arcade.store.settle_duel(id, arcade.clock.unix_millis()).await?;
     arcade.metrics.duels_rated.inc_by(settled.is_newly_rated.into());
     settled.news_for.into_iter().for_each(|player| hear(arcade, &Message::DuelNews(player)));
-    arcade.duels.room(id).inspect(|room| learn(room, settled.duel));
+    arcade.duels.copy(id).inspect(|copy| learn(copy, settled.duel));
     Ok(())
 }

@@ -6,14 +6,17 @@ use crate::{
     arcade::{Limits, Visitor},
     model::{Address, End, Intent, Result, TIME_LIMIT},
     store::{Location, Store},
-    ui::{Entrance, Sight},
+    ui::{JoinRequest, SeenDuel},
 };
 
-async fn until(sights: &mut (impl Stream<Item = Result<Sight>> + Unpin), holds: fn(&Sight) -> bool) -> Sight {
+async fn until(
+    updates: &mut (impl Stream<Item = Result<SeenDuel>> + Unpin),
+    holds: fn(&SeenDuel) -> bool,
+) -> SeenDuel {
     loop {
-        let sight = timeout(Duration::from_secs(60), sights.next()).await.unwrap().unwrap().unwrap();
-        if holds(&sight) {
-            return sight;
+        let seen = timeout(Duration::from_secs(60), updates.next()).await.unwrap().unwrap().unwrap();
+        if holds(&seen) {
+            return seen;
         }
     }
 }
@@ -25,22 +28,22 @@ async fn the_clock_ends_a_run_and_one_who_stayed_beats_one_who_left_with_more_me
     let (arcade, _background) = Arcade::open(store, Address::Local, Limits::default());
     let enter = async || {
         let login = arcade.log_in(Visitor { key: None, ..crate::local::visitor() }).await.unwrap();
-        let mut sights =
-            login.enter_duel(Entrance { code: None, intent: Intent::Ready, is_bot: false }).boxed();
-        let paired = until(&mut sights, |_| true).await;
+        let mut updates =
+            login.enter_duel(JoinRequest { code: None, intent: Intent::Ready, is_bot: false }).boxed();
+        let paired = until(&mut updates, |_| true).await;
         assert_eq!(paired.duel.deal.secret, None);
-        (until(&mut sights, |sight| sight.duel.deal.secret.is_some()).await.file.unwrap(), sights)
+        (until(&mut updates, |seen| seen.duel.deal.secret.is_some()).await.writer.unwrap(), updates)
     };
-    let ((stayer, mut sights), leaver) = tokio::join!(enter(), enter());
+    let ((stayer, mut updates), leaver) = tokio::join!(enter(), enter());
     assert!(leaver.0.play('a', 2, None));
     drop(leaver);
-    until(&mut sights, |sight| sight.duel.runs.iter().any(|run| run.keys() == "?")).await;
+    until(&mut updates, |seen| seen.duel.runs.iter().any(|run| run.keys() == "?")).await;
 
     arcade.clock.set(arcade.clock.unix_seconds() + TIME_LIMIT / 1000 + 1);
     assert!(!stayer.play('a', 3, Some(End::Dug)));
-    until(&mut sights, |sight| sight.own().unwrap().finish.is_some()).await;
+    until(&mut updates, |seen| seen.own().unwrap().finish.is_some()).await;
     arcade.clock.set(arcade.clock.unix_seconds() + 60);
-    let duel = until(&mut sights, |sight| sight.duel.is_settled).await.duel;
+    let duel = until(&mut updates, |seen| seen.duel.is_settled).await.duel;
     let row = |(rank, run): (usize, &crate::model::Run)| (rank, run.finish.unwrap().end, run.new_rating);
     let table: Vec<_> = duel.table().into_iter().map(row).collect();
     assert_eq!(table, [(1, End::OutOfTime, Some(1662)), (2, End::Left, Some(1338))]);

@@ -12,7 +12,7 @@ use super::Login;
 use crate::{
     arcade::{
         account::PlayerState,
-        duels::{self, Room, RunHandle},
+        duels::{self, RunHandle, SharedDuel},
         shares::Guess,
     },
     games,
@@ -131,12 +131,12 @@ impl Login {
     /// `None` if it has ended meanwhile.
     pub(in crate::arcade) async fn open_run(
         &self,
-        room: &Arc<Room>,
+        copy: &Arc<SharedDuel>,
         is_bot: bool,
     ) -> Result<Option<RunHandle>> {
         let (arcade, player, began) = (&self.arcade, self.account().id, Instant::now());
-        let (id, owner) = (room.borrow().id, rand::random_range(1..i64::MAX));
-        let Some(is_first) = room.borrow().run_of(player).map(|run| run.started_at.is_none()) else {
+        let (id, owner) = (copy.borrow().id, rand::random_range(1..i64::MAX));
+        let Some(is_first) = copy.borrow().run_of(player).map(|run| run.started_at.is_none()) else {
             return Ok(None);
         };
         loop {
@@ -152,8 +152,8 @@ impl Login {
                         .filter(|run| run.started_at.is_some() && run.finish.is_none())
                         .cloned();
                     arcade.metrics.duels_started.inc_by((is_first && run.is_some()).into());
-                    duels::learn(room, *duel);
-                    return Ok(run.map(|run| RunHandle::new(arcade, room, run, owner)));
+                    duels::learn(copy, *duel);
+                    return Ok(run.map(|run| RunHandle::new(arcade, copy, run, owner)));
                 }
             };
             duels::hear(arcade, &release);

@@ -4,9 +4,9 @@ mod changes;
 mod duels;
 mod identify;
 mod operator;
+mod participant;
 mod queries;
 mod saves;
-mod seat;
 
 use std::{
     sync::{Arc, OnceLock},

@@ -7,7 +7,7 @@ use crate::{
     arcade::duels::{RunHandle, settle, write_moves},
     model::{Duel, DuelCode, DuelId, End, Finish, Intent, Run, RunId, Runner, StoredDeal},
     store::{Search, Seeker},
-    ui::RunFile,
+    ui::RunWriter,
 };
 
 pub struct Duels {

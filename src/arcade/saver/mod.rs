@@ -39,7 +39,7 @@ const QUICK_RETRY: Duration = Duration::from_millis(100);
 const LATE: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Lane {
+pub enum QueueKind {
     /// Stored players. Their writes never wait for a lock.
     Stored,
     /// New players. Storing one may wait for another replica that is storing the same key or name.
@@ -48,7 +48,7 @@ pub enum Lane {
     Rejected,
 }
 
-impl Lane {
+impl QueueKind {
     pub const ALL: [Self; 3] = [Self::Stored, Self::New, Self::Rejected];
 }
 
@@ -83,7 +83,7 @@ impl Saver {
             if schedule.due.is_none_or(|earlier| due < earlier) {
                 schedule.due = Some(due);
                 let is_new = account.read(PlayerState::presence) == Presence::New;
-                self.queues[if is_new { Lane::New } else { Lane::Stored } as usize]
+                self.queues[if is_new { QueueKind::New } else { QueueKind::Stored } as usize]
                     .push(due, account.clone());
             }
         }
@@ -108,20 +108,20 @@ impl Saver {
         account.written.notify_waiters();
     }
 
-    fn retry(&self, accounts: &[Arc<Account>], lane: Lane, pause: Duration) {
+    fn retry(&self, accounts: &[Arc<Account>], kind: QueueKind, pause: Duration) {
         let due = Instant::now() + pause;
         for account in accounts {
             account.schedule.lock().due = Some(due);
-            self.queues[lane as usize].push(due, account.clone());
+            self.queues[kind as usize].push(due, account.clone());
         }
     }
 }
 
-pub async fn run(arcade: Arc<Arcade>, lane: Lane) {
+pub async fn run(arcade: Arc<Arcade>, kind: QueueKind) {
     let saver = &arcade.saver;
     loop {
-        saver.queues[lane as usize].wait().await;
-        if !write_due(&arcade, lane, Instant::now()).await {
+        saver.queues[kind as usize].wait().await;
+        if !write_due(&arcade, kind, Instant::now()).await {
             saver.closing.run_until_cancelled(sleep(RETRY)).await;
         }
         sleep(GATHER).await;
@@ -129,16 +129,16 @@ pub async fn run(arcade: Arc<Arcade>, lane: Lane) {
 }
 
 /// Writes all that is due by `now`. Returns whether the database was there.
-pub async fn write_due(arcade: &Arcade, lane: Lane, now: Instant) -> bool {
-    let mut groups = arcade.saver.queues[lane as usize].take(now);
-    if lane != Lane::Rejected {
+pub async fn write_due(arcade: &Arcade, kind: QueueKind, now: Instant) -> bool {
+    let mut groups = arcade.saver.queues[kind as usize].take(now);
+    if kind != QueueKind::Rejected {
         groups = vec![groups.concat()];
     }
     let mut is_there = true;
     for group in groups {
         let mut rest = group.into_iter();
         while let Some(batch) = begin_batch(arcade, &mut rest) {
-            is_there = write(arcade, lane, batch, is_there).await;
+            is_there = write(arcade, kind, batch, is_there).await;
         }
     }
     is_there
@@ -170,14 +170,14 @@ fn begin_batch(arcade: &Arcade, accounts: &mut impl Iterator<Item = Arc<Account>
 }
 
 /// Without `is_there` the batch fails untried, so that an outage costs one deadline and not one a batch.
-async fn write(arcade: &Arcade, lane: Lane, Batch { accounts, writes }: Batch, is_there: bool) -> bool {
+async fn write(arcade: &Arcade, kind: QueueKind, Batch { accounts, writes }: Batch, is_there: bool) -> bool {
     let saver = &arcade.saver;
     let written = AssertUnwindSafe(arcade.store.write(&writes, games::merge_saves)).catch_unwind();
     let outcome = if is_there { Some(written.await) } else { None };
     let (cause, is_there) = match outcome {
         Some(Ok(Ok(report))) => {
             arcade.health.wrote();
-            answered(arcade, lane, accounts, &report);
+            answered(arcade, kind, accounts, &report);
             return true;
         }
         Some(Ok(Err(error))) => (error.to_string(), matches!(error, Error::Rejected(_) | Error::Refused(_))),
@@ -191,7 +191,7 @@ async fn write(arcade: &Arcade, lane: Lane, Batch { accounts, writes }: Batch, i
     match &accounts[..] {
         _ if !is_there => {
             arcade.health.write_failed(&cause);
-            saver.retry(&accounts, lane, QUICK_RETRY);
+            saver.retry(&accounts, kind, QUICK_RETRY);
         }
         [account] => {
             if !account.read(PlayerState::is_late) {
@@ -203,23 +203,23 @@ async fn write(arcade: &Arcade, lane: Lane, Batch { accounts, writes }: Batch, i
             }
             saver.retry(
                 &accounts,
-                Lane::Rejected,
+                QueueKind::Rejected,
                 if saver.closing.is_cancelled() { QUICK_RETRY } else { RETRY },
             );
         }
         _ => accounts
             .chunks(accounts.len().div_ceil(2))
-            .for_each(|half| saver.retry(half, Lane::Rejected, Duration::ZERO)),
+            .for_each(|half| saver.retry(half, QueueKind::Rejected, Duration::ZERO)),
     }
     is_there
 }
 
-fn answered(arcade: &Arcade, lane: Lane, accounts: Vec<Arc<Account>>, report: &Report) {
+fn answered(arcade: &Arcade, kind: QueueKind, accounts: Vec<Arc<Account>>, report: &Report) {
     let mut oldest = Instant::now();
     for account in accounts {
         if report.locked.contains(&account.id) {
             transition(arcade, &account, |state| state.write_failed(|since| since.elapsed() > LATE));
-            arcade.saver.retry(&[account], lane, QUICK_RETRY);
+            arcade.saver.retry(&[account], kind, QUICK_RETRY);
             continue;
         }
         let needs_check = transition(arcade, &account, |state| {

@@ -5,7 +5,7 @@ use ratatui::layout::{
     Layout, Rect,
 };
 
-use super::view::{Room, infinity, render_judged, verdict};
+use super::view::{SizeClass, infinity, render_judged, verdict};
 use crate::{
     term::{Ink, Key},
     ui::{Choices, Context, Effect, Event, Frame, Hint, Screen, Tap, World, prose, rows_of},
@@ -35,7 +35,7 @@ impl Screen for Help {
     }
 
     fn render(&self, frame: &mut Frame, area: Rect) {
-        let room = Room::of(area);
+        let room = SizeClass::of(area);
         let stage = room.stage(area);
         let rule = prose(format!(
             "Join a word's five letters with arcs: over, under, over, under. They draw {} if it ends as it \

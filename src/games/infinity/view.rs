@@ -30,14 +30,14 @@ pub const MARKED_TILE: Size = Size::new(22, 7);
 
 /// How much room a screen has.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Room {
+pub enum SizeClass {
     Phone,
     Normal,
     Large,
     Huge,
 }
 
-impl Room {
+impl SizeClass {
     pub fn of(area: Rect) -> Self {
         match (area.width, area.height) {
             (160.., 50..) => Self::Huge,
@@ -119,7 +119,7 @@ fn large_mark(mark: &str) -> [&'static str; 3] {
 }
 
 /// Draws a word as a row of tiles, with empty ones up to five.
-pub fn render_word(frame: &mut Frame, area: Rect, word: &str, ink: Ink, room: Room) {
+pub fn render_word(frame: &mut Frame, area: Rect, word: &str, ink: Ink, room: SizeClass) {
     let count = word.len().max(LENGTH);
     let width = room.tile().width.min((area.width + 1) / count as u16 - 1);
     let places =

@@ -16,8 +16,8 @@ use ratatui::{
 
 use super::{
     Caps, Look, Surface,
-    ansi::{self, Packed, Pen},
-    diff::{Run, update_row},
+    ansi::{self, PackedCell, Pen},
+    diff::{CellRun, update_row},
     surface::Region,
     theme::Palette,
 };
@@ -57,7 +57,7 @@ pub struct Display {
     window: Size,
     /// The look of `shown`; `None` when the screen must be painted afresh.
     look: Option<Look>,
-    shown: Vec<Packed>,
+    shown: Vec<PackedCell>,
     regions: Vec<Region>,
     pen: Pen,
     entered: bool,
@@ -122,11 +122,11 @@ impl Display {
     /// Fills the window with the theme's ground, and forgets what it showed.
     fn clear(&mut self, palette: &Palette, out: &mut Vec<u8>) {
         let (window, stage) = (Rect::from(self.window), self.stage());
-        self.shown = vec![Packed::UNKNOWN; stage.area() as usize];
+        self.shown = vec![PackedCell::UNKNOWN; stage.area() as usize];
         self.regions = vec![Region::unknown(stage.as_size().into())];
         self.pen = Pen::RESET;
         out.extend_from_slice(b"\x1b[m");
-        self.pen.select(Packed::BLANK, palette, out);
+        self.pen.select(PackedCell::BLANK, palette, out);
         out.extend_from_slice(b"\x1b[2J");
         // Not every terminal clears to the pen's colour, so the margins are painted like the stage.
         if window != stage && window.area() <= MAX_PAINTED {
@@ -138,23 +138,23 @@ impl Display {
     }
 
     /// Brings `shown` up to date, and returns the runs of it that changed.
-    fn redraw(&mut self, surface: &mut Surface, look: Look, draw: impl FnMut(&mut Surface)) -> Vec<Run> {
+    fn redraw(&mut self, surface: &mut Surface, look: Look, draw: impl FnMut(&mut Surface)) -> Vec<CellRun> {
         let (palette, stage) = (Palette::of(look.theme, look.depth), Rect::from(self.stage().as_size()));
         surface.render(stage, &mut self.regions, draw);
         let mut runs = Vec::with_capacity(128);
         for (row, cells) in surface.damaged_rows() {
-            let drawn = cells.iter().map(|cell| Packed::new(cell, palette, look.unicode));
+            let drawn = cells.iter().map(|cell| PackedCell::new(cell, palette, look.unicode));
             let shown = &mut self.shown[usize::from(row.y * stage.width)..];
             update_row(shown, row.y as u8, row.x.into(), drawn, &mut runs);
         }
         runs
     }
 
-    fn print(&mut self, mut runs: Vec<Run>, palette: &Palette, out: &mut Vec<u8>) {
+    fn print(&mut self, mut runs: Vec<CellRun>, palette: &Palette, out: &mut Vec<u8>) {
         // A change of colour costs more bytes than a jump, so each colour is printed in one go.
-        runs.sort_unstable_by_key(Run::order);
+        runs.sort_unstable_by_key(CellRun::order);
         let (stage, mut cursor) = (self.stage(), None::<Position>);
-        for Run { row, start, end, model } in runs {
+        for CellRun { row, start, end, model } in runs {
             let [row, start, end] = [row, start, end].map(u16::from);
             match cursor.filter(|at| at.y == row && at.x <= start) {
                 Some(at) => ansi::forward(start - at.x, out),
@@ -189,7 +189,7 @@ pub fn printout(widget: impl Widget, size: Size, caps: Caps) -> Vec<u8> {
         let used = row.iter().rposition(|cell| cell.symbol() != " ").map_or(0, |last| last + 1);
         let mut pen = Pen::RESET;
         for cell in &row[..used] {
-            pen.print(Packed::new(cell, &palette, caps.unicode), &palette, &mut out);
+            pen.print(PackedCell::new(cell, &palette, caps.unicode), &palette, &mut out);
         }
         out.extend_from_slice(b"\x1b[m\n");
     }

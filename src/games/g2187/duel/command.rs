@@ -6,7 +6,7 @@ use super::{USUAL_LEVEL, screen::DuelScreen};
 use crate::{
     games::{Command, Console, Launch, g2187::dig::deal::Level},
     model::Intent,
-    ui::{Entrance, Opening},
+    ui::{JoinRequest, Opening},
 };
 
 pub const COMMAND: Command = Command {
@@ -42,7 +42,7 @@ struct Options {
 pub enum DuelCommand {
     New { level: u8, json: bool },
     Results { code: String, json: bool },
-    Play(Entrance),
+    Play(JoinRequest),
 }
 
 impl Options {
@@ -59,7 +59,7 @@ impl Options {
                     DuelScreen::new(code.clone(), Intent::Arrive)
                 })));
             }
-            _ => DuelCommand::Play(Entrance { code, intent: Intent::Ready, is_bot: json }),
+            _ => DuelCommand::Play(JoinRequest { code, intent: Intent::Ready, is_bot: json }),
         }))
     }
 }

@@ -17,7 +17,7 @@ use super::clock;
 use crate::{
     model::{End, Run, Runner, TIME_LIMIT, counted},
     term::{Ink, Look},
-    ui::{Sight, gauge},
+    ui::{SeenDuel, gauge},
 };
 
 /// Runs that start within so many milliseconds start together.
@@ -42,9 +42,9 @@ pub struct Race {
 
 impl Race {
     /// While the player's clock runs, an earlier run is shown as it stood at that time of its own.
-    pub fn at(sight: &Sight, now: i64) -> Self {
-        let stored = sight.own().filter(|run| run.finish.is_some() || sight.file.is_none()).cloned();
-        let own = stored.or_else(|| Some(sight.file.as_ref()?.run()));
+    pub fn at(seen: &SeenDuel, now: i64) -> Self {
+        let stored = seen.own().filter(|run| run.finish.is_some() || seen.writer.is_none()).cloned();
+        let own = stored.or_else(|| Some(seen.writer.as_ref()?.run()));
         let own_start = own.as_ref().filter(|run| run.finish.is_none()).and_then(|run| run.started_at);
         let mut changes_at = None::<i64>;
         let mut lane = |run: &Run| {
@@ -70,7 +70,7 @@ impl Race {
             })
         };
         let mut rivals: Vec<_> =
-            sight.duel.runs.iter().filter(|run| !run.is_by(sight.player)).filter_map(&mut lane).collect();
+            seen.duel.runs.iter().filter(|run| !run.is_by(seen.player)).filter_map(&mut lane).collect();
         rivals.sort_by_key(|lane| Reverse(lane.merges));
         Self { own: own.as_ref().and_then(lane), rivals, changes_at }
     }

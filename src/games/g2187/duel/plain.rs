@@ -19,7 +19,7 @@ use crate::{
         rules::Step,
     },
     model::{Address, Duel, DuelCode, Run, Runner, TIME_LIMIT, counted},
-    ui::Sight,
+    ui::SeenDuel,
 };
 
 /// So many rivals are told of after each move.
@@ -48,33 +48,39 @@ impl PlainDuel {
     }
 
     /// Prints the first board; `None` until the player's clock runs.
-    pub fn begin(sight: &Sight, json: bool, now: Instant, out: &mut Vec<u8>) -> Option<Self> {
+    pub fn begin(seen: &SeenDuel, json: bool, now: Instant, out: &mut Vec<u8>) -> Option<Self> {
         let mut duel =
-            Self { play: Play::begin(sight)?, json, keys: KeyReader::default(), has_printed_the_end: false };
-        let _ = duel.print(Step::default(), sight, now, out);
+            Self { play: Play::begin(seen)?, json, keys: KeyReader::default(), has_printed_the_end: false };
+        let _ = duel.print(Step::default(), seen, now, out);
         Some(duel)
     }
 
     /// The last board of a run that ended on an earlier visit.
-    pub fn print_finished(sight: &Sight, json: bool, now: Instant, out: &mut Vec<u8>) {
-        if let Some(dig) = sight.own().and_then(|run| dig_of(&sight.duel.deal, run)) {
+    pub fn print_finished(seen: &SeenDuel, json: bool, now: Instant, out: &mut Vec<u8>) {
+        if let Some(dig) = seen.own().and_then(|run| dig_of(&seen.duel.deal, run)) {
             let _ = print(
                 &dig,
                 Step::default(),
                 true,
                 json,
-                Race::at(sight, sight.unix_millis(now)),
-                &sight.duel,
+                Race::at(seen, seen.unix_millis(now)),
+                &seen.duel,
                 out,
             );
         }
     }
 
-    pub fn feed(&mut self, input: &[u8], sight: &Sight, now: Instant, out: &mut Vec<u8>) -> ControlFlow<()> {
+    pub fn feed(
+        &mut self,
+        input: &[u8],
+        seen: &SeenDuel,
+        now: Instant,
+        out: &mut Vec<u8>,
+    ) -> ControlFlow<()> {
         let mut keys = self.keys;
         let flow = keys.read(input, |key| {
             let step = self.play.press(key).unwrap_or_default();
-            self.print(step, sight, now, out)
+            self.print(step, seen, now, out)
         });
         self.keys = keys;
         flow
@@ -93,16 +99,16 @@ impl PlainDuel {
         self.is_over() && !self.has_printed_the_end
     }
 
-    pub fn finish(&mut self, sight: &Sight, now: Instant, out: &mut Vec<u8>) {
+    pub fn finish(&mut self, seen: &SeenDuel, now: Instant, out: &mut Vec<u8>) {
         if self.is_out_of_time() {
-            let _ = self.print(Step::default(), sight, now, out);
+            let _ = self.print(Step::default(), seen, now, out);
         }
     }
 
-    fn print(&mut self, step: Step, sight: &Sight, now: Instant, out: &mut Vec<u8>) -> ControlFlow<()> {
+    fn print(&mut self, step: Step, seen: &SeenDuel, now: Instant, out: &mut Vec<u8>) -> ControlFlow<()> {
         self.has_printed_the_end = self.is_over();
-        let race = Race::at(sight, sight.unix_millis(now));
-        print(&self.play.dig, step, self.has_printed_the_end, self.json, race, &sight.duel, out)
+        let race = Race::at(seen, seen.unix_millis(now));
+        print(&self.play.dig, step, self.has_printed_the_end, self.json, race, &seen.duel, out)
     }
 }
 
@@ -165,7 +171,7 @@ fn playing(duel: &Duel) -> usize {
 }
 
 /// The table, and for one who has played, how they fared.
-pub fn results_lines(Sight { duel, player, .. }: &Sight) -> String {
+pub fn results_lines(SeenDuel { duel, player, .. }: &SeenDuel) -> String {
     let (table, own) = (duel.table(), duel.run_of(*player).filter(|run| run.finish.is_some()));
     let mut lines = vec![format!("Duel {}, level {}, par {}", duel.code, duel.deal.level, duel.deal.par)];
     lines.extend(table.iter().map(|(rank, run)| {

@@ -12,31 +12,31 @@ use crate::{
         },
     },
     model::End,
-    ui::{RunFile, Sight},
+    ui::{RunWriter, SeenDuel},
 };
 
 pub struct Play {
     pub dig: Dig,
-    pub file: Arc<dyn RunFile>,
+    pub writer: Arc<dyn RunWriter>,
 }
 
 impl Play {
     /// `None` until the player's clock runs.
-    pub fn begin(sight: &Sight) -> Option<Self> {
-        let file = sight.file.clone()?;
-        Some(Self { dig: dig_of(&sight.duel.deal, &file.run())?, file })
+    pub fn begin(seen: &SeenDuel) -> Option<Self> {
+        let writer = seen.writer.clone()?;
+        Some(Self { dig: dig_of(&seen.duel.deal, &writer.run())?, writer })
     }
 
     /// `None` if the key changes nothing. A move that the run does not take is never seen.
     pub fn press(&mut self, key: Move) -> Option<Step> {
         let mut next = self.dig.clone();
         let step = next.press(key)?;
-        self.file.play(key.letter(), next.merges_made(), end_of(&next)).then(|| self.dig = next)?;
+        self.writer.play(key.letter(), next.merges_made(), end_of(&next)).then(|| self.dig = next)?;
         Some(step)
     }
 
     pub fn is_over(&self) -> bool {
-        self.file.run().finish.is_some()
+        self.writer.run().finish.is_some()
     }
 }
 

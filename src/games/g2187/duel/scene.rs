@@ -18,7 +18,7 @@ use super::{
 use crate::{
     model::GameKind,
     term::Ink,
-    ui::{Frame, Scene, Sight, centered, prose},
+    ui::{Frame, Scene, SeenDuel, centered, prose},
 };
 
 /// So many fit a screen, and a message on the bus.
@@ -35,8 +35,8 @@ pub struct DuelScene {
 
 impl DuelScene {
     /// `None` until the player has started.
-    pub fn of(sight: &Sight, now: Instant) -> Option<Self> {
-        let (Race { own, rivals, .. }, duel) = (Race::at(sight, sight.unix_millis(now)), &sight.duel);
+    pub fn of(seen: &SeenDuel, now: Instant) -> Option<Self> {
+        let (Race { own, rivals, .. }, duel) = (Race::at(seen, seen.unix_millis(now)), &seen.duel);
         let players = [own?].into_iter().chain(rivals).take(MOST_LANES).collect();
         Some(Self {
             level: duel.deal.level,

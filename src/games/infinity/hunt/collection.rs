@@ -11,7 +11,7 @@ use ratatui::{
 
 use super::Found;
 use crate::{
-    games::infinity::{view::Room, words::LISTS},
+    games::infinity::{view::SizeClass, words::LISTS},
     term::{Ink, Key},
     ui::{Context, Event, Frame, Hint, Screen, Scroll, World, gauge},
 };
@@ -66,7 +66,7 @@ impl Screen for Collection {
     }
 
     fn render(&self, frame: &mut Frame, area: Rect) {
-        let stage = Room::of(area).min(Room::Large).stage(area);
+        let stage = SizeClass::of(area).min(SizeClass::Large).stage(area);
         let widths = [Length(HEADINGS[0]), Length(HEADINGS[1]), Fill(1)];
         let words_per_row = (stage.width.saturating_sub(10) / WORD_WIDTH).max(1).into();
         let rows: Vec<_> = (b'A'..=b'Z').flat_map(|letter| self.rows(letter, words_per_row)).collect();

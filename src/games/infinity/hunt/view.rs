@@ -16,7 +16,7 @@ use crate::{
         infinity::{
             arcs::Arcs,
             rules::judge,
-            view::{Room, infinity, render_judged, render_word},
+            view::{SizeClass, infinity, render_judged, render_word},
             words::LISTS,
         },
     },
@@ -27,7 +27,7 @@ use crate::{
 const EXAMPLE: &str = "ALPHA";
 
 pub fn render(hunt: &Hunt, frame: &mut Frame, area: Rect) {
-    let room = Room::of(area);
+    let room = SizeClass::of(area);
     let [word, arcs, message, progress] = Layout::vertical([
         Length(room.tile().height),
         Fill(1),

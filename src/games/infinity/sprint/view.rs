@@ -16,7 +16,7 @@ use crate::{
         infinity::{
             SPRINT,
             rules::Word,
-            view::{RULE, Room, infinity, render_judged, render_word, verdict},
+            view::{RULE, SizeClass, infinity, render_judged, render_word, verdict},
         },
     },
     model::grouped,
@@ -25,7 +25,7 @@ use crate::{
 };
 
 pub fn render(sprint: &Sprint, frame: &mut Frame, area: Rect) {
-    let room = Room::of(area);
+    let room = SizeClass::of(area);
     let stage = room.stage(area);
     let [clock, status, body] = Layout::vertical([Length(2), Length(1), Fill(1)]).areas(stage);
     let penalties = format!("{} seconds and {MISS_COST} points", MISS_PENALTY.as_secs());
@@ -72,7 +72,7 @@ fn render_introduction(sprint: &Sprint, frame: &mut Frame, area: Rect, penalties
         Line::styled(stakes, Ink::DIM),
     ])
     .centered();
-    let room = Room::of(frame.area());
+    let room = SizeClass::of(frame.area());
     let [words, example] =
         Layout::vertical([Length(rows_of(&text, area.width)), Fill(1)]).spacing(room.gap()).areas(area);
     frame.render_widget(text, words);
@@ -96,7 +96,7 @@ fn render_clock(sprint: &Sprint, frame: &mut Frame, area: Rect) {
     frame.render_widget(gauge(seconds, ROUND.as_secs(), ink, frame.look), bar);
 }
 
-fn render_question(frame: &mut Frame, area: Rect, word: Word, ink: Ink, room: Room) {
+fn render_question(frame: &mut Frame, area: Rect, word: Word, ink: Ink, room: SizeClass) {
     let button_height = 3 + 2 * room.gap();
     let rule_height = if frame.is_narrow() { 3 } else { 2 };
     let [tiles, alphabet, buttons, rule] =
@@ -145,7 +145,7 @@ fn numbered_alphabet(word: Word, spacing: u16) -> Table<'static> {
         .flex(Flex::Center)
 }
 
-fn render_lesson(frame: &mut Frame, area: Rect, word: Word, room: Room) {
+fn render_lesson(frame: &mut Frame, area: Rect, word: Word, room: SizeClass) {
     let [tiles, arcs, why] =
         Layout::vertical([Length(room.tile().height), Fill(1), Length(2)]).spacing(room.gap()).areas(area);
     render_word(frame, tiles, word.as_str(), Ink::tile(1), room);
@@ -154,7 +154,7 @@ fn render_lesson(frame: &mut Frame, area: Rect, word: Word, room: Room) {
 }
 
 fn render_review(sprint: &Sprint, frame: &mut Frame, area: Rect, shown: usize) {
-    let (round, room) = (sprint.round(), Room::of(area));
+    let (round, room) = (sprint.round(), SizeClass::of(area));
     let misses = round.misses();
     let heading = match sprint.attempt.daily() {
         Some(_) => "Done. The next is at midnight UTC.",

@@ -16,7 +16,7 @@ use crate::{
     games::infinity::{
         arcs::ShapeArcs,
         rules::{LENGTH, Word},
-        view::{Letter, MARKED_TILE, Room},
+        view::{Letter, MARKED_TILE, SizeClass},
     },
     term::{Ink, Key},
     ui::{Context, Effect, Event, Frame, Hint, Screen, World, prose, rows_of},
@@ -51,7 +51,7 @@ impl Screen for Help {
     }
 
     fn render(&self, frame: &mut Frame, area: Rect) {
-        let room = Room::of(area);
+        let room = SizeClass::of(area);
         let stage = room.stage(area);
         let text = prose(if self.shows_marks { MARKS } else { ARCS }).centered();
         let width = stage.width.min(78);
@@ -78,11 +78,11 @@ fn render_arcs(frame: &mut Frame, area: Rect) {
     }
 }
 
-fn render_marks(frame: &mut Frame, area: Rect, room: Room) {
+fn render_marks(frame: &mut Frame, area: Rect, room: SizeClass) {
     let mut puzzle = Puzzle::new(HIDDEN);
     let Ok(guess) = puzzle.guess(GUESS) else { return };
-    let (width, height) = if room == Room::Huge { MARKED_TILE.into() } else { (7, 3) };
-    let columns = Layout::horizontal([width; LENGTH]).spacing(u16::from(room > Room::Phone));
+    let (width, height) = if room == SizeClass::Huge { MARKED_TILE.into() } else { (7, 3) };
+    let columns = Layout::horizontal([width; LENGTH]).spacing(u16::from(room > SizeClass::Phone));
     let columns = columns.flex(Flex::Center).split(area);
     for (place, (column, mark)) in columns.iter().zip(puzzle.marks(guess)).enumerate() {
         let [tile, under] = Layout::vertical([height, 2]).areas(*column);

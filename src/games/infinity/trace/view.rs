@@ -18,23 +18,23 @@ use crate::{
     games::infinity::{
         arcs::{Arcs, ShapeArcs},
         rules::{LENGTH, shape},
-        view::{Letter, MARKED_TILE, Room},
+        view::{Letter, MARKED_TILE, SizeClass},
     },
     term::Ink,
     ui::{Frame, Tap, centered, prose},
 };
 
 pub fn render(trace: &Trace, frame: &mut Frame, area: Rect) {
-    let room = Room::of(area);
+    let room = SizeClass::of(area);
     let tile = match room {
-        Room::Phone => Size::new(6, if area.height >= 26 { 2 } else { 1 }),
-        Room::Normal => Size::new(5, 3),
-        Room::Huge if area.width >= 170 => MARKED_TILE,
-        Room::Large | Room::Huge => Size::new(9, 5),
+        SizeClass::Phone => Size::new(6, if area.height >= 26 { 2 } else { 1 }),
+        SizeClass::Normal => Size::new(5, 3),
+        SizeClass::Huge if area.width >= 170 => MARKED_TILE,
+        SizeClass::Large | SizeClass::Huge => Size::new(9, 5),
     };
     let grid = Size::new((tile.width + 1) * LENGTH as u16 - 1, tile.height * GUESSES as u16 + 1);
     let (pictures, guesses, message);
-    if room == Room::Phone {
+    if room == SizeClass::Phone {
         let rows = Layout::vertical([Fill(1), Length(grid.height), Length(2)]);
         [pictures, guesses, message] = rows.areas(centered(area, 60, grid.height + 14));
     } else {
@@ -52,7 +52,7 @@ pub fn render(trace: &Trace, frame: &mut Frame, area: Rect) {
     if trace.is_finished() {
         render_answer(trace.puzzle(), frame, pictures);
     } else {
-        let halves = if room == Room::Phone {
+        let halves = if room == SizeClass::Phone {
             Layout::horizontal([Fill(1); 2]).spacing(2)
         } else {
             Layout::vertical([Fill(1); 2])

@@ -11,7 +11,7 @@ use crate::{
     games::g2187::{dig::Dig, review::Review, view::Motion},
     model::{HeadToHead, Run, RunId, Runner},
     term::Key,
-    ui::{Context, DuelRequest, Event, Frame, Hint, Menu, Pending, Request, Sight, Tap, World},
+    ui::{Context, DuelRequest, Event, Frame, Hint, Menu, Pending, Request, SeenDuel, Tap, World},
 };
 
 const REPLAY_STEP: Duration = Duration::from_millis(600);
@@ -40,8 +40,8 @@ struct Side {
 
 impl Results {
     /// Returns whether it had a use for the event.
-    pub fn handle(&mut self, event: &Event, sight: &Sight, cx: &mut Context) -> bool {
-        let (table, at) = (sight.duel.table(), self.at.unwrap_or(self.length()));
+    pub fn handle(&mut self, event: &Event, seen: &SeenDuel, cx: &mut Context) -> bool {
+        let (table, at) = (seen.duel.table(), self.at.unwrap_or(self.length()));
         match (&mut self.table, event) {
             (_, Event::Answered) => {
                 self.record = self.next_record.take().and_then(Result::ok).or(self.record)
@@ -63,17 +63,17 @@ impl Results {
                 self.go_to(self.at.unwrap_or(0), Some(REPLAY_STEP), cx.world)
             }
             (_, Event::Key(Key::Char('g'))) => {
-                self.own_dig(sight).into_iter().for_each(|dig| cx.push(Review::of_dig(dig)))
+                self.own_dig(seen).into_iter().for_each(|dig| cx.push(Review::of_dig(dig)))
             }
             _ => return false,
         }
-        self.choose_sides(sight, cx);
+        self.choose_sides(seen, cx);
         true
     }
 
-    fn choose_sides(&mut self, sight: &Sight, cx: &mut Context) {
-        let table: Vec<_> = sight.duel.table().into_iter().map(|(_, run)| run).collect();
-        let first = sight.own().filter(|run| run.finish.is_some()).or(table.first().copied());
+    fn choose_sides(&mut self, seen: &SeenDuel, cx: &mut Context) {
+        let table: Vec<_> = seen.duel.table().into_iter().map(|(_, run)| run).collect();
+        let first = seen.own().filter(|run| run.finish.is_some()).or(table.first().copied());
         let others = || table.iter().copied().filter(|run| Some(run.id) != first.map(|first| first.id));
         let runs = [first, others().find(|run| Some(run.id) == self.picked).or(others().next())];
         if runs.map(|run| run.map(|run| run.id))
@@ -83,21 +83,21 @@ impl Results {
         }
         let side = |run: &Run| Side {
             run: run.clone(),
-            dig: dig_of(&sight.duel.deal, run),
+            dig: dig_of(&seen.duel.deal, run),
             motion: Motion::default(),
         };
         (self.sides, self.at, self.next_step, self.record) =
             (runs.map(|run| run.map(side)), None, None, None);
         let rival =
-            runs[1].and_then(|run| run.player).filter(|_| first.is_some_and(|run| run.is_by(sight.player)));
+            runs[1].and_then(|run| run.player).filter(|_| first.is_some_and(|run| run.is_by(seen.player)));
         let ask = |rival| cx.ask(|reply| Request::Duel(DuelRequest::HeadToHead(rival, reply)));
         self.next_record = rival.map(ask).unwrap_or_default();
     }
 
-    fn own_dig(&self, sight: &Sight) -> Option<&Dig> {
+    fn own_dig(&self, seen: &SeenDuel) -> Option<&Dig> {
         self.sides[0]
             .as_ref()
-            .filter(|side| side.run.is_by(sight.player) && !side.run.turns.is_empty())?
+            .filter(|side| side.run.is_by(seen.player) && !side.run.turns.is_empty())?
             .dig
             .as_ref()
     }
@@ -128,22 +128,22 @@ impl Results {
         self.sides.iter().flatten().filter_map(|side| side.motion.wake_at()).chain(self.next_step).min()
     }
 
-    pub fn render(&self, sight: &Sight, frame: &mut Frame, area: Rect) {
-        render::render(self, sight, frame, area);
+    pub fn render(&self, seen: &SeenDuel, frame: &mut Frame, area: Rect) {
+        render::render(self, seen, frame, area);
     }
 
-    pub fn hints(&self, sight: &Sight, world: &World) -> Vec<Hint> {
+    pub fn hints(&self, seen: &SeenDuel, world: &World) -> Vec<Hint> {
         if self.table.is_some() {
             return vec![Hint::new("Enter", "compare", Key::Enter), Hint::group("↑↓", "row"), Hint::BACK];
         }
-        let is_among_players = sight.duel.runs.iter().all(|run| run.runner == Runner::Player);
+        let is_among_players = seen.duel.runs.iter().all(|run| run.runner == Runner::Player);
         let again = Hint::new("R", if is_among_players { "rematch" } else { "again" }, Key::Char('r'));
         let hints = [
-            sight.own().map(|_| again),
+            seen.own().map(|_| again),
             Some(Hint::new("P", if self.next_step.is_some() { "pause" } else { "replay" }, Key::Char('p'))),
-            self.own_dig(sight).map(|_| Hint::new("G", "review", Key::Char('g'))),
+            self.own_dig(seen).map(|_| Hint::new("G", "review", Key::Char('g'))),
             Some(Hint::new("T", "table", Key::Char('t'))),
-            (sight.duel.is_quick && is_among_players).then_some(Hint::new("N", "next", Key::Char('n'))),
+            (seen.duel.is_quick && is_among_players).then_some(Hint::new("N", "next", Key::Char('n'))),
             Some(Hint::BACK),
             Some(Hint::quit(world)),
         ];

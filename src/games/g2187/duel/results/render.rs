@@ -21,12 +21,12 @@ use crate::{
     },
     model::{HeadToHead, Run, counted},
     term::Ink,
-    ui::{Frame, Menu, Sight, centered, fit_command, highlight, prose},
+    ui::{Frame, Menu, SeenDuel, centered, fit_command, highlight, prose},
 };
 
-pub fn render(results: &Results, sight: &Sight, frame: &mut Frame, area: Rect) {
+pub fn render(results: &Results, seen: &SeenDuel, frame: &mut Frame, area: Rect) {
     if let Some(menu) = &results.table {
-        return render_table(menu, sight, frame, area);
+        return render_table(menu, seen, frame, area);
     }
     let gap = if frame.is_narrow() { 2 } else { 6 };
     let size =
@@ -38,7 +38,7 @@ pub fn render(results: &Results, sight: &Sight, frame: &mut Frame, area: Rect) {
     let sides = sides.centered_horizontally(Length(2 * size.width + gap));
     let [left, right] = Layout::horizontal([Fill(1); 2]).spacing(gap).areas(sides);
 
-    let (duel, own) = (&sight.duel, sight.own().filter(|run| run.finish.is_some()));
+    let (duel, own) = (&seen.duel, seen.own().filter(|run| run.finish.is_some()));
     let (text, ink) =
         own.map_or(("This duel is closed.".into(), Ink::COOL), |own| verdict::headline(duel, own));
     frame.render_widget(
@@ -46,23 +46,23 @@ pub fn render(results: &Results, sight: &Sight, frame: &mut Frame, area: Rect) {
         headline,
     );
     let why = match &results.sides {
-        [Some(one), Some(other)] => verdict::reason(duel, [&one.run, &other.run], Some(sight.player)),
+        [Some(one), Some(other)] => verdict::reason(duel, [&one.run, &other.run], Some(seen.player)),
         [None, _] => "Nobody has played it.".into(),
         _ => format!("Level {}, par {}.", duel.deal.level, duel.deal.par),
     };
     frame.render_widget(Line::from(why).centered(), reason);
     for (side, place) in results.sides.iter().zip([left, right]) {
-        side.iter().for_each(|side| render_side(side, results.at, sight, frame, place));
+        side.iter().for_each(|side| render_side(side, results.at, seen, frame, place));
     }
     if results.sides[1].is_none() && own.is_some() {
-        render_absent_rival(sight, frame, right);
+        render_absent_rival(seen, frame, right);
     }
-    frame.render_widget(foot_line(results, sight, frame).centered(), foot);
+    frame.render_widget(foot_line(results, seen, frame).centered(), foot);
 }
 
-fn render_side(side: &Side, at: Option<usize>, sight: &Sight, frame: &mut Frame, area: Rect) {
+fn render_side(side: &Side, at: Option<usize>, seen: &SeenDuel, frame: &mut Frame, area: Rect) {
     let [name, board, figures] = Layout::vertical([Length(1), Fill(1), Length(1)]).areas(area);
-    let (run, is_own) = (&side.run, side.run.is_by(sight.player));
+    let (run, is_own) = (&side.run, side.run.is_by(seen.player));
     let (label, ink) = if is_own { ("You".into(), Ink::ACCENT) } else { (run.label(), Ink::COOL) };
     let line = Line::styled(label, ink.bold());
     frame.render_widget(if line.width() > area.width.into() { line } else { line.centered() }, name);
@@ -83,8 +83,8 @@ fn render_side(side: &Side, at: Option<usize>, sight: &Sight, frame: &mut Frame,
 }
 
 /// In place of the second board: those who are still playing, or else whom to wait for.
-fn render_absent_rival(sight: &Sight, frame: &mut Frame, area: Rect) {
-    let (duel, lanes) = (&sight.duel, Race::at(sight, sight.unix_millis(frame.world.now)).rivals);
+fn render_absent_rival(seen: &SeenDuel, frame: &mut Frame, area: Rect) {
+    let (duel, lanes) = (&seen.duel, Race::at(seen, seen.unix_millis(frame.world.now)).rivals);
     let place = area.centered(Length(40), Length(8));
     let text = match &lanes[..] {
         [] if duel.is_quick => "Waiting for your rival…".into(),
@@ -103,14 +103,14 @@ fn render_absent_rival(sight: &Sight, frame: &mut Frame, area: Rect) {
     frame.render_widget(prose(text).style(Ink::DIM).centered(), place);
 }
 
-fn foot_line(results: &Results, sight: &Sight, frame: &Frame) -> Line<'static> {
-    let duel = &sight.duel;
+fn foot_line(results: &Results, seen: &SeenDuel, frame: &Frame) -> Line<'static> {
+    let duel = &seen.duel;
     if let Some(name) =
-        duel.rematch_by.as_ref().filter(|name| **name != frame.world.player.name && sight.own().is_some())
+        duel.rematch_by.as_ref().filter(|name| **name != frame.world.player.name && seen.own().is_some())
     {
         return Line::styled(format!("{name} wants a rematch: R"), Ink::ACCENT.bold());
     }
-    if results.sides[1].is_none() && !duel.is_quick && sight.clock.1 < duel.closes_at {
+    if results.sides[1].is_none() && !duel.is_quick && seen.clock.1 < duel.closes_at {
         let command = frame.world.address.duel(duel.code);
         let fits = command.len() + 2 <= frame.area().width.min(62).into();
         return Line::styled(if fits { command } else { "T shows the command to send.".into() }, Ink::ACCENT);
@@ -121,12 +121,12 @@ fn foot_line(results: &Results, sight: &Sight, frame: &Frame) -> Line<'static> {
         0 => format!("Between you: won {won}, lost {lost}"),
         _ => format!("Between you: won {won}, lost {lost}, drawn {drawn}"),
     });
-    let parts = [record, sight.own().and_then(|own| verdict::rating(duel, own))];
+    let parts = [record, seen.own().and_then(|own| verdict::rating(duel, own))];
     Line::styled(parts.into_iter().flatten().collect::<Vec<_>>().join(". "), Ink::COOL)
 }
 
-fn render_table(menu: &Menu, sight: &Sight, frame: &mut Frame, area: Rect) {
-    let (duel, table) = (&sight.duel, sight.duel.table());
+fn render_table(menu: &Menu, seen: &SeenDuel, frame: &mut Frame, area: Rect) {
+    let (duel, table) = (&seen.duel, seen.duel.table());
     let all = centered(area, 60, table.len() as u16 + 7);
     let [title, rows, _, foot] = Layout::vertical([Length(2), Fill(1), Length(1), Length(3)]).areas(all);
     let heading = format!("Level {}, par {}", duel.deal.level, duel.deal.par);
@@ -143,7 +143,7 @@ fn render_table(menu: &Menu, sight: &Sight, frame: &mut Frame, area: Rect) {
         };
         let name = if run.is_bot { format!("{} (bot)", run.label()) } else { run.label() };
         let time = clock(run.finish.map_or(0, |finish| finish.millis));
-        columns([rank.to_string(), name, moves, time]).style(if run.is_by(sight.player) {
+        columns([rank.to_string(), name, moves, time]).style(if run.is_by(seen.player) {
             Ink::GOOD
         } else {
             Ink::TEXT
@@ -157,7 +157,7 @@ fn render_table(menu: &Menu, sight: &Sight, frame: &mut Frame, area: Rect) {
         table.into_iter().map(row).collect(),
         &[Length(3), Fill(1), Length(5), Length(6)],
     );
-    if !duel.is_quick && sight.clock.1 < duel.closes_at {
+    if !duel.is_quick && seen.clock.1 < duel.closes_at {
         let command = fit_command(&frame.world.address.duel(duel.code), foot.width.into());
         frame.render_widget(prose(command).style(Ink::ACCENT).centered(), foot);
     }

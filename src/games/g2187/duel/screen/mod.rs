@@ -16,16 +16,16 @@ use crate::{
     model::{DuelCode, Error, Intent, Runner},
     term::Key,
     ui::{
-        Context, DuelRequest, Effect, Entrance, Event, Frame, Hint, Notice, Opening, Pending, Request,
-        Screen, Sight, World,
+        Context, DuelRequest, Effect, Event, Frame, Hint, JoinRequest, Notice, Opening, Pending, Request,
+        Screen, SeenDuel, World,
     },
 };
 
 pub struct DuelScreen {
-    entrance: Entrance,
+    request: JoinRequest,
     /// `None` until it has been asked for.
-    sights: Option<Pending<Sight>>,
-    sight: Option<Sight>,
+    updates: Option<Pending<SeenDuel>>,
+    seen: Option<SeenDuel>,
     stage: Stage,
     rematch: Pending<DuelCode>,
     /// What watchers were last sent.
@@ -44,26 +44,23 @@ enum Stage {
 impl DuelScreen {
     /// With no code, a quick duel.
     pub fn new(code: Option<String>, intent: Intent) -> Self {
-        let (sights, sight, rematch, scene, due) = Default::default();
-        let entrance = Entrance { code, intent, is_bot: false };
-        Self { entrance, sights, sight, stage: Stage::Waiting, rematch, scene, due }
+        let (updates, seen, rematch, scene, due) = Default::default();
+        let request = JoinRequest { code, intent, is_bot: false };
+        Self { request, updates, seen, stage: Stage::Waiting, rematch, scene, due }
     }
 
     fn enter(&mut self, intent: Intent, cx: &mut Context) {
-        (self.entrance.intent, self.stage) = (intent, Stage::Waiting);
-        self.sights = Some(cx.ask(|reply| Request::Duel(DuelRequest::Enter(self.entrance.clone(), reply))));
+        (self.request.intent, self.stage) = (intent, Stage::Waiting);
+        self.updates = Some(cx.ask(|reply| Request::Duel(DuelRequest::Enter(self.request.clone(), reply))));
     }
 
     fn take_answers(&mut self, cx: &mut Context) {
-        match self.sights.as_mut().and_then(Pending::take) {
-            Some(Ok(sight)) => self.see(sight),
+        match self.updates.as_mut().and_then(Pending::take) {
+            Some(Ok(seen)) => self.see(seen),
             Some(Err(Error::NewToDuels(host))) => self.stage = Stage::Rule(Rule::new(host)),
             Some(Err(error)) => {
-                let code = self
-                    .sight
-                    .as_ref()
-                    .map(|sight| sight.duel.code.to_string())
-                    .or(self.entrance.code.clone());
+                let code =
+                    self.seen.as_ref().map(|seen| seen.duel.code.to_string()).or(self.request.code.clone());
                 let again = Opening::unsaved(move |_| Self::new(code.clone(), Intent::Wait));
                 let (title, again) = match error {
                     Error::DuelMoved => ("Opened elsewhere", Some(again)),
@@ -84,18 +81,18 @@ impl DuelScreen {
         }
     }
 
-    fn see(&mut self, sight: Sight) {
+    fn see(&mut self, seen: SeenDuel) {
         let is_over =
-            self.entrance.intent == Intent::Look || sight.own().is_some_and(|run| run.finish.is_some());
+            self.request.intent == Intent::Look || seen.own().is_some_and(|run| run.finish.is_some());
         match self.stage {
             Stage::Results(_) => {}
             _ if is_over => self.stage = Stage::Results(Box::default()),
-            Stage::Waiting if let Some(play) = Play::begin(&sight) => {
+            Stage::Waiting if let Some(play) = Play::begin(&seen) => {
                 self.stage = Stage::Racing(Box::new(Racing::new(play)))
             }
             _ => {}
         }
-        self.sight = Some(sight);
+        self.seen = Some(seen);
     }
 
     fn go_to(&mut self, code: Option<String>, cx: &mut Context) {
@@ -106,7 +103,7 @@ impl DuelScreen {
 
     /// Against a recording or the computer there is nobody to ask, so it is another quick duel.
     fn rematch(&mut self, cx: &mut Context) {
-        let Some(Sight { duel, .. }) = self.sight.as_ref().filter(|sight| sight.own().is_some()) else {
+        let Some(SeenDuel { duel, .. }) = self.seen.as_ref().filter(|seen| seen.own().is_some()) else {
             return;
         };
         if duel.runs.iter().any(|run| run.runner != Runner::Player) {
@@ -118,9 +115,10 @@ impl DuelScreen {
 
     fn close(&self, cx: &mut Context) {
         cx.tell(Request::Broadcast(None));
-        let is_running = |sight: &&Sight| sight.file.as_ref().is_some_and(|file| file.run().finish.is_none());
-        if let Some(sight) = self.sight.as_ref().filter(is_running) {
-            let command = cx.world.address.screen(&format!("duel {}", sight.duel.code));
+        let is_running =
+            |seen: &&SeenDuel| seen.writer.as_ref().is_some_and(|writer| writer.run().finish.is_none());
+        if let Some(seen) = self.seen.as_ref().filter(is_running) {
+            let command = cx.world.address.screen(&format!("duel {}", seen.duel.code));
             cx.emit(Effect::PrintOnExit(format!(
                 "You left a duel with your clock running. To go on:\n{command}"
             )));
@@ -128,14 +126,14 @@ impl DuelScreen {
     }
 
     fn is_in_the_room(&self) -> bool {
-        self.sight.as_ref().and_then(Sight::own).is_some_and(|run| run.due_at.is_none())
+        self.seen.as_ref().and_then(SeenDuel::own).is_some_and(|run| run.due_at.is_none())
     }
 
     fn key(&mut self, key: Key, cx: &mut Context) {
         match (&self.stage, key) {
             (Stage::Rule(_), Key::Enter) => self.enter(Intent::Ready, cx),
             (Stage::Waiting, Key::Enter) if self.is_in_the_room() => self
-                .enter(if self.entrance.intent < Intent::Ready { Intent::Ready } else { Intent::Start }, cx),
+                .enter(if self.request.intent < Intent::Ready { Intent::Ready } else { Intent::Start }, cx),
             (Stage::Results(_), Key::Char('r')) => self.rematch(cx),
             (Stage::Results(_), Key::Char('n')) => self.go_to(None, cx),
             (Stage::Rule(_), Key::Char('?')) => cx.push(Help),
@@ -149,13 +147,13 @@ impl DuelScreen {
 
     /// Tells watchers what has changed, and works out when the picture next changes by itself.
     fn follow_clock(&mut self, cx: &mut Context) {
-        let Some(sight) = &self.sight else { return };
-        let now = sight.unix_millis(cx.world.now);
-        let countdown = sight.own().and_then(|run| run.due_at).filter(|&due_at| due_at > now);
+        let Some(seen) = &self.seen else { return };
+        let now = seen.unix_millis(cx.world.now);
+        let countdown = seen.own().and_then(|run| run.due_at).filter(|&due_at| due_at > now);
         let next_second = countdown.map(|due_at| now + (due_at - now - 1) % 1000 + 1);
-        self.due = next_second.or_else(|| Race::at(sight, now).changes_at).map(|at| sight.instant(at));
-        let scene = DuelScene::of(sight, cx.world.now);
-        if let Some(scene) = scene.filter(|scene| sight.file.is_some() && self.scene.as_ref() != Some(scene))
+        self.due = next_second.or_else(|| Race::at(seen, now).changes_at).map(|at| seen.instant(at));
+        let scene = DuelScene::of(seen, cx.world.now);
+        if let Some(scene) = scene.filter(|scene| seen.writer.is_some() && self.scene.as_ref() != Some(scene))
         {
             cx.tell(Request::Broadcast(Some(Arc::new(scene.clone()))));
             self.scene = Some(scene);
@@ -165,21 +163,21 @@ impl DuelScreen {
 
 impl Screen for DuelScreen {
     fn title(&self) -> &str {
-        let is_quick = self.sight.as_ref().map_or(self.entrance.code.is_none(), |sight| sight.duel.is_quick);
+        let is_quick = self.seen.as_ref().map_or(self.request.code.is_none(), |seen| seen.duel.is_quick);
         if is_quick { "Quick duel" } else { "Duel" }
     }
 
     fn handle(&mut self, event: Event, cx: &mut Context) {
         match event {
             Event::Closing => return self.close(cx),
-            Event::Shown if self.sights.is_none() => self.enter(self.entrance.intent, cx),
+            Event::Shown if self.updates.is_none() => self.enter(self.request.intent, cx),
             Event::Answered => self.take_answers(cx),
             _ => {}
         }
-        let is_used = match (&mut self.stage, &self.sight) {
+        let is_used = match (&mut self.stage, &self.seen) {
             (Stage::Rule(rule), _) => rule.handle(&event, cx),
             (Stage::Racing(racing), _) => racing.handle(&event, cx),
-            (Stage::Results(results), Some(sight)) => results.handle(&event, sight, cx),
+            (Stage::Results(results), Some(seen)) => results.handle(&event, seen, cx),
             _ => false,
         };
         match (&self.stage, event) {
@@ -191,24 +189,24 @@ impl Screen for DuelScreen {
     }
 
     fn render(&self, frame: &mut Frame, area: Rect) {
-        match (&self.stage, &self.sight) {
+        match (&self.stage, &self.seen) {
             (Stage::Rule(rule), _) => rule.render(frame, area),
-            (_, None) => room::render_search(self.entrance.code.is_none(), frame, area),
-            (Stage::Waiting, Some(sight)) => room::render(sight, frame, area),
-            (Stage::Racing(racing), Some(sight)) => racing.render(sight, frame, area),
-            (Stage::Results(results), Some(sight)) => results.render(sight, frame, area),
+            (_, None) => room::render_search(self.request.code.is_none(), frame, area),
+            (Stage::Waiting, Some(seen)) => room::render(seen, frame, area),
+            (Stage::Racing(racing), Some(seen)) => racing.render(seen, frame, area),
+            (Stage::Results(results), Some(seen)) => results.render(seen, frame, area),
         }
     }
 
     fn hints(&self, world: &World) -> Vec<Hint> {
-        match (&self.stage, &self.sight) {
+        match (&self.stage, &self.seen) {
             (Stage::Rule(rule), _) => rule.hints(world),
             (Stage::Racing(racing), _) => racing.hints(world),
-            (Stage::Results(results), Some(sight)) => results.hints(sight, world),
-            (_, Some(sight)) if self.is_in_the_room() => {
-                let is_alone = room::others(sight, world.now).next().is_none();
+            (Stage::Results(results), Some(seen)) => results.hints(seen, world),
+            (_, Some(seen)) if self.is_in_the_room() => {
+                let is_alone = room::others(seen, world.now).next().is_none();
                 let does =
-                    if is_alone || self.entrance.intent >= Intent::Ready { "start now" } else { "ready" };
+                    if is_alone || self.request.intent >= Intent::Ready { "start now" } else { "ready" };
                 vec![Hint::new("Enter", does, Key::Enter), Hint::help(world), Hint::BACK, Hint::quit(world)]
             }
             _ => vec![Hint::BACK, Hint::quit(world)],
@@ -229,11 +227,11 @@ impl Screen for DuelScreen {
     }
 
     fn is_saving_late(&self) -> bool {
-        self.sight.as_ref().and_then(|sight| sight.file.as_ref()).is_some_and(|file| file.is_late())
+        self.seen.as_ref().and_then(|seen| seen.writer.as_ref()).is_some_and(|writer| writer.is_late())
     }
 
     fn is_loading(&self) -> bool {
         self.rematch.is_waiting()
-            || (self.entrance.code.is_some() && self.sights.as_ref().is_some_and(Pending::is_waiting))
+            || (self.request.code.is_some() && self.updates.as_ref().is_some_and(Pending::is_waiting))
     }
 }

@@ -22,7 +22,7 @@ use crate::{
     },
     model::{End, TIME_LIMIT},
     term::{Ink, Key},
-    ui::{Confirm, Context, Digits, Event, Frame, Hint, Sight, World, centered, prose},
+    ui::{Confirm, Context, Digits, Event, Frame, Hint, SeenDuel, World, centered, prose},
 };
 
 /// From here on the clock is red.
@@ -47,7 +47,7 @@ impl Racing {
             Event::Tick => self.motion.tick(cx.world.now),
             Event::Key(key) if std::mem::take(&mut self.is_asking_to_give_up) => {
                 if Confirm::is_yes(key) {
-                    self.play.file.end(End::Left);
+                    self.play.writer.end(End::Left);
                 }
             }
             Event::Key(key) if let Some(key) = move_for(key) => match self.play.press(key) {
@@ -64,12 +64,12 @@ impl Racing {
         self.motion.wake_at()
     }
 
-    pub fn render(&self, sight: &Sight, frame: &mut Frame, area: Rect) {
-        let Race { own, rivals, .. } = Race::at(sight, sight.unix_millis(frame.world.now));
+    pub fn render(&self, seen: &SeenDuel, frame: &mut Frame, area: Rect) {
+        let Race { own, rivals, .. } = Race::at(seen, seen.unix_millis(frame.world.now));
         let Some(own) = own else { return };
         let has_own = !frame.is_narrow();
         let [board, figures, lanes, note] = if has_own { wide_layout(area) } else { narrow_layout(area) };
-        let (dig, level) = (&self.play.dig, sight.duel.deal.level);
+        let (dig, level) = (&self.play.dig, seen.duel.deal.level);
         let view =
             BoardView::new(&dig.standing().board, frame.look).motion(&self.motion).focus(dig.next_merge());
         frame.render_cached(view.ready(dig.standing().board.shift(Move::Merge).merges), board);
@@ -87,8 +87,7 @@ impl Racing {
         let text = prose(text).style(Ink::COOL);
         frame.render_cached(if has_own { text } else { text.centered() }, note);
         if self.is_asking_to_give_up {
-            let cost =
-                if sight.duel.is_quick { "You lose this duel." } else { "Your try counts as not dug." };
+            let cost = if seen.duel.is_quick { "You lose this duel." } else { "Your try counts as not dug." };
             Confirm { title: "Give up?", text: cost }.render(frame, area);
         }
     }

@@ -14,7 +14,7 @@ use ratatui::{
 use crate::{
     model::{Run, Runner},
     term::Ink,
-    ui::{Digits, Frame, Sight, centered, fit_command, prose, rows_of},
+    ui::{Digits, Frame, SeenDuel, centered, fit_command, prose, rows_of},
 };
 
 pub fn render_search(is_quick: bool, frame: &mut Frame, area: Rect) {
@@ -30,23 +30,19 @@ pub fn render_search(is_quick: bool, frame: &mut Frame, area: Rect) {
 }
 
 /// The others who are waiting, or counting down.
-pub fn others(sight: &Sight, now: Instant) -> impl Iterator<Item = &Run> {
-    sight
-        .duel
-        .runs
-        .iter()
-        .filter(move |run| !run.is_by(sight.player) && run.is_waiting(sight.unix_millis(now)))
+pub fn others(seen: &SeenDuel, now: Instant) -> impl Iterator<Item = &Run> {
+    seen.duel.runs.iter().filter(move |run| !run.is_by(seen.player) && run.is_waiting(seen.unix_millis(now)))
 }
 
-pub fn render(sight: &Sight, frame: &mut Frame, area: Rect) {
-    let now = sight.unix_millis(frame.world.now);
-    if let Some(due_at) = sight.own().and_then(|run| run.due_at) {
-        return render_countdown(sight, due_at - now, frame, area);
+pub fn render(seen: &SeenDuel, frame: &mut Frame, area: Rect) {
+    let now = seen.unix_millis(frame.world.now);
+    if let Some(due_at) = seen.own().and_then(|run| run.due_at) {
+        return render_countdown(seen, due_at - now, frame, area);
     }
-    let duel = &sight.duel;
+    let duel = &seen.duel;
     let mut runs: Vec<_> =
         duel.runs.iter().filter(|run| run.is_waiting(now) || run.started_at.is_some()).collect();
-    runs.sort_by_key(|run| (!run.is_by(sight.player), run.finish.is_some(), run.started_at.is_some()));
+    runs.sort_by_key(|run| (!run.is_by(seen.player), run.finish.is_some(), run.started_at.is_some()));
     let width = centered(area, 76, 1).width;
     let command =
         prose(fit_command(&frame.world.address.duel(duel.code), width.into())).style(Ink::ACCENT.bold());
@@ -66,14 +62,14 @@ pub fn render(sight: &Sight, frame: &mut Frame, area: Rect) {
             Run { is_ready: true, .. } => ("is ready", Ink::GOOD),
             _ => ("is here", Ink::TEXT),
         };
-        let you = if run.is_by(sight.player) { " (you)" } else { "" };
+        let you = if run.is_by(seen.player) { " (you)" } else { "" };
         Row::new([Line::from(run.label() + you), Line::styled(state, ink).right_aligned()])
     };
     frame.render_widget(
         Table::new(runs.iter().map(row), [Fill(1), Length(10)]),
         list.centered_horizontally(Length(34)),
     );
-    let text = match (others(sight, frame.world.now).next(), sight.own().is_some_and(|run| run.is_ready)) {
+    let text = match (others(seen, frame.world.now).next(), seen.own().is_some_and(|run| run.is_ready)) {
         (None, _) => "Wait here to start together, or press Enter to play now. The code works for 7 days.",
         (_, false) => "Press Enter when you are ready.\nYou start together.",
         (_, true) => "You start when everyone is ready. Enter starts without the others.",
@@ -81,10 +77,10 @@ pub fn render(sight: &Sight, frame: &mut Frame, area: Rect) {
     frame.render_widget(prose(text).style(Ink::COOL).centered(), advice.centered_horizontally(Length(50)));
 }
 
-fn render_countdown(sight: &Sight, millis: i64, frame: &mut Frame, area: Rect) {
-    let (duel, own) = (&sight.duel, sight.own());
+fn render_countdown(seen: &SeenDuel, millis: i64, frame: &mut Frame, area: Rect) {
+    let (duel, own) = (&seen.duel, seen.own());
     let rivals: Vec<_> =
-        duel.runs.iter().filter(|run| !run.is_by(sight.player) && run.due_at.is_some()).collect();
+        duel.runs.iter().filter(|run| !run.is_by(seen.player) && run.due_at.is_some()).collect();
     let against = match rivals[..] {
         [] => "You set the mark.".into(),
         [rival] if duel.is_quick && matches!(rival.runner, Runner::Player | Runner::Recording) => {

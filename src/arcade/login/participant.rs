@@ -10,25 +10,25 @@ use tokio::{sync::watch, time::sleep};
 
 use super::Login;
 use crate::{
-    arcade::duels::{self, Room, RunHandle},
+    arcade::duels::{self, RunHandle, SharedDuel},
     link::within,
     model::{Duel, End, Error, Intent, PlayerId, Result, TIME_LIMIT},
-    ui::{Entrance, RunFile, Sight},
+    ui::{JoinRequest, RunWriter, SeenDuel},
 };
 
 /// How often a waiting player says that they are still there, in milliseconds.
 const ATTEND_EVERY: i64 = 2000;
 const RETRY: Duration = Duration::from_millis(500);
-/// Between two sights, for each run in the duel, so that a crowd's moves gather.
+/// Between two updates, for each run in the duel, so that a crowd's moves gather.
 const GATHER_PER_RUN: Duration = Duration::from_millis(2);
 
-struct Seat {
+struct Participant {
     login: Arc<Login>,
     player: PlayerId,
-    entrance: Entrance,
-    room: Arc<Room>,
+    request: JoinRequest,
+    copy: Arc<SharedDuel>,
     changes: watch::Receiver<Duel>,
-    file: Option<Arc<RunHandle>>,
+    writer: Option<Arc<RunHandle>>,
     has_deal: bool,
     attended_at: Option<i64>,
     answers_seen: Option<usize>,
@@ -36,19 +36,19 @@ struct Seat {
 
 impl Login {
     /// The duel each time that it changes. An error is the last item, and after one a run's clock goes on.
-    pub fn enter_duel(self: Arc<Self>, entrance: Entrance) -> impl Stream<Item = Result<Sight>> + Send {
-        stream::once(Seat::take(self, entrance)).flat_map(|seat| {
-            stream::unfold(Some((seat, true)), async |state| {
-                let (seat, is_first) = state?;
+    pub fn enter_duel(self: Arc<Self>, request: JoinRequest) -> impl Stream<Item = Result<SeenDuel>> + Send {
+        stream::once(Participant::take(self, request)).flat_map(|participant| {
+            stream::unfold(Some((participant, true)), async |state| {
+                let (participant, is_first) = state?;
                 let step = async {
-                    let mut seat = seat?;
+                    let mut participant = participant?;
                     if !is_first {
-                        seat.wait_and_act().await?;
+                        participant.wait_and_act().await?;
                     }
-                    Ok((seat.sight(), seat))
+                    Ok((participant.seen(), participant))
                 };
                 Some(match step.await {
-                    Ok((sight, seat)) => (Ok(sight), Some((Ok(seat), false))),
+                    Ok((seen, participant)) => (Ok(seen), Some((Ok(participant), false))),
                     Err(error) => (Err(error), None),
                 })
             })
@@ -56,10 +56,10 @@ impl Login {
     }
 }
 
-impl Seat {
-    async fn take(login: Arc<Login>, entrance: Entrance) -> Result<Self> {
+impl Participant {
+    async fn take(login: Arc<Login>, request: JoinRequest) -> Result<Self> {
         login.identified().await?;
-        let by_code = match &entrance.code {
+        let by_code = match &request.code {
             Some(code) => Some(login.duel_with(code).await?),
             None => None,
         };
@@ -67,32 +67,32 @@ impl Seat {
         let has_run =
             by_code.as_ref().is_some_and(|duel| duel.run_of(player).is_some_and(|run| run.due_at.is_some()));
         match &by_code {
-            _ if has_run || entrance.intent == Intent::Look => {}
+            _ if has_run || request.intent == Intent::Look => {}
             Some(duel) if duel.is_quick => return Err(Error::DuelFull),
             Some(duel) if now >= duel.closes_at => return Err(Error::DuelExpired),
-            _ if entrance.intent == Intent::Arrive && login.is_new_to_duels().await? => {
+            _ if request.intent == Intent::Arrive && login.is_new_to_duels().await? => {
                 return Err(Error::NewToDuels(by_code.and_then(|duel| duel.host)));
             }
             _ => drop(login.stored_player().await?),
         }
         let duel = match by_code {
             Some(duel) => duel,
-            None => login.quick_duel(entrance.is_bot).await?,
+            None => login.quick_duel(request.is_bot).await?,
         };
-        let room = login.arcade.duels.enter(duel);
-        let changes = room.subscribe();
-        let mut seat = Self {
+        let copy = login.arcade.duels.enter(duel);
+        let changes = copy.subscribe();
+        let mut participant = Self {
             login,
             player,
-            entrance,
-            room,
+            request,
+            copy,
             changes,
-            file: None,
+            writer: None,
             has_deal: false,
             attended_at: None,
             answers_seen: None,
         };
-        seat.act().await.map(|()| seat)
+        participant.act().await.map(|()| participant)
     }
 
     fn now(&self) -> i64 {
@@ -101,13 +101,13 @@ impl Seat {
 
     /// What is to be done next, and when.
     fn next_step(&self) -> Option<(Step, i64)> {
-        let (duel, now) = (self.room.borrow(), self.now());
+        let (duel, now) = (self.copy.borrow(), self.now());
         let own = duel.run_of(self.player);
-        if self.entrance.intent == Intent::Look || own.is_some_and(|run| run.finish.is_some()) {
+        if self.request.intent == Intent::Look || own.is_some_and(|run| run.finish.is_some()) {
             return None;
         }
-        if let Some(file) = &self.file {
-            let run = file.run();
+        if let Some(writer) = &self.writer {
+            let run = writer.run();
             let started_at = run.started_at.filter(|_| run.finish.is_none())?;
             return Some(if self.has_deal {
                 (Step::End, started_at + TIME_LIMIT)
@@ -126,7 +126,7 @@ impl Seat {
     }
 
     async fn wait_and_act(&mut self) -> Result<()> {
-        let runs = self.room.borrow().runs.len() as u32;
+        let runs = self.copy.borrow().runs.len() as u32;
         sleep(GATHER_PER_RUN * runs).await;
         let pause =
             self.next_step().map(|(_, at)| Duration::from_millis((at - self.now()).max(0) as u64 + 1));
@@ -141,28 +141,28 @@ impl Seat {
     }
 
     async fn act(&mut self) -> Result<()> {
-        if self.file.as_ref().is_some_and(|file| file.is_lost()) {
+        if self.writer.as_ref().is_some_and(|writer| writer.is_lost()) {
             return Err(Error::DuelMoved);
         }
         let (step, login, player, now) = (self.next_step(), &self.login, self.player, self.now());
         match step.filter(|&(_, at)| at <= now) {
             Some((Step::Attend, _)) => {
-                let (id, intent) = (self.room.borrow().id, self.entrance.intent);
+                let (id, intent) = (self.copy.borrow().id, self.request.intent);
                 let duel = login
                     .commit(move |store| async move { store.attend_duel(id, player, intent, now).await });
-                duels::learn(&self.room, duel.await?);
+                duels::learn(&self.copy, duel.await?);
                 self.attended_at = Some(now);
             }
             Some((Step::Open, _)) => {
-                self.file = login.open_run(&self.room, self.entrance.is_bot).await?.map(Arc::new)
+                self.writer = login.open_run(&self.copy, self.request.is_bot).await?.map(Arc::new)
             }
-            Some((Step::End, _)) => self.file.iter().for_each(|file| file.end(End::OutOfTime)),
+            Some((Step::End, _)) => self.writer.iter().for_each(|writer| writer.end(End::OutOfTime)),
             Some((Step::Show, _)) | None => {}
         }
         Ok(())
     }
 
-    fn sight(&mut self) -> Sight {
+    fn seen(&mut self) -> SeenDuel {
         let clock = (Instant::now(), self.now());
         let duel = self.changes.borrow_and_update().seen_by(self.player, clock.1);
         self.has_deal |= duel.deal.secret.is_some();
@@ -173,10 +173,10 @@ impl Seat {
                 login.query(|store| async move { store.mark_answers_seen(id, player, answers).await }).await
             });
         }
-        Sight {
+        SeenDuel {
             duel,
             player: self.player,
-            file: self.file.clone().map(|file| file as Arc<dyn RunFile>),
+            writer: self.writer.clone().map(|writer| writer as Arc<dyn RunWriter>),
             clock,
         }
     }
