@@ -5,7 +5,12 @@ pub mod menu;
 #[path = "../tests/arcade/support/postgres.rs"]
 pub mod postgres;
 
-use proptest::test_runner::{Config, RngSeed};
+use proptest::{
+    collection::vec,
+    prelude::*,
+    sample::{Index, select},
+    test_runner::{Config, RngSeed},
+};
 use ratatui::{buffer::Buffer, layout::Size};
 
 /// The same cases on every run. `TRILOBYTE_FUZZ=N` runs N times as many, from a fresh seed.
@@ -13,6 +18,34 @@ pub fn seeded(cases: u32) -> Config {
     let fuzz = std::env::var("TRILOBYTE_FUZZ").ok().and_then(|times| times.parse::<u32>().ok());
     let rng_seed = if fuzz.is_some() { RngSeed::Random } else { RngSeed::Fixed(2187) };
     Config { cases: cases * fuzz.unwrap_or(1), rng_seed, failure_persistence: None, ..Config::default() }
+}
+
+/// The text with up to three short stretches cut out or replaced, mostly by numbers at the edges of their types.
+pub fn damaged(text: String) -> impl Strategy<Value = String> {
+    const EDGES: [&str; 12] = [
+        "",
+        "0",
+        "-1",
+        "36",
+        "42",
+        "255",
+        "65535",
+        "4294967295",
+        "9223372036854775807",
+        "18446744073709551615",
+        "\\u001b",
+        "é",
+    ];
+    let replacement =
+        prop_oneof![2 => select(&EDGES[..]).prop_map(String::from), 1 => "[ -~]{1,2}", 1 => "[0-9wasde]"];
+    vec((any::<Index>(), 0..3usize, replacement), 1..4).prop_map(move |edits| {
+        let mut letters: Vec<_> = text.chars().collect();
+        for (place, length, replacement) in edits {
+            let start = place.index(letters.len() + 1);
+            letters.splice(start..letters.len().min(start + length), replacement.chars());
+        }
+        letters.into_iter().collect()
+    })
 }
 
 pub fn text_of(buffer: &Buffer) -> String {

@@ -80,7 +80,7 @@ pub fn act_on(arcade: &Arcade, from: Option<ReplicaId>, message: Message) {
         (Message::AdminAction(action), _) => tracing::info!(action, "the operator has acted"),
         (Message::Games { games }, Some(from)) => arcade.live.hear_games(from, games),
         (Message::Watching { player, watchers }, Some(from)) => {
-            arcade.live.hear_watchers(from, player, watchers)
+            arcade.live.hear_watchers(from, player, watchers as usize)
         }
         (Message::Scene { player, scene }, Some(from)) => arcade.live.hear_scene(from, player, scene),
         (
@@ -91,5 +91,14 @@ pub fn act_on(arcade: &Arcade, from: Option<ReplicaId>, message: Message) {
             _,
         ) => duels::hear(arcade, &message),
         (_, None) => {}
+    }
+}
+
+#[cfg(test)]
+impl Arcade {
+    /// Acts on a payload as if the bus had brought it.
+    pub fn hear(&self, payload: &str) {
+        let Delivery { sender, messages } = Delivery::read(payload);
+        messages.into_iter().for_each(|message| act_on(self, sender.map(|sender| sender.replica), message));
     }
 }

@@ -42,7 +42,7 @@ pub enum Message {
     /// How many of the sender's connections are watching this player.
     Watching {
         player: PlayerId,
-        watchers: usize,
+        watchers: u32,
     },
     /// A watched player's game as it stands, or `None` once they have left it.
     Scene {

@@ -1,5 +1,6 @@
 //! Drives the real request loop, against a real database, with a clock of its own.
 
+mod damaged;
 mod dig;
 mod games;
 mod looks;

@@ -106,7 +106,7 @@ impl Channel {
         let is_played_here = matches!(state.source, Some(Source::Here { .. }));
         let watchers = if is_played_here { 0 } else { self.scene.receiver_count() };
         if watchers + std::mem::replace(&mut state.announced_watchers, watchers) > 0 {
-            messages.push(Message::Watching { player, watchers });
+            messages.push(Message::Watching { player, watchers: watchers as u32 });
         }
     }
 

@@ -28,7 +28,7 @@ pub struct Lane {
     pub name: String,
     pub moves: usize,
     pub merges: u8,
-    pub seconds: i64,
+    pub seconds: u16,
     pub end: Option<End>,
 }
 
@@ -65,7 +65,7 @@ impl Race {
                 name: run.label(),
                 moves,
                 merges: run.turns[..moves].last().map_or(0, |turn| turn.merges),
-                seconds: finish.map_or(elapsed, |finish| finish.millis) / 1000,
+                seconds: (finish.map_or(elapsed, |finish| finish.millis) / 1000) as u16,
                 end: finish.map(|finish| finish.end),
             })
         };
@@ -80,7 +80,7 @@ impl Lane {
     /// Its clock, or how it ended.
     fn state(&self) -> Span<'static> {
         match self.end {
-            None => Span::styled(clock(self.seconds * 1000), Ink::DIM),
+            None => Span::styled(clock(1000 * i64::from(self.seconds)), Ink::DIM),
             Some(End::Dug) => Span::styled("dug!", Ink::GOOD.bold()),
             Some(End::Left) => Span::styled("left", Ink::BAD),
             Some(End::Stuck | End::OutOfTime) => Span::styled("out", Ink::BAD),

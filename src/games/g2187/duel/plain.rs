@@ -123,7 +123,7 @@ fn print(
 ) -> ControlFlow<()> {
     let line = Line::new(dig.standing(), step).in_dig(duel.deal.par, is_over);
     let (seconds, rivals) =
-        (race.own.map_or(0, |own| own.seconds), &race.rivals[..race.rivals.len().min(MOST_RIVALS)]);
+        (race.own.map_or(0, |own| own.seconds.into()), &race.rivals[..race.rivals.len().min(MOST_RIVALS)]);
     if json {
         out.extend(
             serde_json::to_vec(&DuelLine { line, code: duel.code.to_string(), seconds, rivals })

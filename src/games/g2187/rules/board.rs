@@ -9,7 +9,17 @@ const CELLS: usize = SIDE * SIDE;
 
 /// Rank 0 is an empty cell, and rank `n` is the tile 3^(n-1).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "u8")]
 pub struct Tile(u8);
+
+impl TryFrom<u8> for Tile {
+    type Error = &'static str;
+
+    /// A board full of the largest tile that can be typed merges into less than this.
+    fn try_from(rank: u8) -> Result<Self, Self::Error> {
+        if rank <= Self::LARGEST_TYPED.0 + 4 { Ok(Self(rank)) } else { Err("no game has such a tile") }
+    }
+}
 
 impl Tile {
     pub const EMPTY: Self = Self(0);

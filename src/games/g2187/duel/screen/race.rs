@@ -93,7 +93,7 @@ impl Racing {
     }
 
     fn render_figures(&self, own: &Lane, frame: &mut Frame, area: Rect) {
-        let (left, par) = (TIME_LIMIT / 1000 - own.seconds, self.play.dig.deal.par);
+        let (left, par) = (TIME_LIMIT / 1000 - i64::from(own.seconds), self.play.dig.deal.par);
         let inks = [
             if own.moves <= par { Ink::GOOD } else { Ink::ACCENT },
             Ink::TEXT,

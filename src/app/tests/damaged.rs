@@ -1,0 +1,147 @@
+//! Saves, codes and messages that are nearly right. Each is read or refused, and none causes a panic.
+
+use std::sync::LazyLock;
+
+use proptest::{prelude::*, sample::select};
+
+use super::*;
+use crate::{
+    games::{self, Output},
+    model::{DuelCode, GameId, Name, Pass},
+    store::Delivery,
+    testing::{damaged, seeded},
+    ui::Frame,
+};
+
+/// A command, and keys that leave a save behind.
+const GAMES: [(&str, &str); 7] = [
+    ("2187", "asdwasdweasd"),
+    ("2187 --daily", "asdwry"),
+    ("dig", "asdw"),
+    ("dig --level 2", "asry\rasd"),
+    ("trace", "crane\rmoist\r"),
+    ("infinity", "eagle\rruler\r"),
+    ("infinity --daily", "\ryny"),
+];
+
+/// Each with the command that opens it, and its slot.
+static SAVES: LazyLock<Vec<(&str, String, String)>> = LazyLock::new(|| {
+    let save = |(command, keys)| {
+        let (slot, text) = Rig::new(command).keys(keys).saves().pop_first().unwrap();
+        (command, slot, text)
+    };
+    GAMES.map(save).into()
+});
+
+fn damaged_save() -> impl Strategy<Value = (&'static str, String, String, String)> {
+    select(&SAVES[..])
+        .prop_flat_map(|(command, slot, text)| (Just(command), Just(slot), Just(text.clone()), damaged(text)))
+}
+
+const BOARD: &str = "[[1,1,1,0,0,0],[0,0,0,0,0,0],[0,2,0,0,0,0],[0,0,0,0,0,0],[0,0,0,0,0,0],[0,0,0,0,0,9]]";
+
+/// One of 2187 and one of a duel, as replicas send them.
+fn scenes() -> Vec<String> {
+    let step =
+        format!(r#"{{"before":{BOARD},"key":"Down","merges":{{"in_rows":2,"in_columns":0}},"spawn":[7,1]}}"#);
+    let lane = r#"{"name":"Ada","moves":12,"merges":2,"seconds":40,"end":null}"#;
+    vec![
+        format!(r#"{{"standing":{{"board":{BOARD},"score":3,"moves":1}},"step":{step},"kind":"Ranked"}}"#),
+        format!(r#"{{"level":3,"par":19,"players":[{lane},{lane}],"result":"Ada wins."}}"#),
+    ]
+}
+
+const MESSAGES: &str = r#"{"replica":5,"number":9}
+{"player_changed":873}
+{"release":{"holder":5,"player":873,"slot":"2187"}}
+{"games":{"games":[{"player":7,"name":"Ada","summary":"2187","kind":"Ranked","score":3}]}}
+{"watching":{"player":873,"watchers":2}}
+{"scene":{"player":873,"scene":null}}
+{"duel_changed":1}
+{"run_moved":{"duel":1,"run":2,"moves":3,"millis":900,"merges":1}}
+{"release_run":{"owner":4}}
+{"duel_news":873}"#;
+
+#[test]
+fn the_samples_can_be_read_before_they_are_damaged() {
+    assert!(scenes().iter().all(|scene| games::read_scene(scene).is_some()));
+    assert_eq!(Delivery::read(MESSAGES).messages.len(), MESSAGES.lines().count() - 1);
+}
+
+thread_local! {
+    static PLAYING: std::cell::RefCell<Rig> = Rig::new("2187").into();
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn a_save_is_read_by_every_reader_or_by_none((_, slot, whole, text) in damaged_save()) {
+        let format = games::format_of(&slot).unwrap();
+        let is_read = (format.progress)(&text).is_some();
+        prop_assert_eq!((format.describe)(&text).is_some(), is_read);
+        // Linking never throws away a text that it cannot read.
+        let merged = [(format.merge)(&whole, &text), (format.merge)(&text, &whole)];
+        prop_assert!(is_read || merged == [crate::model::Merged::KeepBoth, crate::model::Merged::KeepBoth]);
+        if let Some(board) = games::leaderboard(&slot) {
+            board.replay.map(|open| open(&text, "Ada".into(), String::new()));
+            if let Some(Launch::Computation(mut review)) = board.review.map(|open| open(text, Output::Json)) {
+                let _ = review.work(&mut Vec::new());
+            }
+        }
+    }
+
+    #[test]
+    fn what_is_taken_for_a_code_a_pass_an_id_a_day_or_a_name_reads_back_the_same(
+        text in select(vec!["ssh -p 22 dig-7k2mq-9xd04@host", "DIG-7K2MQ-9XD04", "tb-7k2m-q9xd-04hw-ez15", "7k2mq9xd04", "2026-12-25", "BriskOtter42"])
+            .prop_flat_map(|text| damaged(text.into())),
+    ) {
+        let _ = (DuelCode::is_meant_by(&text), Pass::is_meant_by(&text));
+        prop_assert!(DuelCode::parse(&text).is_none_or(|code| DuelCode::parse(&code.to_string()) == Some(code)));
+        prop_assert!(Pass::parse(&text).is_none_or(|pass| Pass::parse(&pass.reveal()) == Some(pass)));
+        prop_assert!(text.parse().ok().is_none_or(|id: GameId| id.to_string().parse().ok() == Some(id)));
+        prop_assert!(text.parse().ok().is_none_or(|day: Day| day.to_string().parse().ok() == Some(day)));
+        let name = |text: &str| text.parse().ok().map(|name: Name| name.to_string());
+        prop_assert!(name(&text).is_none_or(|once| name(&once) == Some(once)));
+    }
+
+    #[test]
+    fn a_scene_that_is_read_can_be_shown(text in select(scenes()).prop_flat_map(damaged), milliseconds in 0..300u64) {
+        let Some(scene) = games::read_scene(&text) else { return Ok(()) };
+        prop_assert_eq!(games::read_scene(&scene.encode()).map(|again| again.summary()), Some(scene.summary()));
+        let _ = (scene.score(), scene.lines(true), scene.lines(false));
+        let world = PLAYING.with_borrow(|rig| rig.visit.app.world.clone());
+        let (look, started) = (world.settings.look(COLOUR), world.now - Duration::from_millis(milliseconds));
+        for size in [Size::new(40, 20), Size::new(120, 40)] {
+            Display::new(size).frame(look, false, |surface| {
+                let (area, taps) = (surface.area(), &mut Vec::new());
+                scene.render(&mut Frame::new(surface, &world, look, taps), area, "Ada", Some(started));
+            });
+        }
+    }
+
+    #[test]
+    fn no_message_disturbs_a_game(text in damaged(MESSAGES.into())) {
+        PLAYING.with_borrow_mut(|rig| {
+            rig.visit.login().arcade.hear(&text);
+            rig.run();
+            rig.shows("Moves");
+        });
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn a_save_that_cannot_be_read_is_never_written_over((command, slot, _, text) in damaged_save()) {
+        prop_assume!(!text.is_empty() && !text.contains(['\'', '\0']) && text.is_ascii());
+        let is_read = (games::format_of(&slot).unwrap().progress)(&text).is_some();
+        let saves = Saves::from([(slot, text)]);
+        let mut rig = Rig::with(command, saves.clone(), Size::new(80, 24), COLOUR);
+        for key in ["a", "s", "\r", "y"] {
+            rig.keys(key).shows("TRILOBYTE");
+        }
+        prop_assert!(is_read || rig.saves() == saves);
+    }
+}
