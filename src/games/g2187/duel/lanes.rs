@@ -82,7 +82,7 @@ impl Lane {
         match self.end {
             None => Span::styled(clock(1000 * i64::from(self.seconds)), Ink::DIM),
             Some(End::Dug) => Span::styled("dug!", Ink::GOOD.bold()),
-            Some(End::Left) => Span::styled("left", Ink::BAD),
+            Some(End::Left) => Span::styled("quit", Ink::BAD),
             Some(End::Stuck | End::OutOfTime) => Span::styled("out", Ink::BAD),
         }
     }

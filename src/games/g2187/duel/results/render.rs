@@ -131,31 +131,24 @@ fn render_table(menu: &Menu, seen: &SeenDuel, frame: &mut Frame, area: Rect) {
     let [title, rows, _, foot] = Layout::vertical([Length(2), Fill(1), Length(1), Length(3)]).areas(all);
     let heading = format!("Level {}, par {}", duel.deal.level, duel.deal.par);
     frame.render_widget(Line::styled(heading, Ink::TEXT.bold()).centered(), title);
-    let columns = |[rank, name, moves, time]: [String; 4]| {
+    let columns = |[rank, name, dug, moves, time]: [String; 5]| {
         let right = |text| Line::from(text).right_aligned();
-        Row::new([right(rank), name.into(), right(moves), right(time)])
+        Row::new([right(rank), name.into(), right(dug), right(moves), right(time)])
     };
     let row = |(rank, run): (usize, &Run)| {
-        let moves = if run.is_dug() {
-            run.turns.len().to_string()
-        } else {
-            format!("{}/{}", run.merges(), duel.deal.level)
-        };
+        let dug = if run.is_dug() { "yes".into() } else { format!("{}/{}", run.merges(), duel.deal.level) };
         let name = if run.is_bot { format!("{} (bot)", run.label()) } else { run.label() };
         let time = clock(run.finish.map_or(0, |finish| finish.millis));
-        columns([rank.to_string(), name, moves, time]).style(if run.is_by(seen.player) {
-            Ink::GOOD
-        } else {
-            Ink::TEXT
-        })
+        columns([rank.to_string(), name, dug, run.turns.len().to_string(), time])
+            .style(if run.is_by(seen.player) { Ink::GOOD } else { Ink::TEXT })
     };
-    let header = Some(columns(["#", "Player", "Moves", "Time"].map(String::from)));
+    let header = Some(columns(["#", "Player", "Dug", "Moves", "Time"].map(String::from)));
     menu.render(
         frame,
         rows,
         header,
         table.into_iter().map(row).collect(),
-        &[Length(3), Fill(1), Length(5), Length(6)],
+        &[Length(3), Fill(1), Length(3), Length(5), Length(4)],
     );
     if !duel.is_quick && seen.clock.1 < duel.closes_at {
         let command = fit_command(&frame.world.address.duel(duel.code), foot.width.into());
