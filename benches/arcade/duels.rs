@@ -3,7 +3,6 @@
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, ensure};
-use sqlx::{AnyConnection, AssertSqlSafe, Connection};
 use tokio::{
     sync::{Semaphore, watch},
     task::JoinSet,
@@ -11,18 +10,18 @@ use tokio::{
 };
 
 use crate::{
-    load::{arcade, cpu_seconds, percentile},
+    database,
+    load::{arcade, cpu_seconds},
+    report::{percentile, rounds, row, table},
     support::{
         client::{Client, new_key},
         postgres::Postgres,
         terminal::{Terminal, figure},
     },
-    table,
 };
 
 /// An unoptimised build is only good for seeing that the benchmark works.
 const DUELS: usize = if cfg!(debug_assertions) { 10 } else { 500 };
-const OLD_DUELS: usize = 100_000;
 /// One duel in so many is shown in terminal emulators and timed. The rest only take their frames.
 const TIMED_ONE_IN: usize = if cfg!(debug_assertions) { 1 } else { 10 };
 const KEY_EVERY: Duration = Duration::from_secs(1);
@@ -30,6 +29,20 @@ const LENGTH: Duration = Duration::from_secs(30);
 const STARTING_AT_ONCE: usize = 8;
 
 pub async fn across_two_replicas() -> Result<()> {
+    let (mut delays, mut loads) = (Vec::new(), Vec::new());
+    for _ in 0..rounds(3) {
+        let (delay, load) = round().await?;
+        delays.push(delay);
+        loads.push(load);
+    }
+    table("duels | still live at the end | key → rival's screen, p50 ms | p99 ms | cores, both replicas");
+    row(&DUELS.to_string(), &delays, [0, 0, 0, 2]);
+    table(&format!("on two replicas | {}", database::COLUMNS));
+    row(&format!("{} players in duels at 1 key/s", 2 * DUELS), &loads, database::DIGITS);
+    Ok(())
+}
+
+async fn round() -> Result<([f64; 4], [f64; 6])> {
     let postgres = Postgres::new();
     let first = arcade(&["--database", &postgres.url()]);
     let replicas = [first.twin(), first];
@@ -46,28 +59,19 @@ pub async fn across_two_replicas() -> Result<()> {
     let live = || replicas.iter().map(|replica| replica.metric("live_duels")).sum::<f64>() / 2.0;
     while live() < DUELS as f64 {
         if let Some(ended) = duels.try_join_next() {
-            return ended?.map(drop).context("a duel did not start");
+            ended?.context("a duel did not start")?;
         }
         sleep(Duration::from_millis(500)).await;
     }
     let cpu = || replicas.iter().map(|replica| cpu_seconds(replica.pid())).sum::<f64>();
     let (cpu_before, mut delays) = (cpu(), Vec::new());
     stop_at.send_replace(Some(Instant::now() + LENGTH));
-    sleep(LENGTH).await;
+    let load = database::load_on(&postgres, LENGTH).await?;
     let (cores, still_live) = ((cpu() - cpu_before) / LENGTH.as_secs_f64(), live());
     for duel in duels.join_all().await {
         delays.extend(duel?);
     }
-    table(
-        "duels | still live at the end | moves timed | key → rival's screen p50, ms | p99 | most | both replicas, cores",
-    );
-    let [p50, p99, most] = [50, 99, 100].map(|percent| percentile(&delays, percent));
-    println!(
-        "| {DUELS} | {still_live} | {} | {p50:.0} | {p99:.0} | {most:.0} | {cores:.2} |\n",
-        delays.len()
-    );
-    drop(replicas);
-    with_many_old_duels().await
+    Ok(([still_live, percentile(&delays, 50), percentile(&delays, 99), cores], load))
 }
 
 /// Two new players, one on each replica, who are counting down together.
@@ -152,63 +156,4 @@ async fn press_keys(
             }
         }
     }
-}
-
-/// One player has played a tenth of all the old duels, and every old run is a recording.
-async fn with_many_old_duels() -> Result<()> {
-    sqlx::any::install_default_drivers();
-    let commands = ["duel --new", "duel CODE --results", "scores --json"];
-    table(&format!(
-        "engine | old duels | `{}`, ms | `duel`, to its first board, ms",
-        commands.join("`, ms | `")
-    ));
-    for engine in ["SQLite", "PostgreSQL"] {
-        let postgres = (engine == "PostgreSQL").then(Postgres::new);
-        let url = postgres.as_ref().map(Postgres::url);
-        let server = url.as_ref().map_or_else(|| arcade(&[]), |url| arcade(&["--database", url]));
-        let client = Client::with_key(server.port, &new_key()).await;
-        let code =
-            client.run("duel --new --json").await.json()["code"].as_str().context("no code")?.to_owned();
-        fill(&url.unwrap_or_else(|| server.database_url())).await?;
-        client.pipe(&format!("duel {code}"), "asdwe".repeat(200).as_bytes()).await;
-        print!("| {engine} | {OLD_DUELS} |");
-        for (command, samples) in commands.map(|command| (command, 9)).into_iter().chain([("duel --json", 1)])
-        {
-            let mut times = Vec::new();
-            for _ in 0..samples {
-                let began = Instant::now();
-                let ran = client.run(&command.replace("CODE", &code)).await;
-                ensure!(ran.status == Some(0), "{command}: {ran:?}");
-                times.push(began.elapsed());
-            }
-            print!(" {:.1} |", percentile(&times, 50));
-        }
-        println!();
-    }
-    Ok(())
-}
-
-async fn fill(url: &str) -> Result<()> {
-    let (now, players) = (std::time::SystemTime::UNIX_EPOCH.elapsed()?.as_millis(), OLD_DUELS / 5);
-    let numbers = format!(
-        "(WITH RECURSIVE n(i) AS (SELECT CAST(1 AS BIGINT) UNION ALL SELECT i + 1 FROM n WHERE i < {OLD_DUELS}) SELECT i FROM n) AS n"
-    );
-    let sql = format!(
-        "INSERT INTO players (id, name, name_key, created_at) SELECT i, 'p' || i, 'p' || i, 1 FROM {numbers} WHERE i <= {players};
-         INSERT INTO duel_ratings SELECT i, i % 2, 1000 + i % 997, 80, 0.06, 10 FROM {numbers} WHERE i <= {players};
-         INSERT INTO duels (id, code, is_quick, level, par, seed, deal, closes_at, is_settled)
-            SELECT i, i, 1, level, par, i, deal, {now} - 1000 * i, 1 FROM {numbers}, duels;
-         INSERT INTO duel_runs (id, duel_id, player_id, runner, seed, is_bot, joined_at, seen_at, due_at, started_at,
-                turns, ending, millis, score, rating, deviation, is_recording)
-            SELECT 2 * i + side.column1, i, CASE WHEN i % 10 = 0 AND side.column1 = 0
-                    THEN (SELECT host_id FROM duels WHERE host_id IS NOT NULL) ELSE 1 + (2 * i + side.column1) % {players} END,
-                'player', i, i % 2, {now} - 1000 * i, 1, 1, 1, '{}', 'stuck', 9000, 10, 1000 + i % 997, 80, 1
-            FROM {numbers}, (VALUES (0), (1)) AS side;
-         {}",
-        "a0:1000 ".repeat(25),
-        // PostgreSQL would soon do this by itself.
-        if url.starts_with("postgres") { "ANALYZE" } else { "" },
-    );
-    sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut AnyConnection::connect(url).await?).await?;
-    Ok(())
 }

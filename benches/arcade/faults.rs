@@ -15,20 +15,19 @@ use tempfile::TempDir;
 use tokio::{task::spawn_blocking, time::sleep};
 
 use crate::{
-    line::Kind,
-    load::{Player, Tally, arcade, join_all, keys, percentile, play_all},
+    crowd::Crowd,
+    load::{arcade, play_all},
     mischief::Mischief,
+    report::{milliseconds, percentile, rounds, row, table},
     support::{
-        client::{Client, Key},
+        client::Client,
         postgres::Postgres,
         relay::Relay,
         server::{Server, eventually, lock_database, memory_kib, until},
         terminal::Terminal,
     },
-    table,
 };
 
-const PLAYERS: usize = 200;
 const RATE: u32 = 5;
 /// Long enough for every flood to use up its burst.
 const LENGTH: Duration = Duration::from_secs(20);
@@ -36,37 +35,61 @@ const LENGTH: Duration = Duration::from_secs(20);
 const OUTAGE: Duration = Duration::from_secs(12);
 const BEFORE_OUTAGE: Duration = Duration::from_secs(3);
 
+const COLUMNS: &str = "trouble | p99 ms | MiB added at the peak | dropped | failed writes | moves lost";
+const DIGITS: [usize; 5] = [1, 0, 0, 0, 0];
+/// One round's figures for `COLUMNS`.
+type Outcome = [f64; 5];
+
 pub async fn each_in_turn() -> Result<()> {
-    table(
-        "beside 200 players at 5 keys/s | p50 / p99 ms | MiB before → peak | dropped | failed batches | moves lost",
-    );
-    beside("nothing", arcade(&[]), async |_| Ok(())).await?;
+    table(COLUMNS);
+    repeat("none", async || beside(arcade(&[]), async |_| Ok(())).await).await?;
     for (name, mischief, count) in [
-        ("20 clients withholding window", Mischief::WithholdWindow, 20),
+        ("20 clients that withhold their window", Mischief::WithholdWindow, 20),
         ("2,000 silent connections", Mischief::StaySilent, 2000),
-        ("a connect storm, 32 at once", Mischief::ConnectStorm, 32),
-        ("10 key floods", Mischief::KeyFlood, 10),
-        ("10 resize floods", Mischief::ResizeFlood, 10),
+        ("a storm of logins, 32 at once", Mischief::ConnectStorm, 32),
+        ("10 floods of keys", Mischief::KeyFlood, 10),
+        ("10 floods of resizes", Mischief::ResizeFlood, 10),
         ("10 endless pastes", Mischief::EndlessPaste, 10),
         ("50 `--auto`", Mischief::Auto, 50),
         ("20 endless `--find`", Mischief::Find, 20),
+        ("50 bots in quick duels, with reviews", Mischief::QuickDuels, 50),
+        ("20 bots dealing digs, with reviews", Mischief::Digs, 20),
     ] {
-        beside(name, arcade(&[]), async |port| {
-            spawn_blocking(move || make_trouble(mischief, count, port)).await?
-        })
-        .await?;
+        let trouble = async |port| spawn_blocking(move || make_trouble(mischief, count, port)).await?;
+        repeat(name, async || beside(arcade(&[]), trouble).await).await?;
     }
+    repeat("SQLite locked for 12 s", locked_sqlite).await?;
+    repeat("PostgreSQL down for 12 s", stopped_postgres).await?;
+    if rustix::process::geteuid().is_root() {
+        repeat("disk full for 12 s", full_disk).await?;
+    } else {
+        println!("| a full disk | not run: mounting a small one needs root | | | | |");
+    }
+    killed_twenty_times().await
+}
 
+async fn repeat(name: &str, round: impl AsyncFn() -> Result<Outcome>) -> Result<()> {
+    let mut all = Vec::new();
+    for _ in 0..rounds(3) {
+        all.push(round().await?);
+    }
+    row(name, &all, DIGITS);
+    Ok(())
+}
+
+async fn locked_sqlite() -> Result<Outcome> {
     let server = arcade(&[]);
     let url = server.database_url();
-    beside("SQLite locked for 12 s", server, async |_| {
+    beside(server, async |_| {
         sleep(BEFORE_OUTAGE).await;
         let _lock = lock_database(&url).await;
         sleep(OUTAGE).await;
         Ok(())
     })
-    .await?;
-    full_disk().await?;
+    .await
+}
+
+async fn stopped_postgres() -> Result<Outcome> {
     let postgres = Arc::new(Postgres::new());
     let cluster = postgres.clone();
     let restart = move || {
@@ -75,48 +98,47 @@ pub async fn each_in_turn() -> Result<()> {
         std::thread::sleep(OUTAGE);
         cluster.start();
     };
-    beside("PostgreSQL down for 12 s", arcade(&["--database", &postgres.url()]), async |_| {
-        Ok(spawn_blocking(restart).await?)
-    })
-    .await?;
-    killed_twenty_times().await?;
-    println!();
-    silent_links().await
+    beside(arcade(&["--database", &postgres.url()]), async |_| Ok(spawn_blocking(restart).await?)).await
 }
 
 /// Links that stay open and carry nothing, with the time until a game that ends then is on the boards.
 pub async fn silent_links() -> Result<()> {
-    table(
-        "beside 200 players at 5 keys/s | p50 / p99 ms | MiB before → peak | dropped | failed batches | moves lost",
-    );
-    let postgres = Postgres::new();
-    let (relay, mut times) = (Relay::to(&postgres), Vec::new());
-
-    let (dying, survivor) = (arcade(&["--database", &relay.url()]), arcade(&["--database", &postgres.url()]));
-    beside("another replica goes silent inside a transaction", survivor, async |port| {
-        let (mut stuck, mut other) = (with_points(dying.port).await, with_points(port).await);
-        relay.cut_after("INSERT INTO tall");
-        stuck.send("ry").await;
-        until("the link is cut", || relay.is_cut()).await;
-        times.push(("the dead replica", time_to_count(&mut other, &postgres).await?));
-        Ok(())
-    })
-    .await?;
-    drop(dying);
-
-    relay.fail_over();
-    beside("a failover", arcade(&["--database", &relay.url()]), async |port| {
-        let mut player = with_points(port).await;
-        sleep(BEFORE_OUTAGE).await;
-        relay.fail_over();
-        times.push(("the failover", time_to_count(&mut player, &postgres).await?));
-        Ok(())
-    })
-    .await?;
-    for (fault, time) in times {
-        println!("\nA game that ended just after {fault} was stored in {:.1} s.", time.as_secs_f64());
+    table(&format!("{COLUMNS} | a result is stored after, ms"));
+    for (name, is_failover) in [("another replica goes silent in a transaction", false), ("a failover", true)]
+    {
+        let mut all = Vec::new();
+        for _ in 0..rounds(3) {
+            let ([p99, mib, dropped, failures, lost], time) = silent_link(is_failover).await?;
+            all.push([p99, mib, dropped, failures, lost, milliseconds(time)]);
+        }
+        row(name, &all, [1, 0, 0, 0, 0, 0]);
     }
     Ok(())
+}
+
+async fn silent_link(is_failover: bool) -> Result<(Outcome, Duration)> {
+    let postgres = Postgres::new();
+    let (relay, mut time) = (Relay::to(&postgres), Duration::ZERO);
+    let behind_relay = arcade(&["--database", &relay.url()]);
+    let (server, other) = match is_failover {
+        true => (behind_relay, None),
+        false => (arcade(&["--database", &postgres.url()]), Some(behind_relay)),
+    };
+    let outcome = beside(server, async |port| {
+        let mut player = with_points(port).await;
+        sleep(BEFORE_OUTAGE).await;
+        if let Some(other) = &other {
+            let mut stuck = with_points(other.port).await;
+            relay.cut_after("INSERT INTO tall");
+            stuck.send("ry").await;
+            until("the link is cut", || relay.is_cut()).await;
+        } else {
+            relay.fail_over();
+        }
+        time = time_to_count(&mut player, &postgres).await?;
+        Ok(())
+    });
+    Ok((outcome.await?, time))
 }
 
 async fn with_points(port: u16) -> Terminal {
@@ -128,8 +150,11 @@ async fn with_points(port: u16) -> Terminal {
 
 async fn time_to_count(player: &mut Terminal, postgres: &Postgres) -> Result<Duration> {
     let mut database = PgConnection::connect(&postgres.url()).await?;
-    let mut results =
-        async || sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM results").fetch_one(&mut database).await;
+    let mut results = async || {
+        sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM results WHERE board = '2187'")
+            .fetch_one(&mut database)
+            .await
+    };
     let (before, began) = (results().await?, Instant::now());
     player.send("ry").await;
     eventually("the game is stored", async || results().await.ok().filter(|&count| count > before)).await;
@@ -150,28 +175,19 @@ fn make_trouble(mischief: Mischief, count: usize, port: u16) -> Result<()> {
     std::thread::spawn(work).join().unwrap()
 }
 
-async fn beside(name: &str, mut server: Server, trouble: impl AsyncFnOnce(u16) -> Result<()>) -> Result<()> {
-    let keys = keys(PLAYERS);
-    let (mut players, _) = join_all(server.port, &keys, (80, 24), Kind::Emulating).await?;
-    play_all(&mut players, RATE, Duration::from_secs(2)).await;
+async fn beside(mut server: Server, trouble: impl AsyncFnOnce(u16) -> Result<()>) -> Result<Outcome> {
+    let crowd = Crowd::new(&server).await?;
+    let mut players = crowd.join(&server).await?;
+    play_all(&mut players, RATE, Duration::from_secs(1)).await;
     let before = memory_kib(server.pid()) / 1024.0;
     let (tally, troubled) = tokio::join!(play_all(&mut players, RATE, LENGTH), trouble(server.port));
     troubled?;
-    play_all(&mut players, 0, Duration::from_secs(1)).await;
     let (peak, failures) = (peak_mib(server.pid())?, server.metric("save_failures_total"));
     // A new server can only know what reached the database.
     ensure!(server.stop(Signal::TERM).await.success(), "the server did not stop cleanly");
-    let lost: u64 = losses(&server.twin(), &keys, &players).await.iter().sum();
-    println!(
-        "| {name} | {} | {before:.0} → {peak:.0} | {} | {failures} | {lost} |",
-        latency(&tally),
-        tally.dropped
-    );
-    Ok(())
-}
-
-fn latency(tally: &Tally) -> String {
-    format!("{:.2} / {:.2}", percentile(&tally.latencies, 50), percentile(&tally.latencies, 99))
+    ensure!(players.iter().all(|player| player.moves > 0), "a player never moved");
+    let lost: u64 = crowd.losses(&server.twin(), &players).await?.iter().sum();
+    Ok([percentile(&tally.latencies, 99), peak - before, tally.dropped as f64, failures, lost as f64])
 }
 
 fn peak_mib(pid: u32) -> Result<f64> {
@@ -180,33 +196,15 @@ fn peak_mib(pid: u32) -> Result<f64> {
     Ok(peak.trim().trim_end_matches(" kB").parse::<f64>()? / 1024.0)
 }
 
-/// For each player, the moves that their screen showed and their save lacks.
-async fn losses(server: &Server, keys: &[Key], players: &[Player]) -> Vec<u64> {
-    let mut losses = Vec::new();
-    for (key, player) in keys.iter().zip(players) {
-        assert!(player.moves() > 0, "a player never moved");
-        let whoami = Client::with_key(server.port, key).await.run("whoami --json").await.json();
-        losses.push(player.moves().saturating_sub(whoami["game"]["moves"].as_u64().unwrap_or(0)));
-    }
-    losses
-}
-
-async fn full_disk() -> Result<()> {
+async fn full_disk() -> Result<Outcome> {
     let disk = TempDir::new()?;
-    if !Command::new("mount")
-        .args(["-t", "tmpfs", "-o", "size=16m", "tmpfs"])
-        .arg(disk.path())
-        .output()?
-        .status
-        .success()
-    {
-        println!("| a full disk | not run: mounting a small one needs root | | | | |");
-        return Ok(());
-    }
+    let mount =
+        Command::new("mount").args(["-t", "tmpfs", "-o", "size=32m", "tmpfs"]).arg(disk.path()).status()?;
+    ensure!(mount.success(), "no small disk could be mounted");
     let (url, filler) = (format!("sqlite://{}/db", disk.path().display()), disk.path().join("filler"));
-    let outcome = beside("disk full for 12 s", arcade(&["--database", &url]), async |_| {
+    let outcome = beside(arcade(&["--database", &url]), async |_| {
         sleep(BEFORE_OUTAGE).await;
-        ensure!(fs::File::create(&filler)?.write_all(&vec![1; 17 << 20]).is_err(), "the disk did not fill");
+        ensure!(fs::File::create(&filler)?.write_all(&vec![1; 33 << 20]).is_err(), "the disk did not fill");
         sleep(OUTAGE).await;
         Ok(fs::remove_file(&filler)?)
     })
@@ -216,24 +214,21 @@ async fn full_disk() -> Result<()> {
 }
 
 async fn killed_twenty_times() -> Result<()> {
-    let (keys, mut server) = (keys(PLAYERS), arcade(&[]));
-    let (mut all, mut lost) = (Tally::default(), Vec::new());
+    let mut server = arcade(&[]);
+    let (crowd, mut kills) = (Crowd::new(&server).await?, Vec::new());
     for _ in 0..20 {
-        let joining = keys.iter().map(|key| Player::join(server.port, key, (80, 24), Kind::Emulating));
-        let mut players = futures_util::future::try_join_all(joining).await?;
+        let mut players = crowd.join(&server).await?;
         let kill = async {
-            sleep(Duration::from_secs(1) + Duration::from_secs(1).mul_f64(rand::random())).await;
+            sleep(Duration::from_secs(1) + Duration::from_millis(500).mul_f64(rand::random())).await;
             server.stop(Signal::KILL).await
         };
-        let (tally, _) = tokio::join!(play_all(&mut players, RATE, LENGTH), kill);
-        all.latencies.extend(tally.latencies);
+        tokio::join!(play_all(&mut players, RATE, LENGTH), kill);
         server = server.twin();
-        lost.extend(losses(&server, &keys, &players).await);
+        let lost = crowd.losses(&server, &players).await?;
+        let most = lost.iter().max().copied().unwrap_or(0);
+        kills.push([lost.iter().sum::<u64>() as f64 / lost.len() as f64, most as f64]);
     }
-    let (mean, most) = (lost.iter().sum::<u64>() as f64 / lost.len() as f64, lost.iter().max().unwrap_or(&0));
-    println!(
-        "| `kill -9`, 20 times | {} | | all | | {mean:.1} a player a kill, {most} at most |",
-        latency(&all)
-    );
+    table("trouble | moves lost, mean of the players | moves lost, the most by one player");
+    row("`kill -9`, 20 times", &kills, [1, 0]);
     Ok(())
 }

@@ -12,8 +12,8 @@ use ratatui::{
 
 use crate::{
     load::arcade,
+    report::table,
     support::{client::Client, terminal::Terminal},
-    table,
 };
 
 const KEYS: usize = 200;

@@ -2,23 +2,23 @@
 
 use std::{fs, time::Duration};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use futures_util::{StreamExt, TryStreamExt, stream};
+use russh::{Channel, ChannelMsg, client::Msg};
 use tokio::{
     task::JoinSet,
     time::{Instant, MissedTickBehavior, interval_at, sleep_until},
 };
 
-use crate::{
-    line::{Kind, Line},
-    support::{
-        client::{Key, new_key},
-        server::Server,
-        terminal::figure,
-    },
+use crate::support::{
+    client::{Client, Key, new_key},
+    server::Server,
+    terminal::{emulator, figure_in},
 };
 
 const LOGINS_AT_ONCE: usize = 16;
+const ARROWS: [&str; 4] = ["a", "s", "d", "w"];
+const GUESSES: [&str; 8] = ["crane", "\r", "moist", "\r", "abaft", "\r", "plumb", "\r"];
 
 /// All the players come from one address, so the limits by address are off. The rest are as shipped.
 pub fn arcade(flags: &[&str]) -> Server {
@@ -29,67 +29,123 @@ pub fn keys(count: usize) -> Vec<Key> {
     (0..count).map(|_| new_key()).collect()
 }
 
+/// Where a player goes, and how closely they look.
+#[derive(Clone, Copy)]
+pub struct Setup<'a> {
+    /// The SSH user name, which picks the game.
+    pub user: &'a str,
+    pub size: (u16, u16),
+    /// One player in so many shows their frames in a terminal emulator. Only they are timed, since it
+    /// takes an emulator to tell the answer to a key from a late frame of the move before.
+    pub timed_one_in: usize,
+}
+
+impl Setup<'_> {
+    pub const TIMED: Self = Self { user: "2187", size: (80, 24), timed_one_in: 1 };
+    pub const SAMPLED: Self = Self { timed_one_in: 25, ..Self::TIMED };
+}
+
 pub struct Player {
-    line: Line,
+    _client: Client,
+    channel: Channel<Msg>,
+    screen: Option<Box<vt100::Parser>>,
+    keys: &'static [&'static str],
     pressed: usize,
-    is_timed: bool,
+    /// The highest count that the screen has shown, for a player who emulates one.
+    pub moves: u64,
 }
 
 #[derive(Default)]
 pub struct Tally {
     pub keys: usize,
+    pub frames: usize,
     pub bytes: usize,
-    /// From a key to the frame that answers it. For a player with no emulator that is the next
-    /// output, which is right only with motion off.
+    /// From a key to the frame that answers it.
     pub latencies: Vec<Duration>,
     pub dropped: usize,
 }
 
 impl Player {
-    pub async fn join(port: u16, key: &Key, size: (u16, u16), kind: Kind) -> Result<Self> {
-        Ok(Self {
-            line: Box::pin(Line::open(port, key, size, kind)).await?,
+    /// Logs in as the `number`th player, and waits for the first frame.
+    pub async fn join(port: u16, key: &Key, setup: Setup<'_>, number: usize) -> Result<Self> {
+        let Setup { user, size: (columns, rows), timed_one_in } = setup;
+        let client = Box::pin(Client::new(port, user, Some(key))).await?;
+        let mut player = Self {
+            channel: client.start("", Some(("xterm-256color", columns.into(), rows.into()))).await?,
+            _client: client,
+            screen: number.is_multiple_of(timed_one_in).then(|| Box::new(emulator(columns, rows))),
+            keys: if user == "trace" { &GUESSES } else { &ARROWS },
             pressed: 0,
-            is_timed: kind != Kind::Sampled,
-        })
+            moves: 0,
+        };
+        player.frame().await?;
+        Ok(player)
     }
 
-    /// As the screen shows them, for a player who emulates one.
-    pub fn moves(&self) -> u64 {
-        self.line.screen().and_then(|screen| figure(screen, "Moves")).unwrap_or(0)
+    /// Gets past a duel's rule and its countdown, to its board or its results.
+    pub async fn start_duel(&mut self) -> Result<()> {
+        let mut is_ready = false;
+        while !["Moves", "T table"].iter().any(|sign| self.text().contains(sign)) {
+            if !is_ready && self.text().contains("Enter") {
+                is_ready = true;
+                self.channel.data_bytes("\r").await?;
+            }
+            self.frame().await?;
+        }
+        Ok(())
+    }
+
+    fn text(&self) -> String {
+        self.screen.as_ref().map(|parser| parser.screen().contents()).unwrap_or_default()
+    }
+
+    /// Waits for a frame, and returns its length. Safe to cancel.
+    async fn frame(&mut self) -> Result<usize> {
+        loop {
+            match self.channel.wait().await {
+                Some(ChannelMsg::Data { data }) => {
+                    self.screen.iter_mut().for_each(|screen| screen.process(&data));
+                    return Ok(data.len());
+                }
+                Some(ChannelMsg::Failure | ChannelMsg::Close) | None => bail!("closed by the server"),
+                Some(_) => {}
+            }
+        }
     }
 
     /// What changes with each key and with no later frame of its move: the count of moves, or the
     /// word on why nothing moved. The floor has neither, and sends one frame a key.
-    fn answer(&self) -> Option<(String, Option<String>)> {
-        let text = self.line.screen()?.contents();
-        let moves = text.split_once("Moves")?.1.split_whitespace().next()?;
+    fn answer(&mut self) -> Option<(u64, Option<String>)> {
+        let text = self.text();
+        let moves = figure_in(&text, "Moves")?;
         let refusal = text.split_once("Nothing can fall ").and_then(|(_, way)| way.split('.').next());
-        Some((moves.into(), refusal.map(String::from)))
+        self.moves = self.moves.max(moves);
+        Some((moves, refusal.map(String::from)))
     }
 
     /// Presses a key each `period` until `stop`, and reads on for a moment after.
     pub async fn play(&mut self, period: Duration, stop: Instant, tally: &mut Tally) -> Result<()> {
         let mut ticks = interval_at(Instant::now() + period.mul_f64(rand::random()), period);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
-        let mut end = std::pin::pin!(sleep_until(stop + Duration::from_millis(200)));
+        let mut end = std::pin::pin!(sleep_until(stop + Duration::from_millis(300)));
         let mut waiting_since: Option<Instant> = None;
         let mut last_answer = self.answer();
         loop {
             tokio::select! {
                 // What has arrived already is no answer to a key that is not yet sent.
                 biased;
-                bytes = self.line.output() => {
-                    tally.bytes += bytes?;
+                bytes = self.frame() => {
+                    (tally.bytes, tally.frames) = (tally.bytes + bytes?, tally.frames + 1);
                     let (arrived, answer) = (Instant::now(), self.answer());
-                    if self.is_timed && (answer.is_none() || answer != last_answer) {
+                    let is_floor = last_answer.is_none();
+                    if self.screen.is_some() && (is_floor || answer != last_answer) {
                         tally.latencies.extend(waiting_since.take().map(|sent| arrived - sent));
                     }
                     last_answer = answer;
                 }
                 due = ticks.tick() => if due < stop {
                     waiting_since.get_or_insert_with(Instant::now);
-                    self.line.press(self.pressed).await?;
+                    self.channel.data_bytes(self.keys[self.pressed % self.keys.len()]).await?;
                     self.pressed += 1;
                     tally.keys += 1;
                 },
@@ -100,23 +156,17 @@ impl Player {
 }
 
 /// Returns the players in the order of their keys, and how long each took to their first frame.
-pub async fn join_all(
-    port: u16,
-    keys: &[Key],
-    size: (u16, u16),
-    kind: Kind,
-) -> Result<(Vec<Player>, Vec<Duration>)> {
-    let join = async |(index, key)| {
-        let kind = if kind == Kind::Sampled && index % 25 == 0 { Kind::Emulating } else { kind };
+pub async fn join_all(port: u16, keys: &[Key], setup: Setup<'_>) -> Result<(Vec<Player>, Vec<Duration>)> {
+    let join = async |(number, key)| {
         let started = Instant::now();
-        anyhow::Ok((index, Player::join(port, key, size, kind).await?, started.elapsed()))
+        anyhow::Ok((number, Player::join(port, key, setup, number).await?, started.elapsed()))
     };
     let mut joined: Vec<_> = stream::iter(keys.iter().enumerate())
         .map(join)
         .buffer_unordered(LOGINS_AT_ONCE)
         .try_collect()
         .await?;
-    joined.sort_by_key(|(index, ..)| *index);
+    joined.sort_by_key(|(number, ..)| *number);
     Ok(joined.into_iter().map(|(_, player, took)| (player, took)).unzip())
 }
 
@@ -136,21 +186,12 @@ pub async fn play_all(players: &mut Vec<Player>, keys_per_second: u32, length: D
     for (_, player, tally) in done {
         players.push(player);
         total.keys += tally.keys;
+        total.frames += tally.frames;
         total.bytes += tally.bytes;
         total.dropped += tally.dropped;
         total.latencies.extend(tally.latencies);
     }
     total
-}
-
-/// In milliseconds.
-pub fn percentile(times: &[Duration], percent: usize) -> f64 {
-    let mut times = times.to_vec();
-    times.sort_unstable();
-    times
-        .get(times.len() * percent / 100)
-        .or(times.last())
-        .map_or(f64::NAN, |time| time.as_secs_f64() * 1000.0)
 }
 
 /// Seconds of processor time used by a process's threads, in user and kernel mode.

@@ -5,26 +5,31 @@
 
 mod baseline;
 mod compare;
+mod crowd;
+mod database;
 mod duels;
 mod faults;
 mod frames;
 mod length;
-mod line;
 mod load;
+mod measure;
 mod mischief;
+mod pages;
+mod report;
+mod scale;
 mod soak;
 mod solver;
-mod store;
 #[allow(dead_code, reason = "shared with the tests, which use all of it")]
 #[path = "../../tests/arcade/support/mod.rs"]
 mod support;
+mod watchers;
 
 use anyhow::{Result, bail};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-const ALL: [&str; 12] = [
-    "compare", "frames", "scale", "length", "faults", "store", "duels", "solver", "effort", "dealing",
-    "review", "soak",
+const ALL: [&str; 16] = [
+    "compare", "motion", "frames", "scale", "watchers", "duels", "database", "pages", "length", "faults",
+    "silent", "solver", "effort", "dealing", "review", "soak",
 ];
 
 fn main() -> Result<()> {
@@ -34,23 +39,26 @@ fn main() -> Result<()> {
     let names: Vec<_> = arguments.iter().map(String::as_str).collect();
     let names = match names[..] {
         ["baseline", kind] => return baseline::serve(kind == "floor"),
-        [] => &ALL[..2],
+        [] => &ALL[..1],
         ["all"] => &ALL,
         _ => &names,
     };
     // One thread, so that the clients never take more than one core from the server.
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     for &name in names {
-        println!("\n## {name}\n");
+        println!("\n## {name}");
         match name {
             "compare" => runtime.block_on(compare::beside_baselines())?,
-            "probe" => runtime.block_on(compare::arcade_alone())?,
-            "scale" => runtime.block_on(compare::from_100_to_10_000())?,
+            "probe" => runtime.block_on(compare::probe())?,
+            "motion" => runtime.block_on(compare::with_motion_and_large_windows())?,
+            "watchers" => runtime.block_on(watchers::of_one_game())?,
+            "database" => runtime.block_on(database::under_each_load())?,
+            "scale" => runtime.block_on(scale::from_100_to_10_000())?,
             "frames" => runtime.block_on(frames::bytes_per_key())?,
             "faults" => runtime.block_on(faults::each_in_turn())?,
             "silent" => runtime.block_on(faults::silent_links())?,
             "length" => runtime.block_on(length::early_and_late())?,
-            "store" => runtime.block_on(store::with_many_games())?,
+            "pages" => runtime.block_on(pages::with_a_full_database())?,
             "duels" => runtime.block_on(duels::across_two_replicas())?,
             "soak" => runtime.block_on(soak::joining_and_leaving())?,
             "solver" => solver::over_100_seeds()?,
@@ -61,9 +69,4 @@ fn main() -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// Prints the head of a Markdown table.
-fn table(columns: &str) {
-    println!("| {columns} |\n|{}", "---|".repeat(columns.split('|').count()));
 }

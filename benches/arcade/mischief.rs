@@ -17,6 +17,8 @@ pub enum Mischief {
     EndlessPaste,
     Auto,
     Find,
+    QuickDuels,
+    Digs,
 }
 
 const PTY: Option<(&str, u32, u32)> = Some(("xterm-256color", 80, 24));
@@ -40,6 +42,8 @@ impl Mischief {
                     .map(drop)?);
             }
             Self::ConnectStorm => return Client::new(port, "storm", Some(&new_key())).await.map(drop),
+            Self::QuickDuels => return play_blindly(port, "duel --json").await,
+            Self::Digs => return play_blindly(port, "dig --level 5 --json").await,
             Self::Auto => "2187 --auto --json",
             Self::Find => "infinity --find",
             _ => "2187 --practice",
@@ -76,4 +80,12 @@ impl Mischief {
             () = async { while reader.wait().await.is_some() {} } => Ok(()),
         }
     }
+}
+
+/// Plays one game to its end at full speed, as a new guest, and has it reviewed.
+async fn play_blindly(port: u16, command: &str) -> Result<()> {
+    let client = Client::new(port, "guest", None).await?;
+    client.pipe(command, "asdwe".repeat(200).as_bytes()).await;
+    client.run("review --json").await;
+    Ok(())
 }

@@ -14,7 +14,11 @@ pub fn emulator(columns: u16, rows: u16) -> vt100::Parser {
 
 /// The number that follows a label such as `Moves`.
 pub fn figure(screen: &vt100::Screen, label: &str) -> Option<u64> {
-    screen.contents().split_once(label)?.1.split_whitespace().next()?.replace(',', "").parse().ok()
+    figure_in(&screen.contents(), label)
+}
+
+pub fn figure_in(text: &str, label: &str) -> Option<u64> {
+    text.split_once(label)?.1.split_whitespace().next()?.replace(',', "").parse().ok()
 }
 
 #[track_caller]
