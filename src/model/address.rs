@@ -26,12 +26,12 @@ impl Address {
 
     /// The line that runs a command which prints text.
     pub fn command(&self, command: &str) -> String {
-        self.run("", command)
+        self.run("", "", command)
     }
 
     /// The line that runs a command which needs a terminal.
     pub fn screen(&self, command: &str) -> String {
-        self.run("-t ", command)
+        self.run("-t ", "", command)
     }
 
     /// The one command that takes a friend into a duel.
@@ -46,10 +46,11 @@ impl Address {
         self.screen(&format!("replay {id}"))
     }
 
-    fn run(&self, flags: &str, command: &str) -> String {
+    /// `flags` are for ssh, and each ends in a space. An empty `user` is left out.
+    pub fn run(&self, flags: &str, user: &str, command: &str) -> String {
         match self {
             Self::Local => format!("trilobyte {command}"),
-            Self::Remote { .. } => format!("{} {command}", self.ssh(flags, "")),
+            Self::Remote { .. } => format!("{} {command}", self.ssh(flags, user)),
         }
     }
 

@@ -113,7 +113,7 @@ async fn play(
         true => duel::results_lines(&running.lock().seen),
         false => format!(
             "Your clock is running. To go on: {}\n",
-            login.arcade.address.command(&format!("duel {code}"))
+            login.world().command_as_player("", &format!("duel {code}"))
         ),
     }))
 }

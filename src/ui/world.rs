@@ -78,6 +78,12 @@ impl World {
         self.settings.motion && self.may_move
     }
 
+    /// The line that runs a command as this same player. A guest without their pass would be a new one.
+    pub fn command_as_player(&self, ssh_flags: &str, command: &str) -> String {
+        let pass = || self.player.new_pass.map_or("YOUR-PASS".into(), |pass| pass.reveal());
+        self.address.run(ssh_flags, &self.player.guest.then(pass).unwrap_or_default(), command)
+    }
+
     /// How to use a pass that this connection has made.
     pub fn pass_advice(&self) -> Option<String> {
         self.player.new_pass.map(|pass| pass.advice(&self.address))

@@ -55,7 +55,9 @@ async fn start_together(servers: [&Server; 2], keys: [&Key; 2]) -> ([Terminal; 2
     let code = text.split(['@', ' ']).find(|word| word.starts_with("dig-")).unwrap().to_owned();
     let friend = Client::new(servers[1].port, &code.to_uppercase(), Some(keys[1])).await.unwrap();
     let mut friend = friend.terminal("").await;
-    friend.see("Ada challenges you").await.press("\r", "everyone is ready").await;
+    friend.see("Ada challenges you").await;
+    host.see("Bob").await;
+    friend.press("\r", "everyone is ready").await;
     host.see("is ready").await.press("\r", "Get ready").await.see("Next: three").await;
     friend.see("Next: three").await;
     ([host, friend], code)
@@ -144,6 +146,22 @@ async fn a_guest_plays_later_meets_the_earlier_run_and_the_lobby_tells_the_host(
 }
 
 #[tokio::test]
+async fn a_guest_who_leaves_is_told_a_way_back_to_their_own_run_and_the_lobby_knows_of_it() {
+    let server = Server::start(&[]);
+    let code = new_code(&Client::guest(server.port).await).await;
+    let mut guest = Client::guest(server.port).await.terminal(&format!("duel {code}")).await;
+    let rule = guest.see("tb-").await.text();
+    let pass = rule.split_whitespace().find(|word| word.starts_with("tb-")).unwrap();
+    let moves = play(guest.press("\r", "Next: three").await, "asdw").await;
+    guest.send("q").await.exit().await;
+    assert!(guest.text().contains(&format!("{pass}@127.0.0.1 duel {code}")), "{}", guest.text());
+
+    let mut back = Client::new(server.port, pass, None).await.unwrap().terminal("").await;
+    back.see("Your clock is running").await.choose("Duel").await.see("under way").await;
+    assert_eq!(back.press("\r", "Next: three").await.figure("Moves"), moves);
+}
+
+#[tokio::test]
 async fn a_newcomer_reads_the_rule_first_and_can_enter_a_pass() {
     let server = Server::start(&[]);
     let ((_, host), (_, bob)) = (named(&server, "Ada").await, named(&server, "Bob").await);
@@ -160,7 +178,13 @@ async fn a_newcomer_reads_the_rule_first_and_can_enter_a_pass() {
         .await
         .press(format!("{pass}\r"), "Bob")
         .await;
-    guest.see("Press Enter when").await.press("\r", "Next: three").await;
+    guest
+        .until(|screen| !screen.contains("Enter your pass"))
+        .await
+        .see("Press Enter when")
+        .await
+        .press("\r", "Next: three")
+        .await;
     give_up(&mut guest, "Not dug").await;
     assert_eq!(host.run(&format!("duel {code} --results --json")).await.json()["entries"][0]["name"], "Bob");
 }

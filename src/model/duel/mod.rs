@@ -86,6 +86,8 @@ pub struct DuelSummary {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DuelNews {
+    /// The player's clock is running.
+    UnderWay,
     Answered,
     Rematch,
 }

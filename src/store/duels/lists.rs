@@ -10,6 +10,8 @@ use crate::{
 
 /// In place of a count of answers seen.
 pub const INVITED: i64 = -1;
+/// In place of that count too, for a run whose clock is running. It is never stored.
+const UNDER_WAY: i64 = -2;
 const LISTED: i64 = 40;
 const DUELS_PER_READ: i64 = 20;
 /// A record goes back over so many of the player's duels.
@@ -38,24 +40,33 @@ pub async fn touch(db: &mut AnyConnection, duel: DuelId, now: i64) -> Result<Vec
 
 impl Store {
     /// The duels by code that the player has made, joined or been invited to, the latest change first.
+    /// Above them is any duel, also a quick one, in which their clock is running.
     pub async fn duel_list(&self, player: PlayerId, now: i64) -> Result<Vec<DuelSummary>> {
         type Row = (i64, i64, i64, i64, i64, i64, Option<String>, Option<String>);
         let list = sqlx::query_as::<_, Row>(
-            "SELECT d.code, d.level, d.closes_at, l.answers_seen,
+            "WITH running AS (
+                SELECT duel_id FROM duel_runs WHERE player_id = $1 AND ending = '' AND started_at IS NOT NULL
+             ), listed AS (
+                SELECT duel_id, answers_seen, changed_at FROM duel_lists WHERE player_id = $1
+                    AND duel_id NOT IN (SELECT duel_id FROM running)
+                ORDER BY changed_at DESC LIMIT $2
+             )
+             SELECT d.code, d.level, d.closes_at, l.answers_seen,
                 (SELECT COUNT(*) FROM duel_runs WHERE duel_id = d.id AND ending <> ''),
                 (SELECT COUNT(*) FROM duel_runs WHERE duel_id = d.id AND ending <> '' AND player_id = $1),
                 (SELECT p.name FROM duel_runs r JOIN players p ON p.id = r.player_id
                     WHERE r.duel_id = d.id AND r.ending <> '' AND p.id <> $1 AND p.banned = 0
                     ORDER BY r.started_at + r.millis DESC LIMIT 1),
                 (SELECT name FROM players WHERE id = d.host_id AND id <> $1 AND banned = 0)
-             FROM (SELECT * FROM duel_lists WHERE player_id = $1 ORDER BY changed_at DESC LIMIT $2) AS l
+             FROM (SELECT * FROM listed UNION ALL SELECT duel_id, $3, $4 FROM running) AS l
              JOIN duels d ON d.id = l.duel_id ORDER BY l.changed_at DESC",
         );
-        let rows =
-            self.pool.read(async |db| Ok(list.bind(player.0).bind(LISTED).fetch_all(db).await?)).await?;
+        let list = list.bind(player.0).bind(LISTED).bind(UNDER_WAY).bind(i64::MAX);
+        let rows = self.pool.read(async |db| Ok(list.fetch_all(db).await?)).await?;
         let summary = |(code, level, closes_at, seen, ended, own, last, host): Row| {
-            let (is_open, answers) = (now < closes_at, ended - own);
+            let (is_open, answers) = (now < closes_at || seen == UNDER_WAY, ended - own);
             let (news, rival) = match seen {
+                UNDER_WAY => (Some(DuelNews::UnderWay), last.or(host)),
                 INVITED => (is_open.then_some(DuelNews::Rematch), host.or(last)),
                 _ => ((answers > seen).then_some(DuelNews::Answered), last.or(host)),
             };

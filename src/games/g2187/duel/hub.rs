@@ -47,6 +47,7 @@ pub fn news(duels: &[DuelSummary]) -> Option<(&'static str, String)> {
     duels.iter().find_map(|duel| {
         let rival = duel.rival.as_deref().unwrap_or("Someone");
         Some(match duel.news? {
+            DuelNews::UnderWay => ("under way!", "Your clock is running in a duel.".into()),
             DuelNews::Answered => ("answered!", format!("{rival} has answered your duel.")),
             DuelNews::Rematch => ("rematch?", format!("{rival} wants a rematch.")),
         })
@@ -105,6 +106,7 @@ impl Hub {
 
 fn status(duel: &DuelSummary) -> (String, Ink) {
     match duel.news {
+        Some(DuelNews::UnderWay) => ("under way!".into(), Ink::GOOD),
         Some(DuelNews::Answered) => ("answered!".into(), Ink::GOOD),
         Some(DuelNews::Rematch) => ("wants a rematch".into(), Ink::GOOD),
         None if duel.is_open && !duel.has_played => ("your turn".into(), Ink::COOL),

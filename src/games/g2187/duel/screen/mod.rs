@@ -50,14 +50,22 @@ impl DuelScreen {
     }
 
     fn enter(&mut self, intent: Intent, cx: &mut Context) {
-        (self.request.intent, self.stage) = (intent, Stage::Waiting);
+        self.stage = Stage::Waiting;
+        self.join(intent, cx);
+    }
+
+    fn join(&mut self, intent: Intent, cx: &mut Context) {
+        self.request.intent = intent;
         self.updates = Some(cx.ask(|reply| Request::Duel(DuelRequest::Enter(self.request.clone(), reply))));
     }
 
     fn take_answers(&mut self, cx: &mut Context) {
         match self.updates.as_mut().and_then(Pending::take) {
             Some(Ok(seen)) => self.see(seen),
-            Some(Err(Error::NewToDuels(host))) => self.stage = Stage::Rule(Rule::new(host)),
+            Some(Err(Error::NewToDuels(host))) => {
+                self.stage = Stage::Rule(Rule::new(host));
+                self.wait_while_reading(cx);
+            }
             Some(Err(error)) => {
                 let code =
                     self.seen.as_ref().map(|seen| seen.duel.code.to_string()).or(self.request.code.clone());
@@ -78,6 +86,16 @@ impl DuelScreen {
             Some(Ok(code)) => self.go_to(Some(code.to_string()), cx),
             Some(Err(error)) => cx.push(Notice::new("No rematch", error.to_string()).overlaid()),
             None => {}
+        }
+    }
+
+    /// The others see a newcomer arrive, and so wait for them. But one who is entering a pass is about
+    /// to be another player, and keeps no place.
+    fn wait_while_reading(&mut self, cx: &mut Context) {
+        if self.takes_text() {
+            self.updates = Some(Pending::default());
+        } else if self.request.code.is_some() {
+            self.join(Intent::Wait, cx);
         }
     }
 
@@ -118,7 +136,7 @@ impl DuelScreen {
         let is_running =
             |seen: &&SeenDuel| seen.writer.as_ref().is_some_and(|writer| writer.run().finish.is_none());
         if let Some(seen) = self.seen.as_ref().filter(is_running) {
-            let command = cx.world.address.screen(&format!("duel {}", seen.duel.code));
+            let command = cx.world.command_as_player("-t ", &format!("duel {}", seen.duel.code));
             cx.emit(Effect::PrintOnExit(format!(
                 "You left a duel with your clock running. To go on:\n{command}"
             )));
@@ -138,8 +156,15 @@ impl DuelScreen {
             (Stage::Results(_), Key::Char('n')) => self.go_to(None, cx),
             (Stage::Rule(_), Key::Char('?')) => cx.push(Help),
             (_, Key::Char('?')) => cx.push(
-                Notice::new("How to duel", RULE)
-                    .offering("the rule in pictures", Some(Opening::unsaved(|_| Help))),
+                Notice::new(
+                    "How to duel",
+                    [Some(RULE.into()), rule::pass_line(cx.world)]
+                        .into_iter()
+                        .flatten()
+                        .collect::<Vec<_>>()
+                        .join("\n\n"),
+                )
+                .offering("the rule in pictures", Some(Opening::unsaved(|_| Help))),
             ),
             _ => cx.usual(key),
         }
@@ -174,6 +199,7 @@ impl Screen for DuelScreen {
             Event::Answered => self.take_answers(cx),
             _ => {}
         }
+        let took_text = self.takes_text();
         let is_used = match (&mut self.stage, &self.seen) {
             (Stage::Rule(rule), _) => rule.handle(&event, cx),
             (Stage::Racing(racing), _) => racing.handle(&event, cx),
@@ -182,6 +208,7 @@ impl Screen for DuelScreen {
         };
         match (&self.stage, event) {
             (Stage::Rule(rule), _) if rule.is_linked => self.enter(Intent::Arrive, cx),
+            _ if self.takes_text() != took_text => self.wait_while_reading(cx),
             (_, Event::Key(key)) if !is_used => self.key(key, cx),
             _ => {}
         }

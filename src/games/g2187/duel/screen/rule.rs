@@ -22,6 +22,12 @@ pub const RULE: &str = "Every tile falls the way you press. Three equal tiles in
 const ON_SCREEN: &str = "Every tile falls the way you press. Three equal tiles in a line merge. \
     Merge the three that are marked, then the next three, up to 2187.";
 
+/// A new guest's pass is printed as they leave, which one who is cut off never sees.
+pub fn pass_line(world: &World) -> Option<String> {
+    let pass = world.player.new_pass.filter(|_| world.player.guest)?;
+    Some(format!("If you are cut off, your pass is\n{}", pass.reveal()))
+}
+
 pub struct Rule {
     host: Option<String>,
     pass: Option<Field>,
@@ -64,9 +70,10 @@ impl Rule {
             _ => (5, 2),
         };
         let (rule, text_width) = (prose(ON_SCREEN).centered(), centered(area, 60, 1).width);
-        let rows = [1, height, rows_of(&rule, text_width), 2, 1];
-        let all = centered(area, 6 * width.max(10), rows.iter().sum::<u16>() + 4);
-        let [title, picture, text, terms, prompt] =
+        let pass = pass_line(frame.world);
+        let rows = [1, height, rows_of(&rule, text_width), 2, 1, 2];
+        let all = centered(area, 6 * width.max(10), rows.iter().sum::<u16>() + 5);
+        let [title, picture, text, terms, prompt, foot] =
             Layout::vertical(rows).flex(Flex::SpaceBetween).areas(all);
         let heading =
             self.host.as_ref().map_or("A duel at Dig".into(), |host| format!("{host} challenges you"));
@@ -90,6 +97,7 @@ impl Rule {
             Line::styled("Press Enter when you are ready.", Ink::TEXT.bold()).centered(),
             prompt,
         );
+        frame.render_widget(prose(pass.unwrap_or_default()).style(Ink::DIM).centered(), foot);
 
         if let Some(field) = &self.pass {
             let error = prose(self.error.as_deref().unwrap_or_default()).style(Ink::BAD).centered();
