@@ -109,12 +109,16 @@ impl Run {
     }
 
     /// The higher score wins: by digging, then in fewer moves, then in less time; or else by more
-    /// merges. Leaving a quick duel loses to anyone who stayed.
+    /// merges. Leaving a quick duel loses to anyone who stayed longer.
     pub fn score(&self, is_quick: bool) -> Option<i64> {
         const MOVE: i64 = 1_000_000;
         self.finish.map(|Finish { end, millis }| match end {
             End::Dug => MOVE * (MOVE - self.turns.len() as i64) - millis,
-            End::Left if is_quick => self.merges().into(),
+            // One who went away is ended only at the limit, but left with their last move.
+            End::Left if is_quick && millis == TIME_LIMIT => {
+                self.turns.last().map_or(0, |turn| turn.millis) - TIME_LIMIT
+            }
+            End::Left if is_quick => millis - TIME_LIMIT,
             _ => 10 + i64::from(self.merges()),
         })
     }

@@ -45,6 +45,16 @@ fn fewer_moves_win_then_less_time_then_more_merges_and_leaving_loses_a_quick_due
 }
 
 #[test]
+fn whoever_leaves_a_quick_duel_first_loses_it_whatever_they_had_merged() {
+    let runs = [(1, 2, 4000), (2, 0, 9000), (3, 2, TIME_LIMIT)];
+    let duel = duel(true, runs.map(|(id, merges, at)| run(id, 9, merges, Some((End::Left, at)))).into());
+    assert_eq!(
+        Vec::from_iter(duel.table().iter().map(|(rank, run)| (*rank, run.id.0))),
+        [(1, 2), (2, 1), (3, 3)]
+    );
+}
+
+#[test]
 fn the_deal_comes_with_the_clock_and_a_rivals_keys_only_after_both_have_finished() {
     let sees = |duel: &Duel, player, now| {
         let seen = duel.seen_by(PlayerId(player), now);

@@ -43,7 +43,9 @@ pub fn reason(duel: &Duel, [one, other]: [&Run; 2], reader: Option<PlayerId>) ->
             format!("Both took {moves}. Faster: {:.1} to {:.1} s.", seconds(winner), seconds(loser))
         }
         _ if loser.started_at.is_none() => format!("{} never came.", name(loser, "You")),
-        _ if has_left(loser) && !has_left(winner) => format!("{} left.", name(loser, "You")),
+        _ if has_left(loser) && order != Ordering::Equal => {
+            format!("{} gave up{}.", name(loser, "You"), if has_left(winner) { " first" } else { "" })
+        }
         (true, _) => format!("Only {} dug it.", name(winner, "you")),
         _ if order == Ordering::Equal => {
             format!("Neither dug it: {} each.", counted(winner.merges().into(), "merge"))

@@ -75,6 +75,7 @@ impl Racing {
         frame.render_cached(view.ready(dig.standing().board.shift(Move::Merge).merges), board);
         self.render_figures(&own, frame, figures);
 
+        let has_won = seen.duel.is_quick && rivals.iter().any(|rival| rival.end == Some(End::Left));
         let all: Vec<_> =
             has_own.then(|| Lane { name: "You".into(), ..own.clone() }).into_iter().chain(rivals).collect();
         frame.render_cached(LanesView { lanes: &all, has_own, level, look: frame.look }, lanes);
@@ -82,12 +83,17 @@ impl Racing {
         let text = match self.message {
             _ if own.end.is_some() => "That is all. One moment…".into(),
             Some(message) => message.into(),
+            None if has_won => "They gave up, so you win.".into(),
             None => format!("Next: three {part}s make {}.", 3 * part),
         };
         let text = prose(text).style(Ink::COOL);
         frame.render_cached(if has_own { text } else { text.centered() }, note);
         if self.is_asking_to_give_up {
-            let cost = if seen.duel.is_quick { "You lose this duel." } else { "Your try counts as not dug." };
+            let cost = match seen.duel.is_quick {
+                true if has_won => "Your rival gave up first, so you win.",
+                true => "You lose this duel.",
+                false => "Your try counts as not dug.",
+            };
             Confirm { title: "Give up?", text: cost }.render(frame, area);
         }
     }
