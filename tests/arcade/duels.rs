@@ -85,9 +85,9 @@ async fn two_friends_start_together_see_each_other_are_watched_and_have_a_rematc
     host.press("\x1b[D", &format!("{} moves, ", moves - 1)).await;
     host.press("\x1b[C", &format!("{moves} moves, ")).await;
     host.press("t", "Player").await.press("\r", "Between you").await;
-    host.press("r", "Send a friend").await;
-    friend.see("Ada wants a rematch").await.press("r", "when you are ready").await;
-    host.see("Bob").await;
+    host.press("r", "A rematch").await;
+    friend.see("Ada wants a rematch").await.press("r", "everyone is ready").await;
+    host.see("is ready").await.press("\r", "You against Bob").await;
 }
 
 #[tokio::test]

@@ -28,6 +28,8 @@ pub struct DuelScreen {
     seen: Option<SeenDuel>,
     stage: Stage,
     rematch: Pending<DuelCode>,
+    /// Whether the player came here from the results of the duel before.
+    is_rematch: bool,
     /// What watchers were last sent.
     scene: Option<DuelScene>,
     due: Option<Instant>,
@@ -46,7 +48,7 @@ impl DuelScreen {
     pub fn new(code: Option<String>, intent: Intent) -> Self {
         let (updates, seen, rematch, scene, due) = Default::default();
         let request = JoinRequest { code, intent, is_bot: false };
-        Self { request, updates, seen, stage: Stage::Waiting, rematch, scene, due }
+        Self { request, updates, seen, stage: Stage::Waiting, rematch, is_rematch: false, scene, due }
     }
 
     fn enter(&mut self, intent: Intent, cx: &mut Context) {
@@ -83,7 +85,12 @@ impl DuelScreen {
             None => {}
         }
         match self.rematch.take() {
-            Some(Ok(code)) => self.go_to(Some(code.to_string()), cx),
+            Some(Ok(code)) => {
+                // Whoever accepts a rematch is ready for it. Whoever asks would then start alone.
+                let asker = self.seen.as_ref().and_then(|seen| seen.duel.rematch_by.as_ref());
+                let accepts = asker.is_some_and(|name| *name != cx.world.player.name);
+                self.go_to(Some(code), if accepts { Intent::Ready } else { Intent::Wait }, cx)
+            }
             Some(Err(error)) => cx.push(Notice::new("No rematch", error.to_string()).overlaid()),
             None => {}
         }
@@ -113,10 +120,11 @@ impl DuelScreen {
         self.seen = Some(seen);
     }
 
-    fn go_to(&mut self, code: Option<String>, cx: &mut Context) {
+    fn go_to(&mut self, rematch: Option<DuelCode>, intent: Intent, cx: &mut Context) {
         cx.tell(Request::Broadcast(None));
-        *self = Self::new(code, Intent::Wait);
-        self.enter(Intent::Wait, cx);
+        *self =
+            Self { is_rematch: rematch.is_some(), ..Self::new(rematch.map(|code| code.to_string()), intent) };
+        self.enter(intent, cx);
     }
 
     /// Against a recording or the computer there is nobody to ask, so it is another quick duel.
@@ -125,7 +133,7 @@ impl DuelScreen {
             return;
         };
         if duel.runs.iter().any(|run| run.runner != Runner::Player) {
-            return self.go_to(None, cx);
+            return self.go_to(None, Intent::Wait, cx);
         }
         self.rematch =
             cx.ask(|reply| Request::Duel(DuelRequest::Create(duel.deal.level, Some(duel.id), reply)));
@@ -153,7 +161,7 @@ impl DuelScreen {
             (Stage::Waiting, Key::Enter) if self.is_in_the_room() => self
                 .enter(if self.request.intent < Intent::Ready { Intent::Ready } else { Intent::Start }, cx),
             (Stage::Results(_), Key::Char('r')) => self.rematch(cx),
-            (Stage::Results(_), Key::Char('n')) => self.go_to(None, cx),
+            (Stage::Results(_), Key::Char('n')) => self.go_to(None, Intent::Wait, cx),
             (Stage::Rule(_), Key::Char('?')) => cx.push(Help),
             (_, Key::Char('?')) => cx.push(
                 Notice::new(
@@ -219,7 +227,7 @@ impl Screen for DuelScreen {
         match (&self.stage, &self.seen) {
             (Stage::Rule(rule), _) => rule.render(frame, area),
             (_, None) => room::render_search(self.request.code.is_none(), frame, area),
-            (Stage::Waiting, Some(seen)) => room::render(seen, frame, area),
+            (Stage::Waiting, Some(seen)) => room::render(seen, self.is_rematch, frame, area),
             (Stage::Racing(racing), Some(seen)) => racing.render(seen, frame, area),
             (Stage::Results(results), Some(seen)) => results.render(seen, frame, area),
         }

@@ -34,7 +34,7 @@ pub fn others(seen: &SeenDuel, now: Instant) -> impl Iterator<Item = &Run> {
     seen.duel.runs.iter().filter(move |run| !run.is_by(seen.player) && run.is_waiting(seen.unix_millis(now)))
 }
 
-pub fn render(seen: &SeenDuel, frame: &mut Frame, area: Rect) {
+pub fn render(seen: &SeenDuel, is_rematch: bool, frame: &mut Frame, area: Rect) {
     let now = seen.unix_millis(frame.world.now);
     if let Some(due_at) = seen.own().and_then(|run| run.due_at) {
         return render_countdown(seen, due_at - now, frame, area);
@@ -51,9 +51,14 @@ pub fn render(seen: &SeenDuel, frame: &mut Frame, area: Rect) {
     let [title, label, invitation, list, _, advice] =
         Layout::vertical([Length(2), Length(2), Length(rows[1]), Fill(1), Length(1), Length(3)]).areas(all);
 
-    let heading = format!("A duel at level {}, par {}", duel.deal.level, duel.deal.par);
+    let (kind, about) = if is_rematch {
+        ("rematch", "Your rivals are invited. Its command:")
+    } else {
+        ("duel", "Send a friend this command:")
+    };
+    let heading = format!("A {kind} at level {}, par {}", duel.deal.level, duel.deal.par);
     frame.render_widget(Line::styled(heading, Ink::TEXT.bold()).centered(), title);
-    frame.render_widget(Line::styled("Send a friend this command:", Ink::DIM).centered(), label);
+    frame.render_widget(Line::styled(about, Ink::DIM).centered(), label);
     frame.render_widget(command.centered(), invitation);
     let row = |run: &&Run| {
         let (state, ink) = match run {
