@@ -11,6 +11,8 @@ mod scene;
 mod screen;
 mod verdict;
 
+use std::ops::RangeInclusive;
+
 pub use self::{
     command::DuelCommand,
     computer::computer_run,
@@ -29,6 +31,9 @@ use crate::{
 
 pub const USUAL_LEVEL: u8 = 3;
 
+/// For each level. A lower par is mostly luck, and a higher one is too much for five minutes.
+const PARS: [RangeInclusive<usize>; 5] = [2..=6, 6..=18, 12..=30, 18..=42, 25..=55];
+
 pub const RATINGS: Leaderboard = Leaderboard {
     id: "duel",
     title: "Duels",
@@ -42,8 +47,14 @@ pub const BOT_RATINGS: Leaderboard = Leaderboard { id: "duel-bots", title: "Duel
 
 /// Takes some milliseconds, so it is not for a connection's thread.
 pub fn deal(level: u8) -> StoredDeal {
-    let level = Level::ALL[usize::from(level.clamp(1, 5)) - 1];
-    let deal = Deal::new(level, rand::random());
+    let index = usize::from(level.clamp(1, 5)) - 1;
+    let (level, pars) = (Level::ALL[index], &PARS[index]);
+    let deal = loop {
+        let deal = Deal::new(level, rand::random());
+        if pars.contains(&deal.par) {
+            break deal;
+        }
+    };
     StoredDeal { level: level.number(), par: deal.par, secret: Some((deal.seed, deal.to_string())) }
 }
 
@@ -70,4 +81,16 @@ pub fn as_game(duel: &Duel, player: PlayerId) -> Option<Finished> {
 fn clock(millis: i64) -> String {
     let seconds = millis.max(0) / 1000;
     format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_duel_has_a_par_that_fits_its_level() {
+        for (level, pars) in (1..=3).zip(PARS) {
+            assert!((0..8).map(|_| deal(level)).all(|deal| deal.level == level && pars.contains(&deal.par)));
+        }
+    }
 }
