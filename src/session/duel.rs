@@ -74,9 +74,10 @@ async fn play(
 ) -> std::result::Result<Result<String>, Cut> {
     let (json, mut out) = (request.is_bot, Vec::new());
     if !json {
-        link.print(Stream::Out, PlainDuel::greeting()).await?;
-        if link.console.keyboard && !is_ready(link).await? {
-            return Ok(Ok(String::new()));
+        match is_still_to_play(&request, login).await {
+            Ok(true) if !greet(link, request.code.is_none()).await? => return Ok(Ok(String::new())),
+            Ok(_) => {}
+            Err(why) => return Ok(Err(why)),
         }
     }
     let started = tokio::select! {
@@ -109,13 +110,42 @@ async fn play(
         return Ok(Err(why));
     }
     let stored = timeout(SAVE_WAIT, follow(&mut updates, &running, Running::is_stored)).await;
+    let (seen, world) = (&running.lock().seen, login.world());
     Ok(stored.unwrap_or(Err(Error::Unconfirmed)).map(|()| match is_over {
-        true => duel::results_lines(&running.lock().seen),
+        true if seen.duel.is_anyone_playing() => {
+            let command = world.address.command(&format!("duel {code} --results"));
+            format!("{}For the result, once they have finished: {command}\n", duel::results_lines(seen))
+        }
+        true => duel::results_lines(seen),
         false => format!(
             "Your clock is running. To go on: {}\n",
-            login.world().command_as_player("", &format!("duel {code}"))
+            world.command_as_player("", &format!("duel {code}"))
         ),
     }))
+}
+
+/// Nobody should be told the rule only to hear that their code is wrong, or their run is over.
+async fn is_still_to_play(request: &JoinRequest, login: &Arc<Login>) -> Result<bool> {
+    if request.code.is_none() {
+        return Ok(true);
+    }
+    let look = JoinRequest { intent: Intent::Look, ..request.clone() };
+    let seen = next(&mut login.clone().enter_duel(look).boxed()).await?;
+    Ok(seen.own().is_none_or(|run| run.finish.is_none()))
+}
+
+/// Returns whether the player wants to go on.
+async fn greet(link: &Link, is_quick: bool) -> std::result::Result<bool, Cut> {
+    link.print(Stream::Out, PlainDuel::greeting()).await?;
+    if link.console.keyboard && !is_ready(link).await? {
+        return Ok(false);
+    }
+    let waiting = if is_quick {
+        "Looking for a rival...\n"
+    } else {
+        "Waiting for anyone else who is here, and counting down...\n"
+    };
+    link.print(Stream::Out, waiting).await.map(|()| true)
 }
 
 /// Gives someone at a keyboard all the time that they need to read the rule.

@@ -244,8 +244,8 @@ async fn wrong_expired_and_too_many_codes_are_refused_clearly() {
     assert!(refusal(&format!("duel {} --json", codes[19])).await.contains("has expired"));
     assert_eq!(host.run("duel --level 2").await.status, Some(2));
 
-    for _ in 0..10 {
-        assert!(refusal("duel dig-00000-00001 --json").await.contains("No duel has that code"));
+    for flag in ["--json", "--plain"].repeat(5) {
+        assert!(refusal(&format!("duel dig-00000-00001 {flag}")).await.contains("No duel has that code"));
     }
     assert!(refusal(&format!("duel {} --results", codes[1])).await.contains("Too many wrong codes"));
 }

@@ -155,8 +155,12 @@ impl Screen for Hub {
         let actions = actions.map(|((name, _), status)| Choice::row_of(name, status, Ink::COOL, 16));
         let duels = self.duels.iter().map(|duel| {
             let (status, ink) = status(duel);
-            Choice::row_of(&duel.rival.clone().unwrap_or(duel.code.to_string()), &status, ink, 16)
-                .style(Ink::DIM)
+            let name = match &duel.rival {
+                _ if duel.answers > 1 => format!("{} players", duel.answers + u64::from(duel.has_played)),
+                Some(rival) => rival.clone(),
+                None => duel.code.to_string(),
+            };
+            Choice::row_of(&name, &status, ink, 16).style(Ink::DIM)
         });
         self.menu.render(frame, list, None, actions.chain(duels).collect(), &[Length(16), Fill(1)]);
         frame.render_widget(prose(self.about()).style(Ink::ACCENT).centered(), about);

@@ -16,9 +16,13 @@ pub fn headline(duel: &Duel, own: &Run) -> (String, Ink) {
         [] | [_] if own.is_dug() => {
             (format!("Dug in {}!", counted(own.turns.len() as u64, "move")), Ink::GOOD)
         }
+        [] | [_] if own.finish.is_some_and(|finish| finish.end == End::OutOfTime) => {
+            ("Time is up.".into(), Ink::BAD)
+        }
         [] | [_] => ("Not dug.".into(), Ink::BAD),
         [_, (1, _)] if so_far.is_empty() => ("A draw.".into(), Ink::COOL),
         [_, _] if so_far.is_empty() && rank == 1 => ("You win!".into(), Ink::GOOD),
+        [_, (2, _), ..] if rank == 1 => (format!("You are the best of {}{so_far}!", table.len()), Ink::GOOD),
         [(_, winner), _] if so_far.is_empty() => (format!("{} wins.", winner.label()), Ink::BAD),
         _ => (
             format!("You are number {rank} of {}{so_far}.", table.len()),
@@ -40,7 +44,7 @@ pub fn reason(duel: &Duel, [one, other]: [&Run; 2], reader: Option<PlayerId>) ->
         (true, true) if moves != more_moves => format!("Fewer moves: {moves} to {more_moves}."),
         (true, true) if order == Ordering::Equal => "The same moves and the same time.".into(),
         (true, true) => {
-            format!("Both took {moves}. Faster: {:.1} to {:.1} s.", seconds(winner), seconds(loser))
+            format!("Equal moves. Faster: {}.", name(winner, "you"))
         }
         _ if loser.started_at.is_none() => format!("{} never came.", name(loser, "You")),
         _ if has_left(loser) && order != Ordering::Equal => {

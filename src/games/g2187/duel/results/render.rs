@@ -117,6 +117,7 @@ fn foot_line(results: &Results, seen: &SeenDuel, frame: &Frame) -> Line<'static>
     }
     let record = results.record.map(|HeadToHead { won, lost, drawn }| match drawn {
         1.. if frame.is_narrow() && !duel.is_quick => format!("Won {won}, lost {lost}, drawn {drawn}"),
+        1.. if frame.is_narrow() => format!("W {won}, L {lost}, D {drawn}"),
         _ if frame.is_narrow() => format!("Won {won}, lost {lost}"),
         0 => format!("Between you: won {won}, lost {lost}"),
         _ => format!("Between you: won {won}, lost {lost}, drawn {drawn}"),
@@ -138,17 +139,19 @@ fn render_table(menu: &Menu, seen: &SeenDuel, frame: &mut Frame, area: Rect) {
     let row = |(rank, run): (usize, &Run)| {
         let dug = if run.is_dug() { "yes".into() } else { format!("{}/{}", run.merges(), duel.deal.level) };
         let name = if run.is_bot { format!("{} (bot)", run.label()) } else { run.label() };
-        let time = clock(run.finish.map_or(0, |finish| finish.millis));
+        let millis = run.finish.map_or(0, |finish| finish.millis);
+        let time = format!("{}.{}", clock(millis), millis % 1000 / 100);
         columns([rank.to_string(), name, dug, run.turns.len().to_string(), time])
             .style(if run.is_by(seen.player) { Ink::GOOD } else { Ink::TEXT })
     };
+    let rank_width = table.len().to_string().len() as u16;
     let header = Some(columns(["#", "Player", "Dug", "Moves", "Time"].map(String::from)));
     menu.render(
         frame,
         rows,
         header,
         table.into_iter().map(row).collect(),
-        &[Length(3), Fill(1), Length(3), Length(5), Length(4)],
+        &[Length(rank_width), Fill(1), Length(3), Length(5), Length(6)],
     );
     if !duel.is_quick && seen.clock.1 < duel.closes_at {
         let command = fit_command(&frame.world.address.duel(duel.code), foot.width.into());
