@@ -40,6 +40,7 @@ impl Screen for Watch {
                 self.started = (scene.is_some() && cx.world.has_motion()).then_some(cx.world.now);
                 self.scene = scene.or(self.scene.take());
             }
+            Event::Tick if !cx.world.has_motion() => self.started = None,
             Event::Key(key) => cx.usual(key),
             _ => {}
         }

@@ -7,9 +7,13 @@ use std::{
 
 use tokio::runtime::Handle;
 
-const SAMPLE: Duration = Duration::from_secs(1);
+const SAMPLE: Duration = Duration::from_millis(2);
 /// The share of its time that a thread may work before it drops motion.
 const BUSY: f64 = 0.6;
+/// The work beyond that share which is let pass as a burst. It is about what keys then wait.
+const BURST: Duration = Duration::from_millis(8);
+/// How long a thread must keep within `CALM` to bring motion back.
+const HOLD: Duration = Duration::from_secs(1);
 /// Motion makes a key about four times the work, so it comes back only when that would fit.
 const CALM: f64 = BUSY / 4.0;
 
@@ -39,10 +43,10 @@ impl MotionPolicy {
                 let load = match LOAD.get() {
                     Some(load) if now < load.at + SAMPLE => load,
                     Some(load) => load.next(now, worked()),
-                    None => Load { at: now, worked: worked(), is_busy: false },
+                    None => Load::new(now, worked()),
                 };
                 LOAD.set(Some(load));
-                !load.is_busy
+                !load.is_busy()
             }
         }
     }
@@ -54,13 +58,25 @@ struct Load {
     at: Instant,
     /// How long the thread had worked by then.
     worked: Duration,
-    is_busy: bool,
+    /// Its recent work beyond its share.
+    excess: Duration,
+    busy_until: Instant,
 }
 
 impl Load {
+    fn new(now: Instant, worked: Duration) -> Self {
+        Self { at: now, worked, excess: Duration::ZERO, busy_until: now }
+    }
+
+    fn is_busy(&self) -> bool {
+        self.at < self.busy_until
+    }
+
     fn next(self, now: Instant, worked: Duration) -> Self {
-        let share = worked.saturating_sub(self.worked).div_duration_f64(now - self.at);
-        Self { at: now, worked, is_busy: share > if self.is_busy { CALM } else { BUSY } }
+        let allowed = (now - self.at).mul_f64(if self.is_busy() { CALM } else { BUSY });
+        let excess = (self.excess + worked).saturating_sub(self.worked + allowed);
+        let busy_until = if excess > BURST { now + HOLD } else { self.busy_until };
+        Self { at: now, worked, excess: excess.min(BURST), busy_until }
     }
 }
 
@@ -69,11 +85,22 @@ mod tests {
     use super::*;
 
     #[test]
-    fn motion_goes_when_a_thread_is_busy_and_returns_only_when_it_would_fit() {
-        let mut load = Load { at: Instant::now(), worked: Duration::ZERO, is_busy: false };
-        for (percent, is_busy) in [(50, false), (70, true), (20, true), (10, false), (40, false)] {
-            load = load.next(load.at + SAMPLE, load.worked + SAMPLE * percent / 100);
-            assert_eq!(load.is_busy, is_busy, "at {percent}%");
+    fn motion_goes_as_soon_as_a_thread_is_busy_and_returns_only_when_it_would_fit() {
+        let mut load = Load::new(Instant::now(), Duration::ZERO);
+        // The share of its time that the thread works, and for how many milliseconds.
+        for (percent, milliseconds, is_busy) in [
+            (50, 5000, false),
+            (100, 10, false),
+            (100, 20, true),
+            (20, 5000, true),
+            (10, 900, true),
+            (10, 200, false),
+            (40, 5000, false),
+        ] {
+            for _ in 0..milliseconds / SAMPLE.as_millis() {
+                load = load.next(load.at + SAMPLE, load.worked + SAMPLE * percent / 100);
+            }
+            assert_eq!(load.is_busy(), is_busy, "at {percent}% for {milliseconds} ms");
         }
     }
 }

@@ -12,6 +12,8 @@ async fn the_flag_turns_motion_on_or_off() {
     for (flag, is_marked) in [("on", false), ("auto", false), ("off", true)] {
         let server = Server::start(&["--motion", flag]);
         let mut terminal = open(&server, &new_key(), GAME).await;
+        // The login alone makes an unoptimised server busy for a second.
+        tokio::time::sleep(Duration::from_secs(2)).await;
         terminal.press("a", "Moves                 1").await;
         assert_eq!(terminal.text().contains("*3*"), is_marked, "--motion {flag}");
     }

@@ -72,3 +72,11 @@ fn the_computer_and_replays_slide_too() {
     while !rig.keys(&"wasde".repeat(20)).screen().contains("Game over") {}
     assert!(frames_of_one_move(rig.keys("v")) >= 4);
 }
+
+#[test]
+fn a_move_under_way_ends_with_its_next_frame_once_the_server_is_busy() {
+    let mut rig = Rig::new(CROWDED);
+    rig.keys("d").lacks("[");
+    rig.visit.app.world.may_move = false;
+    rig.wait(25).shows("[");
+}

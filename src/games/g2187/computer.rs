@@ -58,7 +58,7 @@ impl Screen for Computer {
     fn handle(&mut self, event: Event, cx: &mut Context) {
         match event {
             Event::Tick => {
-                self.motion.tick(cx.world.now);
+                self.motion.tick(cx.world);
                 if let Some(moves) = self.pace.tick(cx.world.now) {
                     self.think(moves, cx);
                 }

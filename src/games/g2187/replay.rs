@@ -48,7 +48,7 @@ impl Screen for Replay {
         let mut target = at;
         match event {
             Event::Tick => {
-                self.motion.tick(now);
+                self.motion.tick(cx.world);
                 target += pace.tick(now).unwrap_or(0);
             }
             Event::Key(key @ (Key::Left | Key::Right)) => {

@@ -121,7 +121,7 @@ impl Screen for Tutorial {
 
     fn handle(&mut self, event: Event, cx: &mut Context) {
         match event {
-            Event::Tick => self.motion.tick(cx.world.now),
+            Event::Tick => self.motion.tick(cx.world),
             Event::Key(Key::Enter) => self.next(cx),
             Event::Key(Key::Tab) => self.leave(cx),
             Event::Key(key) => match move_for(key) {

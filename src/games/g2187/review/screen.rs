@@ -133,7 +133,7 @@ impl Screen for Review {
     fn handle(&mut self, event: Event, cx: &mut Context) {
         match event {
             Event::Key(key) => self.key(key, cx),
-            Event::Tick => return self.motion.tick(cx.world.now),
+            Event::Tick => return self.motion.tick(cx.world),
             Event::Answered if let Err(error) = self.take_batch() => {
                 // Asking again at once would spin, so the next key does it.
                 return self.message = Some(format!("{error} Any key goes on."));

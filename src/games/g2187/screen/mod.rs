@@ -209,7 +209,7 @@ impl Screen for Play {
             (Event::Key(key), Some(question)) => self.answer(question, key, cx),
             (Event::Key(key), None) => self.key(key, cx),
             (Event::Tick, _) => {
-                self.motion.tick(cx.world.now);
+                self.motion.tick(cx.world);
                 self.confetti.tick(cx.world.now);
             }
             (Event::Shown, _) => {

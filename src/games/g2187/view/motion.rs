@@ -45,7 +45,11 @@ pub struct Motion {
 impl Motion {
     /// Starts now, if this player is to have motion.
     pub fn new(step: Step, world: &World) -> Self {
-        if world.has_motion() { Self::at(step, world.now, world.now) } else { Self::marked(step) }
+        Self::since(step, world.now, world)
+    }
+
+    fn since(step: Step, start: Instant, world: &World) -> Self {
+        if world.has_motion() { Self::at(step, start, world.now) } else { Self::marked(step) }
     }
 
     pub fn marked(step: Step) -> Self {
@@ -53,9 +57,10 @@ impl Motion {
     }
 
     /// Goes by the clock, so a frame that comes late skips stages and the move takes no longer.
-    pub fn tick(&mut self, now: Instant) {
+    /// If motion has been taken away meanwhile, it ends here.
+    pub fn tick(&mut self, world: &World) {
         if let Some((start, _)) = self.times {
-            *self = Self::at(self.step, start, now);
+            *self = Self::since(self.step, start, world);
         }
     }
 

@@ -130,7 +130,7 @@ impl Screen for DigScreen {
             }
             Event::Key(key) => self.key(key, cx),
             Event::Tick => {
-                self.motion.tick(cx.world.now);
+                self.motion.tick(cx.world);
                 self.confetti.tick(cx.world.now);
             }
             Event::Shown => {

@@ -118,7 +118,7 @@ impl Results {
     }
 
     fn tick(&mut self, world: &World) {
-        self.sides.iter_mut().flatten().for_each(|side| side.motion.tick(world.now));
+        self.sides.iter_mut().flatten().for_each(|side| side.motion.tick(world));
         if let Some(at) = self.at.filter(|_| self.next_step.is_some_and(|due| due <= world.now)) {
             self.go_to(at + 1, Some(REPLAY_STEP), world);
         }

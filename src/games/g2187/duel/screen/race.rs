@@ -44,7 +44,7 @@ impl Racing {
     /// Returns whether it had a use for the event.
     pub fn handle(&mut self, event: &Event, cx: &mut Context) -> bool {
         match *event {
-            Event::Tick => self.motion.tick(cx.world.now),
+            Event::Tick => self.motion.tick(cx.world),
             Event::Key(key) if std::mem::take(&mut self.is_asking_to_give_up) => {
                 if Confirm::is_yes(key) {
                     self.play.writer.end(End::Left);
