@@ -82,6 +82,12 @@ impl Channel {
         })
     }
 
+    /// Whether anyone is watching, here or from another replica, or has still to be told of as gone.
+    pub fn is_watched(&self) -> bool {
+        let state = self.state.lock();
+        self.scene.receiver_count() + state.announced_watchers + state.far_watchers.len() > 0
+    }
+
     /// Forgets what other replicas have stopped repeating.
     pub fn expire(&self) {
         let mut state = self.state.lock();

@@ -9,7 +9,7 @@ mod channel;
 use std::{
     cmp::Reverse,
     collections::HashMap,
-    sync::Arc,
+    sync::{Arc, Weak},
     time::{Duration, Instant},
 };
 
@@ -25,6 +25,8 @@ use crate::{
 };
 
 const LISTED: usize = 12;
+/// A heartbeat looks through about so many games for better ones, so with more it does not each time.
+const RANKED_PER_HEARTBEAT: usize = 2000;
 /// Three heartbeats, and some slack.
 const EXPIRY: Duration = Duration::from_millis(3500);
 
@@ -34,8 +36,18 @@ pub struct Live {
     channels: Mutex<HashMap<PlayerId, Arc<Channel>>>,
     changed: Mutex<HashMap<PlayerId, Arc<Channel>>>,
     pub has_changes: Notify,
+    /// The channels that a heartbeat must tell of. Few of them are watched.
+    watched: Mutex<HashMap<PlayerId, Arc<Channel>>>,
+    best: Mutex<BestGames>,
     far_lists: Mutex<HashMap<ReplicaId, FarList>>,
     listing: watch::Sender<Arc<Listing>>,
+}
+
+/// This replica's best games when they were last ranked.
+#[derive(Default)]
+struct BestGames {
+    channels: Vec<Weak<Channel>>,
+    heartbeats_to_skip: usize,
 }
 
 struct FarList {
@@ -73,29 +85,50 @@ impl Live {
     pub fn changes(&self) -> Vec<Message> {
         let (changed, mut messages) = (std::mem::take(&mut *self.changed.lock()), Vec::new());
         changed.values().for_each(|channel| channel.tell(&mut messages));
+        self.watched.lock().extend(changed);
         messages
     }
 
     /// Lists the games afresh, and returns all that the others need to know.
     pub fn heartbeat(&self) -> Vec<Message> {
+        let mut messages = Vec::new();
+        self.watched.lock().retain(|_, channel| {
+            channel.expire();
+            channel.tell(&mut messages);
+            channel.is_watched()
+        });
+        let games = self.best_games();
+        self.list(games.clone());
+        messages.push(Message::Games { games });
+        messages
+    }
+
+    fn best_games(&self) -> Vec<ListedGame> {
+        let mut best = self.best.lock();
+        match best.heartbeats_to_skip {
+            0 => *best = self.rank(),
+            _ => best.heartbeats_to_skip -= 1,
+        }
+        let channels = best.channels.iter().filter_map(Weak::upgrade);
+        channels.filter(|channel| channel.rank().is_some()).filter_map(|channel| channel.listing()).collect()
+    }
+
+    /// Also forgets the channels that nobody holds.
+    fn rank(&self) -> BestGames {
         let channels: Vec<_> = {
             let mut channels = self.channels.lock();
             channels.retain(|_, channel| Arc::strong_count(channel) > 1);
             channels.values().cloned().collect()
         };
-        let (mut messages, mut ranked) = (Vec::new(), Vec::new());
-        for channel in &channels {
-            channel.expire();
-            channel.tell(&mut messages);
-            ranked.extend(channel.rank().map(|rank| (Reverse(rank), channel)));
-        }
+        let mut ranked: Vec<_> =
+            channels.iter().filter_map(|channel| Some((Reverse(channel.rank()?), channel))).collect();
         if ranked.len() > LISTED {
             ranked.select_nth_unstable_by_key(LISTED, |(rank, channel)| (*rank, channel.player));
         }
-        let games: Vec<_> = ranked.iter().take(LISTED).filter_map(|(_, channel)| channel.listing()).collect();
-        self.list(games.clone());
-        messages.push(Message::Games { games });
-        messages
+        BestGames {
+            channels: ranked.iter().take(LISTED).map(|(_, channel)| Arc::downgrade(channel)).collect(),
+            heartbeats_to_skip: channels.len() / RANKED_PER_HEARTBEAT,
+        }
     }
 
     fn list(&self, mut games: Vec<ListedGame>) {
