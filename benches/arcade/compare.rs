@@ -65,6 +65,6 @@ pub async fn with_motion_and_large_windows() -> Result<()> {
 
 /// One long round to run a profiler against.
 pub async fn probe() -> Result<()> {
-    println!("{:#.2?}", ours("off", Load { typing: 2 * Load::BUSY.typing, ..Load::BUSY }).await?);
+    println!("{:.2?}", ours("off", Load { typing: 2 * Load::BUSY.typing, ..Load::BUSY }).await?);
     Ok(())
 }

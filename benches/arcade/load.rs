@@ -2,18 +2,20 @@
 
 use std::{fs, time::Duration};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use futures_util::{StreamExt, TryStreamExt, stream};
-use russh::{Channel, ChannelMsg, client::Msg};
 use tokio::{
     task::JoinSet,
     time::{Instant, MissedTickBehavior, interval_at, sleep_until},
 };
 
-use crate::support::{
-    client::{Client, Key, new_key},
-    server::Server,
-    terminal::{emulator, figure_in},
+use crate::{
+    line::Line,
+    support::{
+        client::{Key, new_key},
+        server::Server,
+        terminal::figure_in,
+    },
 };
 
 const LOGINS_AT_ONCE: usize = 16;
@@ -38,17 +40,18 @@ pub struct Setup<'a> {
     /// One player in so many shows their frames in a terminal emulator. Only they are timed, since it
     /// takes an emulator to tell the answer to a key from a late frame of the move before.
     pub timed_one_in: usize,
+    /// Whether the others are light clients, which have keys for 12 presses.
+    pub is_light: bool,
 }
 
 impl Setup<'_> {
-    pub const TIMED: Self = Self { user: "2187", size: (80, 24), timed_one_in: 1 };
+    pub const TIMED: Self = Self { user: "2187", size: (80, 24), timed_one_in: 1, is_light: false };
     pub const SAMPLED: Self = Self { timed_one_in: 25, ..Self::TIMED };
 }
 
 pub struct Player {
-    _client: Client,
-    channel: Channel<Msg>,
-    screen: Option<Box<vt100::Parser>>,
+    line: Line,
+    is_timed: bool,
     keys: &'static [&'static str],
     pressed: usize,
     /// The highest count that the screen has shown, for a player who emulates one.
@@ -68,18 +71,18 @@ pub struct Tally {
 impl Player {
     /// Logs in as the `number`th player, and waits for the first frame.
     pub async fn join(port: u16, key: &Key, setup: Setup<'_>, number: usize) -> Result<Self> {
-        let Setup { user, size: (columns, rows), timed_one_in } = setup;
-        let client = Box::pin(Client::new(port, user, Some(key))).await?;
-        let mut player = Self {
-            channel: client.start("", Some(("xterm-256color", columns.into(), rows.into()))).await?,
-            _client: client,
-            screen: number.is_multiple_of(timed_one_in).then(|| Box::new(emulator(columns, rows))),
+        let (Setup { user, size, .. }, is_timed) = (setup, number.is_multiple_of(setup.timed_one_in));
+        let line = match setup.is_light && !is_timed {
+            true => Box::pin(Line::light(port, user, key, size, &ARROWS.repeat(3))).await?,
+            false => Box::pin(Line::whole(port, user, key, size, is_timed)).await?,
+        };
+        Ok(Self {
+            line,
+            is_timed,
             keys: if user == "trace" { &GUESSES } else { &ARROWS },
             pressed: 0,
             moves: 0,
-        };
-        player.frame().await?;
-        Ok(player)
+        })
     }
 
     /// Gets past a duel's rule and its countdown, to its board or its results.
@@ -88,29 +91,15 @@ impl Player {
         while !["Moves", "T table"].iter().any(|sign| self.text().contains(sign)) {
             if !is_ready && self.text().contains("Enter") {
                 is_ready = true;
-                self.channel.data_bytes("\r").await?;
+                self.line.press("\r").await?;
             }
-            self.frame().await?;
+            self.line.frame().await?;
         }
         Ok(())
     }
 
     fn text(&self) -> String {
-        self.screen.as_ref().map(|parser| parser.screen().contents()).unwrap_or_default()
-    }
-
-    /// Waits for a frame, and returns its length. Safe to cancel.
-    async fn frame(&mut self) -> Result<usize> {
-        loop {
-            match self.channel.wait().await {
-                Some(ChannelMsg::Data { data }) => {
-                    self.screen.iter_mut().for_each(|screen| screen.process(&data));
-                    return Ok(data.len());
-                }
-                Some(ChannelMsg::Failure | ChannelMsg::Close) | None => bail!("closed by the server"),
-                Some(_) => {}
-            }
-        }
+        self.line.text().unwrap_or_default()
     }
 
     /// What changes with each key and with no later frame of its move: the count of moves, or the
@@ -134,18 +123,18 @@ impl Player {
             tokio::select! {
                 // What has arrived already is no answer to a key that is not yet sent.
                 biased;
-                bytes = self.frame() => {
+                bytes = self.line.frame() => {
                     (tally.bytes, tally.frames) = (tally.bytes + bytes?, tally.frames + 1);
                     let (arrived, answer) = (Instant::now(), self.answer());
                     let is_floor = last_answer.is_none();
-                    if self.screen.is_some() && (is_floor || answer != last_answer) {
+                    if self.is_timed && (is_floor || answer != last_answer) {
                         tally.latencies.extend(waiting_since.take().map(|sent| arrived - sent));
                     }
                     last_answer = answer;
                 }
                 due = ticks.tick() => if due < stop {
                     waiting_since.get_or_insert_with(Instant::now);
-                    self.channel.data_bytes(self.keys[self.pressed % self.keys.len()]).await?;
+                    self.line.press(self.keys[self.pressed % self.keys.len()]).await?;
                     self.pressed += 1;
                     tally.keys += 1;
                 },

@@ -11,6 +11,7 @@ mod duels;
 mod faults;
 mod frames;
 mod length;
+mod line;
 mod load;
 mod measure;
 mod mischief;
@@ -49,6 +50,7 @@ fn main() -> Result<()> {
         println!("\n## {name}");
         match name {
             "compare" => runtime.block_on(compare::beside_baselines())?,
+            "crowd" => runtime.block_on(scale::crowd_alone())?,
             "probe" => runtime.block_on(compare::probe())?,
             "motion" => runtime.block_on(compare::with_motion_and_large_windows())?,
             "watchers" => runtime.block_on(watchers::of_one_game())?,

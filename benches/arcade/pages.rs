@@ -34,14 +34,13 @@ const COMMANDS: [&str; 8] = [
     "export",
 ];
 /// A name, the command that opens it, the entries to choose and keys to press, and what shows at last.
-const PAGES: [(&str, &str, &str, &str, &str); 9] = [
+const PAGES: [(&str, &str, &str, &str, &str); 8] = [
     ("the lobby", "", "", "", "Dailies"),
     ("2187", "2187", "", "", "Moves"),
     ("Scores", "", "Scores", "", "(you)"),
     ("Profile", "", "Profile", "", "streak"),
     ("Profile, Games", "", "Profile", "d", "2187  "),
     ("the list of duels", "", "Duel", "", "answer"),
-    ("the duel ratings", "", "Duel/Ratings", "", "(you)"),
     ("a duel's results and record", "duel CODE", "", "", "Between you"),
     ("a replay", "replay", "", "", "Moves"),
 ];

@@ -13,7 +13,7 @@ use crate::{
 const CROWD: Load = Load { count: 10_000, rate: 1, idling: Duration::from_secs(5), ..Load::BUSY };
 
 pub async fn from_100_to_10_000() -> Result<()> {
-    table("server | players | MiB in all | CPU µs per key | frames per key | p50 ms | p99 ms");
+    table("server | players | clients | MiB in all | CPU µs per key | frames per key | p50 ms | p99 ms");
     let print = |name: &str, all: &[Figures]| {
         let cells = |figures: &Figures| {
             [figures.mib, figures.cpu_per_key, figures.frames_per_key, figures.p50, figures.p99]
@@ -25,23 +25,27 @@ pub async fn from_100_to_10_000() -> Result<()> {
         for _ in 0..rounds(3) {
             all.push(ours("auto", Load { count, setup, idling: Duration::ZERO, ..CROWD }).await?);
         }
-        print(&format!("arcade | {count}"), &all);
+        print(&format!("arcade | {count} | whole"), &all);
     }
-    let (mut arcade, mut floor) = (Vec::new(), Vec::new());
-    for _ in 0..rounds(5) {
-        floor.push(baseline("floor", Load { idling: Duration::ZERO, ..CROWD }).await?);
-        arcade.push(ours("auto", CROWD).await?);
+    let (mut arcade, mut ratios) = (Vec::new(), Vec::new());
+    for (clients, is_light, count) in [("whole", false, 3), ("light", true, 5)] {
+        let (load, mut floor) = (Load { setup: Setup { is_light, ..Setup::SAMPLED }, ..CROWD }, Vec::new());
+        arcade.clear();
+        for round in 1..=rounds(count) {
+            floor.push(baseline("floor", Load { idling: Duration::ZERO, ..load }).await?);
+            arcade.push(ours("auto", load).await?);
+            let (ours, floor) = (arcade[round - 1], floor[round - 1]);
+            ratios.push((
+                format!("{clients} | {round}"),
+                [ours.p99, floor.p99, ours.p99 / floor.p99, ours.save_lag],
+            ));
+        }
+        print(&format!("arcade | 10000 | {clients}"), &arcade);
+        print(&format!("floor | 10000 | {clients}"), &floor);
     }
-    print("arcade | 10000", &arcade);
-    print("floor | 10000", &floor);
-
-    table("round | arcade's p99 ms | floor's p99 ms | ratio | saves within, s");
-    for (round, (arcade, floor)) in (1..).zip(arcade.iter().zip(&floor)) {
-        row(
-            &format!("{round}"),
-            &[[arcade.p99, floor.p99, arcade.p99 / floor.p99, arcade.save_lag]],
-            [1, 1, 1, 2],
-        );
+    table("clients | round | arcade's p99 ms | floor's p99 ms | ratio | saves within, s");
+    for (name, figures) in ratios {
+        row(&name, &[figures], [1, 1, 1, 2]);
     }
 
     let mut lobby = Vec::new();
@@ -59,5 +63,14 @@ pub async fn from_100_to_10_000() -> Result<()> {
             [2, 0, 0],
         );
     }
+    Ok(())
+}
+
+/// One round of 10,000 light clients to run a profiler against.
+pub async fn crowd_alone() -> Result<()> {
+    println!(
+        "{:.2?}",
+        ours("auto", Load { setup: Setup { is_light: true, ..Setup::SAMPLED }, ..CROWD }).await?
+    );
     Ok(())
 }
