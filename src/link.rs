@@ -28,6 +28,9 @@ pub trait Output: Send + Sync {
         true
     }
 
+    /// Says that a frame has answered a key, and so that more frames may follow.
+    fn count_key(&self) {}
+
     /// Ends if the reader has gone.
     fn closed(&self) -> BoxFuture<'_, ()> {
         Box::pin(std::future::pending())

@@ -220,6 +220,7 @@ impl Session<'_> {
 
     fn observe(&self, key_at: Option<Instant>) {
         if let Some(key_at) = key_at {
+            self.link.output.count_key();
             self.visit.login().arcade.metrics.key_to_frame.observe(key_at.elapsed().as_secs_f64());
         }
     }

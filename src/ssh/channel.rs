@@ -186,6 +186,10 @@ impl Output for Wire {
         self.motion.allows_motion() && self.lag.lock().keeps_up()
     }
 
+    fn count_key(&self) {
+        self.motion.count_key();
+    }
+
     fn write(&self, stream: Stream, bytes: Vec<u8>) -> BoxFuture<'_, io::Result<()>> {
         Box::pin(async move {
             let send = async {

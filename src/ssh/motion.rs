@@ -16,6 +16,9 @@ const BURST: Duration = Duration::from_millis(8);
 const HOLD: Duration = Duration::from_secs(1);
 /// Motion makes a key about four times the work, so it comes back only when that would fit.
 const CALM: f64 = BUSY / 4.0;
+/// About what the later frames of one move cost. They come after its key, so a crowd that begins at
+/// once is noticed by its keys before the thread is busy.
+const MOTION_COST: Duration = Duration::from_micros(500);
 
 thread_local! {
     static LOAD: Cell<Option<Load>> = const { Cell::new(None) };
@@ -36,20 +39,29 @@ impl MotionPolicy {
         match self {
             Self::On => true,
             Self::Off => false,
-            Self::Auto => {
-                // Each thread of the server has a runtime of its own, and is its only worker.
-                let worked = || Handle::current().metrics().worker_total_busy_duration(0);
-                let now = Instant::now();
-                let load = match LOAD.get() {
-                    Some(load) if now < load.at + SAMPLE => load,
-                    Some(load) => load.next(now, worked()),
-                    None => Load::new(now, worked()),
-                };
-                LOAD.set(Some(load));
-                !load.is_busy()
-            }
+            Self::Auto => !update_load(Duration::ZERO).is_busy(),
         }
     }
+
+    pub fn count_key(self) {
+        if self == Self::Auto {
+            update_load(MOTION_COST);
+        }
+    }
+}
+
+fn update_load(promised: Duration) -> Load {
+    // Each thread of the server has a runtime of its own, and is its only worker.
+    let worked = || Handle::current().metrics().worker_total_busy_duration(0);
+    let now = Instant::now();
+    let mut load = match LOAD.get() {
+        Some(load) if now < load.at + SAMPLE => load,
+        Some(load) => load.next(now, worked()),
+        None => Load::new(now, worked()),
+    };
+    load.promised += promised;
+    LOAD.set(Some(load));
+    load
 }
 
 /// A thread's load. Sessions sample it as they work, so an idle server needs no timer for it.
@@ -60,12 +72,14 @@ struct Load {
     worked: Duration,
     /// Its recent work beyond its share.
     excess: Duration,
+    /// Likewise, the work that motion would add to its recent keys.
+    promised: Duration,
     busy_until: Instant,
 }
 
 impl Load {
     fn new(now: Instant, worked: Duration) -> Self {
-        Self { at: now, worked, excess: Duration::ZERO, busy_until: now }
+        Self { at: now, worked, excess: Duration::ZERO, promised: Duration::ZERO, busy_until: now }
     }
 
     fn is_busy(&self) -> bool {
@@ -75,8 +89,9 @@ impl Load {
     fn next(self, now: Instant, worked: Duration) -> Self {
         let allowed = (now - self.at).mul_f64(if self.is_busy() { CALM } else { BUSY });
         let excess = (self.excess + worked).saturating_sub(self.worked + allowed);
-        let busy_until = if excess > BURST { now + HOLD } else { self.busy_until };
-        Self { at: now, worked, excess: excess.min(BURST), busy_until }
+        let promised = self.promised.saturating_sub((now - self.at).mul_f64(BUSY));
+        let busy_until = if excess.max(promised) > BURST { now + HOLD } else { self.busy_until };
+        Self { at: now, worked, excess: excess.min(BURST), promised: promised.min(BURST), busy_until }
     }
 }
 
@@ -102,5 +117,18 @@ mod tests {
             }
             assert_eq!(load.is_busy(), is_busy, "at {percent}% for {milliseconds} ms");
         }
+    }
+
+    #[test]
+    fn a_rush_of_keys_drops_motion_before_its_frames_are_drawn() {
+        let is_busy_after_20_ms = |keys_per_sample| {
+            let mut load = Load::new(Instant::now(), Duration::ZERO);
+            for _ in 0..10 {
+                load.promised += MOTION_COST * keys_per_sample;
+                load = load.next(load.at + SAMPLE, load.worked);
+            }
+            load.is_busy()
+        };
+        assert_eq!([2, 5].map(is_busy_after_20_ms), [false, true]);
     }
 }
