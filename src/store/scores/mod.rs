@@ -52,64 +52,50 @@ impl Store {
     }
 
     pub async fn statistics(&self, player: PlayerId) -> Result<Vec<Statistics>> {
-        self.pool
-            .read(async |db| {
-                let rows: Vec<(String, i64, i64, i64, i64)> = sqlx::query_as(
-                    "SELECT board, COUNT(*), MAX(score), CAST(SUM(score) AS BIGINT), MAX(feat) FROM results
+        let query = sqlx::query_as::<_, (String, i64, i64, i64, i64)>(
+            "SELECT board, COUNT(*), MAX(score), CAST(SUM(score) AS BIGINT), MAX(feat) FROM results
              WHERE player_id = $1 GROUP BY board ORDER BY board",
-                )
-                .bind(player.0)
-                .fetch_all(&mut *db)
-                .await?;
-                let lines = rows.into_iter().map(|(board, games, best, total, feat)| {
-                    let [games, best, average, best_feat] =
-                        [games, best, total / games, feat].map(|number| number as u64);
-                    Statistics { board, games, best, average, best_feat }
-                });
-                Ok(lines.collect())
-            })
-            .await
+        );
+        let rows = self.pool.read(async |db| Ok(query.bind(player.0).fetch_all(db).await?)).await?;
+        let lines = rows.into_iter().map(|(board, games, best, total, feat)| {
+            let [games, best, average, best_feat] =
+                [games, best, total / games, feat].map(|number| number as u64);
+            Statistics { board, games, best, average, best_feat }
+        });
+        Ok(lines.collect())
     }
 
     /// A finished game with its player's name, unless that player is banned.
     pub async fn game(&self, id: GameId) -> Result<Option<(String, Finished)>> {
-        self.pool.read(async |db| {
         let name = sqlx::query_scalar(
-            "SELECT p.name FROM results r JOIN players p ON p.id = r.player_id WHERE r.id = $1 AND p.banned = 0",
+            "SELECT p.name FROM results r JOIN players p ON p.id = r.player_id
+             WHERE r.id = $1 AND p.banned = 0",
         );
-        let name = name.bind(id.0).fetch_optional(&mut *db).await?;
-        Ok(name.zip(select_games!("id = $1").bind(id.0).fetch_optional(&mut *db).await?.map(finished)))
-}).await
+        self.pool
+            .read(async |db| {
+                let name = name.bind(id.0).fetch_optional(&mut *db).await?;
+                let game = select_games!("id = $1").bind(id.0).fetch_optional(db).await?;
+                Ok(name.zip(game.map(finished)))
+            })
+            .await
     }
 
     /// The next few of a player's games, newest first, after `last`.
     pub async fn games_before(&self, player: PlayerId, last: Option<&Finished>) -> Result<Vec<Finished>> {
-        self.pool.read(async |db| {
         let (at, id) = last.map_or((i64::MAX, 0), |last| (last.at, last.outcome.id.0));
         let query = select_games!(
             "player_id = $1 AND (finished_at, id) < ($2, $3) ORDER BY finished_at DESC, id DESC LIMIT $4"
         );
-        let rows = query.bind(player.0).bind(at).bind(id).bind(GAMES_PER_READ).fetch_all(&mut *db).await?;
-        Ok(rows.into_iter().map(finished).collect())
-}).await
+        let query = query.bind(player.0).bind(at).bind(id).bind(GAMES_PER_READ);
+        self.pool.read(async |db| Ok(query.fetch_all(db).await?.into_iter().map(finished).collect())).await
     }
 
     /// The player's latest game on a board, leaving out a daily that is not yet over.
     pub async fn last_game(&self, player: PlayerId, board: &str, today: Day) -> Result<Option<Finished>> {
-        self.pool
-            .read(async |db| {
-                let query = select_games!(
-                    "player_id = $1 AND board = $2 AND daily < $3 ORDER BY finished_at DESC LIMIT 1"
-                );
-                Ok(query
-                    .bind(player.0)
-                    .bind(board)
-                    .bind(i64::from(today.0))
-                    .fetch_optional(&mut *db)
-                    .await?
-                    .map(finished))
-            })
-            .await
+        let query =
+            select_games!("player_id = $1 AND board = $2 AND daily < $3 ORDER BY finished_at DESC LIMIT 1");
+        let query = query.bind(player.0).bind(board).bind(i64::from(today.0));
+        self.pool.read(async |db| Ok(query.fetch_optional(db).await?.map(finished))).await
     }
 }
 
