@@ -25,16 +25,16 @@ pub async fn run(login: &Login, link: &Link) -> Result<u8, Cut> {
     let mut text = head.to_string();
     text.pop();
     text += ",\"duels\":[";
-    let mut count = 0;
+    let mut last = None;
     loop {
-        let (player, duels) = match login.finished_duels(count).await {
+        let (player, duels) = match login.finished_duels(last).await {
             Ok((_, duels)) if duels.is_empty() => break,
             Ok(found) => found,
             Err(why) => return link.refuse(&why.to_string()).await,
         };
         for duel in &duels {
-            text += &format!("{}\n{}", if count > 0 { "," } else { "" }, describe_duel(duel, player));
-            count += 1;
+            text += &format!("{}\n{}", if last.is_some() { "," } else { "" }, describe_duel(duel, player));
+            last = Some(duel.id);
         }
         link.print(Stream::Out, std::mem::take(&mut text)).await?;
     }

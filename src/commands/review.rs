@@ -23,6 +23,6 @@ pub async fn game_to_review(login: &Login, id: Option<GameId>) -> Result<Finishe
 }
 
 async fn last_duel(login: &Login) -> Result<Option<Finished>> {
-    let (player, duels) = login.finished_duels(0).await?;
+    let (player, duels) = login.finished_duels(None).await?;
     Ok(duels.iter().find_map(|duel| games::duel::as_game(duel, player)))
 }

@@ -36,6 +36,8 @@ on_both_engines![
     a_game_counts_once_in_its_own_periods,
     the_better_of_a_daily_win_and_another_stands_also_after_a_recount,
     moderation_mends_the_boards,
+    ratings_leave_out_the_banned_and_the_bots,
+    finished_duels_come_once_each_and_newest_first,
     linking_keeps_both_sides,
     a_result_is_stored_only_with_its_save,
     one_key_stored_twice_at_once_makes_one_player,
@@ -330,6 +332,44 @@ async fn a_change_is_announced_when_it_commits(store: Store, _: &Location) {
     );
     let revisions = store.revisions(&[1, 2, 3].map(PlayerId)).await.unwrap();
     assert_eq!(revisions, [(PlayerId(1), 0), (PlayerId(2), 1)].into());
+}
+
+async fn execute(store: &Store, sql: String) {
+    sqlx::raw_sql(sqlx::AssertSqlSafe(sql)).execute(&mut store.pool.connect().await.unwrap()).await.unwrap();
+}
+
+async fn ratings_leave_out_the_banned_and_the_bots(store: Store, _: &Location) {
+    add_players(&store, 6).await;
+    let ratings =
+        "INSERT INTO duel_ratings SELECT id, 0, 1000 + 100 * id, 80, 0.06, 1 FROM players WHERE id < 6;
+        INSERT INTO duel_ratings SELECT id, 1, 2000, 80, 0.06, 1 FROM players WHERE id > 3";
+    execute(&store, ratings.into()).await;
+    for banned in [1, 5, 6] {
+        store.set_banned(PlayerId(banned), true).await.unwrap();
+    }
+    let page = store.ratings(false, PlayerId(2)).await.unwrap();
+    assert_eq!((page.players, page.top.len(), page.you.unwrap().rank), (3, 3, 3));
+    assert_eq!(store.ratings(true, PlayerId(2)).await.unwrap().players, 1);
+}
+
+async fn finished_duels_come_once_each_and_newest_first(store: Store, _: &Location) {
+    add_players(&store, 1).await;
+    // Three begin in each millisecond, so that a read ends among equals.
+    let duel = |id: i64| {
+        format!(
+            "INSERT INTO duels (id, code, is_quick, level, par, seed, deal, closes_at)
+             VALUES ({id}, {id}, 0, 1, 1, 1, '', 1);
+             INSERT INTO duel_runs (id, duel_id, player_id, runner, seed, is_bot, joined_at, seen_at, turns,
+                ending, millis, score, rating, deviation)
+             VALUES ({id}, {id}, 1, 'player', 1, 0, {id} / 3, 1, '', 'left', 0, 0, 0, 0);"
+        )
+    };
+    execute(&store, (1..=50).map(duel).collect()).await;
+    let mut found = Vec::new();
+    while let more @ [_, ..] = &store.finished_duels(PlayerId(1), found.last().copied()).await.unwrap()[..] {
+        found.extend(more.iter().map(|duel| duel.id));
+    }
+    assert!(found.iter().map(|id| id.0).eq((1..=50).rev()), "{found:?}");
 }
 
 async fn a_newer_database_is_refused_untouched(store: Store, location: &Location) {

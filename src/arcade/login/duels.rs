@@ -66,10 +66,10 @@ impl Login {
         self.query(|store| async move { store.head_to_head(player, rival).await }).await
     }
 
-    /// A few of the duels that this player has finished, newest first, each as they may see it.
-    pub async fn finished_duels(&self, skipped: usize) -> Result<(PlayerId, Vec<Duel>)> {
+    /// The next few of the duels that this player has finished, newest first, each as they may see it.
+    pub async fn finished_duels(&self, last: Option<DuelId>) -> Result<(PlayerId, Vec<Duel>)> {
         let (player, now) = (self.account().id, self.arcade.clock.unix_millis());
-        let duels = self.query(|store| async move { store.finished_duels(player, skipped).await }).await?;
+        let duels = self.query(|store| async move { store.finished_duels(player, last).await }).await?;
         Ok((player, duels.iter().map(|duel| duel.seen_by(player, now)).collect()))
     }
 

@@ -90,13 +90,17 @@ impl Store {
         self.pool.read(async |db| Ok(find.bind(player.0).fetch_optional(db).await?.is_some())).await
     }
 
-    /// A few of the duels that the player has finished, newest first, after skipping so many.
-    pub async fn finished_duels(&self, player: PlayerId, skipped: usize) -> Result<Vec<Duel>> {
+    /// The next few of the duels that the player has finished, newest first, after `last`.
+    pub async fn finished_duels(&self, player: PlayerId, last: Option<DuelId>) -> Result<Vec<Duel>> {
         let find = sqlx::query_scalar(
             "SELECT duel_id FROM duel_runs WHERE player_id = $1 AND runner = 'player' AND ending <> ''
-             ORDER BY joined_at DESC LIMIT $2 OFFSET $3",
+                AND (joined_at, duel_id) <
+                    (COALESCE((SELECT joined_at FROM duel_runs WHERE duel_id = $2 AND player_id = $1), $3), $2)
+             ORDER BY joined_at DESC, duel_id DESC LIMIT $4",
         );
-        let find = find.bind(player.0).bind(DUELS_PER_READ).bind(skipped as i64);
+        // If `last` has been deleted for its age, so have the older ones.
+        let (last, otherwise) = last.map_or((0, i64::MAX), |last| (last.0, 0));
+        let find = find.bind(player.0).bind(last).bind(otherwise).bind(DUELS_PER_READ);
         self.pool
             .read(async |db| {
                 let ids: Vec<_> = find.fetch_all(&mut *db).await?.into_iter().map(DuelId).collect();

@@ -82,9 +82,14 @@ impl Store {
     pub async fn ratings(&self, is_bot: bool, player: PlayerId) -> Result<ScorePage> {
         let top = select_ratings!("ORDER BY r.rating DESC LIMIT $2").bind(i64::from(is_bot)).bind(TOP);
         let own = select_ratings!("AND r.player_id = $2").bind(i64::from(is_bot)).bind(player.0);
+        // Everyone less the few who are banned, since each of those can be counted from an index.
         let count = sqlx::query_as::<_, (i64, i64)>(
-            "SELECT COUNT(*), COUNT(*) FILTER (WHERE rating > $2) FROM duel_ratings
-             WHERE is_bot = $1 AND player_id NOT IN (SELECT id FROM players WHERE banned <> 0)",
+            "SELECT everyone.players - banned.players, everyone.ahead - banned.ahead
+             FROM (SELECT COUNT(*) AS players, COUNT(*) FILTER (WHERE rating > $2) AS ahead
+                    FROM duel_ratings WHERE is_bot = $1) AS everyone,
+                (SELECT COUNT(rating) AS players, COUNT(*) FILTER (WHERE rating > $2) AS ahead
+                    FROM players LEFT JOIN duel_ratings ON player_id = id AND is_bot = $1
+                    WHERE banned <> 0) AS banned",
         );
         let entry = |ahead: usize, (name, rating, duels): (String, f64, i64)| Entry {
             rank: ahead as u64 + 1,
