@@ -7,10 +7,13 @@ Needs tmux, ssh, the DejaVu fonts, and `pip install -r docs/media/requirements.t
 """
 
 import json
-import re
+import socket
+import sqlite3
 import subprocess
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pyte
@@ -35,6 +38,7 @@ NAMED = {
 BLOCKS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
 END_OF_FRAME = "\x1b[?2026l"
 BRAILLE_DOTS = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]
+DIG_SEED = "18"
 NEAR_A_WIN = "729,243,81,9,3,./729,243,27,9,.,./.,81,27,1,.,./.,243,.,1,.,./3,.,.,.,.,./.,.,.,.,.,."
 
 
@@ -64,9 +68,9 @@ def draw_cell(canvas: ImageDraw.ImageDraw, x: int, y: int, cell: pyte.screens.Ch
 class Terminal:
     """A command running in a tmux of its own."""
 
-    def __init__(self, socket: Path, command: str, columns: int = 80, rows: int = 24) -> None:
-        self.socket, self.columns, self.rows = socket, columns, rows
-        self.log = socket.with_suffix(".log")
+    def __init__(self, path: Path, command: str, columns: int = 80, rows: int = 24) -> None:
+        self.socket, self.columns, self.rows = path, columns, rows
+        self.log = path.with_suffix(".log")
         start = ["new-session", "-d", "-x", str(columns), "-y", str(rows), command]
         self.tmux(*start, ";", "pipe-pane", f"cat > {self.log}")
 
@@ -124,59 +128,110 @@ class Film:
         first.save(path, save_all=True, append_images=rest, duration=self.milliseconds, loop=0)
 
 
-def winning_keys(start: list[str]) -> list[str]:
+def boards(command: list[str], keys: str = "") -> list[object]:
+    played = subprocess.run(
+        [str(BINARY), *command, "--json"], input=keys, capture_output=True, text=True, check=True
+    )
+    return [json.loads(line)["board"] for line in played.stdout.splitlines()]
+
+
+def winning_keys(command: list[str], solved: list[object]) -> str:
     """Finds the keys behind each of the solver's boards, by trying them in plain mode."""
-
-    def boards(flags: list[str], keys: list[str]) -> list[object]:
-        command = [str(BINARY), *start, "--json", *flags]
-        played = subprocess.run(command, input="".join(keys), capture_output=True, text=True, check=True)
-        return [json.loads(line)["board"] for line in played.stdout.splitlines()]
-
-    keys: list[str] = []
-    for board in boards(["--auto", "--until", "2187"], [])[1:]:
-        keys.append(next(key for key in "wasde" if boards([], [*keys, key])[-1] == board))
+    keys = ""
+    for board in solved[1:]:
+        keys += next(key for key in "wasde" if boards(command, keys + key)[-1] == board)
     return keys
 
 
-def perform(folder: Path, ssh: str, film: Film) -> None:
-    lobby = Terminal(folder / "lobby", ssh)
-    start = ["2187", "--seed", "3", "--board", NEAR_A_WIN]
-    game = Terminal(folder / "game", f"{ssh} {' '.join(start)}")
-    hunt = Terminal(folder / "hunt", f"{ssh} infinity")
-    try:
-        time.sleep(2.5)
-        film.shoot(lobby, 2500)
-        film.shoot(game, 900)
-        for key in winning_keys(start):
-            film.shoot_move(game, key)
-        for _ in range(12):
-            film.shoot(game, 160)
-        film.shoot(hunt, 1500)
-        for word in ["alpha", "radar", "ruler"]:
-            for letter in word:
-                film.shoot(hunt, 220, letter)
-            film.shoot(hunt, 1600, "Enter")
-    finally:
-        for terminal in [lobby, game, hunt]:
+class Arcade:
+    def __init__(self, folder: Path, port: int) -> None:
+        self.folder = folder
+        self.ssh = (
+            f"env TERM=xterm-ghostty LC_ALL=C.UTF-8 ssh -F /dev/null -p {port} -o LogLevel=error "
+            "-o PubkeyAuthentication=no -o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null"
+        )
+
+    @contextmanager
+    def visit(self, command: str) -> Iterator[Terminal]:
+        path = Path(tempfile.mkdtemp(dir=self.folder)) / "tmux"
+        terminal = Terminal(path, f"{self.ssh} -t guest@127.0.0.1 {command}")
+        try:
+            time.sleep(1.5)
+            yield terminal
+        finally:
             terminal.tmux("kill-server")
+
+    def short_duel(self) -> tuple[str, str]:
+        """A code, and keys that soon dig its deal, which only the database can tell."""
+        while True:
+            new = [*self.ssh.split(), "guest@127.0.0.1", "duel --new --level 2 --json"]
+            code = json.loads(subprocess.run(new, capture_output=True, check=True).stdout)["code"]
+            with closing(sqlite3.connect(self.folder / "data/trilobyte.db")) as database:
+                seed, deal = database.execute(
+                    "SELECT seed, deal FROM duels ORDER BY closes_at DESC"
+                ).fetchone()
+            tiles = [str(3 ** int(rank) // 3) for rank in deal.split(":")[2]]
+            board = "/".join(",".join(tiles[start : start + 6]) for start in range(0, 36, 6))
+            command = ["2187", "--seed", str(seed % 2**64), "--board", board]
+            solved = boards([*command, "--auto", "--until", "2187"])
+            if len(solved) <= 10:
+                return code, winning_keys(command, solved)
+
+
+def film_a_game(arcade: Arcade, film: Film, command: list[str], auto: list[str]) -> None:
+    with arcade.visit(" ".join(command)) as game:
+        film.shoot(game, 1200)
+        for key in winning_keys(command, boards(command + auto)):
+            film.shoot_move(game, key)
+        for _ in range(8):
+            film.shoot(game, 160)
+
+
+def film_a_duel(arcade: Arcade, film: Film) -> None:
+    code, keys = arcade.short_duel()
+    with arcade.visit(f"duel {code}") as player, arcade.visit(f"duel {code}") as friend:
+        player.tmux("send-keys", "Enter")
+        time.sleep(0.3)
+        film.shoot(player, 2500)
+        friend.tmux("send-keys", "Enter")
+        for _ in range(3):
+            time.sleep(0.5)
+            film.shoot(player, 400)
+            time.sleep(0.4)
+        time.sleep(0.8)
+        film.shoot(player, 900)
+        for number, key in enumerate(keys):
+            friend.tmux("send-keys", "sdwa"[number % 4])
+            film.shoot_move(player, key)
+        friend.tmux("send-keys", "r", "y")
+        time.sleep(1)
+        film.shoot(player, 3000)
+
+
+def perform(arcade: Arcade, film: Film) -> None:
+    with arcade.visit("") as lobby:
+        film.shoot(lobby, 2000)
+    film_a_game(arcade, film, ["2187", "--seed", "3", "--board", NEAR_A_WIN], ["--auto", "--until", "2187"])
+    film_a_game(arcade, film, ["dig", "--level", "3", "--seed", DIG_SEED], ["--auto"])
+    film_a_duel(arcade, film)
+    with arcade.visit("infinity") as hunt:
+        for letter in "alpha":
+            film.shoot(hunt, 220, letter)
+        film.shoot(hunt, 2000, "Enter")
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as name:
-        folder, film = Path(name), Film()
-        command = [str(BINARY), "--listen", "127.0.0.1:0"]
-        with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                found = (re.search(r"ssh -p (\d+)", line) for line in server.stdout or [])
-                port = next(match[1] for match in found if match)
-                ssh = (
-                    f"env TERM=xterm-ghostty LC_ALL=C.UTF-8 ssh -t -F /dev/null -p {port} "
-                    "-o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null guest@127.0.0.1"
-                )
-                perform(folder, ssh, film)
-            finally:
-                server.terminate()
-        film.save(HERE / "play.gif")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    flags = ["--listen", f"127.0.0.1:{port}", "--public-address", "play.example.org", "--motion", "on"]
+    with tempfile.TemporaryDirectory() as folder, subprocess.Popen([BINARY, *flags], cwd=folder) as server:
+        try:
+            time.sleep(1)
+            film = Film()
+            perform(Arcade(Path(folder), port), film)
+        finally:
+            server.terminate()
+    film.save(HERE / "play.gif")
 
 
 if __name__ == "__main__":
