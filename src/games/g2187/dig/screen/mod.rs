@@ -108,6 +108,16 @@ impl DigScreen {
             None => *self = Self::new(Attempt::practice(Dig::new(deal))),
         }
     }
+
+    /// Any key but yes closes the question, and makes no move.
+    fn answer(&mut self, key: Key, cx: &mut Context) {
+        self.is_asking_to_give_up = false;
+        if Confirm::is_yes(key) {
+            self.attempt.give_up(cx);
+            training::keep_if_finished(&self.attempt, cx);
+            (self.tips, self.message) = Default::default();
+        }
+    }
 }
 
 impl Screen for DigScreen {
@@ -121,13 +131,7 @@ impl Screen for DigScreen {
             !self.attempt.is_saved() && self.attempt.daily().is_some_and(|day| day < cx.world.today);
         match event {
             Event::Key(_) | Event::Shown if is_stale => cx.emit(Effect::Open(DAILY.opening())),
-            Event::Key(key) if std::mem::take(&mut self.is_asking_to_give_up) => {
-                if Confirm::is_yes(key) {
-                    self.attempt.give_up(cx);
-                    training::keep_if_finished(&self.attempt, cx);
-                    (self.tips, self.message) = Default::default();
-                }
-            }
+            Event::Key(key) if self.is_asking_to_give_up => self.answer(key, cx),
             Event::Key(key) => self.key(key, cx),
             Event::Tick => {
                 self.motion.tick(cx.world);
