@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use futures_util::future::try_join_all;
-use serde_json::Value;
+use serde_json::{Deserializer, Value};
 
 use crate::{
     load::{Player, Setup, keys},
@@ -46,13 +46,15 @@ impl Crowd {
         try_join_all(self.0.iter().zip(players).map(async |((key, user), player)| {
             let client = Client::with_key(server.port, key).await;
             let (command, field) = match &user[..] {
-                "2187" => ("whoami --json".into(), "/game/moves"),
+                // Blind play sometimes loses a game, which `whoami` then leaves out.
+                "2187" => ("export".into(), "/saves/2187/moves"),
                 "dig" => ("dig --json".into(), "/moves"),
                 code => (format!("duel {code} --json"), "/moves"),
             };
             let ran = client.run(&command).await;
-            let first: Value = serde_json::from_str(ran.out.lines().next().context(ran.error)?)?;
-            Ok(player.moves.saturating_sub(first.pointer(field).and_then(Value::as_u64).unwrap_or(0)))
+            let first = Deserializer::from_str(&ran.out).into_iter::<Value>().next().context(ran.error)??;
+            let stored = first.pointer(field).and_then(Value::as_u64).unwrap_or(0);
+            Ok(player.moves.saturating_sub(stored))
         }))
         .await
     }

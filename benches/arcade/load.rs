@@ -119,6 +119,7 @@ impl Player {
         let mut end = std::pin::pin!(sleep_until(stop + Duration::from_millis(300)));
         let mut waiting_since: Option<Instant> = None;
         let mut last_answer = self.answer();
+        let is_floor = last_answer.is_none();
         loop {
             tokio::select! {
                 // What has arrived already is no answer to a key that is not yet sent.
@@ -126,7 +127,6 @@ impl Player {
                 bytes = self.line.frame() => {
                     (tally.bytes, tally.frames) = (tally.bytes + bytes?, tally.frames + 1);
                     let (arrived, answer) = (Instant::now(), self.answer());
-                    let is_floor = last_answer.is_none();
                     if self.is_timed && (is_floor || answer != last_answer) {
                         tally.latencies.extend(waiting_since.take().map(|sent| arrived - sent));
                     }
