@@ -106,7 +106,7 @@ async fn time_all(server: &Server, url: &str) -> Result<Vec<Vec<f64>>> {
     Ok(rows)
 }
 
-/// The worst case: every game was finished today, every player is rated, and every run is a recording.
+/// The worst case: every player is on today's boards and is rated, and every run is a recording.
 async fn fill(url: &str, keys: &[Key]) -> Result<()> {
     let now = SystemTime::UNIX_EPOCH.elapsed()?.as_secs();
     let (day, millis) = (now / 86_400, 1000 * now);
@@ -125,7 +125,7 @@ async fn fill(url: &str, keys: &[Key]) -> Result<()> {
         "INSERT INTO players (id, name, name_key, created_at) SELECT i, 'p' || i, 'p' || i, 1 FROM {players};
          INSERT INTO player_keys SELECT 'key' || i, i, 'ssh-ed25519' FROM {players};
          INSERT INTO results SELECT i, CASE WHEN i % 100 = 0 THEN 1 ELSE 1 + i % {PLAYERS} END, '2187',
-            3 + (i * 7919 % 10007) * (i % {PLAYERS} * 31 % 997) / 300, 243, 0, {now}, '{record}.' FROM {results};
+            3 + (i * 7919 % 10007) * (i % {PLAYERS} * 31 % 997) / 300, 243, 0, {now} - i / 100, '{record}.' FROM {results};
          INSERT INTO bests SELECT player_id, p.column1, '2187', MAX(score), 243, MAX(id), {now}
             FROM results, (VALUES (0), ({day}), (-{week})) AS p GROUP BY player_id, p.column1;
          INSERT INTO tallies SELECT board, period, CASE {bands} ELSE score END, COUNT(*) FROM bests GROUP BY 1, 2, 3;
