@@ -40,9 +40,9 @@ fn play(seeds: RangeInclusive<u64>, effort: &str, tiles: [u64; 3]) -> Result<()>
     Ok(())
 }
 
-/// Takes about four minutes.
+/// The effort at which a move takes about 2 ms. The games take nearly half an hour.
 pub fn with_more_effort() -> Result<()> {
-    play(1..=20, "6", [6561, 19_683, 59_049])
+    play(1..=20, "36", [6561, 19_683, 59_049])
 }
 
 /// Each time includes starting the program, and playing the dig once more to print it.
