@@ -228,13 +228,19 @@ async fn ten_years_of_games_take_no_more_trips_to_the_database_than_a_day() {
         player_of(&key)
     );
     database.run(&history).await;
+    // Lifting a ban gives the games their places, as finishing them would have.
+    let name = name_of(a, &key).await;
+    for command in ["ban", "unban"] {
+        assert!(a.operate(&["admin", command, &name, "--database", &relay.url()]).status.success());
+    }
+    let bests = database.count("bests").await;
+    assert!(bests > 7300, "{bests}");
     let pass = pass_in(&Client::guest(a.port).await.run("name Ada").await.out);
     relay.set_latency(Duration::from_micros(1500));
 
     let before = relay.requests();
     assert_eq!(Client::with_key(a.port, &key).await.run(&format!("link {pass}")).await.status, Some(0));
-    let bests = database.count("bests").await;
-    assert!(bests > 7300, "{bests}");
+    assert_eq!(database.count("bests JOIN players ON id = player_id WHERE name = 'Ada'").await, bests);
     for (command, bests) in [("ban", 0), ("unban", bests), ("delete", 0)] {
         assert!(a.operate(&["admin", command, "Ada", "--database", &relay.url()]).status.success());
         assert_eq!(database.count("bests").await, bests);
