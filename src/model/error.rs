@@ -76,7 +76,7 @@ pub enum Error {
     DuelMoved,
     #[error("You are in a quick duel among people, which cannot be played as JSON.")]
     DuelNotForBots,
-    /// With the host's name. A screen shows the rule, and then asks again.
+    /// With the host's name, if that is somebody else. A screen shows the rule, and then asks again.
     #[error("Read the rule of duels first.")]
     NewToDuels(Option<String>),
 }

@@ -162,6 +162,15 @@ async fn a_guest_who_leaves_is_told_a_way_back_to_their_own_run_and_the_lobby_kn
 }
 
 #[tokio::test]
+async fn the_maker_of_a_duel_is_not_challenged_by_themselves() {
+    let server = Server::start(&[]);
+    let (ada, host) = named(&server, "Ada").await;
+    let mut screen = open(&server, &ada, &format!("duel {}", new_code(&host).await)).await;
+    let rule = screen.see("Press Enter when").await.text();
+    assert!(rule.contains("A duel at Dig") && !rule.contains("challenges you"), "{rule}");
+}
+
+#[tokio::test]
 async fn a_newcomer_reads_the_rule_first_and_can_enter_a_pass() {
     let server = Server::start(&[]);
     let ((_, host), (_, bob)) = (named(&server, "Ada").await, named(&server, "Bob").await);

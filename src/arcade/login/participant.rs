@@ -71,7 +71,8 @@ impl Participant {
             Some(duel) if duel.is_quick => return Err(Error::DuelFull),
             Some(duel) if now >= duel.closes_at => return Err(Error::DuelExpired),
             _ if request.intent == Intent::Arrive && login.is_new_to_duels().await? => {
-                return Err(Error::NewToDuels(by_code.and_then(|duel| duel.host)));
+                let host = by_code.and_then(|duel| duel.host);
+                return Err(Error::NewToDuels(host.filter(|host| *host != login.name())));
             }
             _ => drop(login.stored_player().await?),
         }

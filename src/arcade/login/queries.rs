@@ -37,8 +37,7 @@ impl Login {
                     self.query(|store| async move { store.last_game(player, board.id, today).await }).await?,
                 );
             }
-            let name = self.account().read(|state| state.row().name.clone());
-            return Ok((name, games.into_iter().max_by_key(|game| game.at).ok_or(Error::NoGames)?));
+            return Ok((self.name(), games.into_iter().max_by_key(|game| game.at).ok_or(Error::NoGames)?));
         };
         let (name, game) =
             self.query(|store| async move { store.game(id).await }).await?.ok_or(Error::NoSuchGame(id))?;
