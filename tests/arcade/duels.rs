@@ -157,7 +157,7 @@ async fn a_guest_who_leaves_is_told_a_way_back_to_their_own_run_and_the_lobby_kn
     assert!(guest.text().contains(&format!("{pass}@127.0.0.1 duel {code}")), "{}", guest.text());
 
     let mut back = Client::new(server.port, pass, None).await.unwrap().terminal("").await;
-    back.see("Your clock is running").await.choose("Duel").await.see("under way").await;
+    back.see("Your clock is running").await.press("\r", "Challenge").await.see("under way").await;
     assert_eq!(back.press("\r", "Next: three").await.figure("Moves"), moves);
 }
 

@@ -4,14 +4,17 @@ mod entries;
 mod logo;
 mod render;
 
-use std::time::{Duration, Instant};
+use std::{
+    mem,
+    time::{Duration, Instant},
+};
 
 use ratatui::layout::Rect;
 
 use self::entries::{Entry, Group};
 use crate::{
     games,
-    model::{DuelSummary, Saves},
+    model::{DuelNews, DuelSummary, Saves},
     term::Key,
     ui::{Context, DuelRequest, Effect, Event, Frame, Hint, Notice, Pending, Request, Screen, Tap, World},
 };
@@ -36,6 +39,8 @@ pub struct Lobby {
     duels: Pending<Vec<DuelSummary>>,
     /// As a status, and as a sentence.
     duel_news: Option<(&'static str, String)>,
+    /// A duel's clock is running, so Duel is to be chosen as soon as it is listed.
+    leads_to_duel: bool,
 }
 
 impl Lobby {
@@ -45,6 +50,16 @@ impl Lobby {
 
     fn first_page(&self) -> usize {
         self.entries.partition_point(|entry| entry.group != Group::Pages)
+    }
+
+    /// A player who has already moved on keeps their choice.
+    fn lead_to_duel(&mut self) {
+        if let Some(duel) = self.entries.iter().position(|entry| entry.group == Group::Duel)
+            && mem::take(&mut self.leads_to_duel)
+            && self.chosen == 0
+        {
+            self.chosen = duel;
+        }
     }
 
     fn open(&self, cx: &mut Context) {
@@ -79,6 +94,7 @@ impl Screen for Lobby {
             Event::Answered => {
                 if let Some(Ok(duels)) = self.duels.take() {
                     self.duel_news = games::duel::news(&duels);
+                    self.leads_to_duel = duels.iter().any(|duel| duel.news == Some(DuelNews::UnderWay));
                 }
                 if let Some(Ok(left)) = self.until_midnight.take() {
                     self.midnight = Some(world.now + left);
@@ -87,6 +103,7 @@ impl Screen for Lobby {
                     // Without its saves the lobby says less, but every game still opens.
                     self.entries = entries.unwrap_or_else(|_| entries::all(&Saves::new(), world));
                 }
+                self.lead_to_duel();
             }
             Event::Key(Key::Up | Key::Left) => self.step(last),
             Event::Key(Key::Down | Key::Right | Key::Tab) => self.step(1),
