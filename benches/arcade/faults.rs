@@ -44,8 +44,8 @@ pub async fn each_in_turn() -> Result<()> {
     table(COLUMNS);
     repeat("none", async || beside(arcade(&[]), async |_| Ok(())).await).await?;
     for (name, mischief, count) in [
-        ("20 clients that withhold their window", Mischief::WithholdWindow, 20),
-        ("2,000 silent connections", Mischief::StaySilent, 2000),
+        ("20 clients that stop reading", Mischief::WithholdWindow, 20),
+        ("2,000 connections that send nothing", Mischief::StaySilent, 2000),
         ("a storm of logins, 32 at once", Mischief::ConnectStorm, 32),
         ("10 floods of keys", Mischief::KeyFlood, 10),
         ("10 floods of resizes", Mischief::ResizeFlood, 10),
