@@ -270,5 +270,5 @@ async fn a_variable_that_is_not_utf8_is_logged_as_the_reason_for_a_drop() {
     let server = Server::start(&[]);
     run(&server, r"LC_NAME=$'Ren\xe9' $SSH -o 'SendEnv=LC_*' 127.0.0.1 help").await;
     until("it is logged", || server.log().contains("may not be UTF-8")).await;
-    assert_eq!(server.refusals("unreadable"), 1.0);
+    until("it is counted", || server.refusals("unreadable") == 1.0).await;
 }

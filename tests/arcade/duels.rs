@@ -278,7 +278,7 @@ async fn an_empty_arcade_fills_itself_and_only_duels_against_people_are_rated() 
     assert!(second.out.contains("Recorded Ada") && second.out.contains("Rating 1"), "{second:?}");
     assert_eq!(lines(&bot)[0]["rivals"][0]["name"], "Computer (easy)");
     assert_eq!((rated("duel").await, rated("duel-bots").await), (vec!["\"Bob\"".to_owned()], Vec::new()));
-    assert_eq!(server.metric("duels_rated_total"), 1.0);
+    until("one duel is counted as rated", || server.metric("duels_rated_total") == 1.0).await;
 }
 
 #[tokio::test]

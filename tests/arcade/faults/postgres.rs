@@ -198,7 +198,8 @@ async fn players_go_to_a_replica_that_can_save_and_with_none_they_still_get_in()
         (b.metric("players") >= 6.0 && a.metric("players") == 0.0).then_some(())
     })
     .await;
-    assert!(a.metric("database_up") == 0.0 && a.get("/readyz/database").starts_with("HTTP/1.1 503"));
+    until("the cut replica knows", || a.metric("database_up") == 0.0).await;
+    assert!(a.get("/readyz/database").starts_with("HTTP/1.1 503"));
 
     postgres.stop();
     until("neither can save", || b.metric("database_up") == 0.0).await;
@@ -206,7 +207,8 @@ async fn players_go_to_a_replica_that_can_save_and_with_none_they_still_get_in()
         (join("2187").await.terminal("").await, join(&pass).await.terminal("").await);
     by_key.see("Not saved").await.play("asdw".repeat(5)).await;
     by_pass.see("Not saved").await;
-    assert_eq!(a.metric("unsaved_sessions") + b.metric("unsaved_sessions"), 2.0);
+    // One of the crowd who has left is still counted until their last query reaches its deadline.
+    until("two play unsaved", || a.metric("unsaved_sessions") + b.metric("unsaved_sessions") == 2.0).await;
 
     relay.fail_over();
     postgres.start();
