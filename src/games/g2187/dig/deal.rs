@@ -78,7 +78,8 @@ impl Deal {
         let tile = |digit: char| Some(Tile::of_rank(digit.to_digit(Tile::GOAL.rank().into())? as u8));
         let tiles: [Tile; SIDE * SIDE] =
             ranks.chars().map(tile).collect::<Option<Vec<_>>>()?.try_into().ok()?;
-        Some(Self { level: level.parse().ok()?, board: tiles.into(), seed, par: par.parse().ok()? })
+        let par = par.parse().ok().filter(|&par| par <= MOVE_LIMIT)?;
+        Some(Self { level: level.parse().ok()?, board: tiles.into(), seed, par })
     }
 }
 
@@ -144,6 +145,13 @@ mod tests {
             assert!(level.0 == 1 || moves_to_dig(start, blind_player()).is_none());
             assert_eq!(Deal::read(deal.seed, &deal.to_string()), Some(deal));
         }
+    }
+
+    #[test]
+    fn a_par_beyond_the_move_limit_is_not_read() {
+        let deal = Deal::new(Level::ALL[0], 1);
+        let is_read = |par| Deal::read(deal.seed, &Deal { par, ..deal }.to_string()).is_some();
+        assert_eq!([MOVE_LIMIT, MOVE_LIMIT + 1, usize::MAX].map(is_read), [true, false, false]);
     }
 
     #[test]

@@ -15,11 +15,12 @@ pub struct Tally {
 }
 
 impl Tally {
+    /// Saturates, because a damaged save may hold any figure.
     fn plus(self, other: Self) -> Self {
         Self {
-            played: self.played + other.played,
-            dug: self.dug + other.dug,
-            over_par: self.over_par + other.over_par,
+            played: self.played.saturating_add(other.played),
+            dug: self.dug.saturating_add(other.dug),
+            over_par: self.over_par.saturating_add(other.over_par),
         }
     }
 }
@@ -73,5 +74,17 @@ impl FromStr for Tallies {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         if text.is_empty() { Ok(Self::default()) } else { serde_json::from_str(text) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_largest_figures_that_a_save_can_hold_add_up() {
+        let edge = Tally { played: i64::MAX, dug: i64::MAX, over_par: i64::MIN };
+        let tallies: Tallies = Tallies([edge; 5]).to_string().parse().unwrap();
+        assert_eq!(tallies.with(Level::ALL[0], Some(-1)).plus(tallies).total(), edge);
     }
 }
