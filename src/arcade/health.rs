@@ -9,7 +9,7 @@ use prometheus_client::metrics::gauge::Gauge;
 const FAILURE_LASTS: Duration = Duration::from_secs(6);
 
 pub struct Health {
-    /// 1 or 0, by the heartbeat that is sent each second.
+    /// 1 or 0, by the heartbeat that is sent each second, or by a write that has succeeded since.
     reachable: Gauge,
     write_failed_at: Mutex<Option<Instant>>,
 }
@@ -43,8 +43,26 @@ impl Health {
     }
 
     pub(super) fn wrote(&self) {
+        // A player who sees saving work again must not be refused until the next heartbeat.
+        self.heartbeat(&Ok(()));
         if self.write_failed_at.lock().take().is_some() {
             tracing::info!("saving works again");
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::Error;
+
+    #[test]
+    fn a_write_ends_an_outage_before_the_next_heartbeat() {
+        let health = Health::new(Gauge::default());
+        health.heartbeat(&Err(Error::Unavailable("away".into())));
+        health.write_failed("away");
+        assert!(!health.is_reachable());
+        health.wrote();
+        assert!(health.is_reachable() && health.can_save());
     }
 }
