@@ -69,7 +69,7 @@ async fn run(matches: clap::error::Result<ArgMatches>) -> anyhow::Result<u8> {
     };
     let text = matches.get_one::<String>("database").filter(|text| !text.trim().is_empty());
     let database =
-        text.map(|text| text.parse::<Location>()).transpose().map_err(|error| Usage(error.to_string()))?;
+        text.map(|text| text.parse::<Location>()).transpose().map_err(|error| Usage(format!("{error:#}")))?;
     let on_server = || database.clone().unwrap_or_else(|| Location::Sqlite(SERVER_DATABASE.into()));
     let given = |id: &&clap::Id| {
         *id != "database" && matches.value_source(id.as_str()) == Some(clap::parser::ValueSource::CommandLine)

@@ -10,7 +10,7 @@ use anyhow::{anyhow, ensure};
 use russh::keys::{Algorithm, EcdsaCurve, HashAlg, PrivateKey, decode_secret_key, ssh_key::LineEnding};
 use tempfile::{NamedTempFile, TempPath};
 
-use crate::paths;
+use crate::paths::{self, FileChanges};
 
 const ED25519_KEY: &str = "ssh_host_ed25519_key";
 /// For clients that know no ed25519.
@@ -59,16 +59,52 @@ impl HostKeys {
         Ok(files)
     }
 
-    /// Checks exported keys and writes them to the folder, but under names that no server reads.
-    pub fn import(folder: &Path, files: &[(String, String)]) -> anyhow::Result<ImportedKeys> {
-        let write = |(name, text): &(String, String)| {
+    /// Checks keys that `export` gave.
+    pub fn check(files: &[(String, String)]) -> anyhow::Result<()> {
+        for (name, text) in files {
             let is_key = decode_secret_key(without_marks(text).trim(), None).is_ok();
             let is_plain_name = !name.is_empty() && !name.starts_with('.') && !name.contains('/');
             ensure!(is_key && is_plain_name, "the backup's host key {name:?} is damaged");
-            let file = fs::create_dir_all(folder).and_then(|()| write_temporary(folder, text));
-            Ok((file.map_err(|cause| paths::unwritable(folder, &cause))?, name.clone()))
-        };
-        Ok(ImportedKeys { folder: folder.into(), files: files.iter().map(write).collect::<Result<_, _>>()? })
+        }
+        Ok(())
+    }
+
+    /// Makes checked keys the only ones that are served, if there are any. Each other key is kept as
+    /// `.NAME.before-restore`. A link is moved and not followed, since it may lead to the key of sshd.
+    pub fn install(folder: &Path, files: &[(String, String)]) -> anyhow::Result<FileChanges> {
+        let mut changes = FileChanges::default();
+        if files.is_empty() {
+            return Ok(changes);
+        }
+        let unwritable = |cause| paths::unwritable(folder, &cause);
+        paths::make_folder(folder).map_err(unwritable)?;
+        let mut old = files_in(folder)?;
+        old.retain(|path| !matches!(load(path), Ok(None)));
+        let owner_model = old.first().cloned().unwrap_or(folder.into());
+
+        let mut new = Vec::new();
+        for (name, text) in files {
+            let path = folder.join(name);
+            if fs::read_to_string(&path).is_ok_and(|present| present == *text) {
+                old.retain(|old| *old != path);
+            } else {
+                let file = write_temporary(folder, text).map_err(unwritable)?;
+                paths::inherit_owner(&owner_model, &file);
+                new.push((file, path));
+            }
+        }
+        for path in old {
+            let kept =
+                folder.join(format!(".{}.before-restore", path.file_name().unwrap_or_default().display()));
+            changes
+                .free_name(&kept, &[""])
+                .and_then(|()| changes.rename(&path, &kept))
+                .map_err(unwritable)?;
+        }
+        for (file, path) in new {
+            changes.add(&file, &path).map_err(|cause| paths::unwritable(&path, &cause))?;
+        }
+        Ok(changes)
     }
 
     pub fn fingerprints(&self) -> Vec<String> {
@@ -76,28 +112,6 @@ impl HostKeys {
             .iter()
             .map(|key| format!("{} ({})", key.fingerprint(HashAlg::Sha256), key.algorithm()))
             .collect()
-    }
-}
-
-pub struct ImportedKeys {
-    folder: PathBuf,
-    files: Vec<(TempPath, String)>,
-}
-
-impl ImportedKeys {
-    /// These become the only keys that are served. Each other key is kept as `.NAME.before-restore`.
-    pub fn install(self) -> anyhow::Result<()> {
-        let Self { folder, files } = self;
-        for path in if files.is_empty() { Vec::new() } else { files_in(&folder)? } {
-            if !matches!(load(&path), Ok(None)) {
-                let kept = format!(".{}.before-restore", path.file_name().unwrap_or_default().display());
-                fs::rename(&path, folder.join(kept)).map_err(|cause| paths::unwritable(&path, &cause))?;
-            }
-        }
-        for (file, name) in files {
-            paths::replace(file, &folder.join(name)).map_err(|cause| paths::unwritable(&folder, &cause))?;
-        }
-        Ok(())
     }
 }
 

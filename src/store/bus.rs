@@ -118,7 +118,7 @@ impl Store {
             let pool = PgPoolOptions::new().max_connections(1).connect_lazy_with(options);
             let mut listener = PgListener::connect_with(&pool).await?;
             listener.eager_reconnect(false);
-            listener.execute(Engine::Postgres.settings()).await?;
+            listener.execute(Engine::Postgres.settings_with_deadlines()).await?;
             listener.listen(CHANNEL).await?;
             Ok(Listener::Postgres(Box::new(listener)))
         })

@@ -1,6 +1,6 @@
 //! The few things that SQLite and PostgreSQL must be told differently.
 
-use sqlx::AnyConnection;
+use sqlx::{AnyConnection, AssertSqlSafe};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Engine {
@@ -13,8 +13,29 @@ impl Engine {
         if db.backend_name() == "SQLite" { Self::Sqlite } else { Self::Postgres }
     }
 
-    /// The deadlines at the database's end. They free the locks of a replica that has gone silent.
+    /// The settings that every connection relies on, whatever the database or the role has as defaults.
     pub fn settings(self) -> &'static str {
+        match self {
+            Self::Sqlite => "PRAGMA foreign_keys = ON",
+            // Older servers lack some of the timeouts. A commit that was answered must be on the disk.
+            Self::Postgres => {
+                "SET default_transaction_isolation = 'read committed';
+                 SELECT set_config(name, '0', false) FROM pg_settings WHERE name IN (
+                     'idle_in_transaction_session_timeout', 'idle_session_timeout', 'lock_timeout',
+                     'statement_timeout', 'transaction_timeout');
+                 SELECT set_config('synchronous_commit', 'local', false)
+                 WHERE current_setting('synchronous_commit') = 'off'"
+            }
+        }
+    }
+
+    /// The settings and then the deadlines, for a server's connection.
+    pub fn settings_with_deadlines(self) -> AssertSqlSafe<String> {
+        AssertSqlSafe(format!("{}; {}", self.settings(), self.deadlines()))
+    }
+
+    /// The deadlines at the database's end. They free the locks of a replica that has gone silent.
+    fn deadlines(self) -> &'static str {
         match self {
             Self::Sqlite => "PRAGMA busy_timeout = 1500",
             Self::Postgres => {

@@ -2,15 +2,16 @@
 
 use std::{fs, io::ErrorKind, path::Path, sync::Arc, time::Duration};
 
-use anyhow::{anyhow, ensure};
+use anyhow::{bail, ensure};
 use sqlx::{
     AnyConnection, ConnectOptions, Connection, SqlSafeStr,
     migrate::{Migration, MigrationType, Migrator},
 };
-use tempfile::{NamedTempFile, TempPath};
+use tempfile::NamedTempFile;
 use tokio::time::timeout;
 
-use super::{Location, Store, pool::Pool};
+pub use super::location::NotReady;
+use super::{Location, Store, engine::Engine, pool::Pool};
 use crate::{model::DailySecret, paths};
 
 /// In order. A released migration is never edited.
@@ -23,20 +24,17 @@ const MIGRATIONS: [(&str, &str); 5] = [
 ];
 const CONNECT_WAIT: Duration = Duration::from_secs(5);
 
-/// PostgreSQL is not there, or is still starting. Unlike a wrong password, this may pass by itself.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct NotReady(String);
-
 impl Store {
     /// Makes a new arcade if there is none.
     pub async fn open(location: &Location) -> anyhow::Result<Self> {
         if let Location::Sqlite(path) = location
             && !path.exists()
         {
-            create(path).await?;
+            create(&paths::follow_links(path)).await?;
         }
-        Self::migrate(location, connect(location).await?).await
+        let store = Self::migrate(location, connect(location).await?).await?;
+        location.warn_of_weak_tls();
+        Ok(store)
     }
 
     /// Leaves alone a database that holds no arcade.
@@ -45,20 +43,24 @@ impl Store {
     }
 
     async fn migrate(location: &Location, mut db: AnyConnection) -> anyhow::Result<Self> {
-        let is_new = !is_arcade(&mut db).await.map_err(|cause| failed(location, cause))?;
+        let is_new = !is_arcade(&mut db).await.map_err(|cause| location.failure(cause))?;
+        refuse_foreign(&mut db, location).await?;
         refuse_newer(&mut db, location).await?;
         let file = if let Location::Sqlite(path) = location { Some(path.clone()) } else { None };
-        let daily = prepare(&mut db, file.is_some()).await.map_err(|cause| failed(location, cause))?;
+        if file.is_some() {
+            let use_log = sqlx::query("PRAGMA journal_mode = WAL").execute(&mut db).await;
+            use_log.map_err(|cause| location.failure(cause))?;
+        }
+        let daily = prepare(&mut db).await.map_err(|cause| location.failure(cause))?;
+        if file.is_none() {
+            check_rights(&mut db, location).await?;
+        }
         db.close().await?;
         if is_new {
             tracing::info!(database = %location, "there was no arcade in the database, so this is a new one");
         }
         Ok(Self { pool: Arc::new(Pool::new(location.options()?, file)?), location: location.clone(), daily })
     }
-}
-
-fn failed(location: &Location, cause: impl std::fmt::Display) -> anyhow::Error {
-    anyhow!("cannot open the database {location}: {cause}\nTo mend this, {}.", location.remedy())
 }
 
 /// A connection with no deadlines, which changes nothing.
@@ -73,25 +75,15 @@ pub(super) async fn connect(location: &Location) -> anyhow::Result<AnyConnection
              Put a backup in its place with `admin restore`, or delete it to begin a new arcade."
         );
     }
-    let options = location.options().map_err(|cause| failed(location, cause))?;
-    let connecting = timeout(CONNECT_WAIT, options.connect()).await;
-    connecting.unwrap_or_else(|_| Err(sqlx::Error::Io(ErrorKind::TimedOut.into()))).map_err(|cause| {
-        let error = failed(location, &cause);
-        if may_pass(&cause) { NotReady(error.to_string()).into() } else { error }
-    })
-}
-
-fn may_pass(error: &sqlx::Error) -> bool {
-    use ErrorKind::{BrokenPipe, ConnectionReset, InvalidData, UnexpectedEof};
-    match error {
-        // These are how a program that is not PostgreSQL answers.
-        sqlx::Error::Io(error) => {
-            !matches!(error.kind(), BrokenPipe | ConnectionReset | InvalidData | UnexpectedEof)
-        }
-        // It is starting or stopping, or has too many connections.
-        sqlx::Error::Database(error) => error.code().is_some_and(|code| code == "57P03" || code == "53300"),
-        _ => false,
-    }
+    let options = location.options().map_err(|cause| location.failure(cause))?;
+    let connecting = async {
+        let mut db = options.connect().await?;
+        sqlx::raw_sql(Engine::of(&db).settings()).execute(&mut db).await?;
+        Ok(db)
+    };
+    let connected = timeout(CONNECT_WAIT, connecting).await;
+    let connected = connected.unwrap_or_else(|_| Err(sqlx::Error::Io(ErrorKind::TimedOut.into())));
+    connected.map_err(|cause| location.failure(cause))
 }
 
 pub(super) async fn connect_to_arcade(location: &Location) -> anyhow::Result<AnyConnection> {
@@ -101,7 +93,7 @@ pub(super) async fn connect_to_arcade(location: &Location) -> anyhow::Result<Any
     );
     let mut db = connect(location).await?;
     ensure!(
-        is_arcade(&mut db).await.map_err(|cause| failed(location, cause))?,
+        is_arcade(&mut db).await.map_err(|cause| location.failure(cause))?,
         "the database {location} holds no arcade, and is untouched\nGive the server's --database."
     );
     Ok(db)
@@ -121,9 +113,39 @@ pub(super) async fn is_arcade(db: &mut AnyConnection) -> sqlx::Result<bool> {
     }
 }
 
+/// The tables of a SQLite database, in the order of their making, but for those of SQLite and sqlx.
+pub(super) async fn sqlite_tables(db: &mut AnyConnection) -> sqlx::Result<Vec<String>> {
+    let tables = sqlx::query_scalar(
+        "SELECT name FROM sqlite_schema
+         WHERE type = 'table' AND name NOT GLOB 'sqlite_*' AND name <> '_sqlx_migrations' ORDER BY rowid",
+    );
+    tables.fetch_all(db).await
+}
+
+/// Refuses a SQLite file that is another program's. A PostgreSQL database may be shared with one.
+pub(super) async fn refuse_foreign(db: &mut AnyConnection, location: &Location) -> anyhow::Result<()> {
+    // In this order, since another process may be making the arcade just now.
+    if Engine::of(db) == Engine::Sqlite
+        && sqlite_tables(db).await.is_ok_and(|tables| !tables.is_empty())
+        && matches!(is_arcade(db).await, Ok(false))
+    {
+        bail!(
+            "the database {location} holds tables but no arcade, and is untouched\nName another file with --database."
+        );
+    }
+    Ok(())
+}
+
+async fn schema_version(db: &mut AnyConnection) -> i64 {
+    sqlx::query_scalar("SELECT MAX(version) FROM _sqlx_migrations").fetch_one(db).await.unwrap_or(0)
+}
+
+pub(super) async fn is_newer(db: &mut AnyConnection) -> bool {
+    schema_version(db).await > MIGRATIONS.len() as i64
+}
+
 pub(super) async fn refuse_newer(db: &mut AnyConnection, name: impl std::fmt::Display) -> anyhow::Result<()> {
-    let newest = sqlx::query_scalar::<_, i64>("SELECT MAX(version) FROM _sqlx_migrations");
-    let version = newest.fetch_one(db).await.unwrap_or(0);
+    let version = schema_version(db).await;
     ensure!(
         version <= MIGRATIONS.len() as i64,
         "the database {name} has schema version {version}, from a newer release; this one knows version {}.\n\
@@ -133,30 +155,53 @@ pub(super) async fn refuse_newer(db: &mut AnyConnection, name: impl std::fmt::Di
     Ok(())
 }
 
-/// An empty file in the folder of `path`, which is deleted when it is dropped. Only its owner may
-/// read it, since a database holds the daily secret and the seeds of ranked games.
-pub(super) fn temporary_beside(path: &Path) -> anyhow::Result<TempPath> {
-    let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-    let file = fs::create_dir_all(folder).and_then(|()| NamedTempFile::new_in(folder));
-    Ok(file.map_err(|cause| paths::unwritable(path, &cause))?.into_temp_path())
+/// Refuses a PostgreSQL role that could start a server, but could not save.
+async fn check_rights(db: &mut AnyConnection, location: &Location) -> anyhow::Result<()> {
+    let tables = sqlite_tables(&mut blank_arcade().await?).await?;
+    let lacking = sqlx::query_as(
+        "SELECT needed, name
+         FROM unnest(ARRAY['SELECT', 'INSERT', 'UPDATE', 'DELETE']) AS needed,
+              json_array_elements_text(CAST($1 AS JSON)) AS name
+         WHERE NOT has_table_privilege(name, needed) LIMIT 1",
+    );
+    let lacking: Option<(String, String)> = lacking
+        .bind(serde_json::to_string(&tables)?)
+        .fetch_optional(db)
+        .await
+        .map_err(|cause| location.failure(cause))?;
+    if let Some((right, table)) = lacking {
+        bail!(
+            "cannot use the database {location}: the role has no right to {right} on the table {table}\n\
+             To mend this, make the role the owner of the arcade's tables."
+        );
+    }
+    Ok(())
+}
+
+/// A new arcade in memory, which shows what tables and columns an arcade has.
+pub(super) async fn blank_arcade() -> anyhow::Result<AnyConnection> {
+    let mut db = AnyConnection::connect("sqlite::memory:").await?;
+    prepare(&mut db).await?;
+    Ok(db)
 }
 
 /// The file appears with its header already written, so an empty one is never of our making.
 async fn create(path: &Path) -> anyhow::Result<()> {
-    let new = temporary_beside(path)?;
+    let folder = paths::folder_of(path);
+    // Only its owner may read it, since a database holds the daily secret and the seeds of ranked games.
+    let new = fs::create_dir_all(folder).and_then(|()| NamedTempFile::new_in(folder));
+    let new = new.map_err(|cause| paths::unwritable(path, &cause))?.into_temp_path();
     let write_header = async {
         let mut db = Location::Sqlite(new.to_path_buf()).options()?.connect().await?;
         sqlx::query("PRAGMA journal_mode = WAL").execute(&mut db).await?;
         anyhow::Ok(db.close().await?)
     };
-    write_header.await.map_err(|cause| failed(&Location::Sqlite(path.into()), cause))?;
+    write_header.await.map_err(|cause| Location::Sqlite(path.into()).failure(cause))?;
     paths::place_once(new, path).map_err(|cause| paths::unwritable(path, &cause))
 }
 
-async fn prepare(connection: &mut AnyConnection, is_sqlite: bool) -> anyhow::Result<DailySecret> {
-    if is_sqlite {
-        sqlx::query("PRAGMA journal_mode = WAL").execute(&mut *connection).await?;
-    }
+/// Migrates, and reads the daily secret, which is made if there is none.
+pub(super) async fn prepare(connection: &mut AnyConnection) -> anyhow::Result<DailySecret> {
     let migrations = (1..).zip(MIGRATIONS).map(|(version, (name, sql))| {
         Migration::new(version, name.into(), MigrationType::Simple, sql.into_sql_str(), false)
     });

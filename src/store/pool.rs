@@ -4,7 +4,12 @@
 //! use up its places. Here a connection is kept only after a call that the database has answered.
 //! Callers bound how many calls they make at once.
 
-use std::{fs, os::unix::fs::MetadataExt, path::PathBuf, time::Duration};
+use std::{
+    fs,
+    os::unix::fs::MetadataExt,
+    path::PathBuf,
+    time::{Duration, Instant},
+};
 
 use parking_lot::Mutex;
 use sqlx::{AnyConnection, ConnectOptions, Connection, any::AnyConnectOptions};
@@ -14,11 +19,14 @@ use super::{Error, Result, engine::Engine};
 
 /// For a whole call, from connecting to the answer to its commit.
 const DEADLINE: Duration = Duration::from_secs(3);
+/// How long a connection to PostgreSQL is kept unused. A proxy may close an idle one without a word.
+const MAX_IDLE: Duration = Duration::from_secs(10);
 
 pub struct Pool {
     options: AnyConnectOptions,
     engine: Engine,
-    idle: Mutex<Vec<AnyConnection>>,
+    /// Each with the time of its last use.
+    idle: Mutex<Vec<(AnyConnection, Instant)>>,
     /// SQLite has one writer at a time, and its own waiting is not first come, first served.
     sqlite_writer: tokio::sync::Mutex<()>,
     /// A SQLite file's path, and the inode that it had when it was opened.
@@ -102,22 +110,25 @@ impl Pool {
 
     async fn take(&self) -> Result<AnyConnection> {
         self.check_file()?;
+        if self.engine == Engine::Postgres {
+            self.idle.lock().retain(|(_, used_at)| used_at.elapsed() < MAX_IDLE);
+        }
         let idle = self.idle.lock().pop();
         match idle {
-            Some(db) => Ok(db),
+            Some((db, _)) => Ok(db),
             None => self.connect().await,
         }
     }
 
     pub async fn connect(&self) -> Result<AnyConnection> {
         let mut db = self.options.connect().await?;
-        sqlx::raw_sql(self.engine.settings()).execute(&mut db).await?;
+        sqlx::raw_sql(self.engine.settings_with_deadlines()).execute(&mut db).await?;
         Ok(db)
     }
 
     fn give_back<T>(&self, db: AnyConnection, result: &Result<T>) {
         if !matches!(result, Err(Error::Unavailable(_))) {
-            self.idle.lock().push(db);
+            self.idle.lock().push((db, Instant::now()));
         }
     }
 
@@ -137,7 +148,7 @@ impl Pool {
     /// Lets SQLite fold its log into the main file.
     pub async fn close(&self) {
         let idle = std::mem::take(&mut *self.idle.lock());
-        for db in idle {
+        for (db, _) in idle {
             let _ = timeout(DEADLINE, db.close()).await;
         }
     }

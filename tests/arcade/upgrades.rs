@@ -1,12 +1,16 @@
-//! Every release must open what the first one stored. That release wrote the fixtures, and printed
-//! the JSON beside them.
+//! Every release must open what the earlier ones stored. They wrote the fixtures, and printed the JSON
+//! beside them.
 
 use std::{fs, sync::Arc};
 
 use serde_json::Value;
 use sqlx::Connection;
 
-use crate::{support::postgres::Postgres, *};
+use crate::{
+    operating::said,
+    support::{postgres::Postgres, server::trilobyte},
+    *,
+};
 
 /// A later release may add fields, and reveals a daily's record once its day is over.
 #[track_caller]
@@ -67,4 +71,55 @@ async fn a_postgresql_dump_of_schema_1_opens_whole() {
     sqlx::raw_sql(include_str!("../fixtures/schema-1.postgres.sql")).execute(&mut database).await.unwrap();
     let server = Server::start(&["--database", &postgres.url()]);
     check_schema_1(&server, include_str!("../fixtures/schema-1.postgres.json")).await;
+}
+
+const SCHEMA_5_BACKUP: &[u8] = include_bytes!("../fixtures/schema-5.backup");
+
+async fn restore_schema_5(flags: &[&str]) {
+    let folder = Arc::new(tempfile::tempdir().unwrap());
+    fs::write(folder.path().join("backup.db"), SCHEMA_5_BACKUP).unwrap();
+    let mut restore = trilobyte(folder.path());
+    let (status, text) = said(&restore.args(["admin", "restore", "backup.db"]).args(flags).output().unwrap());
+    assert_eq!(status, Some(0), "{text}");
+    let server = Server::start_in(folder, flags);
+    let players: Vec<Value> = serde_json::from_str(include_str!("../fixtures/schema-5.backup.json")).unwrap();
+    for mut player in players {
+        // Duels are deleted after 90 days, so the fixture's may be gone.
+        player["export"]["duels"].take();
+        let client = Client::new(server.port, player["pass"].as_str().unwrap(), None).await.unwrap();
+        assert_holds(&client.run("export").await.json(), &player["export"]);
+    }
+}
+
+#[tokio::test]
+async fn a_backup_of_schema_5_restores_whole() {
+    restore_schema_5(&[]).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_backup_of_schema_5_restores_whole_into_postgresql() {
+    restore_schema_5(&["--database", &Postgres::new().url()]).await;
+}
+
+#[test]
+fn a_nightly_job_still_writes_over_a_backup_of_schema_5() {
+    let server = Server::start(&[]);
+    let file = server.folder.path().join("nightly.db");
+    fs::write(&file, SCHEMA_5_BACKUP).unwrap();
+    assert!(server.operate(&["admin", "backup", "nightly.db"]).status.success());
+    assert!(fs::read(file).unwrap() != SCHEMA_5_BACKUP);
+}
+
+#[tokio::test]
+async fn neither_backup_nor_restore_migrates_so_an_older_release_can_go_back() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("old.db"), include_bytes!("../fixtures/schema-1.sqlite")).unwrap();
+    for line in ["admin backup backup.db --database sqlite://old.db", "admin restore backup.db"] {
+        assert!(trilobyte(folder.path()).args(line.split(' ')).status().unwrap().success(), "{line}");
+    }
+    let url = format!("sqlite://{}/data/trilobyte.db", folder.path().display());
+    let mut restored = sqlx::SqliteConnection::connect(&url).await.unwrap();
+    let version = sqlx::query_scalar::<_, i64>("SELECT MAX(version) FROM _sqlx_migrations");
+    assert_eq!(version.fetch_one(&mut restored).await.unwrap(), 1);
 }

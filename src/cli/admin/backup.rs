@@ -8,13 +8,15 @@ use std::{
 use anyhow::{Context, bail, ensure};
 
 use crate::{
+    cli::stop_signal,
+    model::counted,
     ssh::HostKeys,
     store::{Backup, Location},
 };
 
 #[derive(clap::Args)]
 pub struct BackUp {
-    /// The file to write, or - for stdout; an earlier backup there is replaced
+    /// The file to write, or - for stdout; an earlier backup of the same kind is replaced
     file: PathBuf,
     /// Put the private host keys in it too
     #[arg(long)]
@@ -31,6 +33,9 @@ pub struct BackUp {
 pub struct Restore {
     /// A backup or a SQLite database, or - for stdin
     file: PathBuf,
+    /// Only check that it could be restored, and change nothing
+    #[arg(long)]
+    check: bool,
     /// Where the server keeps its host keys, which those in the backup replace
     #[arg(long, env = "TRILOBYTE_KEYS_DIR", value_name = "DIR", default_value = "keys")]
     keys_dir: PathBuf,
@@ -38,6 +43,10 @@ pub struct Restore {
 
 impl BackUp {
     pub async fn run(self, database: &Location) -> anyhow::Result<()> {
+        Backup::unless_stopped(&stop_signal(&[])?, self.back_up(database)).await
+    }
+
+    async fn back_up(self, database: &Location) -> anyhow::Result<()> {
         let is_stdout = self.file == Path::new("-");
         ensure!(
             !is_stdout || !io::stdout().is_terminal(),
@@ -60,12 +69,12 @@ impl BackUp {
             backup.add_host_keys(&keys).await?;
         }
         if is_stdout {
-            let (mut reader, mut out) = (backup.into_reader()?, io::stdout().lock());
-            return io::copy(&mut reader, &mut out)
-                .and_then(|_| out.flush())
-                .context("the backup was cut short");
+            let mut reader = backup.into_reader()?;
+            // On another thread, so that a signal is heard while a pipe is full.
+            let send = move || io::copy(&mut reader, &mut io::stdout()).and_then(|_| io::stdout().flush());
+            return tokio::task::spawn_blocking(send).await?.context("the backup was cut short");
         }
-        backup.save_as(&self.file, database)?;
+        backup.save_as(&self.file, database).await?;
         let _ = writeln!(io::stdout(), "Backed up to {}.", self.file.display());
         Ok(())
     }
@@ -73,27 +82,46 @@ impl BackUp {
 
 impl Restore {
     pub async fn run(self, database: &Location) -> anyhow::Result<()> {
+        let stop = stop_signal(&[])?;
+        let backup =
+            Backup::unless_stopped(&stop, async { self.read(database).await?.check().await }).await?;
+        HostKeys::check(&backup.host_keys)?;
+        let mut lines = Vec::new();
+        if self.check {
+            let database = if backup.has_database() { "a database" } else { "no database" };
+            let keys = counted(backup.host_keys.len() as u64, "host key");
+            lines.push(format!("The backup can be restored. It holds {database} and {keys}."));
+        } else {
+            let install_keys = || HostKeys::install(&self.keys_dir, &backup.host_keys);
+            let kept = backup.restore(database, &stop, install_keys).await?;
+            lines.push(match (backup.has_database(), backup.host_keys.is_empty()) {
+                (true, true) => format!("Restored {database}. The backup had no host keys."),
+                (true, false) => format!("Restored {database} and the host keys."),
+                (false, _) => "Restored the host keys. A server reads them when it starts.".into(),
+            });
+            lines.extend(
+                kept.map(|kept| format!("The database that was there is kept as {}.", kept.display())),
+            );
+        }
+        if !backup.has_checksum {
+            lines.push("The backup has no checksum, so only its structure was checked.".into());
+        }
+        let _ = writeln!(io::stdout(), "{}", lines.join("\n"));
+        Ok(())
+    }
+
+    async fn read(&self, database: &Location) -> anyhow::Result<Backup> {
         let backup = Backup::beside(&work_place(database, &self.keys_dir))?;
         if self.file == Path::new("-") {
             ensure!(
                 !io::stdin().is_terminal(),
                 "stdin is a terminal; send the backup with <, and give `docker compose run` its -T"
             );
-            backup.fill_from(io::stdin().lock())?;
+            backup.fill_from(io::stdin()).await?;
         } else {
             backup.fill_from_file(&self.file).await?;
         }
-        let backup = backup.check().await?;
-        let keys = HostKeys::import(&self.keys_dir, &backup.host_keys)?;
-        let restored = match (backup.has_database(), backup.host_keys.is_empty()) {
-            (true, true) => format!("Restored {database}. The backup had no host keys."),
-            (true, false) => format!("Restored {database} and the host keys."),
-            (false, _) => "Restored the host keys. A server reads them when it starts.".into(),
-        };
-        backup.restore(database).await?;
-        keys.install()?;
-        let _ = writeln!(io::stdout(), "{restored}");
-        Ok(())
+        Ok(backup)
     }
 }
 

@@ -1,38 +1,61 @@
 //! Making backups. A backup is a SQLite database, which may carry the host keys in one more table.
 
+mod check;
+mod destination;
+mod header;
 mod postgres;
 mod restore;
 
 use std::{
-    fs::{self, File},
-    io::{self, Read},
-    os::unix::fs::MetadataExt,
-    path::Path,
+    fs::File,
+    os::unix::fs::OpenOptionsExt,
+    path::{Path, PathBuf},
 };
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use sqlx::{AnyConnection, ConnectOptions, Connection};
-use tempfile::TempPath;
+use tokio_util::sync::CancellationToken;
 
 use super::{Location, open};
-use crate::paths;
+use crate::paths::{self, WorkFolder};
 
-const SQLITE_HEADER: &[u8; 16] = b"SQLite format 3\0";
+/// The database itself, and the files that SQLite keeps beside it.
+const SQLITE_SUFFIXES: [&str; 4] = ["", "-wal", "-shm", "-journal"];
 
 /// A backup in a temporary file.
-pub struct Backup(TempPath);
+pub struct Backup {
+    file: PathBuf,
+    folder: WorkFolder,
+}
 
 impl Backup {
-    /// An empty one, which is built in the folder of `path`.
+    /// An empty one, from where it can be moved to `path`.
     pub fn beside(path: &Path) -> anyhow::Result<Self> {
-        open::temporary_beside(path).map(Self)
+        let make = || {
+            let folder = WorkFolder::near(paths::folder_of(&paths::follow_links(path)))?;
+            let file = folder.join("backup");
+            // Only its owner may read it, since it holds the daily secret and the seeds of ranked games.
+            File::options().write(true).create_new(true).mode(0o600).open(&file)?;
+            Ok(Self { file, folder })
+        };
+        make().map_err(|cause| paths::unwritable(path, &cause))
     }
 
     /// Copies a database that may be in use. It is not migrated, so an older release can go back to it.
     pub async fn add_database(&self, database: &Path) -> anyhow::Result<()> {
+        self.copy_database(database).await?;
+        let mut db = self.connect().await?;
+        // A backup that was put in place by hand still has its keys, and they were not asked for.
+        take_host_keys(&mut db).await?;
+        let checked = check::check_database(&mut db).await;
+        db.close().await?;
+        checked.with_context(|| format!("{} is damaged, so no backup was made", database.display()))
+    }
+
+    async fn copy_database(&self, database: &Path) -> anyhow::Result<()> {
         let mut db = open::connect_to_arcade(&Location::Sqlite(database.into())).await?;
-        let copy = sqlx::query("VACUUM INTO $1").bind(self.0.to_string_lossy().into_owned());
-        copy.execute(&mut db).await.context("cannot write the backup")?;
+        let copy = sqlx::query("VACUUM INTO $1").bind(self.file.to_string_lossy().into_owned());
+        copy.execute(&mut db).await.context("cannot copy the database")?;
         Ok(db.close().await?)
     }
 
@@ -53,35 +76,48 @@ impl Backup {
     }
 
     /// The temporary file loses its name at once, so a reader that is killed leaves nothing behind.
-    pub fn into_reader(self) -> io::Result<File> {
-        File::open(&self.0)
+    pub fn into_reader(self) -> anyhow::Result<File> {
+        header::write_checksum(&self.file)?;
+        Ok(File::open(&self.file)?)
     }
 
-    /// Takes the place of an earlier backup, but of no other file, and least of all of `database`.
-    pub fn save_as(self, path: &Path, database: &Location) -> anyhow::Result<()> {
-        if let Ok(existing) = fs::metadata(path) {
-            let is_same =
-                |other: fs::Metadata| (other.dev(), other.ino()) == (existing.dev(), existing.ino());
-            ensure!(
-                !matches!(database, Location::Sqlite(own) if fs::metadata(own).is_ok_and(is_same)),
-                "{} is the database itself; name another file",
-                path.display()
-            );
-            ensure!(
-                existing.is_file() && (existing.len() == 0 || is_sqlite(path)),
-                "{} exists already and is no backup; name another file, or - for stdout",
-                path.display()
-            );
+    /// Takes the place of an earlier backup of its kind, but of no other file, and least of all of `database`.
+    pub async fn save_as(self, path: &Path, database: &Location) -> anyhow::Result<()> {
+        header::write_checksum(&self.file)?;
+        destination::check(path, &self.file, database).await?;
+        let target = paths::follow_links(path);
+        if target.exists() {
+            // A nightly job must still be able to read it, after root has made one by hand.
+            paths::inherit_owner(&target, &self.file);
         }
-        paths::replace(self.0, path).map_err(|cause| paths::unwritable(path, &cause))
+        paths::make_folder(paths::folder_of(&target))
+            .and_then(|()| paths::replace(&self.file, &target))
+            .map_err(|cause| paths::unwritable(path, &cause))
+    }
+
+    /// Runs a part of a backup or a restore that may be given up at any point.
+    pub async fn unless_stopped<T>(
+        stop: &CancellationToken,
+        work: impl Future<Output = anyhow::Result<T>>,
+    ) -> anyhow::Result<T> {
+        stop.run_until_cancelled(work).await.context("it was interrupted, so nothing was changed")?
     }
 
     async fn connect(&self) -> anyhow::Result<AnyConnection> {
-        Ok(Location::Sqlite(self.0.to_path_buf()).options()?.connect().await?)
+        Ok(Location::Sqlite(self.file.clone()).options()?.connect().await?)
     }
 }
 
-fn is_sqlite(path: &Path) -> bool {
-    let mut header = [0; SQLITE_HEADER.len()];
-    File::open(path).and_then(|mut file| file.read_exact(&mut header)).is_ok() && header == *SQLITE_HEADER
+async fn has_host_keys(db: &mut AnyConnection) -> sqlx::Result<bool> {
+    let table = sqlx::query("SELECT 1 FROM sqlite_schema WHERE name = 'host_keys'");
+    Ok(table.fetch_optional(db).await?.is_some())
+}
+
+async fn take_host_keys(db: &mut AnyConnection) -> sqlx::Result<Vec<(String, String)>> {
+    if !has_host_keys(db).await? {
+        return Ok(Vec::new());
+    }
+    let keys = sqlx::query_as("SELECT name, text FROM host_keys").fetch_all(&mut *db).await?;
+    sqlx::raw_sql("PRAGMA secure_delete = ON; DROP TABLE host_keys").execute(db).await?;
+    Ok(keys)
 }

@@ -7,35 +7,51 @@ use std::path::Path;
 use anyhow::{Context, ensure};
 use futures_util::TryStreamExt;
 use sqlx::{AnyConnection, AssertSqlSafe, Connection};
+use tokio_util::sync::CancellationToken;
 
-use crate::store::{Location, Store, open};
+use super::Backup;
+use crate::{
+    paths::FileChanges,
+    store::{Location, Store, open},
+};
 
-/// Of JSON in one statement.
+/// How much JSON goes in one statement.
 const BATCH_BYTES: usize = 1 << 20;
 
 /// `file` is migrated first, so it must be a copy that nobody else needs.
-pub async fn copy(file: &Path, to: &Location) -> anyhow::Result<()> {
+pub async fn copy(
+    file: &Path,
+    to: &Location,
+    stop: &CancellationToken,
+    install_keys: impl FnOnce() -> anyhow::Result<FileChanges>,
+) -> anyhow::Result<()> {
     let from = Location::Sqlite(file.into());
-    Store::open_existing(&from).await?;
-    Store::open(to).await?;
-    let (mut source, mut target) = (open::connect(&from).await?, open::connect(to).await?);
-    let copied = copy_tables(&mut source, &mut target).await;
-    source.close().await?;
-    copied.with_context(|| format!("nothing was copied to {to}"))?;
-    sqlx::raw_sql("COMMIT").execute(&mut target).await?;
+    let mut target = Backup::unless_stopped(stop, open::connect(to)).await?;
+    let copying = async {
+        Store::open_existing(&from).await?;
+        let mut source = open::connect(&from).await?;
+        let is_arcade = open::is_arcade(&mut target).await.map_err(|cause| to.failure(cause))?;
+        open::refuse_newer(&mut target, to).await?;
+        // The target's migrations are in the transaction too, so a failure leaves its schema as it was.
+        let mut transaction = target.begin().await?;
+        if is_arcade {
+            refuse_used(&mut transaction).await?;
+        }
+        open::prepare(&mut transaction).await.map_err(|cause| to.failure(cause))?;
+        copy_tables(&mut source, &mut transaction).await?;
+        source.close().await?;
+        Ok(transaction)
+    };
+    let copied = Backup::unless_stopped(stop, copying).await;
+    let transaction = copied.with_context(|| format!("nothing was copied to {to}"))?;
+    let keys = install_keys()?;
+    transaction.commit().await?;
+    keys.keep();
     Ok(target.close().await?)
 }
 
-async fn copy_tables(source: &mut AnyConnection, target: &mut AnyConnection) -> anyhow::Result<()> {
-    // In the order of their making, so that each comes after those that it refers to.
-    let tables: Vec<String> = sqlx::query_scalar(
-        "SELECT name FROM sqlite_schema
-         WHERE type = 'table' AND name NOT GLOB 'sqlite_*' AND name <> '_sqlx_migrations' ORDER BY rowid",
-    )
-    .fetch_all(&mut *source)
-    .await?;
-    let all = tables.iter().map(|table| quoted(table)).collect::<Vec<_>>().join(", ");
-    sqlx::raw_sql(AssertSqlSafe(format!("BEGIN; LOCK {all}"))).execute(&mut *target).await?;
+async fn refuse_used(target: &mut AnyConnection) -> anyhow::Result<()> {
+    sqlx::raw_sql("LOCK players").execute(&mut *target).await?;
     for (sign, refusal) in [
         ("SELECT 1 FROM players LIMIT 1", "it has players already; restore into an empty database"),
         // A running replica would go on dealing dailies from the secret that it started with.
@@ -46,6 +62,13 @@ async fn copy_tables(source: &mut AnyConnection, target: &mut AnyConnection) -> 
     ] {
         ensure!(sqlx::query(sign).fetch_optional(&mut *target).await?.is_none(), refusal);
     }
+    Ok(())
+}
+
+async fn copy_tables(source: &mut AnyConnection, target: &mut AnyConnection) -> anyhow::Result<()> {
+    // Only the arcade's own, and in the order of their making, so that each comes after those that it refers to.
+    let tables = open::sqlite_tables(&mut open::blank_arcade().await?).await?;
+    let all = tables.iter().map(|table| quoted(table)).collect::<Vec<_>>().join(", ");
     sqlx::raw_sql(AssertSqlSafe(format!("TRUNCATE {all}"))).execute(&mut *target).await?;
     for table in &tables {
         copy_table(table, source, target).await.with_context(|| format!("the table {table}"))?;

@@ -3,7 +3,10 @@
 use std::{
     fs,
     net::TcpListener,
-    os::unix::{fs::chown, process::CommandExt},
+    os::unix::{
+        fs::{PermissionsExt, chown},
+        process::CommandExt,
+    },
     path::PathBuf,
     process::Command,
 };
@@ -44,6 +47,17 @@ impl Postgres {
     pub fn start(&self) {
         let options = format!("-p {} -c listen_addresses=127.0.0.1 -c unix_socket_directories=''", self.port);
         assert!(self.run("pg_ctl", &["start", "--log=log", "--options", &options]));
+    }
+
+    /// Puts a file in the cluster's folder, which only PostgreSQL may read.
+    #[allow(dead_code, reason = "the unit tests share this file")]
+    pub fn add_file(&self, name: &str, bytes: &[u8]) {
+        let path = self.folder.path().join("cluster").join(name);
+        fs::write(&path, bytes).unwrap();
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o600)).unwrap();
+        if rustix::process::geteuid().is_root() {
+            chown(&path, Some(NOBODY), None).unwrap();
+        }
     }
 
     pub fn stop(&self) -> bool {

@@ -1,5 +1,7 @@
 //! Starting, seeing and moderating.
 
+mod postgres;
+
 use std::{fs, os::unix::fs::PermissionsExt, os::unix::process::CommandExt, process::Output};
 
 use rustix::process::Signal;
@@ -36,6 +38,22 @@ async fn the_host_key_is_made_once_and_never_replaced() {
             "{text}"
         );
         assert_eq!(fs::read_to_string(&path).unwrap(), damaged);
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs OpenSSH"]
+async fn a_client_that_takes_only_rsa_host_keys_gets_in_once_one_is_added() {
+    let server = Server::start(&[]);
+    let run = async |server: &Server, line: &str| {
+        clients::shell(server, server.port, line).output().await.unwrap().status.code()
+    };
+    let log_in = |algorithm| format!("$SSH -o HostKeyAlgorithms={algorithm} guest@127.0.0.1 whoami");
+    assert_eq!(run(&server, &log_in("rsa-sha2-512")).await, Some(255));
+    assert_eq!(run(&server, "ssh-keygen -q -t rsa -N '' -f keys/ssh_host_rsa_key").await, Some(0));
+    let restarted = server.twin();
+    for algorithm in ["rsa-sha2-512", "rsa-sha2-256", "ssh-ed25519"] {
+        assert_eq!(run(&restarted, &log_in(algorithm)).await, Some(0), "{algorithm}");
     }
 }
 
@@ -162,7 +180,7 @@ async fn admin_commands_work_beside_a_running_server() {
 
 #[test]
 fn the_alert_rules_name_only_metrics_that_a_new_server_has() {
-    let (metrics, rules) = (Server::start(&[]).get("/metrics"), include_str!("../../deploy/alerts.yaml"));
+    let (metrics, rules) = (Server::start(&[]).get("/metrics"), include_str!("../../../deploy/alerts.yaml"));
     let words = rules.split(|c: char| !c.is_alphanumeric() && c != '_');
     let names: Vec<_> = words.filter(|word| word.starts_with("trilobyte_")).collect();
     assert!(names.len() > 8);

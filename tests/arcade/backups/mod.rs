@@ -1,14 +1,23 @@
 //! Backups, restoring, the move to PostgreSQL, and databases that are late or not what they should be.
 
-use std::{fs, path::Path, process::Stdio, sync::Arc};
+mod replacing;
 
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+    process::Stdio,
+    sync::Arc,
+};
+
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use rustix::process::Signal;
 use sqlx::{AnyConnection, AssertSqlSafe, Connection};
 use tempfile::TempDir;
 
 use crate::{
     operating::{host_keys, said},
-    support::{postgres::Postgres, server::trilobyte},
+    support::{postgres::Postgres, relay::Relay, server::trilobyte},
     *,
 };
 
@@ -31,6 +40,19 @@ fn names_in(folder: &Path) -> Vec<String> {
     let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     names.sort();
     names
+}
+
+/// Every file at any depth, with its bytes.
+fn files_under(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let mut files = BTreeMap::new();
+    for path in names_in(folder).iter().map(|name| folder.join(name)) {
+        if path.is_dir() {
+            files.extend(files_under(&path));
+        } else {
+            files.insert(path.clone(), fs::read(path).unwrap());
+        }
+    }
+    files
 }
 
 async fn connect(url: &str) -> AnyConnection {
@@ -92,6 +114,8 @@ async fn a_bad_backup_changes_nothing() {
         let file = tempfile::NamedTempFile::new().unwrap();
         fs::write(&file, &whole).unwrap();
         let mut db = connect(&format!("sqlite://{}", file.path().display())).await;
+        // This takes the checksum off, as a backup of an earlier release has none.
+        sqlx::raw_sql("PRAGMA application_id = 0").execute(&mut db).await.unwrap();
         sqlx::raw_sql(sql).execute(&mut db).await.unwrap();
         db.close().await.unwrap();
         fs::read(file).unwrap()
@@ -111,12 +135,33 @@ async fn a_bad_backup_changes_nothing() {
         (&[&whole[..8192], &[7; 4096], &whole[12_288..]].concat(), "damaged"),
         (&edited("DROP TABLE _sqlx_migrations; DROP TABLE host_keys").await, "no backup"),
         (&edited("UPDATE _sqlx_migrations SET version = 99 WHERE version = 2").await, "newer release"),
+        (&edited("DROP TABLE saves").await, "the table saves"),
+        (&edited("ALTER TABLE saves DROP COLUMN tail").await, "column tail"),
+        (&edited("UPDATE _sqlx_migrations SET checksum = x'00' WHERE version = 2").await, "migration 2"),
+        (&edited("DELETE FROM _sqlx_migrations WHERE version = 3").await, "already exists"),
         (&edited("UPDATE host_keys SET name = '../' || name").await, "is damaged"),
         (&edited("UPDATE host_keys SET text = 'junk'").await, "is damaged"),
     ] {
         assert_refused(restore(folder, backup, &[]), why);
+        assert_refused(restore(folder, backup, &["--check"]), why);
         assert!(state() == before, "{why}");
     }
+    assert_eq!(restore(folder, &whole, &["--check"]).0, Some(0));
+    assert!(state() == before);
+}
+
+#[test]
+fn no_flipped_bit_goes_unnoticed() {
+    let whole = Server::start(&[]).operate(&["admin", "backup", "--with-keys", "-"]).stdout;
+    let (folder, mut random) = (TempDir::new().unwrap(), Xoshiro256PlusPlus::seed_from_u64(1));
+    let anywhere: Vec<_> = (0..60).map(|_| random.random_range(0..whole.len())).collect();
+    // The header too, which says whether there is a checksum.
+    for at in anywhere.into_iter().chain(0..100) {
+        let mut flipped = whole.clone();
+        flipped[at] ^= 1 << random.random_range(0..8);
+        assert_refused(restore(folder.path(), &flipped, &[]), "nothing was changed");
+    }
+    assert!(names_in(folder.path()).is_empty());
 }
 
 #[tokio::test]
@@ -152,6 +197,14 @@ async fn sqlite_moves_into_an_empty_postgres_whole() {
     let (flags, mut target) = (["--database", &url], connect(&url).await);
     assert_refused(said(&single.operate(&["admin", "list", "--database", &url])), "holds no arcade");
     assert_eq!(count(&mut target, "pg_tables WHERE schemaname = 'public'").await, 0);
+    // It fails at its last step, and even the tables that it made are gone again.
+    let blocked = TempDir::new().unwrap();
+    fs::create_dir_all(blocked.path().join("keys")).unwrap();
+    let key_file = single.folder.path().join("keys/ssh_host_ecdsa_key");
+    fs::copy(key_file, blocked.path().join("keys").join("k".repeat(250))).unwrap();
+    assert_refused(restore(blocked.path(), &backup, &flags), "cannot write keys");
+    assert_eq!(count(&mut target, "pg_tables WHERE schemaname = 'public'").await, 0);
+
     let mut early = Server::start_in(folder.clone(), &flags);
     until("the replica listens", || early.metric("bus_up") == 1.0).await;
     assert_refused(restore(folder.path(), &backup, &flags), "stop every replica");
@@ -189,18 +242,24 @@ async fn sqlite_moves_into_an_empty_postgres_whole() {
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
 async fn a_server_waits_for_a_postgres_that_is_late() {
-    let (postgres, folder) = (Postgres::new(), TempDir::new().unwrap());
-    postgres.stop();
-    let log = folder.path().join("log");
-    let mut command = trilobyte(folder.path());
-    command
-        .args(["--database", &postgres.url()])
-        .stdout(Stdio::null())
-        .stderr(fs::File::create(&log).unwrap());
-    let _server = tokio::process::Command::from(command).kill_on_drop(true).spawn().unwrap();
-    let logged = |text| fs::read_to_string(&log).unwrap().matches(text).count();
-    until("it has tried twice", || logged("waiting for the database") >= 2).await;
-    postgres.start();
-    until("it opens", || logged("the arcade is open") == 1).await;
-    assert_eq!(logged("not-for-logs"), 0);
+    let postgres = Postgres::new();
+    // The relay accepts and then closes while PostgreSQL is away, as a proxy does.
+    let relay = Relay::to(&postgres);
+    for url in [postgres.url(), relay.url(), format!("{}?sslmode=disable", relay.url())] {
+        postgres.stop();
+        let folder = TempDir::new().unwrap();
+        let log = folder.path().join("log");
+        let mut command = trilobyte(folder.path());
+        command.args(["--database", &url]).stdout(Stdio::null()).stderr(fs::File::create(&log).unwrap());
+        let mut server = tokio::process::Command::from(command).kill_on_drop(true).spawn().unwrap();
+        let logged = |text| fs::read_to_string(&log).unwrap().matches(text).count();
+        until("it has tried twice", || {
+            assert!(server.try_wait().unwrap().is_none(), "it gave up on {url}");
+            logged("waiting for the database") >= 2
+        })
+        .await;
+        postgres.start();
+        until("it opens", || logged("the arcade is open") == 1).await;
+        assert_eq!(logged("not-for-logs"), 0);
+    }
 }

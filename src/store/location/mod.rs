@@ -1,10 +1,19 @@
 //! Where a database is, as `--database` names it.
 
-use std::{fmt, path::PathBuf, str::FromStr};
+mod failure;
+mod postgres_url;
+
+use std::{env, fmt, path::PathBuf, str::FromStr};
 
 use anyhow::{anyhow, bail, ensure};
-use sqlx::{ConnectOptions, any::AnyConnectOptions};
+use sqlx::{
+    ConnectOptions,
+    any::AnyConnectOptions,
+    postgres::{PgConnectOptions, PgSslMode},
+};
 use url::Url;
+
+pub use self::failure::NotReady;
 
 #[derive(Clone, PartialEq, Eq)]
 pub enum Location {
@@ -26,15 +35,7 @@ impl FromStr for Location {
             );
             Ok(Self::Sqlite(path.into()))
         } else if text.starts_with("postgres://") || text.starts_with("postgresql://") {
-            let remedy = "percent-encode any / ? # or @ in the password";
-            let url = Url::parse(text)
-                .map_err(|cause| anyhow!("--database is not a valid URL ({cause}); {remedy}"))?;
-            // An unescaped delimiter moves the rest of the password into a part that we would print.
-            ensure!(
-                !url.path().contains('@') && url.fragment().is_none(),
-                "--database is not a valid URL; {remedy}"
-            );
-            Ok(Self::Postgres(url))
+            postgres_url::parse(text, |name| env::var(name).ok()).map(Self::Postgres)
         } else {
             bail!("--database must be sqlite://PATH or postgres://USER:PASSWORD@HOST/NAME")
         }
@@ -46,13 +47,15 @@ impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Sqlite(path) => write!(f, "{}", path.display()),
-            Self::Postgres(url) => write!(
-                f,
-                "postgres://{}:{}{}",
-                url.host_str().unwrap_or(""),
-                url.port().unwrap_or(5432),
-                url.path()
-            ),
+            Self::Postgres(url) => {
+                // The query and the environment may name the host, port and database too.
+                let Ok(options) = PgConnectOptions::from_url(url) else {
+                    return f.write_str("in --database");
+                };
+                let socket = options.get_socket().map(|folder| folder.to_string_lossy());
+                let host = socket.unwrap_or(options.get_host().into());
+                write!(f, "postgres://{host}:{}/{}", options.get_port(), options.get_database().unwrap_or(""))
+            }
         }
     }
 }
@@ -71,14 +74,15 @@ impl Location {
         Ok(AnyConnectOptions::from_str(&url)?.disable_statement_logging())
     }
 
-    pub(super) fn remedy(&self) -> &'static str {
-        match self {
-            Self::Sqlite(_) => {
-                "check that it is a Trilobyte database on a writable disk with room, or restore a backup"
-            }
-            Self::Postgres(_) => {
-                "check that PostgreSQL is running, and the host, user, password and name in --database"
-            }
+    /// Sqlx trusts the public authorities beside `sslrootcert`, which matters most where no name is checked.
+    pub(super) fn warn_of_weak_tls(&self) {
+        let Self::Postgres(url) = self else { return };
+        if PgConnectOptions::from_url(url).is_ok_and(|url| matches!(url.get_ssl_mode(), PgSslMode::VerifyCa))
+        {
+            tracing::warn!(
+                "the database's host name is not checked, and unlike psql the arcade also takes any \
+                 certificate from a public authority; use sslmode=verify-full"
+            );
         }
     }
 }

@@ -1,0 +1,162 @@
+//! Starting on a PostgreSQL that has certificates, gives too few rights, or has defaults of its own.
+
+use std::{fs, path::Path, process::Command};
+
+use sqlx::{AssertSqlSafe, Connection, PgConnection};
+use tempfile::TempDir;
+
+use super::said;
+use crate::{
+    support::{postgres::Postgres, server::trilobyte},
+    *,
+};
+
+async fn run_sql(url: &str, sql: &str) {
+    let mut db = PgConnection::connect(url).await.unwrap();
+    for statement in sql.split(';') {
+        sqlx::raw_sql(AssertSqlSafe(statement)).execute(&mut db).await.unwrap();
+    }
+}
+
+/// Starts a server, and returns its log once it has opened, or as an error if it has exited or is waiting.
+async fn try_start(folder: &Path, url: &str, variables: &[(&str, &str)]) -> Result<String, String> {
+    let (log, mut command) = (folder.join("log"), trilobyte(folder));
+    command.args(["--database", url]).envs(variables.iter().copied()).stderr(fs::File::create(&log).unwrap());
+    let mut server = tokio::process::Command::from(command).kill_on_drop(true).spawn().unwrap();
+    eventually("the server opens or gives up", async || {
+        let has_exited = server.try_wait().unwrap().is_some();
+        let log = fs::read_to_string(&log).unwrap();
+        assert!(!log.contains("not-for-logs") && !log.contains("waiting for the database"), "{url}: {log}");
+        if has_exited { Some(Err(log)) } else { log.contains("is open").then_some(Ok(log)) }
+    })
+    .await
+}
+
+/// Makes `NAME.crt` and `NAME.key`.
+fn make_certificate(folder: &Path, name: &str, more: &str) {
+    let request = "req -x509 -days 2 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256";
+    let arguments = format!("{request} -subj /CN={name} -keyout {name}.key -out {name}.crt {more}");
+    let made =
+        Command::new("openssl").args(arguments.split_whitespace()).current_dir(folder).output().unwrap();
+    assert!(made.status.success(), "{made:?}");
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL and openssl"]
+async fn certificates_are_checked_as_psql_checks_them() {
+    let (postgres, home) = (Postgres::new(), TempDir::new().unwrap());
+    let folder = home.path();
+    let signed = "-CA right.crt -CAkey right.key -addext basicConstraints=CA:FALSE";
+    make_certificate(folder, "right", "");
+    make_certificate(folder, "wrong", "");
+    make_certificate(folder, "server", &format!("{signed} -addext subjectAltName=DNS:localhost"));
+    make_certificate(folder, "member", signed);
+    run_sql(&postgres.url(), "CREATE ROLE member LOGIN SUPERUSER; ALTER SYSTEM SET ssl = on").await;
+    run_sql(&postgres.url(), "ALTER SYSTEM SET ssl_ca_file = 'right.crt'").await;
+    for name in ["server.crt", "server.key", "right.crt"] {
+        postgres.add_file(name, &fs::read(folder.join(name)).unwrap());
+    }
+    postgres.add_file("pg_hba.conf", b"hostssl all member all cert\nhostssl all arcade all trust\n");
+    postgres.stop();
+    postgres.start();
+
+    let url = |host: &str, query: &str| format!("{}?{query}", postgres.url().replace("127.0.0.1", host));
+    let compare = async |url: String, variables: &[(&str, &str)], refusal: Option<&str>| {
+        let mut psql = Command::new("psql");
+        psql.args([&url, "-c", "SELECT"]).current_dir(folder).env("HOME", folder);
+        let psql = psql.envs(variables.iter().copied()).output().unwrap();
+        assert_eq!(psql.status.success(), refusal.is_none(), "{url}: {psql:?}");
+        match (try_start(folder, &url, variables).await, refusal) {
+            (Ok(_), None) => {}
+            (Err(log), Some(cause)) if log.contains(cause) => {}
+            (other, _) => panic!("{url} {variables:?}: {other:?}"),
+        }
+    };
+    for (host, query, refusal) in [
+        ("localhost", "", None),
+        ("localhost", "sslmode=disable", Some("pg_hba.conf")),
+        ("localhost", "sslmode=require", None),
+        ("localhost", "sslmode=require&sslrootcert=wrong.crt", Some("check sslmode and sslrootcert")),
+        ("127.0.0.1", "sslmode=require&sslrootcert=right.crt", None),
+        ("127.0.0.1", "sslmode=verify-ca&sslrootcert=right.crt", None),
+        ("localhost", "sslmode=verify-ca", Some("needs sslrootcert")),
+        ("localhost", "sslmode=verify-full&sslrootcert=right.crt", None),
+        ("127.0.0.1", "sslmode=verify-full&sslrootcert=right.crt", Some("not valid for name")),
+        ("localhost", "sslmode=verify-full&sslrootcert=wrong.crt", Some("UnknownIssuer")),
+        ("localhost", "sslmode=verify-full&sslrootcert=missing.crt", Some("missing.crt")),
+        ("localhost", "sslmode=verify-full&sslrootcert=system", Some("UnknownIssuer")),
+        ("localhost", "sslmod=verify-full", Some("sslmod")),
+        ("localhost", "channel_binding=require", Some("channel_binding")),
+        ("localhost", "user=member", Some("client certificate")),
+        ("localhost", "user=member&sslcert=member.crt&sslkey=member.key", None),
+    ] {
+        compare(url(host, query), &[], refusal).await;
+    }
+    let require = || url("localhost", "sslmode=require");
+    compare(require(), &[("PGSSLROOTCERT", "wrong.crt")], Some("UnknownIssuer")).await;
+    compare(url("localhost", ""), &[("PGSSLMODE", "verify_full")], Some("sslmode must be")).await;
+    // Psql knows `system` only from version 16, so this one is not compared.
+    let system = url("localhost", "sslrootcert=system");
+    try_start(folder, &system, &[("SSL_CERT_FILE", "right.crt")]).await.unwrap();
+    let unnamed = try_start(folder, &url("127.0.0.1", "sslmode=verify-ca&sslrootcert=right.crt"), &[]).await;
+    assert!(unnamed.unwrap().contains("use sslmode=verify-full"));
+    fs::create_dir(folder.join(".postgresql")).unwrap();
+    fs::copy(folder.join("wrong.crt"), folder.join(".postgresql/root.crt")).unwrap();
+    compare(require(), &[], Some("UnknownIssuer")).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_refused_start_names_the_real_cause() {
+    let (postgres, folder) = (Postgres::new(), TempDir::new().unwrap());
+    let (owner, limited) = (postgres.url(), postgres.url().replace("arcade:", "limited:"));
+    let assert_refused = async |url: &str, cause: &str| {
+        let log = try_start(folder.path(), url, &[]).await.unwrap_err();
+        assert!(log.contains(cause) && !log.contains("password"), "{log}");
+    };
+    run_sql(&owner, "CREATE ROLE limited LOGIN; GRANT ALL ON DATABASE postgres TO limited").await;
+    run_sql(&owner, "REVOKE CREATE ON SCHEMA public FROM PUBLIC").await;
+    assert_refused(&limited, "GRANT ALL ON SCHEMA public").await;
+    assert_refused(&owner.replace("/postgres", "/absent"), "create that database").await;
+    assert_refused(&owner.replace('@', &format!("@127.0.0.1:{},", postgres.port)), "several hosts").await;
+    assert_refused(&format!("{owner}?sslmode=require"), "does not support TLS").await;
+    assert_refused(&format!("{owner}?options=-c%20default_transaction_read_only%3Don"), "standby").await;
+
+    try_start(folder.path(), &owner, &[]).await.unwrap();
+    run_sql(
+        &owner,
+        "GRANT ALL ON SCHEMA public TO limited; GRANT SELECT ON ALL TABLES IN SCHEMA public TO limited",
+    )
+    .await;
+    assert_refused(&limited, "has no right to").await;
+    run_sql(&owner, "GRANT ALL ON ALL TABLES IN SCHEMA public TO limited").await;
+    try_start(folder.path(), &limited, &[]).await.unwrap();
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn the_databases_own_defaults_change_nothing() {
+    let (postgres, key) = (Postgres::new(), new_key());
+    let mut db = PgConnection::connect(&postgres.url()).await.unwrap();
+    let defaults = "ALTER ROLE arcade SET idle_session_timeout = '500ms';
+        ALTER ROLE arcade SET default_transaction_isolation = 'serializable';
+        ALTER ROLE arcade SET synchronous_commit = off";
+    sqlx::raw_sql(defaults).execute(&mut db).await.unwrap();
+    let server = Server::start(&["--database", &postgres.url()]);
+    let record = "CREATE TABLE seen (settings TEXT);
+        CREATE FUNCTION record() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+            INSERT INTO seen SELECT concat_ws(', ', current_setting('transaction_isolation'),
+                current_setting('idle_session_timeout'), current_setting('synchronous_commit'));
+            RETURN NULL;
+        END $$;
+        CREATE TRIGGER record AFTER INSERT ON saves EXECUTE FUNCTION record()";
+    sqlx::raw_sql(record).execute(&mut db).await.unwrap();
+    open(&server, &key, "2187").await.play("asdw").await;
+    whoami(&server, &key).await;
+    let seen = sqlx::query_scalar::<_, String>("SELECT DISTINCT settings FROM seen").fetch_all(&mut db).await;
+    assert_eq!(seen.unwrap(), ["read committed, 0, local"]);
+
+    // `who` listens for over a second without a statement, as the server does all its life.
+    let (status, text) = said(&server.operate(&["admin", "who", "--database", &postgres.url()]));
+    assert!(status == Some(0) && !server.log().contains("idle-session"), "{text}");
+}
