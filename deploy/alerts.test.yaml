@@ -132,6 +132,33 @@ tests:
         exp_samples:
           - {labels: '{alertname="TrilobyteDatabaseUnreachable"}', value: 1}
 
+  - name: One of two replicas stops, and DNS no longer lists it
+    interval: 15s
+    input_series:
+      - {series: 'up{job="trilobyte", instance="a"}', values: 1x1000}
+      - {series: 'up{job="trilobyte", instance="b"}', values: 1x4 stale}
+    promql_expr_test:
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 150s
+        exp_samples:
+          - {labels: '{alertname="TrilobyteReplicaMissing"}', value: 1}
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 4h
+        exp_samples:
+          - {labels: '{alertname="TrilobyteReplicaMissing"}', value: 1}
+
+  - name: Two new replicas run beside the old ones, which drain for an hour
+    interval: 15s
+    input_series:
+      - {series: 'up{job="trilobyte", instance="a"}', values: 1x260 stale}
+      - {series: 'up{job="trilobyte", instance="b"}', values: 1x260 stale}
+      - {series: 'up{job="trilobyte", instance="c"}', values: _x20 1x300}
+      - {series: 'up{job="trilobyte", instance="d"}', values: _x20 1x300}
+    promql_expr_test:
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 75m
+        exp_samples: []
+
   - name: A server is gone
     interval: 15s
     input_series:

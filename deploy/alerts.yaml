@@ -9,6 +9,17 @@ groups:
         annotations:
           summary: A server does not answer. It may be waiting for its database.
 
+      # A replica that is found by DNS has no `up` once it stops, so this counts them. It expects the most
+      # that have run for 90 minutes on end in the last day, which leaves out the extra ones of an upgrade.
+      - alert: TrilobyteReplicaMissing
+        expr: >-
+          count(up{job="trilobyte"})
+          < max_over_time(min_over_time(count(up{job="trilobyte"})[90m:1m])[1d:1m])
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: Fewer replicas are running than in the last day. If that is meant, silence this for a day.
+
       - alert: TrilobyteRestarting
         expr: changes(trilobyte_start_time_seconds[15m]) > 1
         labels: {severity: warning}

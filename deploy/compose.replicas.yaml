@@ -42,7 +42,10 @@ services:
     security_opt: ["no-new-privileges:true"]
     ulimits:
       nofile: 20000
+    # Compose stops these two only after the replicas, so that players keep both through the drain.
     depends_on:
+      haproxy:
+        condition: service_started
       postgres:
         condition: service_healthy
 

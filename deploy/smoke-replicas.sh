@@ -1,13 +1,15 @@
 #!/usr/bin/env bash
 # Tests compose.replicas.yaml with 200 players, half in 2187 and half in duels. It kills a replica, cuts one off
 # from the database, restarts PostgreSQL and replaces every replica. After each, every player must get back in and
-# find every move that they saw made, but for the last 2 seconds on the killed replica.
+# find every move that they saw made, but for the last 2 seconds on the killed replica. Last, it stops
+# the whole project under one player, who must get their drain.
 # Needs Docker with Compose, and ssh.
 #
 #   deploy/smoke-replicas.sh
 # shellcheck source=deploy/testing.sh
 source "$(dirname "$0")/testing.sh"
-export COMPOSE_FILE=deploy/compose.replicas.yaml DATABASE_PASSWORD=smoke$RANDOM$RANDOM
+use_compose_file deploy/compose.replicas.yaml
+export DATABASE_PASSWORD=smoke$RANDOM$RANDOM
 # Every player has the same address.
 printf '%s\n' TRILOBYTE_MAX_PER_IP=0 TRILOBYTE_CONNECTS_PER_MINUTE=0 >"$SETTINGS_FILE"
 mapfile -t players < <(seq "${PLAYERS:-200}")
@@ -193,3 +195,6 @@ touch "$work/enough"
 wait "$logins"
 ! grep -q failed "$work/logins" || fail "a login failed: $(cat "$work/login-errors")"
 step "All $(wc -l <"$work/logins") logins during the restart worked"
+
+step "Stop everything"
+stop_while_playing

@@ -1,13 +1,15 @@
 #!/usr/bin/env bash
-# Tests compose.yaml by the steps of docs/operating.md: play, back up, lose the volume, restore, upgrade.
-# Needs Docker with Compose, and ssh. It builds the first release from git, unless OLD_IMAGE names an image of it.
+# Tests compose.yaml by the steps of docs/operating.md: play, back up, lose the volume, restore, upgrade, go back.
+# Needs Docker with Compose, and ssh. It builds the first release from git, unless OLD_IMAGE names an older image.
 #
 #   deploy/smoke.sh
 # shellcheck source=deploy/testing.sh
 source "$(dirname "$0")/testing.sh"
-export COMPOSE_FILE=deploy/compose.yaml
+use_compose_file deploy/compose.yaml
+echo TRILOBYTE_DRAIN_TIMEOUT=5m >"$SETTINGS_FILE"
 first_release=b4f73c5
 
+restore() { docker compose run --rm -T arcade admin restore -; }
 inspect() { docker inspect --format "$1" "$(docker compose ps --all --quiet arcade)"; }
 saved() { player ada 127.0.0.1 whoami --json | grep -o '"board":[][0-9,]*\|"moves":[0-9]*\|"name":"[^"]*"' | sort; }
 
@@ -32,19 +34,19 @@ step "Back up twice, and try to restore beside the server"
 for _ in 1 2; do
   docker compose exec -T arcade trilobyte admin backup --with-keys - >"$work/backup"
 done
-! restore <"$work/backup" 2>"$work/refusal" || fail "it restored under a running server"
+quietly docker compose run --rm -T arcade admin restore --check - <"$work/backup"
+! restore <"$work/backup" >"$work/refusal" 2>&1 || fail "it restored under a running server"
 grep -q 'in use' "$work/refusal" || fail "the refusal was: $(cat "$work/refusal")"
 
 step "Stop, destroy the volume, and restore"
-quietly docker compose stop
-[[ $(inspect '{{.State.ExitCode}}') == 0 ]] || fail "it did not stop cleanly"
+stop_while_playing
 quietly docker compose down --volumes
-! head -c 20000 "$work/backup" | restore 2>/dev/null || fail "it restored half a backup"
+! head -c 20000 "$work/backup" | restore &>/dev/null || fail "it restored half a backup"
 quietly restore <"$work/backup"
 up arcade
 [[ $(saved) == "$game" ]] || fail "the host key or the game did not survive"
 
-step "Start the first release, and play"
+step "Start the older release, and play"
 quietly docker compose down --volumes
 rm "$work/hosts"
 if [[ -z ${OLD_IMAGE:-} ]]; then
@@ -55,11 +57,20 @@ IMAGE=$OLD_IMAGE up arcade
 old=$(inspect '{{.Image}}')
 play
 
-step "Upgrade"
+step "Back up with the new release while the old one runs, and upgrade"
+if [[ -n ${IMAGE:-} ]]; then docker tag "$IMAGE" "$COMPOSE_PROJECT_NAME"; else quietly docker compose build; fi
+docker run --rm --volumes-from "$(docker compose ps --quiet arcade)" "$COMPOSE_PROJECT_NAME" \
+  admin backup --with-keys - >"$work/backup"
 up arcade
 [[ $(inspect '{{.Image}}') != "$old" ]] || fail "the old image is still running"
 [[ $(saved) == "$game" ]] || fail "the host key or the game did not survive the upgrade"
 before=$game
 play
 [[ $game != "$before" ]] || fail "the game did not go on"
+
+step "Go back"
+quietly docker compose stop
+quietly restore <"$work/backup"
+IMAGE=$OLD_IMAGE up arcade
+[[ $(saved) == "$before" ]] || fail "the older release did not get its game back"
 step "The image has $size bytes"

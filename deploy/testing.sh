@@ -10,6 +10,12 @@ export BIND_ADDRESS=127.0.0.1 PORT=${PORT:-21870} PUBLIC_ADDRESS=localhost
 IPV6_SUBNET=$(printf 'fd5c:2187:%x:%x::/64' $RANDOM $RANDOM)
 export IPV6_SUBNET
 
+# use_compose_file FILE: a second file keeps `docker compose run` from building over the image that is tested.
+use_compose_file() {
+  echo 'services: {arcade: {pull_policy: never}}' >"$work/no-build.yaml"
+  export COMPOSE_FILE=$1${IMAGE:+:$work/no-build.yaml}
+}
+
 clean_up() {
   local status=$?
   jobs -p | xargs -r kill 2>/dev/null || true
@@ -47,9 +53,6 @@ up() {
   quietly docker compose up --detach --wait ${IMAGE:+--no-build} "$@"
 }
 
-# `admin restore -` in a container of its own. `--pull never` keeps Compose from building again.
-restore() { docker compose run --rm -T --pull never arcade admin restore -; }
-
 # become NAME SSH-ARGUMENTS...: replaces this shell with that player's ssh.
 # The host key is accepted once, so any other key fails later.
 become() {
@@ -62,3 +65,24 @@ become() {
 }
 
 player() (become "$@")
+
+# Stops the project while someone plays. They must outlast Docker's usual 10 seconds, and then leave cleanly.
+stop_while_playing() {
+  local screen=$work/last-screen keys ssh stopping
+  mkfifo "$work/last-keys"
+  exec {keys}<>"$work/last-keys"
+  become last -tt 2187@127.0.0.1 <&"$keys" >"$screen" 2>&1 &
+  ssh=$!
+  eventually "a game is drawn" grep -qs Score "$screen"
+  quietly docker compose stop &
+  stopping=$!
+  eventually "the player is told of the restart" grep -q restarts "$screen"
+  sleep 15
+  printf 'asdw\003' >&"$keys"
+  wait "$ssh" || fail "the drain was cut, and ssh exited $?"
+  wait "$stopping"
+  exec {keys}>&-
+  for container in $(docker compose ps --all --quiet arcade); do
+    [[ $(docker inspect --format '{{.State.ExitCode}}' "$container") == 0 ]] || fail "a server did not stop cleanly"
+  done
+}
