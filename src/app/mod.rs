@@ -22,7 +22,7 @@ use self::{layer::Layer, lobby::Lobby, pointer::Pointer, scores::Scores};
 pub use self::{replays::replay_opening, watch::Watch};
 use crate::{
     term::{Input, Key, Look, Surface},
-    ui::{Effect, Event, Frame, Notice, Opening, Request, Saving, Screen, World},
+    ui::{Effect, Event, Frame, Notice, Opening, Request, Saving, Screen, World, midnight},
 };
 
 /// Daily results kept to print at the end.
@@ -61,6 +61,7 @@ impl App {
             Input::Key(key) if takes_text => Some(Event::Key(key)),
             Input::Key(key) => Some(Event::Key(self.world.settings.keys.translate(key))),
             Input::Paste(text) => Some(Event::Paste(text)),
+            Input::Wheel(_) if !self.top().scrolls() => None,
             mouse => self.pointer.event(&mouse).filter(|_| self.world.settings.mouse),
         };
         match event {
@@ -188,12 +189,19 @@ impl App {
         let base = self.stack.iter().rposition(|layer| !layer.screen.is_overlay()).unwrap_or(0);
         let screens: Vec<_> = self.stack[base..].iter().map(|layer| &*layer.screen).collect();
         let banner = self.world.banner.as_ref().filter(|banner| base == 0 || !banner.is_lobby_only);
+        let lines = self.midnight_warning().into_iter().chain(banner.map(|banner| banner.text.to_string()));
+        let banner = lines.reduce(|warning, news| format!("{warning} {news}"));
         chrome::render(
             &screens,
             self.saving(),
-            banner.map(|banner| &*banner.text),
+            banner.as_deref(),
             &mut Frame::new(surface, &self.world, look, &mut self.pointer.targets),
         );
+    }
+
+    pub fn midnight_warning(&self) -> Option<String> {
+        let is_due = |_: &String| self.stack.iter().any(|layer| layer.screen.is_open_daily());
+        midnight::warning(self.world.until_midnight).filter(is_due)
     }
 
     fn saving(&self) -> Saving {

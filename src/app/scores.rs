@@ -225,4 +225,8 @@ impl Screen for Scores {
     fn is_loading(&self) -> bool {
         self.replay.is_waiting()
     }
+
+    fn scrolls(&self) -> bool {
+        true
+    }
 }

@@ -148,4 +148,8 @@ impl Screen for SettingsScreen {
             Hint::quit(world),
         ]
     }
+
+    fn scrolls(&self) -> bool {
+        true
+    }
 }

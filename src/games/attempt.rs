@@ -98,6 +98,11 @@ impl<G: Seeded> Attempt<G> {
         self.record.daily
     }
 
+    /// Whether it is a try that midnight will end.
+    pub fn is_open_daily(&self) -> bool {
+        self.record.daily.is_some() && !self.is_finished()
+    }
+
     pub fn can_undo(&self) -> bool {
         self.has_undo
     }

@@ -121,4 +121,8 @@ impl Screen for Picker {
     fn is_loading(&self) -> bool {
         self.next_choices.is_waiting()
     }
+
+    fn scrolls(&self) -> bool {
+        true
+    }
 }

@@ -13,6 +13,9 @@ pub trait PlainGame: Send {
     /// Whether someone typing to it expects echo and Backspace.
     fn reads_lines(&self) -> bool;
 
+    /// Whether it is a try that midnight will end.
+    fn is_open_daily(&self) -> bool;
+
     /// A line for stderr about the input so far. Only the first is printed.
     fn warning(&self) -> Option<&'static str> {
         None

@@ -6,7 +6,7 @@ use std::{
     time::{Duration, UNIX_EPOCH},
 };
 
-use super::code;
+use super::{code, typed};
 
 /// Days since 1970-01-01.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,7 +53,7 @@ impl FromStr for Day {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let midnight = humantime::parse_rfc3339(&format!("{text}T00:00:00Z")).ok();
+        let midnight = humantime::parse_rfc3339(&format!("{}T00:00:00Z", typed::bare(text))).ok();
         let days = midnight.and_then(|time| time.duration_since(UNIX_EPOCH).ok());
         let days = days.and_then(|since| (since.as_secs() / Self::SECONDS as u64).try_into().ok());
         days.map(Self).ok_or("a day is written like 2026-12-24, from 1970 to 2148")

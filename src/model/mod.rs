@@ -10,6 +10,7 @@ mod name;
 mod pass;
 mod player;
 mod scores;
+pub mod typed;
 
 pub use address::Address;
 pub use day::{DailySecret, Day};

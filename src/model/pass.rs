@@ -4,7 +4,7 @@ use std::fmt;
 
 use sha2::{Digest, Sha256};
 
-use super::{Address, code};
+use super::{Address, code, typed};
 
 const PREFIX: &str = "tb";
 const LENGTH: usize = 16;
@@ -17,17 +17,14 @@ impl Pass {
         Self(rand::random::<u128>() >> (128 - 5 * LENGTH))
     }
 
-    /// Takes any case and any grouping, with or without the prefix, or a whole `ssh` line.
     pub fn parse(text: &str) -> Option<Self> {
-        let text = text.split_once('@').map_or(text, |(login, _)| login.rsplit(' ').next().unwrap_or(login));
-        let compact = compact(text);
-        let digits = compact.strip_prefix(PREFIX).filter(|rest| rest.len() == LENGTH);
-        code::decode(digits.unwrap_or(&compact), LENGTH).map(Self)
+        code::read(text, PREFIX, LENGTH).map(Self)
     }
 
     /// Whether a user name was meant as a pass, even if mistyped. Any other name means the lobby.
     pub fn is_meant_by(user: &str) -> bool {
-        let compact = compact(user);
+        let user = typed::bare(user).to_ascii_lowercase();
+        let compact = code::groups(&user).concat();
         let groups = user.split(['-', '_', ' ']).filter(|group| group.len() == 4).count();
         let has_digit = compact.contains(|c: char| c.is_ascii_digit());
         let prefixed = compact.starts_with(PREFIX);
@@ -46,7 +43,10 @@ impl Pass {
     pub fn advice(&self, address: &Address) -> String {
         let (pass, login) = (self.reveal(), address.login(&self.reveal()));
         format!(
-            "Your pass is {pass}\nIt brings you back from anywhere, with this command:\n\n{login}\n\nKeep it secret. It can't be shown on a later visit."
+            "Keep this secret: whoever has your pass can play as you.\n\
+             Your pass is {pass}\n\
+             It brings you back from anywhere, with this command:\n\n{login}\n\n\
+             It can't be shown on a later visit."
         )
     }
 
@@ -54,10 +54,6 @@ impl Pass {
         let digits = code::encode(self.0, LENGTH);
         (0..LENGTH).step_by(4).fold(PREFIX.into(), |text, at| format!("{text}-{}", &digits[at..at + 4]))
     }
-}
-
-fn compact(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase()).collect()
 }
 
 /// Hides the pass, so that no log line can hold one.

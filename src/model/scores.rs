@@ -34,7 +34,7 @@ impl FromStr for GameId {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let id = code::decode(text.trim(), Self::LENGTH);
+        let id = code::read(text, "", Self::LENGTH);
         id.map(|id| Self(id as i64)).ok_or("a game's id is 12 letters and digits, as `scores` lists them")
     }
 }

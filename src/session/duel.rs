@@ -52,14 +52,14 @@ pub async fn run(link: &Link, command: DuelCommand, login: Arc<Login>) -> std::r
             play(link, request, &login).await?.map(|text| (stream, text))
         }
     };
-    let status = match outcome {
-        Ok((stream, text)) => link.print(stream, text).await.map(|()| 0)?,
-        Err(why) => link.refuse(&why.to_string()).await?,
-    };
-    if let Some(advice) = login.world().pass_advice() {
-        link.print(Stream::Error, format!("\n{advice}\n")).await?;
+    // The pass comes first, since the rest may be an invitation to paste.
+    let texts = Vec::from_iter(outcome.as_ref().ok().map(|(_, text)| text.clone()));
+    let (secret, others) = super::goodbye::split_off_secret(&login.world(), texts);
+    link.print(Stream::Error, secret.map(|secret| secret + "\n\n").unwrap_or_default()).await?;
+    match outcome {
+        Ok((stream, _)) => link.print(stream, others.concat()).await.map(|()| 0),
+        Err(why) => link.refuse(&why.to_string()).await,
     }
-    Ok(status)
 }
 
 async fn next(updates: &mut Updates) -> Result<SeenDuel> {

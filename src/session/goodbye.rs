@@ -8,11 +8,12 @@ use super::visit::Visit;
 use crate::{
     arcade::{Login, Refusals},
     model::Error,
-    ui::Saving,
+    ui::{Saving, World},
 };
 
 /// How long a player who leaves waits to hear that their last moves are stored.
 const SAVE_WAIT: Duration = Duration::from_secs(1);
+const END_OF_SECRET: &str = "------ Share nothing above this line ------";
 
 pub enum ExitReason {
     Quit,
@@ -31,8 +32,17 @@ pub async fn goodbye(reason: &ExitReason, visit: &mut Visit) -> String {
     let _ = timeout(SAVE_WAIT, visit.finish_amending()).await;
     let login = visit.login();
     paragraphs.extend(why_unsaved(login, visit.refusals, SAVE_WAIT).await);
-    paragraphs.extend(visit.app.exit_texts.iter().cloned().chain(login.world().pass_advice()));
-    paragraphs.join("\n\n") + "\n"
+    let (secret, others) = split_off_secret(&login.world(), visit.app.exit_texts.clone());
+    Vec::from_iter(paragraphs.into_iter().chain(secret).chain(others)).join("\n\n") + "\n"
+}
+
+/// What shows a new guest's pass, and the other `texts`, which may be for pasting. The secret is to be
+/// printed first. A line ends it, so that nobody posts it by selecting too much.
+pub fn split_off_secret(world: &World, texts: Vec<String>) -> (Option<String>, Vec<String>) {
+    let Some(pass) = world.player.new_pass else { return (None, texts) };
+    let (secret, others): (Vec<_>, _) = texts.into_iter().partition(|text| text.contains(&pass.reveal()));
+    let paragraphs = [vec![pass.advice(&world.address)], secret, vec![END_OF_SECRET.into()]];
+    (Some(paragraphs.concat().join("\n\n")), others)
 }
 
 /// Waits for the last moves to be stored, and says what became of them if they are not.

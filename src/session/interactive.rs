@@ -14,7 +14,7 @@ use std::{
 use futures_util::future::BoxFuture;
 use tokio::{
     task::yield_now,
-    time::{sleep_until, timeout},
+    time::{sleep_until, timeout, timeout_at},
 };
 
 use super::{
@@ -25,7 +25,7 @@ use crate::{
     arcade::Login,
     link::{Arrival, Cut, Link, Stream, Suspension, within},
     term::{Caps, Decoder, Display, Input, Key},
-    ui::Opening,
+    ui::{Opening, midnight},
 };
 
 /// The lobby's live list follows changes for this long after a key. Then an idle player is free.
@@ -73,7 +73,7 @@ pub async fn run(link: &Link, login: Arc<Login>, start: Option<Opening>) -> Resu
         input_ended: false,
         suspension: None,
     };
-    let questions = session.decoder.query.ask(caps);
+    let questions = session.decoder.query.ask(caps, Instant::now());
     session.send(questions, None, Instant::now());
     let reason = session.play().await;
     session.visit.close();
@@ -142,7 +142,7 @@ impl Session<'_> {
     /// When to wake next, and whether that ends the session.
     fn next_deadline(&self, now: Instant) -> (Instant, Option<Result<ExitReason, Cut>>) {
         let timeouts = self.link.timeouts;
-        let midnight = (now + self.visit.login().arcade.clock.until_midnight(), None);
+        let midnight = (now + midnight::until_change(self.visit.app.world.until_midnight), None);
         let idle = timeouts.idle.map(|idle| (self.last_input + idle, Some(Ok(ExitReason::Idle))));
         let stall = Option::zip(self.write.as_ref(), timeouts.stall)
             .map(|(write, stall)| (write.since + stall, Some(Err(Cut::Stalled))));
@@ -161,7 +161,7 @@ impl Session<'_> {
             Arrival::Bytes(bytes) => {
                 let now = Instant::now();
                 self.last_input = now;
-                for input in bytes.into_iter().filter_map(|byte| self.decoder.feed(byte, now)) {
+                for input in self.decoder.read(&bytes, now) {
                     if input == Input::Key(Key::Ctrl('z')) {
                         self.suspension = Some(Suspension::Key);
                     } else {
@@ -211,11 +211,25 @@ impl Session<'_> {
         if self.write.is_some() {
             finish(&mut self.write).await?;
         }
-        self.link.output.write(Stream::Out, self.visit.display.restore()).await?;
+        let restore = self.restore().await;
+        self.link.output.write(Stream::Out, restore).await?;
         let _ = timeout(SAVE_BEFORE_SUSPENDING, self.visit.login().flush()).await;
         self.visit.display = Display::new(job.suspend(cause));
         self.stale = true;
         Ok(())
+    }
+
+    /// The bytes that give the terminal its modes back. It first takes the answers that are still on
+    /// their way, or they would be typed at the shell's prompt.
+    async fn restore(&mut self) -> Vec<u8> {
+        while let Some(due) = self.decoder.query.due_until(Instant::now()).filter(|_| !self.input_ended) {
+            match timeout_at(due.into(), self.link.inbox.next()).await {
+                Ok(Arrival::Bytes(bytes)) => drop(self.decoder.read(&bytes, Instant::now())),
+                Ok(Arrival::End) => self.input_ended = true,
+                Ok(Arrival::Resize(_) | Arrival::Suspend) | Err(_) => {}
+            }
+        }
+        self.visit.display.restore(self.decoder.query.has_wheel_keys())
     }
 
     fn observe(&self, key_at: Option<Instant>) {
@@ -231,7 +245,7 @@ impl Session<'_> {
         }
         // The terminal is still raw, whichever transport it is on.
         let text = goodbye(&reason, &mut self.visit).await.replace('\n', "\r\n");
-        let bytes = [self.visit.display.restore(), text.into_bytes()].concat();
+        let bytes = [self.restore().await, text.into_bytes()].concat();
         self.link.output.write(Stream::Out, bytes).await.map_err(|_| Cut::Closed)?;
         Ok(matches!(reason, ExitReason::Dismissed(_)).into())
     }

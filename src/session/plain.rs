@@ -1,13 +1,17 @@
 //! Runs a plain game for a player: takes its save, streams it, and says how it was left.
 
-use std::{ops::ControlFlow, sync::Arc, time::Duration};
+use std::{future::pending, ops::ControlFlow, sync::Arc, time::Duration};
 
-use super::{goodbye::why_unsaved, requests::amend, streaming};
+use super::{
+    goodbye::{split_off_secret, why_unsaved},
+    requests::amend,
+    streaming,
+};
 use crate::{
     arcade::Login,
     games::{Filter, PlainGame, PlainOpening},
     link::{Cut, Link, Stream},
-    ui::{Context, Effect, Request, SaveFile},
+    ui::{Context, Effect, Request, SaveFile, midnight},
 };
 
 /// How long the end of a game waits to hear that it is stored.
@@ -41,7 +45,12 @@ pub async fn run(
         Ok((game, file, effects)) => Running { game, file, login, effects },
         Err(why) => return link.refuse(&why).await,
     };
-    let status = streaming::filter(link, &mut running).await;
+    let (is_open_daily, left) = (running.game.is_open_daily(), running.login.arcade.clock.until_midnight());
+    let status = tokio::select! {
+        biased;
+        never = warn_of_midnight(link, left), if is_open_daily => never,
+        status = streaming::filter(link, &mut running) => status,
+    };
     let mut exit_text = None;
     for effect in std::mem::take(&mut running.effects) {
         match effect {
@@ -57,13 +66,25 @@ pub async fn run(
         None => None,
     };
     // These go to stderr, so that stdout holds nothing but the game.
-    for text in exit_text.into_iter().chain(running.login.world().pass_advice()) {
+    let (secret, others) = split_off_secret(&running.login.world(), Vec::from_iter(exit_text));
+    for text in secret.into_iter().chain(others) {
         link.print(Stream::Error, format!("\n{text}\n")).await?;
     }
     match running.interruption().or(unsaved) {
         Some(why) => link.refuse(&why).await,
         None => Ok(status),
     }
+}
+
+/// Warns once, as soon as the time `left` until midnight is short. It never ends.
+async fn warn_of_midnight<T>(link: &Link, left: Duration) -> T {
+    if left > midnight::NOTICE {
+        tokio::time::sleep(left - midnight::NOTICE).await;
+    }
+    if let Some(warning) = midnight::warning(left.min(midnight::NOTICE)) {
+        let _ = link.print(Stream::Error, format!("{warning}\n")).await;
+    }
+    pending().await
 }
 
 impl Running {

@@ -77,9 +77,6 @@ impl Requests {
             Request::History(last, reply) => {
                 self.answer(reply, |login| async move { login.games_before(last.as_ref()).await })
             }
-            Request::UntilMidnight(reply) => {
-                self.answer(reply, |login| async move { Ok(login.arcade.clock.until_midnight()) })
-            }
             Request::Profile(reply) => self.answer(reply, |login| async move { login.profile().await }),
             Request::Change(change, reply) => self.answer(reply, |login| login.change(change)),
             Request::Duel(request) => self.start_for_duel(request),

@@ -158,6 +158,33 @@ async fn an_idle_lobby_shows_the_new_daily_by_itself() {
 }
 
 #[tokio::test]
+async fn an_open_daily_warns_in_the_last_ten_minutes_before_midnight() {
+    let (arcade, _background, _folder) = open().await;
+    let midnight = noon(SATURDAY) - Day::SECONDS / 2;
+    arcade.clock.set(midnight - 603);
+    let mut clients = Vec::new();
+    for command in ["dig", "trace", "2187 --daily", "dig --plain", "trace --plain"] {
+        clients.push(Client::start(&arcade, command, plan(command)).await);
+    }
+    for client in clients {
+        client.after("", "Today's try ends at midnight UTC, in 10 minutes.").await;
+    }
+
+    arcade.clock.set(midnight - 170);
+    Client::start(&arcade, "late", plan("trace --plain")).await.after("", "in 3 minutes").await;
+    let ender = Client::start(&arcade, "ends", plan("2187 --daily")).await;
+    ender.after("", "in 3 minutes").await;
+    ender.after("asdwry", "Game over").await;
+    let (free, plain) = (plan("2187"), plan("trace --plain --seed 1"));
+    let (free, plain) = (Client::start(&arcade, "a", free).await, Client::start(&arcade, "b", plain).await);
+    free.after("", "Moves").await;
+    plain.after("", "Shape").await;
+    for client in [ender, free, plain] {
+        assert!(!client.terminal.lock().screen().contents().contains("ends at midnight"));
+    }
+}
+
+#[tokio::test]
 async fn a_panic_ends_only_its_own_session_and_restores_the_terminal() {
     let (arcade, _background, _folder) = open().await;
     let other = Client::start(&arcade, "other", plan("2187")).await;

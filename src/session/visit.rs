@@ -59,14 +59,16 @@ impl Visit {
     /// Returns whether the screen may have changed.
     pub fn set_time(&mut self, now: Instant) -> bool {
         let (today, was_unnoticed) = (self.login().arcade.clock.today(), self.is_loading_unnoticed());
+        let warning = self.app.midnight_warning();
         self.app.world.now = now;
+        self.app.world.until_midnight = self.login().arcade.clock.until_midnight();
         let is_new_day = std::mem::replace(&mut self.app.world.today, today) != today;
         if is_new_day {
             self.app.show_again();
         }
         let was_due = self.app.tick();
         self.start_requests();
-        is_new_day || was_due || was_unnoticed
+        is_new_day || was_due || was_unnoticed || warning != self.app.midnight_warning()
     }
 
     pub fn wake_at(&self) -> Option<Instant> {

@@ -9,7 +9,7 @@ use super::{
     rows::{Value, with_ids, write_many},
     saves, scores,
 };
-use crate::model::{Credential, Day, Error, Name, PlayerId, PublicKey};
+use crate::model::{Credential, Day, Error, Name, PlayerId, PublicKey, typed};
 
 /// Of ten million made-up names, even a crowded arcade has most free.
 const NAME_TRIES: usize = 20;
@@ -90,7 +90,7 @@ impl Store {
     }
 
     pub async fn player_named(&self, name: &str) -> Result<Option<PlayerRow>> {
-        let query = select_players!("p.name_key = $1").bind(name.trim().to_lowercase());
+        let query = select_players!("p.name_key = $1").bind(typed::bare(name).to_lowercase());
         self.pool.read(async |db| Ok(gather(&query.fetch_all(db).await?).next())).await
     }
 

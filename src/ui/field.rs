@@ -9,7 +9,10 @@ use ratatui::{
 };
 
 use super::Event;
-use crate::term::{Ink, Key};
+use crate::{
+    model::typed,
+    term::{Ink, Key},
+};
 
 pub struct Field {
     pub text: String,
@@ -23,18 +26,17 @@ impl Field {
 
     pub fn edit(&mut self, event: &Event) {
         match event {
-            Event::Key(Key::Char(typed)) => self.insert(*typed),
-            Event::Paste(text) => text.trim().chars().for_each(|pasted| self.insert(pasted)),
+            Event::Key(Key::Char(key)) => self.insert(&typed::plain(&key.to_string())),
+            Event::Paste(text) => self.insert(typed::plain(text).trim()),
             Event::Key(Key::Backspace) => drop(self.text.pop()),
             Event::Key(Key::Ctrl('u' | 'w')) => self.text.clear(),
             _ => {}
         }
     }
 
-    fn insert(&mut self, typed: char) {
-        if matches!(typed, ' '..='~') && self.text.len() < self.limit {
-            self.text.push(typed);
-        }
+    fn insert(&mut self, text: &str) {
+        let room = self.limit.saturating_sub(self.text.len());
+        self.text.extend(text.chars().filter(|c| matches!(c, ' '..='~')).take(room));
     }
 }
 

@@ -8,6 +8,7 @@ mod field;
 mod frame;
 mod hints;
 mod menu;
+pub mod midnight;
 mod notice;
 mod pending;
 mod pixels;

@@ -78,6 +78,10 @@ impl Screen for Notice {
     fn is_overlay(&self) -> bool {
         self.is_overlay
     }
+
+    fn scrolls(&self) -> bool {
+        true
+    }
 }
 
 /// Breaks an `ssh` command that is too wide as a shell would take it, and never inside a pass or a host.

@@ -1,9 +1,6 @@
 //! What screens ask of the world outside them.
 
-use std::{
-    sync::{Arc, Weak},
-    time::Duration,
-};
+use std::sync::{Arc, Weak};
 
 use super::{DuelRequest, Opened, Opening, Reply, Scene, Screen, Settings, World};
 use crate::model::{Error, Finished, GameId, Pass, Period, PlayerId, Profile, Result, Saves, ScorePage};
@@ -45,7 +42,6 @@ pub enum Request {
     Review(GameId, Reply<Finished>),
     /// The next few of the player's finished games after this one, newest first.
     History(Option<Finished>, Reply<Vec<Finished>>),
-    UntilMidnight(Reply<Duration>),
     Profile(Reply<Profile>),
     Change(Change, Reply<()>),
     Duel(DuelRequest),

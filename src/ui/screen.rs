@@ -48,6 +48,16 @@ pub trait Screen: Send {
         false
     }
 
+    /// Whether the wheel stands for Up and Down. It never does where they make moves.
+    fn scrolls(&self) -> bool {
+        false
+    }
+
+    /// Whether it holds a try that midnight will end.
+    fn is_open_daily(&self) -> bool {
+        false
+    }
+
     /// Whether keys mean nothing until an answer comes. They are kept for then, but for Esc and Ctrl-C.
     fn is_loading(&self) -> bool {
         false

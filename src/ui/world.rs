@@ -2,7 +2,10 @@
 
 use ratatui::layout::Rect;
 
-use std::{sync::Arc, time::Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use super::{Frame, Settings};
 use crate::model::{Address, DailySecret, Day, GameKind, Player, PlayerId};
@@ -11,6 +14,8 @@ use crate::model::{Address, DailySecret, Day, GameKind, Player, PlayerId};
 pub struct World {
     pub now: Instant,
     pub today: Day,
+    /// When the day and its dailies end, counted from `now`.
+    pub until_midnight: Duration,
     pub player: Player,
     pub settings: Settings,
     /// Whether the server and the link can spare the frames that motion takes.

@@ -18,6 +18,7 @@ mod play;
 mod replicas;
 mod saves;
 mod support;
+mod terminals;
 mod trace;
 mod upgrades;
 

@@ -36,7 +36,6 @@ async fn a_seeded_game_answers_each_line_alike_locally_and_over_ssh() {
         json!({ "shape": shape, "left": 6 }),
         json!({ "guess": "CRANE", "marks": marks, "left": 5, "won": false, "over": false }),
         json!({ "error": "QQQQQ is not in our dictionary.", "left": 5 }),
-        no_word.clone(),
         no_word,
         json!({ "guess": word, "marks": "=====", "left": 4, "won": true, "over": true, "answer": word }),
     ];

@@ -33,7 +33,6 @@ pub struct Lobby {
     next_entries: Pending<Vec<Entry>>,
     chosen: usize,
     midnight: Option<Instant>,
-    until_midnight: Pending<Duration>,
     /// The time to the next dailies, and when it will read differently.
     countdown: Option<(String, Instant)>,
     duels: Pending<Vec<DuelSummary>>,
@@ -86,18 +85,15 @@ impl Screen for Lobby {
         let (world, last) = (cx.world, self.entries.len().saturating_sub(1));
         match event {
             Event::Shown => {
+                self.midnight = Some(world.now + world.until_midnight);
                 let world = world.clone();
                 self.next_entries = cx.read_saves(move |saves| entries::all(&saves, &world));
-                self.until_midnight = cx.ask(Request::UntilMidnight);
                 self.duels = cx.ask(|reply| Request::Duel(DuelRequest::List(reply)));
             }
             Event::Answered => {
                 if let Some(Ok(duels)) = self.duels.take() {
                     self.duel_news = games::duel::news(&duels);
                     self.leads_to_duel = duels.iter().any(|duel| duel.news == Some(DuelNews::UnderWay));
-                }
-                if let Some(Ok(left)) = self.until_midnight.take() {
-                    self.midnight = Some(world.now + left);
                 }
                 if let Some(entries) = self.next_entries.take() {
                     // Without its saves the lobby says less, but every game still opens.
@@ -142,5 +138,9 @@ impl Screen for Lobby {
 
     fn is_loading(&self) -> bool {
         self.next_entries.is_waiting()
+    }
+
+    fn scrolls(&self) -> bool {
+        true
     }
 }

@@ -151,4 +151,8 @@ impl Screen for ProfileScreen {
     fn takes_text(&self) -> bool {
         self.account.prompt.as_ref().is_some_and(|prompt| prompt.field.is_some())
     }
+
+    fn scrolls(&self) -> bool {
+        true
+    }
 }

@@ -6,7 +6,7 @@ use super::{Identity, Login};
 use crate::{
     arcade::account::{Account, PlayerState, Presence},
     games,
-    model::{Credential, Error, Name, Pass, Result},
+    model::{Credential, Error, Name, Pass, Result, typed},
     store::{self, Store},
     ui::Change,
 };
@@ -43,7 +43,7 @@ impl Login {
             Change::Rename(text) => self.rename(&account, text.parse()?).await,
             Change::SetPass(pass) => self.set_pass(&account, pass).await,
             Change::Link(text) => self.link(&account, &text).await,
-            Change::Unlink(fingerprint) => self.unlink(&account, fingerprint).await,
+            Change::Unlink(fingerprint) => self.unlink(&account, typed::bare(&fingerprint)).await,
             Change::Delete => self.delete(&account).await,
         }
     }

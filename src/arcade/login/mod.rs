@@ -110,6 +110,7 @@ impl Login {
         World {
             now: Instant::now(),
             today: arcade.clock.today(),
+            until_midnight: arcade.clock.until_midnight(),
             player,
             settings,
             may_move: true,

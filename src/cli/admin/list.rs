@@ -5,7 +5,10 @@ use std::io::Write;
 use serde::Serialize;
 
 use super::Context;
-use crate::{model::Day, store::ListedPlayer};
+use crate::{
+    model::{Day, typed},
+    store::ListedPlayer,
+};
 
 #[derive(clap::Args)]
 pub struct List {
@@ -33,12 +36,10 @@ struct Json<'a> {
 
 impl List {
     pub(super) async fn run(self, Context { store, out }: &mut Context) -> anyhow::Result<()> {
-        let (search, limit) = (self.search.unwrap_or_default(), self.limit.unwrap_or(u64::MAX));
+        let (search, limit) = (typed::bare(&self.search.unwrap_or_default()), self.limit.unwrap_or(u64::MAX));
         let (mut last, mut count) = (String::new(), 0);
         out.write_all(if self.json { b"[" } else { b"" })?;
-        while let page @ [.., final_player] =
-            &store.list_players(search.trim(), &last, limit - count).await?[..]
-        {
+        while let page @ [.., final_player] = &store.list_players(&search, &last, limit - count).await?[..] {
             for player in page {
                 if self.json {
                     writeln!(out, "{}", if count > 0 { "," } else { "" })?;

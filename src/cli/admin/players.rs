@@ -2,7 +2,7 @@
 
 use std::{
     collections::BTreeMap,
-    io::{self, Write},
+    io::{self, Read, Write},
     time::Duration,
 };
 
@@ -10,7 +10,7 @@ use anyhow::Context as _;
 
 use super::Context;
 use crate::{
-    model::{Day, GameId, Name, Pass},
+    model::{Day, GameId, Name, Pass, typed},
     store::{PlayerRow, Store},
 };
 
@@ -91,8 +91,10 @@ async fn find(store: &Store, name: &str) -> anyhow::Result<PlayerRow> {
 /// Every name is looked up first, so a mistyped one stops it before anyone is deleted.
 async fn delete(mut names: Vec<String>, cx: &mut Context) -> anyhow::Result<()> {
     if names == ["-"] {
-        let text = io::read_to_string(io::stdin()).context("cannot read the names from stdin")?;
-        names = text.lines().filter_map(|line| Some(line.split_whitespace().next()?.into())).collect();
+        let mut bytes = Vec::new();
+        io::stdin().read_to_end(&mut bytes).context("cannot read the names from stdin")?;
+        names =
+            typed::Lines::default().feed(&bytes, true).iter().filter_map(|line| listed_name(line)).collect();
     }
     let mut players = BTreeMap::new();
     for name in names {
@@ -105,6 +107,15 @@ async fn delete(mut names: Vec<String>, cx: &mut Context) -> anyhow::Result<()> 
         tokio::time::sleep(DELETE_PAUSE).await;
     }
     Ok(())
+}
+
+/// The name that begins a line. A spreadsheet may have put a comma between it and its day. Any other
+/// comma stays, so that `one,two` is refused and not taken for `one`.
+fn listed_name(line: &str) -> Option<String> {
+    let first = line.split(' ').next()?;
+    let mut cells = first.split([',', ';']);
+    let (name, day) = (cells.next()?, cells.next().unwrap_or_default());
+    Some(typed::bare(if day.parse::<Day>().is_ok() { name } else { first })).filter(|name| !name.is_empty())
 }
 
 async fn list_games(player: &PlayerRow, Context { store, out }: &mut Context) -> anyhow::Result<()> {

@@ -1,6 +1,6 @@
 //! Plain mode: keys in, boards out as text or JSON. For screen readers, dumb terminals and bots.
 
-use std::ops::ControlFlow;
+use std::{ops::ControlFlow, time::Instant};
 
 use serde::Serialize;
 
@@ -8,7 +8,10 @@ use super::{
     rules::{Move, Position, SIDE, Standing, Step},
     solver::Solver,
 };
-use crate::games::{Computation, Filter};
+use crate::{
+    games::{Computation, Filter},
+    term::{Decoder, Input, Key},
+};
 
 #[derive(Serialize)]
 pub struct Line {
@@ -108,7 +111,7 @@ impl Filter for Plain {
             "Three equal tiles in a line merge. Keys: w a s d move, e merges in place, q quits.\n\n",
             out,
         )?;
-        let mut keys = self.keys;
+        let mut keys = std::mem::take(&mut self.keys);
         let flow = keys.read(input, |key| self.press(key, out));
         self.keys = keys;
         flow
@@ -127,15 +130,20 @@ impl Filter for Plain {
     }
 }
 
-/// Picks the moves out of the input.
-#[derive(Clone, Copy, Default)]
+/// Picks the moves out of the input. The letters of a sequence, such as an arrow's `ESC [ A`, are none.
+#[derive(Default)]
 pub struct KeyReader {
+    decoder: Decoder,
     has_stray_letters: bool,
 }
 
 impl KeyReader {
     pub fn read(&mut self, input: &[u8], mut press: impl FnMut(Move) -> ControlFlow<()>) -> ControlFlow<()> {
-        for letter in input.iter().map(|byte| char::from(byte.to_ascii_lowercase())) {
+        let now = Instant::now();
+        self.decoder.expire(now);
+        for input in self.decoder.read(input, now) {
+            let Input::Key(Key::Char(letter)) = input else { continue };
+            let letter = letter.to_ascii_lowercase();
             match Move::from_letter(letter) {
                 Some(key) => press(key)?,
                 None if letter == 'q' => return ControlFlow::Break(()),

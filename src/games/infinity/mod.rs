@@ -135,3 +135,9 @@ impl Options {
         Ok(Launch::Print { status: checker.finish(&mut text), text })
     }
 }
+
+/// The letters of the first word that is typed or pasted, in upper case.
+fn letters_in(text: &str) -> String {
+    let text = crate::model::typed::word(text).to_ascii_uppercase();
+    text.chars().take_while(|&c| c != ' ').filter(char::is_ascii_alphabetic).collect()
+}

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::model::code;
+use crate::model::{code, typed};
 
 const PREFIX: &str = "dig";
 const LENGTH: usize = 10;
@@ -15,17 +15,13 @@ impl DuelCode {
         Self(rand::random_range(1..1 << (5 * LENGTH)))
     }
 
-    /// Takes any case and any grouping, with or without the prefix, or a whole `ssh` line.
     pub fn parse(text: &str) -> Option<Self> {
-        let text = text.split_once('@').map_or(text, |(login, _)| login.rsplit(' ').next().unwrap_or(login));
-        let compact = text.replace(['-', '_', ' '], "").to_ascii_lowercase();
-        let digits = compact.strip_prefix(PREFIX).filter(|rest| rest.len() == LENGTH);
-        code::decode(digits.unwrap_or(&compact), LENGTH).map(|value| Self(value as i64))
+        code::read(text, PREFIX, LENGTH).map(|value| Self(value as i64))
     }
 
     /// Whether a user name was meant as a code, even if mistyped.
     pub fn is_meant_by(user: &str) -> bool {
-        user.split_once('-').is_some_and(|(prefix, rest)| {
+        typed::bare(user).split_once('-').is_some_and(|(prefix, rest)| {
             prefix.eq_ignore_ascii_case(PREFIX)
                 && (LENGTH - 1..=LENGTH + 2).contains(&rest.len())
                 && rest.contains(|c: char| c == '-' || c.is_ascii_digit())

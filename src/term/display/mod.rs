@@ -29,10 +29,13 @@ const MAX_PAINTED: u32 = 100_000;
 /// A thread's players have many sizes of window, and each size needs a dozen layouts.
 const CACHED_LAYOUTS: NonZeroUsize = NonZeroUsize::new(4096).unwrap();
 
-/// Alternate screen, hidden cursor, bracketed paste.
-const ENTER: &[u8] = b"\x1b[?1049h\x1b[?25l\x1b[?2004h";
-/// Clears first, for terminals that have no alternate screen.
-const LEAVE: &[u8] = b"\x1b[m\x1b[2J\x1b[H\x1b[?2004l\x1b[?25h\x1b[?1049l";
+/// Alternate screen, hidden cursor, bracketed paste. Mode 1007, in which the wheel sends arrow keys, is
+/// saved and turned off.
+const ENTER: &[u8] = b"\x1b[?1049h\x1b[?25l\x1b[?2004h\x1b[?1007s\x1b[?1007l";
+/// For terminals that can report the mode but not save it.
+const WHEEL_KEYS_ON: &[u8] = b"\x1b[?1007h";
+/// Clears before it leaves, for terminals that have no alternate screen.
+const LEAVE: &[u8] = b"\x1b[?1007r\x1b[m\x1b[2J\x1b[H\x1b[?2004l\x1b[?25h\x1b[?1049l";
 const MOUSE_ON: &[u8] = b"\x1b[?1000h\x1b[?1006h";
 const MOUSE_OFF: &[u8] = b"\x1b[?1006l\x1b[?1000l";
 /// Between these two a terminal holds its picture, so no frame is seen half drawn.
@@ -174,9 +177,10 @@ impl Display {
     }
 
     /// The bytes that undo every mode that we set.
-    pub fn restore(&self) -> Vec<u8> {
+    pub fn restore(&self, had_wheel_keys: bool) -> Vec<u8> {
         let mouse = if self.mouse { MOUSE_OFF } else { b"" };
-        [mouse, if self.entered { LEAVE } else { b"" }].concat()
+        let wheel = if self.entered && had_wheel_keys { WHEEL_KEYS_ON } else { b"" };
+        [mouse, if self.entered { LEAVE } else { b"" }, wheel].concat()
     }
 }
 

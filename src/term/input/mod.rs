@@ -19,6 +19,8 @@ use self::query::Query;
 
 /// How long an `ESC` waits to become a sequence.
 const ESCAPE_WAIT: Duration = Duration::from_millis(60);
+/// How long it waits to become an answer from the terminal, while one is due.
+const ESCAPE_WAIT_FOR_ANSWER: Duration = Duration::from_millis(500);
 const SEQUENCE_WAIT: Duration = Duration::from_secs(1);
 /// A paste that falls silent for this long has lost its end marker.
 const PASTE_WAIT: Duration = Duration::from_secs(2);
@@ -81,6 +83,8 @@ pub struct Decoder {
     state: State,
     held: Vec<u8>,
     deadline: Option<Instant>,
+    /// From when an `ESC` that is kept for an answer is a key of its own, if anything else follows.
+    escape_is_key_at: Option<Instant>,
 }
 
 impl Decoder {
@@ -99,6 +103,18 @@ impl Decoder {
         };
         self.enter(State::Ground, now);
         input
+    }
+
+    /// The inputs that these bytes complete.
+    pub fn read(&mut self, bytes: &[u8], now: Instant) -> Vec<Input> {
+        let mut inputs = Vec::new();
+        let is_late = self.escape_is_key_at.is_some_and(|at| at <= now);
+        if is_late && !matches!(bytes.first(), None | Some(b'[' | b']' | b'O')) {
+            self.enter(State::Ground, now);
+            inputs.push(Input::Key(Key::Esc));
+        }
+        inputs.extend(bytes.iter().filter_map(|&byte| self.feed(byte, now)));
+        inputs
     }
 
     pub fn feed(&mut self, byte: u8, now: Instant) -> Option<Input> {
@@ -150,11 +166,15 @@ impl Decoder {
     fn enter(&mut self, state: State, now: Instant) {
         self.state = state;
         self.held.clear();
+        let due = self.query.due_until(now);
+        let may_be_answer = due.is_some() && matches!(state, State::Escape(_));
+        self.escape_is_key_at = may_be_answer.then(|| now + ESCAPE_WAIT);
         self.deadline = match state {
             State::Ground | State::Return => None,
+            State::Escape(_) if may_be_answer => Some(now + ESCAPE_WAIT_FOR_ANSWER),
             State::Escape(_) => Some(now + ESCAPE_WAIT),
             State::Paste(_) => Some(now + PASTE_WAIT),
-            _ => Some(now + SEQUENCE_WAIT),
+            _ => due.max(Some(now + SEQUENCE_WAIT)),
         };
     }
 

@@ -1,10 +1,16 @@
 //! What we ask a terminal about itself, and what its answers mean.
 //!
-//! The questions go out with the first frame, and nothing waits for the answers.
+//! The questions go out with the first frame, and only leaving waits for the answers.
+
+use std::time::{Duration, Instant};
 
 use super::sequence::Parameters;
 use crate::term::{Caps, Depth};
 
+/// A terminal that has not answered within this is taken to have no answers.
+const ANSWER_WAIT: Duration = Duration::from_secs(2);
+/// Whether the wheel sends arrow keys. Some terminals print the `p`, so the line is then erased.
+const WHEEL: &str = "\x1b[?1007$p\r\x1b[K";
 /// East Asian locales may draw these two cells wide, and the cursor's column then tells.
 const WIDTH: &str = "\r▀→∞\x1b[6n\r\x1b[K";
 const COLUMN_IF_NARROW: u32 = 4;
@@ -19,15 +25,32 @@ pub struct Query {
     awaits_cursor: bool,
     is_wide: bool,
     is_light: bool,
+    has_wheel_keys: bool,
+    /// When the wait for the last answer ends; `None` once that has come.
+    deadline: Option<Instant>,
 }
 
 impl Query {
     /// The bytes that ask whatever could change how this terminal is drawn on.
-    pub fn ask(&mut self, caps: Caps) -> Vec<u8> {
+    pub fn ask(&mut self, caps: Caps, now: Instant) -> Vec<u8> {
         self.awaits_cursor = caps.unicode;
         let questions = [(caps.unicode, WIDTH), (caps.depth != Depth::Mono, BACKGROUND)];
         let asked: String = questions.iter().filter(|(matters, _)| *matters).map(|(_, text)| *text).collect();
-        if asked.is_empty() { Vec::new() } else { (asked + ATTRIBUTES).into() }
+        if asked.is_empty() {
+            return Vec::new();
+        }
+        self.deadline = Some(now + ANSWER_WAIT);
+        [WHEEL, &asked, ATTRIBUTES].concat().into()
+    }
+
+    /// How long answers may still come, if any are due.
+    pub fn due_until(&self, now: Instant) -> Option<Instant> {
+        self.deadline.filter(|&deadline| now < deadline)
+    }
+
+    /// Whether the terminal has said that its wheel sent arrow keys before we turned that off.
+    pub fn has_wheel_keys(&self) -> bool {
+        self.has_wheel_keys
     }
 
     /// `caps` as the answers so far correct them.
@@ -41,7 +64,8 @@ impl Query {
                 let column = Parameters::new(position).and_then(|position| position.get(1));
                 self.is_wide = column > Some(COLUMN_IF_NARROW);
             }
-            ([b'[', b'?', ..], b'c') => self.awaits_cursor = false,
+            ([b'[', b'?', ..], b'c') => (self.awaits_cursor, self.deadline) = (false, None),
+            (b"[?1007;1$", b'y') => self.has_wheel_keys = true,
             _ => {}
         }
     }
@@ -66,8 +90,6 @@ fn background_brightness(answer: &str) -> Option<f32> {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Instant;
-
     use super::*;
     use crate::term::Decoder;
 
@@ -85,7 +107,7 @@ mod tests {
             ("\x1b[9;4R\x1b[1;5R", true, false),
         ] {
             let mut decoder = Decoder::default();
-            decoder.query.ask(CAPS);
+            decoder.query.ask(CAPS, Instant::now());
             assert!(answers.bytes().all(|byte| decoder.feed(byte, Instant::now()).is_none()));
             assert_eq!(decoder.query.correct(CAPS), Caps { unicode, light, ..CAPS }, "{answers:?}");
         }
@@ -93,7 +115,10 @@ mod tests {
 
     #[test]
     fn a_terminal_is_asked_only_what_matters_to_it() {
-        assert_eq!(Query::default().ask(Caps::new(Depth::Mono, false)), b"");
-        assert_eq!(Query::default().ask(Caps::new(Depth::Ansi16, false)), b"\x1b]11;?\x1b\\\x1b[c");
+        assert_eq!(Query::default().ask(Caps::new(Depth::Mono, false), Instant::now()), b"");
+        assert_eq!(
+            Query::default().ask(Caps::new(Depth::Ansi16, false), Instant::now()),
+            b"\x1b[?1007$p\r\x1b[K\x1b]11;?\x1b\\\x1b[c"
+        );
     }
 }

@@ -1,16 +1,34 @@
 use proptest::{collection::vec, prelude::*, sample::select};
 
 use super::{Key::*, *};
-use crate::testing::seeded;
+use crate::{
+    term::{Caps, Depth},
+    testing::seeded,
+};
 
 /// Feeds each chunk after its pause in milliseconds, as a session would, then waits.
 fn decode<'a>(chunks: impl IntoIterator<Item = (u64, &'a [u8])>) -> Vec<Input> {
-    let (mut decoder, mut now, mut inputs) = (Decoder::default(), Instant::now(), Vec::new());
+    decode_with(Decoder::default(), Instant::now(), chunks)
+}
+
+/// Like `decode`, just after the terminal was asked its questions.
+fn decode_asked<'a>(chunks: impl IntoIterator<Item = (u64, &'a [u8])>) -> Vec<Input> {
+    let (mut decoder, now) = (Decoder::default(), Instant::now());
+    decoder.query.ask(Caps::new(Depth::Ansi256, true), now);
+    decode_with(decoder, now, chunks)
+}
+
+fn decode_with<'a>(
+    mut decoder: Decoder,
+    mut now: Instant,
+    chunks: impl IntoIterator<Item = (u64, &'a [u8])>,
+) -> Vec<Input> {
+    let mut inputs = Vec::new();
     for (pause, bytes) in chunks.into_iter().chain([(60_000, &b""[..])]) {
         now += Duration::from_millis(pause);
         inputs.extend(decoder.expire(now));
-        for &byte in bytes {
-            inputs.extend(decoder.feed(byte, now));
+        for byte in bytes.chunks(1) {
+            inputs.extend(decoder.read(byte, now));
             assert!(decoder.held.len() <= MAX_PASTE);
         }
     }
@@ -63,6 +81,25 @@ fn escape_waits_briefly_for_the_rest_of_a_sequence() {
     assert_eq!(decode([(0, &b"\x1b"[..]), (100, b"a")]), keys(&[Esc, Char('a')]));
     assert_eq!(decode([(0, &b"\x1b\x1b"[..])]), keys(&[Esc]), "Alt-Esc");
     assert_eq!(decode([(0, &b"\x1b"[..]), (100, b"\x1b")]), keys(&[Esc, Esc]));
+}
+
+#[test]
+fn no_part_of_an_answer_that_is_due_is_a_key() {
+    let answers = b"\x1b[?1007;1$y\x1b[9;4R\x1b]11;rgb:aaaa/dddd/eeee\x1b\\\x1b[?62;c";
+    for (start, rest) in (0..answers.len()).map(|at| answers.split_at(at)) {
+        for pause in [150, 450] {
+            assert_eq!(decode_asked([(0, start), (pause, rest)]), [], "{}", start.escape_ascii());
+        }
+    }
+}
+
+#[test]
+fn escape_is_still_a_key_while_an_answer_is_due_and_prompt_afterwards() {
+    assert_eq!(decode_asked([(0, &b"\x1b"[..]), (100, b"a")]), keys(&[Esc, Char('a')]));
+    assert_eq!(decode_asked([(0, &b"\x1b"[..]), (100, b"\x1b[?62;c")]), keys(&[Esc]));
+    for (wait, answer) in [(0, &b"\x1b[?62;c\x1b"[..]), (2000, b"\x1b")] {
+        assert_eq!(decode_asked([(wait, answer), (100, b"[")]), keys(&[Esc, Char('[')]));
+    }
 }
 
 #[test]

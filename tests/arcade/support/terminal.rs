@@ -113,6 +113,8 @@ impl Terminal {
 
     /// Waits for the end, checks that every mode was reset, and returns the exit status.
     pub async fn exit(&mut self) -> Option<u32> {
+        // Leaving waits for the answer to `ESC [ c`, which every real terminal gives.
+        let _ = self.channel.data(&b"\x1b[?62;c"[..]).await;
         while self.read().await {}
         assert_restored(self.emulator.screen());
         self.status

@@ -54,7 +54,7 @@ impl PlainGame for PlainDig {
             }
             self.print(Step::default(), out)?;
         }
-        let mut keys = self.keys;
+        let mut keys = std::mem::take(&mut self.keys);
         let flow = keys.read(input, |key| {
             let step = self.attempt.play(key.letter(), cx, |dig| dig.press(key));
             if step.is_some() {
@@ -68,6 +68,10 @@ impl PlainGame for PlainDig {
 
     fn warning(&self) -> Option<&'static str> {
         self.keys.warning()
+    }
+
+    fn is_open_daily(&self) -> bool {
+        self.attempt.is_open_daily()
     }
 
     fn reads_lines(&self) -> bool {

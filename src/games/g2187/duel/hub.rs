@@ -192,4 +192,8 @@ impl Screen for Hub {
     fn is_loading(&self) -> bool {
         self.created.is_waiting()
     }
+
+    fn scrolls(&self) -> bool {
+        true
+    }
 }

@@ -77,7 +77,7 @@ impl PlainDuel {
         now: Instant,
         out: &mut Vec<u8>,
     ) -> ControlFlow<()> {
-        let mut keys = self.keys;
+        let mut keys = std::mem::take(&mut self.keys);
         let flow = keys.read(input, |key| {
             let step = self.play.press(key).unwrap_or_default();
             self.print(step, seen, now, out)

@@ -238,4 +238,8 @@ impl Screen for Play {
     fn wake_at(&self) -> Option<Instant> {
         self.motion.wake_at().into_iter().chain(self.confetti.wake_at()).min()
     }
+
+    fn is_open_daily(&self) -> bool {
+        self.attempt.is_open_daily()
+    }
 }

@@ -1,8 +1,9 @@
 //! Splits a stream of bytes into words, however the list was saved. Memory is constant.
 
-use encoding_rs::{Decoder, UTF_8};
-
-use crate::term::is_printable;
+use crate::{
+    model::typed::{TextDecoder, is_invisible},
+    term::is_printable,
+};
 
 /// Longer words are judged whole, but printed only this far.
 const MAX_CHARS: usize = 100;
@@ -30,8 +31,7 @@ impl Split {
 
 pub struct Tokens {
     split: Split,
-    /// Reads UTF-8, or what a byte order mark names.
-    decoder: Decoder,
+    decoder: TextDecoder,
     word: String,
     chars: usize,
     in_colour_code: bool,
@@ -39,17 +39,14 @@ pub struct Tokens {
 
 impl Tokens {
     pub fn new(split: Split) -> Self {
-        Self { split, decoder: UTF_8.new_decoder(), word: String::new(), chars: 0, in_colour_code: false }
+        Self { split, decoder: TextDecoder::default(), word: String::new(), chars: 0, in_colour_code: false }
     }
 
     /// After the `last` bytes of one list, it is ready for another.
     pub fn feed(&mut self, bytes: &[u8], last: bool, mut emit: impl FnMut(&str)) {
-        let mut text = String::with_capacity(self.decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
-        let _ = self.decoder.decode_to_string(bytes, &mut text, last);
-        for c in text.chars().chain(last.then_some('\n')) {
+        for c in self.decoder.feed(bytes, last).chars() {
             match c {
-                // The zero bytes of unmarked UTF-16, a mark inside joined files, and what copied text hides.
-                '\0' | '\u{feff}' | '\u{200b}' | '\u{ad}' => {}
+                _ if is_invisible(c) => {}
                 // A colour code, as `grep --color` writes, runs up to a letter.
                 _ if self.in_colour_code => self.in_colour_code = !c.is_alphabetic() && !c.is_whitespace(),
                 '\x1b' if matches!(self.split, Split::Text) => {
@@ -59,9 +56,6 @@ impl Tokens {
                 _ if self.split.is_at(c) => self.end_word(&mut emit),
                 _ => self.push(c),
             }
-        }
-        if last {
-            *self = Self::new(self.split);
         }
     }
 

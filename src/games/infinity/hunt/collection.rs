@@ -81,4 +81,8 @@ impl Screen for Collection {
     fn hints(&self, _: &World) -> Vec<Hint> {
         vec![Hint::group("↑↓", "scroll"), Hint::group("+", "is a bonus word"), Hint::BACK]
     }
+
+    fn scrolls(&self) -> bool {
+        true
+    }
 }

@@ -60,8 +60,8 @@ impl Hunt {
         })
     }
 
-    fn type_letter(&mut self, letter: char) {
-        if letter.is_ascii_alphabetic() {
+    fn type_text(&mut self, text: &str) {
+        for letter in super::letters_in(text).chars() {
             if self.answer.take().is_some() {
                 self.entry = Entry::default();
             }
@@ -139,13 +139,9 @@ impl Screen for Hunt {
             Event::Key(Key::Tab | Key::Char('/')) => self.give_hint(),
             Event::Key(Key::Down) => cx.push(Collection::new(self.found.clone())),
             Event::Key(Key::Char('?')) => cx.push(Help::default()),
-            Event::Key(Key::Char(letter)) => self.type_letter(letter),
+            Event::Key(Key::Char(key)) => self.type_text(&key.to_string()),
             Event::Key(key) => cx.usual(key),
-            Event::Paste(text) => text
-                .split_whitespace()
-                .take(1)
-                .flat_map(str::chars)
-                .for_each(|letter| self.type_letter(letter)),
+            Event::Paste(text) => self.type_text(&text),
             _ => {}
         }
     }

@@ -195,4 +195,8 @@ impl Screen for Sprint {
             Phase::Ready | Phase::Review(_) => None,
         }
     }
+
+    fn is_open_daily(&self) -> bool {
+        self.attempt.is_open_daily()
+    }
 }

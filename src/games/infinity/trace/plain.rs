@@ -10,11 +10,10 @@ use crate::{
         Attempt, PlainGame,
         infinity::rules::{LENGTH, Word, shape},
     },
+    model::typed::{self, Lines},
     ui::Context,
 };
 
-/// The rest of a longer line is dropped; it is no word in any case.
-const MAX_LINE: usize = 256;
 const GREETING: &str = "Guess the hidden five-letter word, one guess a line.\n\
     Its shape ranks its letters in alphabetical order, from 0: EAGLE is 1 0 2 3 1.\n\
     For each letter of a guess you are told whether the hidden one is later, earlier or the same.\n";
@@ -23,12 +22,12 @@ pub struct PlainTrace {
     attempt: Attempt<Puzzle>,
     json: bool,
     started: bool,
-    line: Vec<u8>,
+    lines: Lines,
 }
 
 impl PlainTrace {
     pub fn boxed(attempt: Attempt<Puzzle>, json: bool) -> Box<dyn PlainGame> {
-        Box::new(Self { attempt, json, started: false, line: Vec::new() })
+        Box::new(Self { attempt, json, started: false, lines: Lines::default() })
     }
 
     /// The shape, and for a try that is resumed, the guesses so far.
@@ -48,10 +47,8 @@ impl PlainTrace {
         self.print(line, text.join("\n"), out)
     }
 
-    fn take_line(&mut self, out: &mut Vec<u8>, cx: &mut Context) -> ControlFlow<()> {
-        let bytes = std::mem::take(&mut self.line);
-        let text = String::from_utf8_lossy(&bytes);
-        let guessed = super::guess(&mut self.attempt, text.trim_start_matches('\u{feff}').trim(), cx);
+    fn take_line(&mut self, line: &str, out: &mut Vec<u8>, cx: &mut Context) -> ControlFlow<()> {
+        let guessed = super::guess(&mut self.attempt, &typed::word(line), cx);
         let (puzzle, over) = (self.attempt.game(), self.attempt.is_finished());
         let (left, won) = (puzzle.left(), puzzle.is_won());
         match guessed {
@@ -95,18 +92,12 @@ impl PlainGame for PlainTrace {
                 out.extend_from_slice(GREETING.as_bytes());
             }
             self.print_start(out)?;
-        } else if input.is_empty() && !self.line.is_empty() {
-            // The input has ended on a line with no line end.
-            self.take_line(out, cx)?;
         }
-        for &byte in input {
-            match byte {
-                b'\n' => self.take_line(out, cx)?,
-                _ if self.line.len() < MAX_LINE => self.line.push(byte),
-                _ => {}
-            }
-        }
-        ControlFlow::Continue(())
+        self.lines.feed(input, input.is_empty()).iter().try_for_each(|line| self.take_line(line, out, cx))
+    }
+
+    fn is_open_daily(&self) -> bool {
+        self.attempt.is_open_daily()
     }
 
     fn reads_lines(&self) -> bool {

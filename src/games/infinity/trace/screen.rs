@@ -14,7 +14,10 @@ use super::{
 use crate::{
     games::{
         Attempt, Ending,
-        infinity::rules::{LENGTH, Word},
+        infinity::{
+            letters_in,
+            rules::{LENGTH, Word},
+        },
     },
     term::{Ink, Key},
     ui::{Context, Event, Frame, Hint, Screen, Tap, World},
@@ -65,10 +68,8 @@ impl Trace {
         }
     }
 
-    fn type_letter(&mut self, letter: char) {
-        if letter.is_ascii_alphabetic() && self.typed.len() < LENGTH {
-            self.typed.push(letter.to_ascii_uppercase());
-        }
+    fn type_text(&mut self, text: &str) {
+        self.typed.extend(letters_in(text).chars().take(LENGTH - self.typed.len()));
     }
 
     fn playing_key(&mut self, key: Key, cx: &mut Context) {
@@ -86,7 +87,7 @@ impl Trace {
             }
             Key::Down => self.looking_back = self.looking_back.saturating_sub(1),
             Key::Char('?') => cx.push(Help::default()),
-            Key::Char(letter) => self.type_letter(letter),
+            Key::Char(key) => self.type_text(&key.to_string()),
             _ => cx.usual(key),
         }
     }
@@ -120,11 +121,7 @@ impl Screen for Trace {
             // Not Enter, which a player may well press twice on the winning guess.
             Event::Key(Key::Char('r')) => *self = Self::new(practice(rand::random())),
             Event::Key(key) if !Ending::key(key, &self.attempt, cx) => cx.usual(key),
-            Event::Paste(text) if !self.is_finished() => text
-                .split_whitespace()
-                .take(1)
-                .flat_map(str::chars)
-                .for_each(|letter| self.type_letter(letter)),
+            Event::Paste(text) if !self.is_finished() => self.type_text(&text),
             Event::Tap(Tap::Row(row)) => {
                 self.looking_back = self.puzzle().guesses().len().saturating_sub(row + 1)
             }
@@ -150,5 +147,9 @@ impl Screen for Trace {
 
     fn takes_text(&self) -> bool {
         !self.is_finished()
+    }
+
+    fn is_open_daily(&self) -> bool {
+        self.attempt.is_open_daily()
     }
 }
