@@ -14,6 +14,7 @@ mod local;
 mod moderation;
 mod motion;
 mod operating;
+mod pasting;
 mod play;
 mod replicas;
 mod saves;

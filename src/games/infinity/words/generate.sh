@@ -3,6 +3,7 @@
 #
 #   ./generate.sh five > five.txt          each five-letter word up to size 80, with the first size that has it
 #   ./generate.sh everyday > everyday.txt  those up to size 35, without plurals and -ED forms
+#   ./generate.sh guesses > guesses.txt    the further words that Trace takes as guesses
 set -euo pipefail
 export LC_ALL=C
 lists=${2:-/usr/share/dict/scowl}
@@ -27,5 +28,12 @@ case ${1:-} in
         }
       }' | sort
     ;;
-  *) echo "usage: $0 five|everyday [FOLDER]" >&2 && exit 2 ;;
+  guesses)
+    # Every region's spellings, abbreviations and jargon in lower case, and everyday words with a capital.
+    cat "$lists"/*-{words,abbreviations}.[1-8]? "$lists"/special-hacker.50 \
+      <(cat "$lists"/english-upper.[1-4]? | tr '[:upper:]' '[:lower:]') |
+      LC_ALL=C.UTF-8 iconv --from-code=UTF-8 --to-code=ASCII//TRANSLIT | grep -x '[a-z]\{5\}' | sort --unique |
+      comm -23 - <("$0" five "$lists" | cut -c1-5)
+    ;;
+  *) echo "usage: $0 five|everyday|guesses [FOLDER]" >&2 && exit 2 ;;
 esac

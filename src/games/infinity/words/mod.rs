@@ -12,8 +12,11 @@ const COMMON: u8 = 50;
 
 static BLOCKED: LazyLock<BTreeSet<Word>> = LazyLock::new(|| listed(include_str!("blocked.txt")).collect());
 static OBSCURE: LazyLock<BTreeSet<Word>> = LazyLock::new(|| listed(include_str!("obscure.txt")).collect());
-/// In alphabetical order.
-static DICTIONARY: LazyLock<Vec<Word>> = LazyLock::new(|| sized().map(|(word, _)| word).collect());
+/// What Trace takes as a guess. A word may be added but never removed, since a stored game may hold it.
+static DICTIONARY: LazyLock<BTreeSet<Word>> = LazyLock::new(|| {
+    let further = listed(include_str!("guesses.txt")).chain(listed(include_str!("expected.txt")));
+    sized().map(|(word, _)| word).chain(further).collect()
+});
 
 pub static LISTS: LazyLock<Lists> = LazyLock::new(|| Lists::without(&OBSCURE));
 /// What Sprint's `v1` rounds were dealt from.
@@ -55,7 +58,7 @@ impl Lists {
 
 /// Blocked words are English too.
 pub fn is_english(word: &Word) -> bool {
-    DICTIONARY.binary_search(word).is_ok()
+    DICTIONARY.contains(word)
 }
 
 pub fn is_blocked(word: &Word) -> bool {
@@ -98,7 +101,27 @@ mod tests {
         assert_eq!(counts(50), (92, 4480, 291));
         assert_eq!(counts(70), (113, 6481, 376));
         assert_eq!((counts(80).0, counts(80).1), (177, 11_192));
-        assert!(DICTIONARY.is_sorted());
+    }
+
+    #[test]
+    fn variants_shortened_words_and_accented_ones_are_guesses_and_are_never_dealt() {
+        for word in words("donut admin snuck intro cafes blogs emoji vegan yeets") {
+            assert!(is_english(&word), "{word}");
+        }
+        assert!(words("donut admin snuck intro").all(|word| !EVERYDAY.contains(&word)));
+    }
+
+    #[test]
+    #[ignore = "needs Debian's wamerican-huge package"]
+    fn every_word_of_a_large_dictionary_is_a_guess() {
+        let text = std::fs::read_to_string("/usr/share/dict/american-english-huge").unwrap();
+        let lower_case = text.lines().filter(|line| line.chars().all(char::is_lowercase));
+        let all: Vec<_> = lower_case.filter_map(|line| Word::new(&crate::model::typed::word(line))).collect();
+        let refused: Vec<_> = all.iter().filter(|word| !is_english(word)).map(Word::as_str).collect();
+        assert!(
+            all.len() > 11_000 && refused.iter().all(|word| word.chars().all(|c| "IVXLCDM".contains(c))),
+            "{refused:?}"
+        );
     }
 
     #[test]
@@ -129,7 +152,11 @@ mod tests {
     #[ignore = "needs Debian's scowl package"]
     fn the_lists_are_what_the_generator_makes() {
         let script = concat!(env!("CARGO_MANIFEST_DIR"), "/src/games/infinity/words/generate.sh");
-        for (name, list) in [("five", include_str!("five.txt")), ("everyday", include_str!("everyday.txt"))] {
+        for (name, list) in [
+            ("five", include_str!("five.txt")),
+            ("everyday", include_str!("everyday.txt")),
+            ("guesses", include_str!("guesses.txt")),
+        ] {
             let made = std::process::Command::new(script).arg(name).output().unwrap();
             assert!(made.stdout == list.as_bytes(), "{name}: {}", String::from_utf8_lossy(&made.stderr));
         }
