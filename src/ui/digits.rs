@@ -81,7 +81,7 @@ impl<'a> Digits<'a> {
         (self.text.len() as u16).saturating_mul(self.font.pitch).saturating_sub(self.font.gap)
     }
 
-    fn height(&self) -> u16 {
+    pub fn height(&self) -> u16 {
         self.font.rows.len() as u16
     }
 }

@@ -2,7 +2,7 @@
 
 use ratatui::{
     buffer::Buffer,
-    layout::{Flex, Layout, Rect},
+    layout::{Flex, Layout, Margin, Rect},
     text::{Line, Span},
     widgets::Widget,
 };
@@ -47,7 +47,7 @@ impl Hint {
     }
 }
 
-/// As many hints as fit, in their order.
+/// As many hints as fit, in their order, with a margin on each side.
 #[derive(Clone, Copy, Hash)]
 pub struct HintBar<'a>(pub &'a [Hint]);
 
@@ -61,7 +61,9 @@ impl HintBar<'_> {
     }
 
     fn places(&self, area: Rect) -> Vec<(Hint, Rect)> {
-        let gap = if area.height > 1 { 2 } else { 3 };
+        let area = area.inner(Margin::new(1, 0));
+        let loose_width = self.0.iter().map(|hint| hint.line().width() + 3).sum::<usize>().saturating_sub(3);
+        let gap = if area.height > 1 || loose_width > area.width.into() { 2 } else { 3 };
         let (mut widths, mut places) =
             (self.0.iter().map(|hint| hint.line().width() as u16).peekable(), Vec::new());
         for row in area.rows() {

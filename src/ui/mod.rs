@@ -6,6 +6,7 @@ mod digits;
 mod duel;
 mod field;
 mod frame;
+pub mod glyphs;
 mod hints;
 mod menu;
 pub mod midnight;

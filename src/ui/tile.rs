@@ -7,7 +7,7 @@ use ratatui::{
     widgets::{Block, BorderType, Clear, Widget},
 };
 
-use super::{Digits, highlight};
+use super::{Digits, glyphs, highlight};
 use crate::term::{Depth, Ink, Look};
 
 /// The top half row of its area is left as the gap to the tile above. A terminal without blocks or
@@ -26,7 +26,7 @@ impl<'a> Tile<'a> {
         Self { label, marks: ["", ""], ink, look }
     }
 
-    /// One character for each side of the label, shown if there is room.
+    /// One character for each side of the label, shown if there is room. Beside large digits it grows too.
     pub fn marks(self, before: &'a str, after: &'a str) -> Self {
         Self { marks: [before, after], ..self }
     }
@@ -73,6 +73,11 @@ impl Widget for Tile<'_> {
         let width = match Digits::on_tile(self.label, area.as_size()).filter(|_| self.look.unicode) {
             Some(digits) => {
                 digits.style(style).render(area, buf);
+                // Digits of three rows stand half a row above the middle of a tile of odd height.
+                let beside = Rect { height: area.height - area.height * digits.height() % 2, ..area };
+                if glyphs::render_marks(self.marks, digits.width(), beside, style, buf) {
+                    return;
+                }
                 digits.width()
             }
             None => {

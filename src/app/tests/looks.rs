@@ -131,6 +131,42 @@ fn the_mouse_taps_and_swipes_only_when_asked_for() {
     assert!(rig.saves()["2187"].ends_with('d'));
 }
 
+#[test]
+fn the_wheel_scrolls_a_list_and_makes_no_move() {
+    let (up, down) = ("\x1b[<64;9;9M", "\x1b[<65;9;9M");
+    for command in ["dig", "2187 --daily"] {
+        let mut rig = Rig::new(command);
+        rig.configure(|settings| settings.mouse = true).keys(up).keys(down);
+        assert_eq!(rig.saves(), Saves::new(), "{command}");
+    }
+    let mut rig = Rig::new("play");
+    let first = menu::chosen(&rig.configure(|settings| settings.mouse = true).screen());
+    assert_ne!(menu::chosen(&rig.keys(down).screen()), first);
+}
+
+#[test]
+fn the_row_of_keys_keeps_its_margins() {
+    for (_, command, keys) in SCREENS {
+        for size in [Size::new(80, 24), Size::new(40, 20)] {
+            let screen = reach(command, size, COLOUR).keys(keys).screen();
+            let row = screen.lines().last().unwrap();
+            assert!(
+                row.is_empty() || (row.starts_with(' ') && row.chars().count() < size.width.into()),
+                "{screen}"
+            );
+        }
+    }
+}
+
+#[test]
+fn letters_and_marks_grow_with_the_window() {
+    for size in [Size::new(120, 40), Size::new(160, 50)] {
+        let large = |command| Rig::with(command, Saves::new(), size, COLOUR);
+        large("trace --seed 7").keys("crane\r").lacks("C→").lacks("←C").lacks(" C ").shows("█");
+        large("dig --level 5 --seed 1").lacks("•");
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(150))]
 

@@ -16,6 +16,13 @@ fn each_lesson_waits_for_its_key_and_then_shows_what_it_says() {
 }
 
 #[test]
+fn enter_skips_no_lesson() {
+    let mut rig = Rig::new("2187");
+    rig.keys("hta\rw").shows("Not that key").keys("\r").shows("2 of 5").shows("The middle stays");
+    rig.keys("\r").shows("2 of 5").keys("d\r").shows("3 of 5");
+}
+
+#[test]
 fn every_lesson_fits_a_phone() {
     let mut rig = Rig::with("2187", Saves::new(), Size::new(40, 20), COLOUR);
     rig.keys("ht");

@@ -122,7 +122,8 @@ impl Screen for Tutorial {
     fn handle(&mut self, event: Event, cx: &mut Context) {
         match event {
             Event::Tick => self.motion.tick(cx.world),
-            Event::Key(Key::Enter) => self.next(cx),
+            Event::Key(Key::Enter) if self.is_played() => self.next(cx),
+            Event::Key(Key::Enter) => self.was_wrong_key = false,
             Event::Key(Key::Tab) => self.leave(cx),
             Event::Key(key) => match move_for(key) {
                 Some(key) => self.press(key, cx),

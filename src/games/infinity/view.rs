@@ -2,11 +2,7 @@
 
 use ratatui::{
     buffer::Buffer,
-    layout::{
-        Constraint::{Fill, Length},
-        Flex, Layout, Rect, Size,
-    },
-    text::Text,
+    layout::{Flex, Layout, Rect, Size},
     widgets::Widget,
 };
 use tui_big_text::{BigText, PixelSize};
@@ -17,7 +13,7 @@ use super::{
 };
 use crate::{
     term::{Ink, Look},
-    ui::{Frame, Tile, centered, highlight},
+    ui::{Frame, Tile, centered, glyphs, highlight},
 };
 
 pub const RULE: &str =
@@ -26,7 +22,9 @@ pub const RULE: &str =
 /// The smallest tile that holds a large letter.
 const LARGE_TILE: Size = Size::new(14, 7);
 /// The smallest that holds a large mark on either side of it too.
-pub const MARKED_TILE: Size = Size::new(22, 7);
+pub const MARKED_TILE: Size = Size::new(19, 7);
+/// The smallest that holds a letter of three rows, with a mark on either side.
+pub const MEDIUM_TILE: Size = Size::new(13, 5);
 
 /// How much room a screen has.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -83,38 +81,27 @@ pub struct Letter<'a> {
 impl Widget for Letter<'_> {
     fn render(self, area: Rect, buf: &mut Buffer) {
         let Self { letter, marks: [before, after], ink, look } = self;
-        if area.width < LARGE_TILE.width || area.height < LARGE_TILE.height || !look.has_blocks() {
+        let fits = |tile: Size| area.width >= tile.width && area.height >= tile.height;
+        if !fits(MEDIUM_TILE) || !look.has_blocks() {
             return Tile::new(letter, ink, look).marks(before, after).render(area, buf);
         }
         Tile::new("", ink, look).render(area, buf);
-        let rows = Rect { y: area.y + 2, height: 4, ..area };
-        let [left, glyph, right] = Layout::horizontal([Fill(1), Length(8), Fill(1)]).areas(rows);
-        for (mark, side) in [(before, left), (after, right)] {
-            Text::from_iter(large_mark(mark)).style(highlight(ink, look)).centered().render(side, buf);
-        }
-        BigText::builder()
-            .pixel_size(PixelSize::HalfHeight)
-            .style(highlight(ink, look))
-            .lines([letter.into()])
-            .build()
-            .render(glyph, buf);
-    }
-}
-
-/// As bold as a large letter, or its tile's colour would be all that is seen of it.
-#[rustfmt::skip]
-fn large_mark(mark: &str) -> [&'static str; 3] {
-    match mark {
-        "←" => [" ▄█  ",
-                "█████",
-                " ▀█  "],
-        "→" => ["  █▄ ",
-                "█████",
-                "  █▀ "],
-        "=" => ["▄▄▄▄",
-                "▀▀▀▀",
-                "████"],
-        _ => [""; 3],
+        let style = highlight(ink, look);
+        let width = if fits(LARGE_TILE) {
+            // The font leaves the last of its eight columns blank.
+            let place = Rect::new(area.x + (area.width - 7) / 2, area.y + 2, 8, 4);
+            let text = BigText::builder()
+                .pixel_size(PixelSize::HalfHeight)
+                .style(style)
+                .lines([letter.into()])
+                .build();
+            text.render(place, buf);
+            7
+        } else {
+            letter.chars().for_each(|letter| glyphs::render_letter(letter, area, style, buf));
+            glyphs::LETTER_WIDTH
+        };
+        glyphs::render_marks([before, after], width, area, style, buf);
     }
 }
 

@@ -18,7 +18,7 @@ use crate::{
     games::infinity::{
         arcs::{Arcs, ShapeArcs},
         rules::{LENGTH, shape},
-        view::{Letter, MARKED_TILE, SizeClass},
+        view::{Letter, MARKED_TILE, MEDIUM_TILE, SizeClass},
     },
     term::Ink,
     ui::{Frame, Tap, centered, prose},
@@ -29,8 +29,12 @@ pub fn render(trace: &Trace, frame: &mut Frame, area: Rect) {
     let tile = match room {
         SizeClass::Phone => Size::new(6, if area.height >= 26 { 2 } else { 1 }),
         SizeClass::Normal => Size::new(5, 3),
-        SizeClass::Huge if area.width >= 170 => MARKED_TILE,
-        SizeClass::Large | SizeClass::Huge => Size::new(9, 5),
+        SizeClass::Large | SizeClass::Huge => match (area.width, area.height) {
+            (154.., 47..) => MARKED_TILE,
+            (140.., 41..) => Size::new(17, 6),
+            (116.., 35..) => MEDIUM_TILE,
+            _ => Size::new(7, 3),
+        },
     };
     let grid = Size::new((tile.width + 1) * LENGTH as u16 - 1, tile.height * GUESSES as u16 + 1);
     let (pictures, guesses, message);
@@ -79,7 +83,7 @@ fn render_guesses(trace: &Trace, frame: &mut Frame, area: Rect, tile: Size) {
                 Some(guess) => (&guess.as_str()[place..=place], marked(puzzle.marks(*guess)[place])),
                 None if is_current => match trace.typed.get(place..=place) {
                     Some(letter) => (letter, (["", ""], Ink::tile(0))),
-                    None if tile.height < 6 => (&number[..], (["", ""], Ink::PANEL)),
+                    None if tile.height < MEDIUM_TILE.height => (&number[..], (["", ""], Ink::PANEL)),
                     None => ("", (["", ""], Ink::PANEL)),
                 },
                 None => (if tile.height == 1 { "·" } else { "" }, (["", ""], Ink::PANEL)),
