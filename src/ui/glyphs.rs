@@ -18,9 +18,9 @@ const MARK_NAMES: &str = "•*=←→↑↓«»[]";
 #[rustfmt::skip]
 const MARKS: [&str; 5] = [
     "     #  #        #   #    ##   ##    ## ##    ### ###  ",
-    " ##   ##  ####  ##   ##  ####  ##   ##   ##   #     #  ",
+    " ##   ##  ####  #     #  ####  ##   ##   ##   #     #  ",
     "#### ####      #### ####  ##   ##  ##     ##  #     #  ",
-    " ##   ##  ####  ##   ##   ##  ####  ##   ##   #     #  ",
+    " ##   ##  ####  #     #   ##  ####  ##   ##   #     #  ",
     "     #  #        #   #    ##   ##    ## ##    ### ###  ",
 ];
 /// By their bits: top left, top right, bottom left and bottom right, from the lowest.

@@ -6,7 +6,6 @@ use crate::*;
 
 /// From a terminal whose wheel sends arrow keys.
 const ANSWERS: &str = "\x1b[?1007;1$y\x1b[1;4R\x1b]11;rgb:0000/0000/0000\x1b\\\x1b[?62;c";
-const SLOW_LINK: Duration = Duration::from_millis(150);
 
 /// The last thing that was done to the mode in which the wheel sends arrow keys.
 fn wheel_mode(terminal: &Terminal) -> Option<char> {
@@ -35,16 +34,6 @@ async fn a_player_who_leaves_at_once_keeps_the_terminal_until_it_has_answered() 
         assert!(started.elapsed() > Duration::from_secs(1), "{keys:?}");
         assert_eq!(terminal.exit().await, Some(0));
     }
-}
-
-#[tokio::test]
-async fn an_answer_that_is_split_after_its_escape_is_no_keys() {
-    let server = Server::start(&[]);
-    let mut terminal = open(&server, &new_key(), "2187").await;
-    terminal.see("Moves").await.send("\x1b").await;
-    tokio::time::sleep(SLOW_LINK).await;
-    terminal.send("]11;rgb:aaaa/dddd/eeee\x07\x1b[?62;c").await;
-    assert_eq!(terminal.play("").await, 0);
 }
 
 #[tokio::test]

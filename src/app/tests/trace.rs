@@ -41,7 +41,11 @@ fn the_opening_line_reads_the_picture_and_help_has_an_example() {
 #[test]
 fn large_letters_have_large_marks() {
     let saves = eagle().keys("crane\r").saves();
-    Rig::with("trace", saves, Size::new(200, 60), COLOUR).shows("▄██▄").lacks("C→").lacks("=  ");
+    Rig::with("trace", saves, Size::new(200, 60), COLOUR)
+        .shows("▄▄█▄")
+        .shows("▄█▄▄")
+        .lacks("C→")
+        .lacks("=  ");
 }
 
 #[test]
