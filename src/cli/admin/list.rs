@@ -36,10 +36,14 @@ struct Json<'a> {
 
 impl List {
     pub(super) async fn run(self, Context { store, out }: &mut Context) -> anyhow::Result<()> {
-        let (search, limit) = (typed::bare(&self.search.unwrap_or_default()), self.limit.unwrap_or(u64::MAX));
+        // Punctuation stays: without it a search could match more, and its list may go on to `delete`.
+        let (search, limit) =
+            (typed::plain(&self.search.unwrap_or_default()), self.limit.unwrap_or(u64::MAX));
         let (mut last, mut count) = (String::new(), 0);
         out.write_all(if self.json { b"[" } else { b"" })?;
-        while let page @ [.., final_player] = &store.list_players(&search, &last, limit - count).await?[..] {
+        while let page @ [.., final_player] =
+            &store.list_players(search.trim(), &last, limit - count).await?[..]
+        {
             for player in page {
                 if self.json {
                     writeln!(out, "{}", if count > 0 { "," } else { "" })?;
