@@ -36,6 +36,7 @@ all_is_saved() {
 
 # For each file: how many boards it holds, drawn or as JSON, and the count of moves on the last.
 # On a screen the count is the next number that is drawn in the row of its label.
+# In JSON it follows the score, which tells it from the moves of a rival.
 read_boards() {
   LC_ALL=C awk -v 'RS=\033' '
     function note(moves) { count[FILENAME]++; last[FILENAME] = moves; label = "" }
@@ -44,7 +45,7 @@ read_boards() {
     { sub(/^\[[0-9;?]*[a-zA-Z] */, "") }
     /Moves/ { label = row }
     /^[0-9]/ && row == label { note($0 + 0) }
-    { while (match($0, /"moves":/)) { $0 = substr($0, RSTART + RLENGTH); note($0 + 0) } }
+    { while (match($0, /"score":[0-9]+,"moves":/)) { $0 = substr($0, RSTART + RLENGTH); note($0 + 0) } }
     END { for (i = 1; i < ARGC; i++) print count[ARGV[i]] + 0, last[ARGV[i]] + 0 }' "$@"
 }
 
