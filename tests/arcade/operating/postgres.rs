@@ -1,13 +1,14 @@
 //! Starting on a PostgreSQL that has certificates, gives too few rights, or has defaults of its own.
 
-use std::{fs, path::Path, process::Command};
+use std::{fs, path::Path, process::Command, time::Duration};
 
+use futures_util::future::join_all;
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use tempfile::TempDir;
 
 use super::said;
 use crate::{
-    support::{postgres::Postgres, server::trilobyte},
+    support::{postgres::Postgres, relay::Relay, server::trilobyte},
     *,
 };
 
@@ -159,4 +160,23 @@ async fn the_databases_own_defaults_change_nothing() {
     // `who` listens for over a second without a statement, as the server does all its life.
     let (status, text) = said(&server.operate(&["admin", "who", "--database", &postgres.url()]));
     assert!(status == Some(0) && !server.log().contains("idle-session"), "{text}");
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn unused_connections_are_closed_before_a_proxy_would_cut_them() {
+    let postgres = Postgres::new();
+    let relay = Relay::to(&postgres);
+    let server = Server::start(&["--database", &relay.url()]);
+    let mut db = PgConnection::connect(&postgres.url()).await.unwrap();
+    let mut connections = async || {
+        let count = sqlx::query_scalar("SELECT COUNT(*) FROM pg_stat_activity WHERE client_port IS NOT NULL");
+        count.fetch_one(&mut db).await.unwrap()
+    };
+    // Slow answers make logins overlap, so each needs a connection.
+    relay.set_latency(Duration::from_millis(50));
+    join_all((0..8).map(async |_| whoami(&server, &new_key()).await)).await;
+    relay.set_latency(Duration::ZERO);
+    let busiest: i64 = connections().await;
+    eventually("some are closed", async || (connections().await < busiest).then_some(())).await;
 }
