@@ -205,13 +205,7 @@ impl App {
     }
 
     fn saving(&self) -> Saving {
-        if self.stack.iter().any(Layer::lacks_its_save) {
-            Saving::Off
-        } else if self.stack.iter().any(|layer| layer.screen.is_saving_late()) {
-            Saving::Late
-        } else {
-            self.world.saving
-        }
+        if self.stack.iter().any(Layer::lacks_its_save) { Saving::Off } else { self.world.saving }
     }
 
     fn top(&self) -> &dyn Screen {

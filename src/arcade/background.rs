@@ -37,7 +37,7 @@ impl Background {
         tasks.spawn(refresher::run(arcade.clone()));
         tasks.spawn(moderation::run(arcade.clone()));
         tasks.spawn(duels::keep_reading(arcade.clone()));
-        tasks.spawn(duels::keep_writing(arcade.clone()));
+
         tasks.spawn(duels::keep_settling(arcade.clone()));
         tasks.spawn(keep_tallies(arcade.clone()));
         Self { arcade: arcade.clone(), tasks }
@@ -51,13 +51,12 @@ impl Background {
 
     /// Stores what is left to store, and fails if any moves are not stored within `limit`.
     pub async fn close(mut self, limit: Duration) -> anyhow::Result<()> {
-        let Arcade { accounts, duels, saver, store, .. } = &*self.arcade;
+        let Arcade { accounts, saver, store, .. } = &*self.arcade;
         let (accounts, deadline) = (accounts.all(), Instant::now() + limit);
         saver.closing.cancel();
         accounts.iter().for_each(|account| saver.save_now(account));
         while Instant::now() < deadline
-            && (accounts.iter().any(|account| account.read(PlayerState::needs_write))
-                || !duels.runs.are_stored())
+            && accounts.iter().any(|account| account.read(PlayerState::needs_write))
         {
             sleep(CLOSING_POLL).await;
         }
@@ -66,7 +65,6 @@ impl Background {
             .filter(|account| account.read(|state| !state.has_answered(state.edits())))
             .count();
         ensure!(unsaved == 0, "the database did not take the last moves of {unsaved} players");
-        ensure!(duels.runs.are_stored(), "the database did not take the last moves of some duels");
         self.tasks.shutdown().await;
         timeout_at(deadline, store.close()).await.unwrap_or(Ok(())).map_err(anyhow::Error::from)
     }

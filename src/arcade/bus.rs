@@ -83,13 +83,9 @@ pub fn act_on(arcade: &Arcade, from: Option<ReplicaId>, message: Message) {
             arcade.live.hear_watchers(from, player, watchers as usize)
         }
         (Message::Scene { player, scene }, Some(from)) => arcade.live.hear_scene(from, player, scene),
-        (
-            message @ (Message::DuelChanged(_)
-            | Message::RunMoved(_)
-            | Message::ReleaseRun { .. }
-            | Message::DuelNews(_)),
-            _,
-        ) => duels::hear(arcade, &message),
+        (message @ (Message::DuelChanged(_) | Message::RunMoved(_) | Message::DuelNews(_)), _) => {
+            duels::hear(arcade, &message)
+        }
         (_, None) => {}
     }
 }

@@ -227,7 +227,7 @@ impl Model {
             answer = tokio::task::unconstrained(flush).now_or_never();
         }
         let session = &mut self.sessions[index];
-        if answer == Some(Err(Error::Superseded)) {
+        if matches!(answer, Some(Err(Error::Superseded | Error::RunSuperseded))) {
             session.refusals = login.refusals();
             session.unreported.clear();
             self.note("a refused save");

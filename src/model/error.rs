@@ -34,6 +34,10 @@ pub enum Error {
     TooManyNewPlayers,
     #[error("Your game was opened on a newer connection, so the last moves made here do not count.")]
     Superseded,
+    #[error(
+        "Your last moves in a duel do not count: your try had ended, or gone on elsewhere, before they were stored."
+    )]
+    RunSuperseded,
     #[error(transparent)]
     Name(#[from] NameError),
     #[error("That name is taken.")]

@@ -53,10 +53,6 @@ pub enum Message {
     DuelChanged(DuelId),
     /// How far a run in a duel has got. It tells nothing of the keys or the board.
     RunMoved(RunProgress),
-    /// Asks the owner of a run to write it and let it go.
-    ReleaseRun {
-        owner: i64,
-    },
     /// One of the player's duels has been answered, or they are invited to a rematch.
     DuelNews(PlayerId),
 }

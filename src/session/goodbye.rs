@@ -50,7 +50,7 @@ pub async fn why_unsaved(login: &Login, known: Refusals, wait: Duration) -> Opti
     Some(match timeout(wait, login.flush_since(known)).await {
         Ok(Ok(())) => return None,
         Ok(Err(why @ Error::TooManyNewPlayers)) => format!("This visit was not saved. {why}"),
-        Ok(Err(why @ (Error::Superseded | Error::PlayerGone))) => why.to_string(),
+        Ok(Err(why @ (Error::Superseded | Error::RunSuperseded | Error::PlayerGone))) => why.to_string(),
         _ if login.world().saving == Saving::Off => "This visit was not saved.".into(),
         _ => "Saving is late: your last moves are still waiting for the database.".into(),
     })

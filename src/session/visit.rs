@@ -149,10 +149,12 @@ impl Visit {
         self.app.world.watchers = self.requests.watchers();
         self.app.answered();
         self.login().check()?;
-        let refusals = self.login().refusals();
-        let is_refused = refusals.are_more_than(std::mem::replace(&mut self.refusals, refusals));
-        if !self.app.close_lost_game() && is_refused {
-            self.app.tell("Not counted", &Error::Superseded);
+        let refusal = self.login().refusal_since(self.refusals);
+        self.refusals = self.login().refusals();
+        if !self.app.close_lost_game()
+            && let Some(why) = refusal
+        {
+            self.app.tell("Not counted", &why);
         }
         self.start_requests();
         Ok(())

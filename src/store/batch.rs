@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Map, Value};
 use sqlx::AnyConnection;
 
-use super::{Merge, PlayerRow, Result, SaveWrite, Store, link, locks, players, saves, scores};
-use crate::model::{Error, PlayerId, SETTINGS_SLOT};
+use super::{Merge, PlayerRow, Result, SaveWrite, Store, duels::runs, link, locks, players, saves, scores};
+use crate::model::{Error, PlayerId, Run, RunId, SETTINGS_SLOT};
 
 /// Writing it twice has the effect of writing it once, so one that failed can always be tried again.
 #[derive(Debug)]
@@ -35,6 +35,8 @@ pub struct Report {
     pub accepted: HashSet<i64>,
     /// Of the players whose results or settings were written.
     pub revisions: HashMap<PlayerId, i64>,
+    /// The runs of duels that were taken.
+    pub runs: Vec<Run>,
 }
 
 impl Store {
@@ -50,9 +52,13 @@ async fn write(db: &mut AnyConnection, batch: &[PlayerWrite], merge: Merge) -> R
     let locked = locks::try_all(db, &ids).await?;
     let batch: Vec<_> = batch.iter().filter(|player| !locked.contains(&player.id)).collect();
 
-    let writes: Vec<_> = batch.iter().flat_map(|player| &player.saves).collect();
-    let accepted = saves::write(db, &writes).await?;
-    let taken = writes.iter().filter(|write| accepted.contains(&write.writer));
+    let writes = || batch.iter().flat_map(|player| &player.saves);
+    let (of_runs, of_saves): (Vec<_>, Vec<_>) =
+        writes().partition(|write| RunId::of_slot(&write.slot).is_some());
+    let mut accepted = saves::write(db, &of_saves).await?;
+    let (writers, runs): (Vec<_>, _) = runs::write(db, &of_runs).await?.into_iter().unzip();
+    accepted.extend(writers);
+    let taken = writes().filter(|write| accepted.contains(&write.writer));
     let results: Vec<_> =
         taken.flat_map(|write| write.results.iter().map(|game| (write.player, game))).collect();
     scores::record(db, &results).await?;
@@ -72,7 +78,7 @@ async fn write(db: &mut AnyConnection, batch: &[PlayerWrite], merge: Merge) -> R
         link::join(db, duplicate, owner, merge).await?;
     }
     let revisions = revisions.into_iter().map(|(id, revision)| (PlayerId(id), revision)).collect();
-    Ok(Report { locked, accepted, revisions })
+    Ok(Report { locked, accepted, revisions, runs })
 }
 
 /// Settings that cannot be read are left as they are.

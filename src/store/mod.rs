@@ -27,7 +27,7 @@ use std::sync::Arc;
 pub use backup::Backup;
 pub use batch::{PlayerWrite, Report};
 pub use bus::Delivery;
-pub use duels::{RunAccess, RunWrite, Search, Seeker};
+pub use duels::{Search, Seeker};
 pub use link::Merge;
 pub use listing::ListedPlayer;
 pub use location::Location;

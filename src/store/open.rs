@@ -15,12 +15,13 @@ use super::{Location, Store, engine::Engine, pool::Pool};
 use crate::{model::DailySecret, paths};
 
 /// In order. A released migration is never edited.
-const MIGRATIONS: [(&str, &str); 5] = [
+const MIGRATIONS: [(&str, &str); 6] = [
     ("players, saves and scores", include_str!("migrations/0001_players_saves_scores.sql")),
     ("no shared lock", include_str!("migrations/0002_no_shared_lock.sql")),
     ("duels", include_str!("migrations/0003_duels.sql")),
     ("moderation", include_str!("migrations/0004_moderation.sql")),
     ("indexes", include_str!("migrations/0005_indexes.sql")),
+    ("duels as saves", include_str!("migrations/0006_duels_as_saves.sql")),
 ];
 const CONNECT_WAIT: Duration = Duration::from_secs(5);
 

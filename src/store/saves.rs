@@ -8,9 +8,10 @@ use sqlx::AnyConnection;
 
 use super::{
     Result, Store,
+    duels::runs,
     rows::{Value, write_many},
 };
-use crate::model::{Finished, PlayerId, ReplicaId};
+use crate::model::{Finished, PlayerId, ReplicaId, RunId};
 
 /// Part of the stored format.
 pub const PAGE: usize = 128;
@@ -78,7 +79,10 @@ impl SaveWrite {
 
 impl Store {
     pub async fn save(&self, player: PlayerId, slot: &str) -> Result<Option<StoredSave>> {
-        self.pool.read(async |db| read_one(db, player, slot).await).await
+        match RunId::of_slot(slot) {
+            Some(run) => self.pool.read(async |db| runs::read(db, player, run).await).await,
+            None => self.pool.read(async |db| read_one(db, player, slot).await).await,
+        }
     }
 }
 

@@ -56,9 +56,6 @@ pub trait RunWriter: Send + Sync {
     /// With the moves that are not stored yet.
     fn run(&self) -> Run;
 
-    /// Whether moves are waiting in memory for a database that is in trouble.
-    fn is_late(&self) -> bool;
-
     /// Returns false if the run has ended, or has moved to a newer connection.
     fn play(&self, key: char, merges: u8, end: Option<End>) -> bool;
 

@@ -63,11 +63,6 @@ pub trait Screen: Send {
         false
     }
 
-    /// Whether moves that it keeps outside the player's saves are waiting for the database.
-    fn is_saving_late(&self) -> bool {
-        false
-    }
-
     /// Whether it is drawn over the screen under it, and not in its place.
     fn is_overlay(&self) -> bool {
         false

@@ -59,7 +59,6 @@ const MESSAGES: &str = r#"{"replica":5,"number":9}
 {"scene":{"player":873,"scene":null}}
 {"duel_changed":1}
 {"run_moved":{"duel":1,"run":2,"moves":3,"millis":900,"merges":1}}
-{"release_run":{"owner":4}}
 {"duel_news":873}"#;
 
 #[test]

@@ -9,7 +9,7 @@
 use std::{cmp::Reverse, mem};
 
 use crate::{
-    model::{Edit, Finished, PlayerId, ReplicaId},
+    model::{Edit, Finished, PlayerId, ReplicaId, RunId},
     store::{PAGE, SaveWrite, StoredSave},
 };
 
@@ -126,7 +126,9 @@ impl Save {
 
     pub fn begin_write(&mut self, player: PlayerId, slot: &str, replica: ReplicaId) -> Option<SaveWrite> {
         let text = self.text.as_ref().filter(|_| self.waiting.any)?;
-        let first_page = mem::replace(&mut self.stored_pages, text.len() / PAGE);
+        // A run is short, and its table has no pages.
+        let pages = if RunId::of_slot(slot).is_some() { 0 } else { text.len() / PAGE };
+        let first_page = mem::replace(&mut self.stored_pages, pages);
         let changes = mem::take(&mut self.waiting);
         let write = SaveWrite {
             player,

@@ -12,7 +12,7 @@ use serde_json::{Map, Value};
 
 use super::save::{OwnerId, Save};
 use crate::{
-    model::{Day, Edit, Finished, ReplicaId, SETTINGS_SLOT, Saves},
+    model::{Day, Edit, Error, Finished, ReplicaId, RunId, SETTINGS_SLOT, Saves},
     store::{PlayerRow, PlayerWrite, Report, StoredPlayer, StoredSave},
 };
 
@@ -43,6 +43,8 @@ pub struct PlayerState {
     edits: u64,
     answered: u64,
     refusals: u32,
+    /// Whether the last of them was of a run in a duel.
+    is_run_refused: bool,
     /// When the oldest edit that is in no write yet was made.
     edited_at: Option<Instant>,
     writing: Option<Writing>,
@@ -72,6 +74,7 @@ impl PlayerState {
             edits: 0,
             answered: 0,
             refusals: 0,
+            is_run_refused: false,
             edited_at: None,
             writing: None,
             is_late: false,
@@ -107,7 +110,8 @@ impl PlayerState {
     }
 
     pub fn saves(&self) -> Saves {
-        self.saves.iter().filter_map(|(slot, save)| Some((slot.clone(), save.text()?.to_owned()))).collect()
+        let games = self.saves.iter().filter(|(slot, _)| RunId::of_slot(slot).is_none());
+        games.filter_map(|(slot, save)| Some((slot.clone(), save.text()?.to_owned()))).collect()
     }
 
     pub fn is_late(&self) -> bool {
@@ -126,6 +130,11 @@ impl PlayerState {
     /// How often edits were thrown away because their save had gone on elsewhere.
     pub fn refusals(&self) -> u32 {
         self.refusals
+    }
+
+    /// What to tell the player of the last refusal.
+    pub fn refusal(&self) -> Error {
+        if self.is_run_refused { Error::RunSuperseded } else { Error::Superseded }
     }
 
     pub fn needs_write(&self) -> bool {
@@ -157,6 +166,11 @@ impl PlayerState {
             self.saves.len() - 1
         });
         &mut self.saves[index].1
+    }
+
+    /// A run is read afresh each time that it is opened, and a player may play any number of them.
+    fn forget_closed_runs(&mut self) {
+        self.saves.retain(|(slot, save)| save.is_in_use() || RunId::of_slot(slot).is_none());
     }
 
     pub(super) fn take_news(&mut self) -> bool {
@@ -219,6 +233,7 @@ impl PlayerState {
     pub fn close_save(&mut self, slot: &str, owner: OwnerId) {
         if self.owns(slot, owner) {
             self.save_mut(slot).close();
+            self.forget_closed_runs();
         }
     }
 
@@ -302,12 +317,22 @@ impl PlayerState {
         let writing = self.writing.take()?;
         self.answered = writing.edits;
         self.least_revision = report.revisions.get(&self.row.id).copied().unwrap_or(self.least_revision);
-        for (_, save) in &mut self.saves {
+        for (slot, save) in &mut self.saves {
             if let Err(refusal) = save.write_answered(|writer| report.accepted.contains(&writer)) {
-                self.refusals += u32::from(refusal.lost_edits);
-                (self.needs_reload, self.has_news) = (true, true);
+                if refusal.lost_edits {
+                    tracing::warn!(
+                        player = self.row.id.0,
+                        slot,
+                        "moves were dropped: their game had ended or moved"
+                    );
+                    self.refusals += 1;
+                    self.is_run_refused = RunId::of_slot(slot).is_some();
+                }
+                self.needs_reload = true;
+                self.has_news = true;
             }
         }
+        self.forget_closed_runs();
         if self.presence == Presence::New {
             self.presence = Presence::Stored;
         }

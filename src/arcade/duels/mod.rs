@@ -3,7 +3,7 @@
 //! The bus says which to read again, and how far a rival has got. Every copy is also read again on
 //! a timer, so a lost message only makes news late.
 
-mod runs;
+mod run;
 mod settler;
 #[cfg(test)]
 mod tests;
@@ -21,13 +21,10 @@ use tokio::{
 };
 
 #[cfg(test)]
-pub use self::{runs::write_moves, settler::settle};
-pub use self::{
-    runs::{OpenRuns, RunHandle, keep_writing},
-    settler::keep_settling,
-};
+pub use self::settler::settle;
+pub use self::{run::OpenRun, settler::keep_settling};
 use super::{Arcade, WorkSet};
-use crate::model::{Duel, DuelId, Message, RunProgress};
+use crate::model::{Duel, DuelId, Message, Run, RunProgress};
 
 /// Lets many changes share one query.
 const GATHER: Duration = Duration::from_millis(20);
@@ -45,7 +42,6 @@ pub struct Duels {
     copies: Mutex<HashMap<DuelId, Weak<SharedDuel>>>,
     to_read: WorkSet<DuelId>,
     to_settle: WorkSet<DuelId>,
-    pub runs: OpenRuns,
 }
 
 impl Duels {
@@ -94,11 +90,19 @@ pub fn hear(arcade: &Arcade, message: &Message) {
     match *message {
         Message::DuelChanged(id) => arcade.duels.to_read.add(id),
         Message::RunMoved(progress) => arcade.duels.hear_progress(progress),
-        Message::ReleaseRun { owner } => arcade.duels.runs.release(owner),
+
         Message::DuelNews(player) => {
             arcade.accounts.get(player).inspect(|account| account.duel_news.notify_waiters());
         }
         _ => {}
+    }
+}
+
+/// Acts on a run that the saver has just stored.
+pub fn note_stored(arcade: &Arcade, run: &Run) {
+    hear(arcade, &run.message());
+    if run.finish.is_some() {
+        arcade.duels.to_settle.add(run.duel);
     }
 }
 

@@ -27,7 +27,7 @@ pub async fn keep_settling(arcade: Arc<Arcade>) {
         tokio::select! {
             () = waiting.wait() => {
                 for id in waiting.take() {
-                    // The duel's row says when it is to be checked again.
+                    // After a failure the next check finds it again.
                     if let Err(error) = settle(&arcade, id).await {
                         tracing::debug!(%error, "a duel is left to be settled later");
                     }

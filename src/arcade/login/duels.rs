@@ -10,21 +10,17 @@ use tokio::time::{sleep, timeout};
 
 use super::Login;
 use crate::{
-    arcade::{
-        account::PlayerState,
-        duels::{self, RunHandle, SharedDuel},
-        shares::Guess,
-    },
+    arcade::{account::PlayerState, duels, shares::Guess},
     games,
     model::{Duel, DuelCode, DuelId, DuelSummary, Error, HeadToHead, Message, PlayerId, Result},
-    store::{RunAccess, Search, Seeker},
+    store::{Search, Seeker},
 };
 
 /// How long a quick duel waits for a live rival.
 const RIVAL_WAIT: Duration = Duration::from_secs(5);
 /// At least so long between two questions, and by chance up to twice that, so two seekers drift apart.
 const SEEK_EVERY: Duration = Duration::from_millis(150);
-const HANDOVER_POLL: Duration = Duration::from_millis(100);
+
 /// In case the news of an answer is lost.
 const LIST_EVERY: Duration = Duration::from_secs(60);
 
@@ -124,41 +120,6 @@ impl Login {
                 let deal = seeker.deal.clone();
                 seeker.computer = Some(self.load(move || games::duel::computer_run(&deal, rating)).await?);
             }
-        }
-    }
-
-    /// Takes the player's run over from whoever has it, who gets a moment to write their last moves.
-    /// `None` if it has ended meanwhile.
-    pub(in crate::arcade) async fn open_run(
-        &self,
-        copy: &Arc<SharedDuel>,
-        is_bot: bool,
-    ) -> Result<Option<RunHandle>> {
-        let (arcade, player, began) = (&self.arcade, self.account().id, Instant::now());
-        let (id, owner) = (copy.borrow().id, rand::random_range(1..i64::MAX));
-        let Some(is_first) = copy.borrow().run_of(player).map(|run| run.started_at.is_none()) else {
-            return Ok(None);
-        };
-        loop {
-            let (is_forced, now) = (began.elapsed() >= arcade.handover_wait, arcade.clock.unix_millis());
-            let open = move |store: crate::store::Store| async move {
-                store.open_run((id, player), owner, is_bot, is_forced, now).await
-            };
-            let release = match self.commit(open).await? {
-                RunAccess::HeldBy(owner) => Message::ReleaseRun { owner },
-                RunAccess::Open(duel) => {
-                    let run = duel
-                        .run_of(player)
-                        .filter(|run| run.started_at.is_some() && run.finish.is_none())
-                        .cloned();
-                    arcade.metrics.duels_started.inc_by((is_first && run.is_some()).into());
-                    duels::learn(copy, *duel);
-                    return Ok(run.map(|run| RunHandle::new(arcade, copy, run, owner)));
-                }
-            };
-            duels::hear(arcade, &release);
-            let _ = self.query(|store| async move { store.send(release).await }).await;
-            sleep(HANDOVER_POLL).await;
         }
     }
 }

@@ -16,9 +16,10 @@ use std::{
 use parking_lot::Mutex;
 use tokio::{sync::watch, time::timeout};
 
-#[cfg(test)]
-pub use self::saves::OpenSave;
-pub use self::{identify::Visitor, saves::Refusals};
+pub use self::{
+    identify::Visitor,
+    saves::{OpenSave, Refusals},
+};
 use super::{
     Arcade, Broadcast, Share,
     account::{Account, Presence},

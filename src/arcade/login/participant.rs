@@ -10,9 +10,9 @@ use tokio::{sync::watch, time::sleep};
 
 use super::Login;
 use crate::{
-    arcade::duels::{self, RunHandle, SharedDuel},
+    arcade::duels::{self, OpenRun, SharedDuel},
     link::within,
-    model::{Duel, End, Error, Intent, PlayerId, Result, TIME_LIMIT},
+    model::{Duel, End, Error, Intent, PlayerId, Result, Run, RunId, TIME_LIMIT},
     ui::{JoinRequest, RunWriter, SeenDuel},
 };
 
@@ -28,7 +28,8 @@ struct Participant {
     request: JoinRequest,
     copy: Arc<SharedDuel>,
     changes: watch::Receiver<Duel>,
-    writer: Option<Arc<RunHandle>>,
+    player_changes: watch::Receiver<()>,
+    writer: Option<Arc<OpenRun>>,
     has_deal: bool,
     attended_at: Option<i64>,
     answers_seen: Option<usize>,
@@ -83,6 +84,7 @@ impl Participant {
         let copy = login.arcade.duels.enter(duel);
         let changes = copy.subscribe();
         let mut participant = Self {
+            player_changes: login.changes(),
             login,
             player,
             request,
@@ -110,7 +112,7 @@ impl Participant {
         if let Some(writer) = &self.writer {
             let run = writer.run();
             let started_at = run.started_at.filter(|_| run.finish.is_none())?;
-            return Some(if self.has_deal {
+            return Some(if self.has_deal || own.is_none_or(|run| run.started_at.is_none()) {
                 (Step::End, started_at + TIME_LIMIT)
             } else {
                 (Step::Show, started_at)
@@ -118,9 +120,9 @@ impl Participant {
         }
         Some(match own {
             // A quick duel counts from its pairing, so leaving during the countdown loses it.
-            Some(run) if run.started_at.is_some() || duel.is_quick => (Step::Open, now),
+            Some(run) if run.started_at.is_some() || duel.is_quick => (Step::Open(run.id), now),
             Some(run) if let Some(due_at) = run.due_at.filter(|_| run.is_waiting(now)) => {
-                (Step::Open, due_at)
+                (Step::Open(run.id), due_at)
             }
             _ => (Step::Attend, self.attended_at.map_or(now, |at| at + ATTEND_EVERY)),
         })
@@ -131,7 +133,10 @@ impl Participant {
         sleep(GATHER_PER_RUN * runs).await;
         let pause =
             self.next_step().map(|(_, at)| Duration::from_millis((at - self.now()).max(0) as u64 + 1));
-        within(pause, self.changes.changed()).await;
+        let news = async {
+            tokio::select! { _ = self.changes.changed() => {}, _ = self.player_changes.changed() => {} }
+        };
+        within(pause, news).await;
         match self.act().await {
             Err(Error::Unavailable | Error::Unconfirmed) => {
                 sleep(RETRY).await;
@@ -143,7 +148,7 @@ impl Participant {
 
     async fn act(&mut self) -> Result<()> {
         if self.writer.as_ref().is_some_and(|writer| writer.is_lost()) {
-            return Err(Error::DuelMoved);
+            self.let_go().await?;
         }
         let (step, login, player, now) = (self.next_step(), &self.login, self.player, self.now());
         match step.filter(|&(_, at)| at <= now) {
@@ -154,13 +159,32 @@ impl Participant {
                 duels::learn(&self.copy, duel.await?);
                 self.attended_at = Some(now);
             }
-            Some((Step::Open, _)) => {
-                self.writer = login.open_run(&self.copy, self.request.is_bot).await?.map(Arc::new)
+            Some((Step::Open(run), _)) => {
+                let is_for_people =
+                    self.copy.borrow().run(run).is_some_and(|run| run.is_quick && !run.is_bot);
+                if self.request.is_bot && is_for_people {
+                    return Err(Error::DuelNotForBots);
+                }
+                self.writer = Some(Arc::new(OpenRun::open(login, run, self.request.is_bot).await?));
             }
             Some((Step::End, _)) => self.writer.iter().for_each(|writer| writer.end(End::OutOfTime)),
             Some((Step::Show, _)) | None => {}
         }
         Ok(())
+    }
+
+    /// Drops a run that is lost. That is an error if it goes on elsewhere, and not if it has ended.
+    async fn let_go(&mut self) -> Result<()> {
+        let id = self.copy.borrow().id;
+        let read = self.login.query(|store| async move { store.duels(&[id]).await }).await?;
+        read.into_iter().for_each(|duel| duels::learn(&self.copy, duel));
+        self.writer = None;
+        let goes_on = |run: &Run| run.started_at.is_some() && run.finish.is_none();
+        if self.copy.borrow().run_of(self.player).is_some_and(goes_on) {
+            Err(Error::DuelMoved)
+        } else {
+            Ok(())
+        }
     }
 
     fn seen(&mut self) -> SeenDuel {
@@ -185,7 +209,7 @@ impl Participant {
 
 enum Step {
     Attend,
-    Open,
+    Open(RunId),
     /// The countdown ends, and the deal may be shown.
     Show,
     End,

@@ -33,13 +33,6 @@ pub struct Refusals {
     count: u32,
 }
 
-impl Refusals {
-    /// After a link the counts are of two players, and say nothing of each other.
-    pub fn are_more_than(self, earlier: Self) -> bool {
-        self.player == earlier.player && self.count > earlier.count
-    }
-}
-
 impl Login {
     /// Takes a save over from whoever has it, on any replica. `None` if it cannot be loaded.
     pub async fn open_save(&self, slot: &str) -> Option<(String, OpenSave)> {
@@ -108,12 +101,19 @@ impl Login {
     /// Like `flush`, and also fails if moves have been thrown away since `known` was read.
     pub async fn flush_since(&self, known: Refusals) -> Result<()> {
         self.arcade.flush(&self.account()).await?;
-        if self.refusals().are_more_than(known) { Err(Error::Superseded) } else { Ok(()) }
+        self.refusal_since(known).map_or(Ok(()), Err)
     }
 
     pub fn refusals(&self) -> Refusals {
         let account = self.account();
         Refusals { player: account.id, count: account.read(PlayerState::refusals) }
+    }
+
+    /// What to tell the player, if moves have been thrown away since `known` was read.
+    pub fn refusal_since(&self, known: Refusals) -> Option<Error> {
+        // After a link the counts are of two players, and say nothing of each other.
+        let account = Some(self.account()).filter(|account| account.id == known.player)?;
+        account.read(|state| (state.refusals() > known.count).then(|| state.refusal()))
     }
 
     pub fn change_settings(&self, before: Settings, after: Settings) {
@@ -173,6 +173,13 @@ pub struct OpenSave {
     origin: Origin,
 }
 
+impl OpenSave {
+    /// Has it written at once, and not within the second.
+    pub fn hurry(&self) {
+        self.arcade.saver.save_now(&self.account);
+    }
+}
+
 impl SaveFile for OpenSave {
     fn write(&self, edit: Edit, result: Option<Outcome>) {
         let Self { arcade, account, slot, owner, origin } = self;
@@ -194,6 +201,6 @@ impl SaveFile for OpenSave {
 impl Drop for OpenSave {
     fn drop(&mut self) {
         self.account.update(|state| state.close_save(&self.slot, self.owner));
-        self.arcade.saver.save_now(&self.account);
+        self.hurry();
     }
 }

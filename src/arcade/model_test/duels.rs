@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::*;
 use crate::{
-    arcade::duels::{RunHandle, settle, write_moves},
+    arcade::duels::{OpenRun, settle},
     model::{Duel, DuelCode, DuelId, End, Finish, Intent, Run, RunId, Runner, StoredDeal},
     store::{Search, Seeker},
     ui::RunWriter,
@@ -14,7 +14,7 @@ pub struct Duels {
     random: Xoshiro256PlusPlus,
     known: Vec<DuelId>,
     by_code: Option<DuelCode>,
-    playing: Vec<(Arc<Arcade>, RunHandle)>,
+    playing: Vec<(Arc<Login>, (String, Refusals), OpenRun)>,
     /// The keys of each run that a replica has taken to be stored.
     reported: Vec<(RunId, String)>,
 }
@@ -29,7 +29,7 @@ impl Duels {
 impl Model {
     pub(super) async fn duel_step(&mut self) {
         let Duels { random, playing, .. } = &mut self.duels;
-        playing.retain(|(arcade, _)| self.replicas.iter().any(|replica| Arc::ptr_eq(replica, arcade)));
+        playing.retain(|(login, ..)| self.replicas.iter().any(|replica| Arc::ptr_eq(replica, &login.arcade)));
         let arcade = self.replicas[random.random_range(0..3)].clone();
         let login = self.sessions.choose(random).map(|session| session.login.clone());
         let run = random.random_range(0..playing.len().max(1));
@@ -37,9 +37,9 @@ impl Model {
             (0..25, Some(login)) => self.seek(&login).await,
             (25..32, Some(login)) => self.play_by_code(&login).await,
             (32..55, _) if run < playing.len() => {
-                _ = playing[run].1.play(random.random_range('a'..='z'), 1, None)
+                _ = playing[run].2.play(random.random_range('a'..='z'), 1, None)
             }
-            (55..72, _) if run < playing.len() => _ = playing[run].1.play('z', 3, Some(End::Dug)),
+            (55..72, _) if run < playing.len() => _ = playing[run].2.play('z', 3, Some(End::Dug)),
             (72..74, _) if run < playing.len() => drop(playing.swap_remove(run)),
             (74..90, _) => self.write_runs(&arcade).await,
             _ => {
@@ -66,7 +66,7 @@ impl Model {
         self.store.duels(&self.duels.known).await.unwrap()
     }
 
-    async fn seek(&mut self, login: &Login) {
+    async fn seek(&mut self, login: &Arc<Login>) {
         let Some(player) = self.stored(login).await else { return };
         let finish = Some(Finish { end: End::Stuck, millis: 1 });
         let computer = self.duels.random.random_bool(0.25).then(|| Run {
@@ -95,7 +95,7 @@ impl Model {
         }
     }
 
-    async fn play_by_code(&mut self, login: &Login) {
+    async fn play_by_code(&mut self, login: &Arc<Login>) {
         let Some(player) = self.stored(login).await else { return };
         let (store, now, deal) = (&login.arcade.store, self.now * 1000, self.deal());
         if self.duels.by_code.is_none() || self.duels.random.random_bool(0.2) {
@@ -103,26 +103,32 @@ impl Model {
         }
         let Some(code) = self.duels.by_code else { return };
         let id = self.store.duel_with(code).await.unwrap().unwrap().id;
+        if !self.duels.known.contains(&id) {
+            self.duels.known.push(id);
+        }
         if let Ok(duel) = store.attend_duel(id, player, Intent::Start, now).await {
             self.open_run(login, duel).await;
         }
     }
 
-    async fn open_run(&mut self, login: &Login, duel: Duel) {
-        if let Ok(Some(run)) = login.open_run(&login.arcade.duels.enter(duel), false).await {
-            self.duels.playing.push((login.arcade.clone(), run));
+    async fn open_run(&mut self, login: &Arc<Login>, duel: Duel) {
+        let Some(run) = self.stored(login).await.and_then(|player| duel.run_of(player)) else { return };
+        let refusals = (login.world().player.name, login.refusals());
+        if let Ok(run) = OpenRun::open(login, run.id, false).await {
+            self.duels.playing.push((login.clone(), refusals, run));
         }
     }
 
     async fn write_runs(&mut self, arcade: &Arc<Arcade>) {
-        if write_moves(arcade).await {
-            let Duels { playing, reported, .. } = &mut self.duels;
-            playing.retain(|(holder, handle)| {
-                let (run, is_written) = (handle.run(), Arc::ptr_eq(holder, arcade));
-                reported.extend((is_written && !handle.is_lost()).then(|| (run.id, run.keys())));
-                !is_written || !(handle.is_lost() || run.finish.is_some())
-            });
-        }
+        write_all(arcade).await;
+        let Duels { playing, reported, .. } = &mut self.duels;
+        playing.retain(|(login, (name, _), _)| login.world().player.name == *name);
+        playing.retain(|(login, (_, refusals), open)| {
+            let (run, answer) =
+                (open.run(), tokio::task::unconstrained(login.flush_since(*refusals)).now_or_never());
+            reported.extend((answer == Some(Ok(()))).then(|| (run.id, run.keys())));
+            answer.is_none() || !(open.is_lost() || run.finish.is_some())
+        });
     }
 
     pub(super) async fn check_duels(&mut self) {

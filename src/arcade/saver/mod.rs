@@ -20,6 +20,7 @@ pub use self::queue::Schedule;
 use super::{
     Arcade,
     account::{Account, PlayerState, Presence},
+    duels,
 };
 use crate::{
     games,
@@ -215,6 +216,7 @@ async fn write(arcade: &Arcade, kind: QueueKind, Batch { accounts, writes }: Bat
 }
 
 fn answered(arcade: &Arcade, kind: QueueKind, accounts: Vec<Arc<Account>>, report: &Report) {
+    report.runs.iter().for_each(|run| duels::note_stored(arcade, run));
     let mut oldest = Instant::now();
     for account in accounts {
         if report.locked.contains(&account.id) {

@@ -11,12 +11,12 @@ use serde::{Deserialize, Serialize};
 
 pub use self::{
     code::DuelCode,
-    run::{End, Finish, Run, RunId, Runner, TIME_LIMIT, Turn},
+    run::{End, Finish, GRACE, Run, RunId, Runner, TIME_LIMIT, Turn},
 };
 use super::PlayerId;
 
 /// Names a duel on the bus. Unlike its code, it lets nobody in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct DuelId(pub i64);
 
 /// A deal as Dig writes it down.
@@ -115,7 +115,7 @@ impl Duel {
 
     /// When the first of its runs will be overdue.
     pub fn check_at(&self) -> Option<i64> {
-        self.runs.iter().filter_map(|run| run.overdue_at(self.is_quick)).min()
+        self.runs.iter().filter_map(Run::overdue_at).min()
     }
 
     pub fn needs_settling(&self, now: i64) -> bool {
@@ -126,10 +126,10 @@ impl Duel {
     pub fn table(&self) -> Vec<(usize, &Run)> {
         // A recording and the computer are known to their end, but are still running for their rival.
         let is_shown = |run: &&Run| run.runner == Runner::Player || !self.is_anyone_playing();
-        let score = |run: &Run| run.score(self.is_quick);
+
         let mut runs: Vec<_> = self.runs.iter().filter(|run| run.finish.is_some()).filter(is_shown).collect();
-        runs.sort_by_key(|run| Reverse(score(run)));
-        runs.iter().map(|&run| (1 + runs.partition_point(|other| score(other) > score(run)), run)).collect()
+        runs.sort_by_key(|run| Reverse(run.score()));
+        runs.iter().map(|&run| (1 + runs.partition_point(|other| other.score() > run.score()), run)).collect()
     }
 
     /// The one door through which a duel reaches a screen or a command. A player gets the deal once

@@ -2,16 +2,28 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::PlayerId;
+use super::{DuelId, RunProgress};
+use crate::model::{Message, PlayerId};
 
 pub const TIME_LIMIT: i64 = 300_000;
 /// A waiting player says every two seconds that they are still there.
 const PRESENCE: i64 = 5_000;
 /// How long past its limit a run is left to its own replica, which may hold its last moves.
-const GRACE: i64 = 15_000;
+pub const GRACE: i64 = 15_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct RunId(pub i64);
+
+impl RunId {
+    /// The slot in which its player's account holds the run, while it is open or not yet stored.
+    pub fn slot(self) -> String {
+        format!("run:{}", self.0)
+    }
+
+    pub fn of_slot(slot: &str) -> Option<Self> {
+        slot.strip_prefix("run:")?.parse().ok().map(Self)
+    }
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -36,13 +48,13 @@ pub enum End {
     Left,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Finish {
     pub end: End,
     pub millis: i64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Turn {
     /// `Turn::HIDDEN` for whoever may not know it.
     pub key: char,
@@ -55,9 +67,11 @@ impl Turn {
     pub const HIDDEN: char = '?';
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Run {
     pub id: RunId,
+    pub duel: DuelId,
+    pub is_quick: bool,
     /// `None` for the computer, and for a player who was deleted.
     pub player: Option<PlayerId>,
     /// Also `None` while the player is banned.
@@ -78,6 +92,26 @@ pub struct Run {
 }
 
 impl Run {
+    /// The run as the text of a save. That text is only ever in memory: a run has a table of its own.
+    pub fn to_save(&self) -> String {
+        serde_json::to_string(self).unwrap_or_default()
+    }
+
+    pub fn from_save(text: &str) -> Option<Self> {
+        serde_json::from_str(text).ok()
+    }
+
+    /// What the others in the duel are told once the run is stored as it now stands.
+    pub fn message(&self) -> Message {
+        match self.turns.last().filter(|_| self.finish.is_none()) {
+            Some(&Turn { millis, merges, .. }) => {
+                let moves = self.turns.len() as u8;
+                Message::RunMoved(RunProgress { duel: self.duel, run: self.id, moves, millis, merges })
+            }
+            None => Message::DuelChanged(self.duel),
+        }
+    }
+
     pub fn merges(&self) -> u8 {
         self.turns.last().map_or(0, |turn| turn.merges)
     }
@@ -102,23 +136,23 @@ impl Run {
     }
 
     /// When any replica may end it. In a quick duel that is also so for a player who never came.
-    pub fn overdue_at(&self, is_quick: bool) -> Option<i64> {
-        let never_came = self.due_at.filter(|_| is_quick);
+    pub fn overdue_at(&self) -> Option<i64> {
+        let never_came = self.due_at.filter(|_| self.is_quick);
         let limit = self.started_at.map(|started_at| started_at + TIME_LIMIT).or(never_came);
         limit.filter(|_| self.finish.is_none()).map(|limit| limit + GRACE)
     }
 
     /// The higher score wins: by digging, then in fewer moves, then in less time; or else by more
     /// merges. Leaving a quick duel loses to anyone who stayed longer.
-    pub fn score(&self, is_quick: bool) -> Option<i64> {
+    pub fn score(&self) -> Option<i64> {
         const MOVE: i64 = 1_000_000;
         self.finish.map(|Finish { end, millis }| match end {
             End::Dug => MOVE * (MOVE - self.turns.len() as i64) - millis,
             // One who went away is ended only at the limit, but left with their last move.
-            End::Left if is_quick && millis == TIME_LIMIT => {
+            End::Left if self.is_quick && millis == TIME_LIMIT => {
                 self.turns.last().map_or(0, |turn| turn.millis) - TIME_LIMIT
             }
-            End::Left if is_quick => millis - TIME_LIMIT,
+            End::Left if self.is_quick => millis - TIME_LIMIT,
             _ => 10 + i64::from(self.merges()),
         })
     }

@@ -22,7 +22,7 @@ fn duel(is_quick: bool, runs: Vec<Run>) -> Duel {
         is_settled: false,
         rematch_by: None,
         revision: 1,
-        runs,
+        runs: runs.into_iter().map(|run| Run { is_quick, ..run }).collect(),
     }
 }
 

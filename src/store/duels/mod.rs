@@ -8,15 +8,12 @@ mod lists;
 mod quick;
 mod ratings;
 mod rows;
-mod runs;
+pub mod runs;
 mod settle;
 
 use sqlx::AnyConnection;
 
-pub use self::{
-    quick::{Search, Seeker},
-    runs::{RunAccess, RunWrite},
-};
+pub use self::quick::{Search, Seeker};
 use super::{Result, Store, bus, locks};
 use crate::model::{Duel, DuelCode, DuelId, Error, Message, PlayerId};
 
@@ -55,16 +52,11 @@ async fn lock(db: &mut AnyConnection, id: DuelId) -> Result<Duel> {
     read(db, id).await
 }
 
-/// Ends a change: notes when the duel is next to be checked, and tells every replica.
+/// Ends a change: tells every replica, and reads the duel as it now stands.
 async fn announce(db: &mut AnyConnection, id: DuelId, news_for: &[PlayerId]) -> Result<Duel> {
-    let duel = read(db, id).await?;
-    // A quick duel whose last run has just ended is due at once.
-    let check_at = duel.check_at().unwrap_or((duel.is_quick && !duel.is_settled).into());
-    let update = sqlx::query("UPDATE duels SET check_at = NULLIF($1, 0) WHERE id = $2");
-    update.bind(check_at).bind(id.0).execute(&mut *db).await?;
     let news = news_for.iter().map(|&player| Message::DuelNews(player));
     bus::post(db, None, &Vec::from_iter(news.chain([Message::DuelChanged(id)]))).await?;
-    Ok(duel)
+    read(db, id).await
 }
 
 /// Moves one player's duels to another. The caller holds both players' locks, and deletes `from`.

@@ -81,7 +81,7 @@ async fn seek(db: &mut AnyConnection, seeker: &Seeker, now: i64) -> Result<Searc
     let id = insert_duel(db, new).await?;
     for run in [own, rival] {
         let started_at = due_at.filter(|_| run.runner != Runner::Player);
-        insert_run(db, id, &Run { seen_at: now, due_at, started_at, ..run }).await?;
+        insert_run(db, id, &Run { is_quick: true, seen_at: now, due_at, started_at, ..run }).await?;
     }
     Ok(Search::Found(Box::new(announce(db, id, &[]).await?)))
 }

@@ -51,7 +51,7 @@ async fn rate_one(db: &mut AnyConnection, player: PlayerId, run: &Run, rival: &R
     let count = count.bind(player.0).bind(i64::from(run.is_bot)).bind(first.rating).bind(first.deviation);
     let before = count.bind(first.volatility).fetch_one(&mut *db).await?.into();
     let against = Glicko2Rating { rating: rival.rating.0 as f64, deviation: rival.rating.1 as f64, ..first };
-    let outcome = match run.score(true).cmp(&rival.score(true)) {
+    let outcome = match run.score().cmp(&rival.score()) {
         Ordering::Greater => Outcomes::WIN,
         Ordering::Equal => Outcomes::DRAW,
         Ordering::Less => Outcomes::LOSS,

@@ -10,6 +10,10 @@ use crate::{
     store::{Result, rows::with_ids},
 };
 
+pub const SELECT_RUNS: &str = "SELECT r.*, d.is_quick,
+        (SELECT name FROM players WHERE id = r.player_id AND banned = 0) AS name
+    FROM duel_runs r JOIN duels d ON d.id = r.duel_id";
+
 /// The duels are read before their runs, so the runs are at least as new as the revision.
 pub async fn read(db: &mut AnyConnection, ids: &[DuelId]) -> Result<Vec<Duel>> {
     let ids: Vec<_> = ids.iter().map(|id| id.0).collect();
@@ -20,10 +24,9 @@ pub async fn read(db: &mut AnyConnection, ids: &[DuelId]) -> Result<Vec<Duel>> {
         FROM duels d WHERE d.id IN {ids}";
     let duels: Vec<Duel> = with_ids(db, statement, &ids).await?;
     let mut duels: HashMap<_, _> = duels.into_iter().map(|duel| (duel.id, duel)).collect();
-    let statement = "SELECT r.*, (SELECT name FROM players WHERE id = r.player_id AND banned = 0) AS name
-        FROM duel_runs r WHERE r.duel_id IN {ids} ORDER BY r.joined_at, r.id";
-    for RunRow(duel, run) in with_ids(db, statement, &ids).await? {
-        duels.entry(duel).and_modify(|duel| duel.runs.push(run));
+    let statement = format!("{SELECT_RUNS} WHERE r.duel_id IN {{ids}} ORDER BY r.joined_at, r.id");
+    for run in with_ids::<Run>(db, &statement, &ids).await? {
+        duels.entry(run.duel).and_modify(|duel| duel.runs.push(run));
     }
     Ok(duels.into_values().collect())
 }
@@ -50,15 +53,15 @@ impl FromRow<'_, AnyRow> for Duel {
     }
 }
 
-struct RunRow(DuelId, Run);
-
-impl FromRow<'_, AnyRow> for RunRow {
+impl FromRow<'_, AnyRow> for Run {
     fn from_row(row: &AnyRow) -> sqlx::Result<Self> {
         let (number, text) =
             (|column| row.try_get::<i64, _>(column), |column| row.try_get::<String, _>(column));
         let millis = number("millis")?;
-        let run = Run {
+        Ok(Self {
             id: RunId(number("id")?),
+            duel: DuelId(number("duel_id")?),
+            is_quick: number("is_quick")? != 0,
             player: row.try_get::<Option<i64>, _>("player_id")?.map(PlayerId),
             name: row.try_get("name")?,
             runner: from_word(text("runner")?).unwrap_or_default(),
@@ -71,8 +74,7 @@ impl FromRow<'_, AnyRow> for RunRow {
             finish: from_word(text("ending")?).map(|end| Finish { end, millis }),
             rating: (number("rating")?, number("deviation")?),
             new_rating: row.try_get("new_rating")?,
-        };
-        Ok(Self(DuelId(number("duel_id")?), run))
+        })
     }
 }
 
@@ -138,7 +140,7 @@ pub async fn insert_run(db: &mut AnyConnection, duel: DuelId, run: &Run) -> Resu
         run.due_at.unwrap_or(0),
         run.started_at.unwrap_or(0),
         run.finish.map_or(0, |finish| finish.millis),
-        run.score(true).unwrap_or(0),
+        run.score().unwrap_or(0),
         run.rating.0,
         run.rating.1,
     ] {

@@ -7,7 +7,7 @@ use super::{
     rows::{turns_text, word},
 };
 use crate::{
-    model::{Duel, DuelId, End, Finish, PlayerId, Run, TIME_LIMIT},
+    model::{Duel, DuelId, End, Finish, GRACE, PlayerId, Run, TIME_LIMIT},
     store::{Result, Store, rows::with_ids},
 };
 
@@ -24,9 +24,18 @@ pub struct Settled {
 }
 
 impl Store {
+    /// The duels for which `Duel::needs_settling` holds.
     pub async fn overdue_duels(&self, now: i64) -> Result<Vec<DuelId>> {
-        let find = sqlx::query_scalar("SELECT id FROM duels WHERE check_at <= $1 ORDER BY check_at LIMIT $2");
-        let ids = self.pool.read(async |db| Ok(find.bind(now).bind(DUELS_PER_STEP).fetch_all(db).await?));
+        let find = sqlx::query_scalar(
+            "SELECT r.duel_id FROM duel_runs r JOIN duels d ON d.id = r.duel_id
+             WHERE r.ending = '' AND r.due_at <= $1
+                AND (r.started_at <= $2 OR (r.started_at IS NULL AND d.is_quick = 1))
+             UNION SELECT id FROM duels d WHERE is_quick = 1 AND is_settled = 0
+                AND NOT EXISTS (SELECT 1 FROM duel_runs WHERE duel_id = d.id AND ending = '')
+             LIMIT $3",
+        );
+        let find = find.bind(now - GRACE).bind(now - GRACE - TIME_LIMIT).bind(DUELS_PER_STEP);
+        let ids = self.pool.read(async |db| Ok(find.fetch_all(db).await?));
         Ok(ids.await?.into_iter().map(DuelId).collect())
     }
 
@@ -77,13 +86,13 @@ impl Store {
 }
 
 async fn end_overdue(db: &mut AnyConnection, duel: &Duel, now: i64) -> Result<()> {
-    for run in duel.runs.iter().filter(|run| run.overdue_at(duel.is_quick).is_some_and(|at| at <= now)) {
+    for run in duel.runs.iter().filter(|run| run.overdue_at().is_some_and(|at| at <= now)) {
         let ended = Run { finish: Some(Finish { end: End::Left, millis: TIME_LIMIT }), ..run.clone() };
         // A run that has had a move since it was read is left for the next check.
         let end = sqlx::query(
             "UPDATE duel_runs SET ending = $1, millis = $2, score = $3 WHERE id = $4 AND ending = '' AND turns = $5",
         );
-        let end = end.bind(word(End::Left)).bind(TIME_LIMIT).bind(ended.score(duel.is_quick).unwrap_or(0));
+        let end = end.bind(word(End::Left)).bind(TIME_LIMIT).bind(ended.score().unwrap_or(0));
         end.bind(run.id.0).bind(turns_text(&run.turns)).execute(&mut *db).await?;
     }
     Ok(())

@@ -167,7 +167,7 @@ pub fn results_json(duel: &Duel) -> Value {
 }
 
 fn playing(duel: &Duel) -> usize {
-    duel.runs.iter().filter(|run| run.overdue_at(duel.is_quick).is_some()).count()
+    duel.runs.iter().filter(|run| run.overdue_at().is_some()).count()
 }
 
 /// The table, and for one who has played, how they fared.

@@ -36,7 +36,7 @@ pub fn reason(duel: &Duel, [one, other]: [&Run; 2], reader: Option<PlayerId>) ->
     let name = |run: &Run, you: &str| {
         if reader.is_some_and(|reader| run.is_by(reader)) { you.into() } else { run.label() }
     };
-    let order = one.score(duel.is_quick).cmp(&other.score(duel.is_quick));
+    let order = one.score().cmp(&other.score());
     let (winner, loser) = if order == Ordering::Less { (other, one) } else { (one, other) };
     let has_left = |run: &Run| duel.is_quick && run.finish.is_some_and(|finish| finish.end == End::Left);
     let (moves, more_moves) = (winner.turns.len(), loser.turns.len());

@@ -261,10 +261,6 @@ impl Screen for DuelScreen {
         matches!(&self.stage, Stage::Rule(rule) if rule.takes_text())
     }
 
-    fn is_saving_late(&self) -> bool {
-        self.seen.as_ref().and_then(|seen| seen.writer.as_ref()).is_some_and(|writer| writer.is_late())
-    }
-
     fn is_loading(&self) -> bool {
         self.rematch.is_waiting()
             || (self.request.code.is_some() && self.updates.as_ref().is_some_and(Pending::is_waiting))

@@ -1,0 +1,88 @@
+//! A connection's open run. It is a save, so it is handed over and written as every game is.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use crate::{
+    arcade::{Arcade, Login, login::OpenSave},
+    metrics::Counted,
+    model::{Edit, End, Error, Finish, Result, Run, RunId, TIME_LIMIT, Turn},
+    ui::{RunWriter, SaveFile},
+};
+
+/// Dropping it lets the run go, and leaves its clock running.
+pub struct OpenRun {
+    arcade: Arc<Arcade>,
+    state: Mutex<State>,
+}
+
+struct State {
+    run: Run,
+    /// `None` once the run has ended.
+    held: Option<(OpenSave, Counted)>,
+}
+
+impl OpenRun {
+    /// Takes a run over from whoever has it, and starts its clock unless that is running.
+    pub async fn open(login: &Login, id: RunId, is_bot: bool) -> Result<Self> {
+        let (text, save) = login.open_save(&id.slot()).await.ok_or(Error::Unavailable)?;
+        let (mut run, arcade) = (Run::from_save(&text).ok_or(Error::Unavailable)?, login.arcade.clone());
+        let mut held = None;
+        if run.finish.is_none() {
+            arcade.metrics.duels_started.inc_by(run.started_at.is_none().into());
+            run.started_at = run.started_at.or(run.due_at.max(Some(arcade.clock.unix_millis())));
+            run.is_bot |= is_bot;
+            write(&save, &run);
+            held = Some((save, Counted::new(&arcade.metrics.live_duels)));
+        }
+        Ok(Self { arcade, state: Mutex::new(State { run, held }) })
+    }
+
+    /// Whether a newer connection has taken it over, or the database has ended it.
+    pub fn is_lost(&self) -> bool {
+        self.state.lock().held.as_ref().is_some_and(|(save, _)| save.is_lost())
+    }
+
+    /// Gives `change` the run and its time so far. A run whose time is up ends instead.
+    /// Returns whether `change` was made.
+    fn change(&self, change: impl FnOnce(&mut Run, i64)) -> bool {
+        let State { run, held } = &mut *self.state.lock();
+        let Some((save, _)) = held.as_ref().filter(|(save, _)| !save.is_lost()) else { return false };
+        let now = self.arcade.clock.unix_millis();
+        // Another replica's clock may have been ahead of this one.
+        let millis =
+            (now - run.started_at.unwrap_or(now)).max(run.turns.last().map_or(0, |turn| turn.millis));
+        if millis < TIME_LIMIT {
+            change(run, millis);
+        } else {
+            run.finish = Some(Finish { end: End::OutOfTime, millis: TIME_LIMIT });
+        }
+        write(save, run);
+        held.take_if(|_| run.finish.is_some());
+        millis < TIME_LIMIT
+    }
+}
+
+/// Rivals hear only of moves that are stored, so each is written at once.
+fn write(save: &OpenSave, run: &Run) {
+    save.write(Edit::replace(run.to_save()), None);
+    save.hurry();
+}
+
+impl RunWriter for OpenRun {
+    fn run(&self) -> Run {
+        self.state.lock().run.clone()
+    }
+
+    fn play(&self, key: char, merges: u8, end: Option<End>) -> bool {
+        self.change(|run, millis| {
+            run.turns.push(Turn { key, millis, merges });
+            run.finish = end.map(|end| Finish { end, millis });
+        })
+    }
+
+    fn end(&self, end: End) {
+        self.change(|run, millis| run.finish = Some(Finish { end, millis }));
+    }
+}
