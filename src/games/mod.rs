@@ -23,7 +23,7 @@ pub use self::g2187::fixtures;
 pub use self::{
     attempt::Attempt,
     ending::Ending,
-    g2187::duel,
+    g2187::{Losses, duel},
     menu::{Choice, dailies, daily_choice, main_choice, other_choices},
     mode::{Format, Leaderboard, Mode, Output, Progress, Ranking, Save, Score},
     picker::Picker,

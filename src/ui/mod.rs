@@ -39,5 +39,5 @@ pub use scroll::Scroll;
 pub use settings::{KeyLayout, Settings};
 pub use sparkles::Sparkles;
 pub use tile::Tile;
-pub use widgets::{centered, gauge, highlight, prose, rows_of};
+pub use widgets::{bar_symbols, centered, gauge, highlight, prose, rows_of};
 pub use world::{Banner, Listing, LiveGame, Saving, Scene, World};

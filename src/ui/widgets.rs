@@ -3,6 +3,7 @@
 use ratatui::{
     layout::{Constraint::Length, Margin, Rect},
     style::Style,
+    symbols::bar,
     text::Text,
     widgets::{LineGauge, Paragraph, Wrap},
 };
@@ -32,6 +33,23 @@ pub fn gauge(done: u64, whole: u64, ink: Ink, look: Look) -> LineGauge<'static> 
         .filled_symbol(if look.unicode { "━" } else { "=" })
         .filled_style(ink)
         .unfilled_style(Ink::FAINT)
+}
+
+/// The characters that a chart's bars are made of.
+pub fn bar_symbols(look: Look) -> bar::Set<'static> {
+    const ASCII: bar::Set = bar::Set {
+        full: "#",
+        seven_eighths: "#",
+        three_quarters: "#",
+        five_eighths: "=",
+        half: "=",
+        three_eighths: "=",
+        one_quarter: "_",
+        one_eighth: "_",
+        empty: " ",
+    };
+
+    if look.unicode { bar::NINE_LEVELS } else { ASCII }
 }
 
 /// Text on a patch of colour, or in reverse where there is no colour.

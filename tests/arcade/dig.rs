@@ -30,6 +30,41 @@ async fn a_level_and_a_seed_fix_the_deal_and_the_solver_makes_par() {
 }
 
 #[tokio::test]
+async fn with_an_effort_the_engine_digs_the_same_deal_in_fewer_moves() {
+    let server = Server::start(&[]);
+    let (client, mut moves, mut par) = (Client::guest(server.port).await, 0, 0);
+    for seed in 1..=4 {
+        let deal = format!("dig --level 4 --seed {seed} --json");
+        let auto = lines(&client.run(&format!("{deal} --auto --effort 1")).await);
+        assert_eq!(lines(&client.run(&deal).await), auto[..1]);
+        let last = auto.last().unwrap();
+        assert_eq!(last["won"], true);
+        (moves, par) = (moves + last["moves"].as_u64().unwrap(), par + last["par"].as_u64().unwrap());
+    }
+    assert!(moves < par, "{moves} against {par}");
+}
+
+#[tokio::test]
+async fn a_digs_review_accounts_for_every_move() {
+    let server = Server::start(&[]);
+    let client = Client::with_key(server.port, &new_key()).await;
+    // Level 1 is often dug by keys in turn, and not always.
+    let mut is_dug = false;
+    while !is_dug {
+        let played = lines(&client.pipe("dig --level 1 --json", "asdw".repeat(200).as_bytes()).await);
+        let (last, review) = (played.last().unwrap(), client.run("review --json").await.json());
+        let figure = |name: &str| review[name].as_f64().unwrap();
+        let costs = review["moves"].as_array().unwrap().iter().map(|graded| graded["cost"].as_f64().unwrap());
+        assert!((costs.sum::<f64>() - figure("lost")).abs() < 1e-6, "{review}");
+        let moves = figure("expected") + figure("lost") - figure("luck") - figure("left");
+        assert!((moves - last["moves"].as_f64().unwrap()).abs() < 1e-6, "{review}");
+        is_dug = last["won"] == true;
+        assert_eq!(is_dug, figure("left") == 0.0);
+    }
+    assert!(client.run("review").await.out.contains("This deal needs about "));
+}
+
+#[tokio::test]
 async fn the_daily_is_one_try_that_resumes_on_any_replica_and_json_makes_it_a_bots() {
     let (server, key) = (Server::start(&[]), new_key());
     let twin = server.twin();
@@ -114,6 +149,8 @@ async fn a_bad_level_seed_day_or_id_is_named_and_costs_no_try() {
         ("dig --seed 1", 2, "--level"),
         ("dig --auto", 2, "--level"),
         ("dig --auto --again", 2, "--level"),
+        ("dig --level 1 --effort 1", 2, "--auto"),
+        ("dig --level 1 --auto --effort 0", 2, "1..=50"),
         ("dig --day soon", 2, "a day is written"),
         ("dig --day 2140-01-01", 1, "has not come yet"),
         ("review nonsense", 2, "12 letters"),

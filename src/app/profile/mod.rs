@@ -1,10 +1,11 @@
-//! The profile: who the player is, above four pages of what they have done and can do.
+//! The profile: who the player is, above five pages of what they have done and can do.
 
 mod account;
 mod calendar;
 mod history;
 mod overview;
 mod prompt;
+mod skill;
 
 use ratatui::{
     layout::{
@@ -14,7 +15,7 @@ use ratatui::{
     text::{Line, Text},
 };
 
-use self::{account::Account, history::History};
+use self::{account::Account, history::History, skill::Skill};
 use crate::{
     games::career::{self, ModeSummary},
     model::{Profile, Result},
@@ -28,11 +29,12 @@ enum Page {
     Overview,
     Games,
     Bests,
+    Skill,
     Account,
 }
 
-const PAGES: [Page; 4] = [Page::Overview, Page::Games, Page::Bests, Page::Account];
-const LABELS: [&str; 4] = ["You", "Games", "Bests", "Account"];
+const PAGES: [Page; 5] = [Page::Overview, Page::Games, Page::Bests, Page::Skill, Page::Account];
+const LABELS: [&str; 5] = ["You", "Games", "Bests", "Skill", "Account"];
 
 #[derive(Default)]
 pub struct ProfileScreen {
@@ -43,6 +45,7 @@ pub struct ProfileScreen {
     summaries: Vec<ModeSummary>,
     next_summaries: Pending<Vec<ModeSummary>>,
     history: History,
+    skill: Skill,
     account: Account,
 }
 
@@ -52,6 +55,8 @@ impl ProfileScreen {
         if self.page == Page::Games {
             self.history = History::load(cx);
         }
+        // Leaving the page stops its grading.
+        self.skill = if self.page == Page::Skill { Skill::load(cx) } else { Skill::default() };
     }
 
     fn identity(&self, world: &World) -> String {
@@ -82,6 +87,7 @@ impl Screen for ProfileScreen {
                     self.summaries = summaries;
                 }
                 self.history.take_answers(cx);
+                self.skill.take_answers(cx);
                 self.account.take_answer(cx);
             }
             (Event::Key(Key::Right), ..) if is_free => self.turn_to(page + 1, cx),
@@ -115,6 +121,7 @@ impl Screen for ProfileScreen {
                 overview::render(profile, &self.summaries, frame, body.inner(inset))
             }
             (Page::Games, _) => self.history.render(frame, body),
+            (Page::Skill, _) => self.skill.render(frame, body.inner(inset)),
             (Page::Bests, Some(Ok(profile))) => overview::render_bests(profile, frame, body.inner(inset)),
             (Page::Account, Some(Ok(profile))) => self.account.render(profile, frame, body),
         }
@@ -135,7 +142,7 @@ impl Screen for ProfileScreen {
             Page::Account => {
                 hints.extend([Hint::group("↑↓", "choose"), Hint::new("Enter", "open", Key::Enter)])
             }
-            Page::Overview | Page::Bests => {}
+            Page::Overview | Page::Bests | Page::Skill => {}
         }
         hints.extend([Hint::BACK, Hint::quit(world)]);
         hints

@@ -106,10 +106,10 @@ fn a_review_finds_mistakes_and_playing_on_from_it_harms_no_save() {
     let mut rig = Rig::new("2187 --daily");
     rig.keys(&"asdw".repeat(10)).keys("ry").shows("Rank 1 of 1. Streak 1.");
     let saves = rig.saves();
-    rig.keys("g").shows("Accuracy").shows("Move 1 of 40").keys("s").shows("better:");
+    rig.keys("g").shows("Accuracy").keys("d").shows("Move 1 of 40").keys("s").shows("better:");
     let board =
         |screen: String| screen.lines().map(|row| row.chars().take(48).collect()).collect::<Vec<String>>();
-    assert_ne!(board(rig.screen()), board(rig.keys("e").wait(400).shows("This is where it leads").screen()));
+    assert_ne!(board(rig.screen()), board(rig.keys("e").wait(400).shows("Best line from move").screen()));
     rig.keys("bddp")
         .shows("2187 unranked")
         .shows("Moves                 2")
@@ -117,7 +117,7 @@ fn a_review_finds_mistakes_and_playing_on_from_it_harms_no_save() {
         .shows("Moves                 0");
     assert_eq!(rig.keys("wasd").saves(), saves);
     rig.keys("\x1b").keys("y").keys("\x1b").keys("\x1b").open("Profile").keys("d").shows("Daily 2187");
-    rig.keys("\r").shows("2187 review").shows("Move 1 of 40");
+    rig.keys("\r").shows("2187 review").keys("d").shows("Move 1 of 40");
 }
 
 #[test]
@@ -174,12 +174,6 @@ fn a_ranked_game_says_why_it_has_no_undo_or_tips() {
     for key in ["u", "t"] {
         Rig::new("2187").keys(key).shows("Undo and tips are only");
     }
-}
-
-#[test]
-fn a_review_has_help_and_a_key_to_its_chart() {
-    let mut rig = Rig::new("dig");
-    rig.keys("asdwryg").shows("● accurate").shows("E show best").keys("?").shows("How to read a review");
 }
 
 #[test]

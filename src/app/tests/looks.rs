@@ -11,7 +11,7 @@ const TO_WIN: &str =
     "2187 --seed 1 --board 729,729,729,.,.,./.,.,.,.,.,./.,.,.,.,.,./.,.,.,.,.,./.,.,.,.,.,./.,.,.,.,.,.";
 
 /// A name, and the command and keys that lead to it.
-const SCREENS: [(&str, &str, &str); 26] = [
+const SCREENS: [(&str, &str, &str); 28] = [
     ("lobby", "play", ""),
     ("2187", MID_GAME, ""),
     ("marks", MID_GAME, "e"),
@@ -29,7 +29,9 @@ const SCREENS: [(&str, &str, &str); 26] = [
     ("dig", "dig", "as"),
     ("dug", "dig --level 1 --seed 1", "as"),
     ("tip", "dig --level 3 --seed 1", "t"),
-    ("review", "dig", "asdwasdwrygs"),
+    ("review", "dig", "asdwasdwryg"),
+    ("mistake", "dig", "asdwasdwrygs"),
+    ("try-again", "dig", "asdwasdwrygt"),
     ("strategy", MID_GAME, "hd"),
     ("levels", "/More 2187/Dig training", ""),
     ("scores", "/Scores", ""),

@@ -5,6 +5,7 @@ mod dig;
 mod games;
 mod looks;
 mod motion;
+mod review;
 mod stored;
 mod trace;
 mod tutorial;

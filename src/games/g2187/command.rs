@@ -4,11 +4,12 @@ use clap::{Args, FromArgMatches, error::ErrorKind};
 
 use super::{
     DAILY, PRACTICE, RANKED,
+    autoplay::Autoplay,
     computer::Computer,
+    engine::EFFORTS,
     plain::{Auto, Plain},
     rules::{Board, Position, Tile},
     screen::Play,
-    solver::Solver,
 };
 use crate::{
     games::{Command, Console, Launch},
@@ -37,14 +38,14 @@ struct Options {
     /// Start from six rows like 0,0,0,0,0,1 with / between them (unranked)
     #[arg(long, value_name = "ROWS", allow_hyphen_values = true)]
     board: Option<Board>,
-    /// Let the solver play
+    /// Let the computer play
     #[arg(long)]
     auto: bool,
-    /// Stop the solver once it has made this tile
+    /// Stop the computer once it has made this tile
     #[arg(long, value_name = "TILE", requires = "auto")]
     until: Option<Tile>,
-    /// Let the solver search up to this many times as much, from 1 to 50
-    #[arg(long, value_name = "N", requires = "auto", default_value_t = 1, value_parser = clap::value_parser!(u32).range(Solver::EFFORTS))]
+    /// Let the computer search up to this many times as much, from 1 to 50
+    #[arg(long, value_name = "N", requires = "auto", default_value_t = 1, value_parser = clap::value_parser!(u32).range(EFFORTS))]
     effort: u32,
     /// Today's game, the same for everyone
     #[arg(long, conflicts_with_all = ["plain", "json", "seed", "board", "auto", "practice"])]
@@ -57,7 +58,7 @@ struct Options {
 impl Options {
     fn launch(self, console: Console) -> Result<Launch, clap::Error> {
         let Self { seed, board, until, effort, .. } = self;
-        let solver = Solver { until, effort };
+        let solver = Autoplay { until, effort };
         let start = Position::new(seed.unwrap_or_else(rand::random), board);
         if self.plain || self.json || !console.is_interactive() {
             if self.daily || self.practice {

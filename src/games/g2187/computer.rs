@@ -5,9 +5,9 @@ use std::time::Instant;
 use ratatui::layout::Rect;
 
 use super::{
+    autoplay::Autoplay,
     pace::Pace,
     rules::{Position, Step},
-    solver::Solver,
     view::{GameView, Motion, Note},
 };
 use crate::{
@@ -17,14 +17,14 @@ use crate::{
 
 pub struct Computer {
     position: Position,
-    solver: Solver,
+    solver: Autoplay,
     motion: Motion,
     pace: Pace,
     next: Pending<(Position, Step)>,
 }
 
 impl Computer {
-    pub fn new(position: Position, solver: Solver, world: &World) -> Self {
+    pub fn new(position: Position, solver: Autoplay, world: &World) -> Self {
         Self { position, solver, motion: Motion::default(), pace: Pace::new(world), next: Pending::default() }
     }
 

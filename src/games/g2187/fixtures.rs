@@ -1,9 +1,10 @@
 //! Games that the screens' tests need and cannot reach the solver for.
 
 use super::{
+    autoplay::Autoplay,
     dig::{self, Dig},
+    par,
     rules::{Game, Record},
-    solver::{Solver, digging},
 };
 use crate::{
     games::Seeded,
@@ -13,7 +14,7 @@ use crate::{
 /// The keys with which the solver makes par on a day's dig.
 pub fn par_keys(secret: DailySecret, day: Day) -> String {
     let mut dig = Dig::deal_daily(secret, dig::DAILY.id, day);
-    while let Some(key) = digging::par_key(&dig.standing().board) {
+    while let Some(key) = par::par_key(&dig.standing().board) {
         dig.press(key);
     }
     dig.game().letters()
@@ -23,7 +24,7 @@ pub fn par_keys(secret: DailySecret, day: Day) -> String {
 pub fn almost_won() -> (String, char, u64) {
     let mut game = Game::new(1, None);
     loop {
-        let key = Solver::default().key(&game.standing().board).unwrap();
+        let key = Autoplay::default().key(&game.standing().board).unwrap();
         game.press(key);
         if game.standing().is_won() {
             let moves = game.standing().moves;

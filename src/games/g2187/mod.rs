@@ -1,30 +1,34 @@
 //! 2187: a harder 2048 in which three equal tiles merge.
 
+mod autoplay;
 mod coach;
 mod command;
 mod computer;
 mod dig;
 pub mod duel;
+mod engine;
 #[cfg(test)]
 pub mod fixtures;
 mod help;
+mod losses;
 mod pace;
+mod par;
 mod plain;
 mod replay;
 mod review;
 mod rules;
 mod screen;
-mod solver;
+mod stepper;
 mod strategy;
 mod tutorial;
 mod view;
 
 use std::sync::Arc;
 
-pub use self::dig::TRAINING_DIGS;
 use self::{
-    computer::Computer, replay::Replay, rules::Position, screen::Play, solver::Solver, tutorial::Tutorial,
+    autoplay::Autoplay, computer::Computer, replay::Replay, rules::Position, screen::Play, tutorial::Tutorial,
 };
+pub use self::{dig::TRAINING_DIGS, losses::Losses};
 use super::{Command, Format, Game, Leaderboard, Mode, Ranking, Score};
 use crate::ui::Opening;
 use crate::ui::Scene;
@@ -48,7 +52,7 @@ const RANKED: Mode = Mode {
     ranking: Some(Ranking {
         feat: "Tile",
         replay: Some(Replay::open),
-        review: Some(review::launch),
+        review: Some(review::launch::<rules::Game>),
         wins: Some(&WINS),
         ..Ranking::POINTS
     }),
@@ -80,13 +84,28 @@ const COMPUTER: Mode = Mode {
     about: "Watch the computer play.",
     format: None,
     ranking: None,
-    screen: |_, cx| Box::new(Computer::new(Position::new(rand::random(), None), Solver::default(), cx.world)),
+    screen: |_, cx| {
+        Box::new(Computer::new(Position::new(rand::random(), None), Autoplay::default(), cx.world))
+    },
     ..RANKED
 };
 pub static MODES: [Mode; 7] = [RANKED, DAILY, dig::DAILY, dig::TRAINING, dig::PAST, PRACTICE, COMPUTER];
 
 pub fn after_tutorial(game: Opening) -> Opening {
     Opening::unsaved(move |_| Tutorial::new(Some(game.clone())))
+}
+
+impl review::Reviewed for rules::Game {
+    const AIM: engine::Aim = engine::Aim::Survive;
+
+    fn game(&self) -> &Self {
+        self
+    }
+
+    fn play_on(&self, moves: usize) -> Opening {
+        let game = self.up_to(moves);
+        Opening::unsaved(move |_| Play::practice(game.clone()))
+    }
 }
 
 pub struct Game2187;

@@ -21,9 +21,18 @@ pub struct Pace {
 
 impl Pace {
     pub fn new(world: &World) -> Self {
-        let mut pace = Self { speed: 1, due: Some(world.now) };
+        let mut pace = Self { due: Some(world.now), ..Self::paused() };
         pace.tick(world.now);
         pace
+    }
+
+    pub fn paused() -> Self {
+        Self { speed: 1, due: None }
+    }
+
+    /// Slow enough to follow each move, with the first one due at once.
+    pub fn slow(world: &World) -> Self {
+        Self { speed: 0, due: Some(world.now) }
     }
 
     /// Returns how many moves to make now, if any are due.

@@ -5,8 +5,8 @@ use std::{ops::ControlFlow, time::Instant};
 use serde::Serialize;
 
 use super::{
+    autoplay::Autoplay,
     rules::{Move, Position, SIDE, Standing, Step},
-    solver::Solver,
 };
 use crate::{
     games::{Computation, Filter},
@@ -163,7 +163,7 @@ impl KeyReader {
 /// Plain mode with the solver at the keys.
 pub struct Auto {
     pub plain: Plain,
-    pub solver: Solver,
+    pub solver: Autoplay,
 }
 
 impl Computation for Auto {

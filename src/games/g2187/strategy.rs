@@ -1,4 +1,4 @@
-//! How to get better at 2187. The figures come from `coach::simulations`.
+//! How to get better at 2187. The figures come from the trainer's `habits`.
 
 use ratatui::{
     layout::{

@@ -5,8 +5,8 @@ use std::{array, fmt, iter, str::FromStr};
 use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use crate::games::g2187::{
+    par::par_key,
     rules::{Board, Move, Position, SIDE, Tile},
-    solver::digging,
 };
 
 /// A dig ends here, dug or not.
@@ -66,7 +66,7 @@ impl Deal {
             if level.0 > 1 && moves_to_dig(start.clone(), blind_player()).is_some() {
                 continue;
             }
-            if let Some(par) = moves_to_dig(start, digging::par_key) {
+            if let Some(par) = moves_to_dig(start, par_key) {
                 return Self { level, board, seed, par };
             }
         }
@@ -141,7 +141,7 @@ mod tests {
             let start = Position::new(deal.seed, Some(deal.board));
             assert_eq!(deal.board.tiles().map(Tile::value).sum::<u64>(), 2187);
             assert_eq!(next_merge(&deal.board), Some(Tile::of_rank(8 - level.0)));
-            assert_eq!(moves_to_dig(start.clone(), digging::par_key), Some(deal.par));
+            assert_eq!(moves_to_dig(start.clone(), par_key), Some(deal.par));
             assert!(level.0 == 1 || moves_to_dig(start, blind_player()).is_none());
             assert_eq!(Deal::read(deal.seed, &deal.to_string()), Some(deal));
         }

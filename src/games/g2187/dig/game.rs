@@ -180,7 +180,7 @@ mod tests {
     use super::*;
     use crate::games::{
         Record,
-        g2187::{dig::deal::blind_player, solver::digging},
+        g2187::{dig::deal::blind_player, par},
     };
 
     #[test]
@@ -193,7 +193,7 @@ mod tests {
     #[test]
     fn a_dig_reads_back_at_every_move_and_ends_when_dug() {
         let mut record = Record::new(Dig::new(Deal::new(Level::ALL[2], 7)), Some(Day(9)));
-        while let Some(key) = digging::par_key(&record.game.standing().board) {
+        while let Some(key) = par::par_key(&record.game.standing().board) {
             assert_eq!((record.game.score(), record.is_finished()), (0, false));
             record.game.press(key).unwrap();
             assert_eq!(record.to_string().parse().as_ref(), Ok(&record));
@@ -207,7 +207,7 @@ mod tests {
     fn the_picture_says_what_each_merge_took() {
         let mut dig = Dig::new(Deal::new(Level::ALL[0], 1));
         assert_eq!(dig.picture(), ["[............] 2187  not made"]);
-        while digging::par_key(&dig.standing().board).and_then(|key| dig.press(key)).is_some() {}
+        while par::par_key(&dig.standing().board).and_then(|key| dig.press(key)).is_some() {}
         assert_eq!(dig.picture(), ["[############] 2187   2 moves"]);
     }
 

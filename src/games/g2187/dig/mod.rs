@@ -1,5 +1,6 @@
 //! Dig, the short form of 2187: make the tile from its scattered parts, against par.
 
+mod auto;
 pub mod command;
 pub mod deal;
 mod game;
@@ -11,10 +12,10 @@ mod training;
 
 use self::screen::DigScreen;
 pub use self::{deal::next_merge, game::Dig};
-use super::{replay::Replay, review};
+use super::{engine::Aim, replay::Replay, review, rules::Game};
 use crate::{
     games::{Attempt, Format, Leaderboard, Mode, Ranking, Record, Score},
-    ui::Screen,
+    ui::{Opening, Screen},
 };
 
 pub const DAILY: Mode = Mode {
@@ -27,7 +28,7 @@ pub const DAILY: Mode = Mode {
         score: Score::Fewest { what: "Moves", of: game::TOP_SCORE },
         feat: "Par",
         replay: Some(replay),
-        review: Some(review::launch),
+        review: Some(review::launch::<Dig>),
         bots: Some(("dig-bots", "Dig by bots")),
         wins: None,
     }),
@@ -54,7 +55,7 @@ pub const TRAINING_DIGS: Leaderboard = Leaderboard {
     feat: "Par",
     daily: false,
     replay: Some(replay),
-    review: Some(review::launch),
+    review: Some(review::launch::<Dig>),
 };
 pub const PAST: Mode = Mode {
     id: "dig-past",
@@ -69,6 +70,19 @@ pub const PAST: Mode = Mode {
 /// A dig that is neither saved nor ranked, with undo and tips.
 pub fn practice(dig: Dig) -> impl Screen {
     DigScreen::new(Attempt::practice(dig))
+}
+
+impl review::Reviewed for Dig {
+    const AIM: Aim = Aim::Dig;
+
+    fn game(&self) -> &Game {
+        Self::game(self)
+    }
+
+    fn play_on(&self, moves: usize) -> Opening {
+        let dig = Self::resumed(self.deal, self.game().up_to(moves));
+        Opening::unsaved(move |_| practice(dig.clone()))
+    }
 }
 
 fn replay(record: &str, name: String, link: String) -> Option<Box<dyn Screen>> {

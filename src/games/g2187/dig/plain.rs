@@ -2,18 +2,13 @@
 
 use std::ops::ControlFlow;
 
-use super::{
-    Dig,
-    deal::{Deal, Level},
-    training,
-};
+use super::{Dig, training};
 use crate::{
     games::{
-        Attempt, Computation, PlainGame,
+        Attempt, PlainGame,
         g2187::{
             plain::{KeyReader, Line},
             rules::Step,
-            solver::digging,
         },
     },
     ui::Context,
@@ -76,23 +71,5 @@ impl PlainGame for PlainDig {
 
     fn reads_lines(&self) -> bool {
         false
-    }
-}
-
-/// Plain mode with the player who sets par at the keys.
-pub struct AutoDig {
-    pub level: Level,
-    pub seed: u64,
-    pub json: bool,
-}
-
-impl Computation for AutoDig {
-    fn work(&mut self, out: &mut Vec<u8>) -> ControlFlow<()> {
-        let (mut dig, mut step) = (Dig::new(Deal::new(self.level, self.seed)), Some(Step::default()));
-        while let Some(last) = step {
-            line(&dig, last, dig.is_dug()).print(self.json, out)?;
-            step = digging::par_key(&dig.standing().board).and_then(|key| dig.press(key));
-        }
-        ControlFlow::Break(())
     }
 }

@@ -112,14 +112,14 @@ fn merge(kept: &str, other: &str) -> Merged {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::g2187::solver::digging;
+    use crate::games::g2187::par;
 
     #[test]
     fn linking_adds_up_the_tallies_and_keeps_the_dig_under_way() {
         let play = |seed, moves| {
             let mut dig = Dig::new(Deal::new(Level::ALL[2], seed));
             for _ in 0..moves {
-                digging::par_key(&dig.standing().board).and_then(|key| dig.press(key));
+                par::par_key(&dig.standing().board).and_then(|key| dig.press(key));
             }
             Record::new(dig, None).to_string()
         };

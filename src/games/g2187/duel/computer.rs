@@ -1,29 +1,29 @@
-//! The computer as a rival: the player who sets par, with slips and at a person's pace.
-
-use rand::seq::IndexedRandom;
+//! The computer as a rival: the engine, with slips and at a person's pace.
 
 use super::{dig_of, play::end_of};
 use crate::{
-    games::g2187::{rules::Move, solver::digging},
+    games::g2187::engine::{Aim, Player},
     model::{End, Finish, Run, Runner, StoredDeal, TIME_LIMIT, Turn},
 };
 
-/// From which rating each strength is met, how often it presses any key, and its milliseconds a move.
-const STRENGTHS: [(i64, Runner, f64, i64); 3] = [
-    (1750, Runner::StrongComputer, 0.0, 1400),
-    (1550, Runner::SteadyComputer, 0.12, 1800),
-    (i64::MIN, Runner::EasyComputer, 0.3, 2200),
+/// From which rating each strength is met, how many of 100 keys it presses at random, and its
+/// milliseconds a move.
+const STRENGTHS: [(i64, Runner, u64, i64); 3] = [
+    (1750, Runner::StrongComputer, 0, 1400),
+    (1550, Runner::SteadyComputer, 15, 1800),
+    (i64::MIN, Runner::EasyComputer, 35, 2200),
 ];
+/// The least search, so that a whole run takes some milliseconds.
+const EFFORT: u32 = 1;
 
 /// The computer's whole run against a player of this rating.
 pub fn computer_run(deal: &StoredDeal, rating: i64) -> Run {
     let strength = STRENGTHS.into_iter().find(|strength| rating >= strength.0);
     let (_, runner, slips, pace) = strength.unwrap_or(STRENGTHS[0]);
     let (mut run, mut millis) = (Run { runner, ..Run::default() }, pace);
-    let mut dig = dig_of(deal, &run);
+    let (mut dig, mut player) = (dig_of(deal, &run), Player::new(Aim::Dig, EFFORT, slips, rand::random()));
     while let (Some(dig), None) = (&mut dig, run.finish) {
-        let slip = Move::ALL.choose(&mut rand::rng()).filter(|_| rand::random_bool(slips)).copied();
-        let Some(key) = slip.or_else(|| digging::par_key(&dig.standing().board)) else { break };
+        let Some(key) = player.key(&dig.standing().board) else { break };
         millis += rand::random_range(pace / 2..pace * 3 / 2);
         if millis >= TIME_LIMIT {
             run.finish = Some(Finish { end: End::OutOfTime, millis: TIME_LIMIT });
@@ -41,7 +41,7 @@ mod tests {
     use crate::games::duel::deal;
 
     #[test]
-    fn each_strength_plays_a_run_that_replays_and_the_strong_one_makes_par() {
+    fn each_strength_plays_a_run_that_replays_and_the_strong_one_never_slips() {
         let deal = deal(3);
         let runs = [1500, 1600, 1800].map(|rating| computer_run(&deal, rating));
         assert_eq!(
@@ -52,6 +52,9 @@ mod tests {
             let dig = dig_of(&deal, run).unwrap();
             assert_eq!((dig.is_dug(), dig.merges_made()), (run.is_dug(), run.merges()));
         }
-        assert_eq!(runs[2].turns.len(), deal.par);
+        let strong = dig_of(&deal, &runs[2]).unwrap();
+        for (at, &key) in strong.game().keys().iter().enumerate() {
+            assert_eq!(Aim::Dig.key(&strong.game().after(at).0.standing.board, EFFORT), Some(key));
+        }
     }
 }

@@ -1,51 +1,65 @@
 //! Grading a game a few moves at a time, so that the work can be shown, shared out and left.
 
-use crate::games::{
-    Record,
-    g2187::{
-        coach::{Aim, Verdict},
-        dig::{Dig, deal::Deal, next_merge},
-        rules::{Board, Game, Tile},
-        solver::digging,
+use std::{cmp::Reverse, collections::BTreeMap, sync::Arc};
+
+use super::Reviewed;
+use crate::{
+    games::g2187::{
+        coach::{Fault, Grade, Marks, Topic, Verdict, fault},
+        dig::{deal::MOVE_LIMIT, next_merge},
+        engine::Aim,
+        par::par_key,
+        rules::{Board, Game, Move, Tile},
     },
+    ui::Opening,
 };
 
 /// Some tens of milliseconds of work.
-const MOVES_PER_BATCH: usize = 32;
+const MOVES_PER_BATCH: usize = 16;
+/// A line ends here if it has made no new large tile.
+const LONGEST_LINE: usize = 12;
+/// Every mistake of a printed review has a line, so the keys after its first must come cheap.
+const LINE_EFFORT: u32 = 1;
+/// So many of the costliest mistakes are listed, and offered for another try.
+const WORST: usize = 3;
 
 pub struct Subject {
-    pub game: Game,
-    /// `None` unless it is a dig.
-    pub deal: Option<Deal>,
+    pub aim: Aim,
+    pub game: Arc<Game>,
+    pub play_on: Box<dyn Fn(usize) -> Opening + Send + Sync>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Graded {
     pub verdict: Verdict,
-    /// From 0 to 100, after the move: the share of free cells, or in a dig of the way done.
-    pub outlook: u8,
+    /// What a mistake got wrong, if that can be seen.
+    pub topic: Option<Topic>,
+    /// The free cells after the move.
+    pub free: u8,
     /// The large tile that this move made for the first time, if any.
     pub milestone: Option<Tile>,
 }
 
 impl Subject {
-    pub fn read(record: &str) -> Option<Self> {
-        match record.parse::<Record<Dig>>() {
-            Ok(dig) => Some(Self::of_dig(&dig.game)),
-            Err(()) => Some(Self { game: record.parse::<Record<Game>>().ok()?.game, deal: None }),
+    pub fn of<G: Reviewed>(game: G) -> Self {
+        Self {
+            aim: G::AIM,
+            game: Arc::new(game.game().clone()),
+            play_on: Box::new(move |at| game.play_on(at)),
         }
     }
 
-    pub fn of_dig(dig: &Dig) -> Self {
-        Self { game: dig.game().clone(), deal: Some(dig.deal) }
-    }
-
-    pub fn aim(&self) -> Aim {
-        if self.deal.is_some() { Aim::Dig } else { Aim::Survive }
+    pub fn is_dig(&self) -> bool {
+        self.aim == Aim::Dig
     }
 
     pub fn moves(&self) -> usize {
         self.game.standing().moves
+    }
+
+    /// The board on which a move was made. Moves count from 0.
+    pub fn board(&self, at: usize) -> Board {
+        self.game.after(at).0.standing.board
     }
 
     /// Grades the next few moves after the first `done`.
@@ -55,38 +69,87 @@ impl Subject {
         keys.map(|&key| {
             let before = position.standing.board;
             position.press(key);
-            let after = &position.standing.board;
-            let made = self.reached(after);
+            let (after, verdict) = (&position.standing.board, Verdict::of(self.aim, &before, key));
+            let is_mistake = verdict.grade() >= Grade::Mistake;
             Graded {
-                verdict: Verdict::of(self.aim(), &before, key),
-                outlook: self.outlook(after),
-                milestone: (made > self.reached(&before) && made >= Tile::FIRST_MILESTONE).then_some(made),
+                verdict,
+                topic: is_mistake.then(|| fault(self.aim, &before, key, verdict.best).topic).flatten(),
+                free: after.tiles().filter(|&tile| tile == Tile::EMPTY).count() as u8,
+                milestone: self.milestone(&before, after),
             }
         })
         .collect()
     }
 
-    fn reached(&self, board: &Board) -> Tile {
-        self.deal.and_then(|_| next_merge(board)).unwrap_or(board.highest())
+    pub fn fault(&self, at: usize, verdict: &Verdict) -> Fault {
+        fault(self.aim, &self.board(at), verdict.key, verdict.best)
     }
 
-    fn outlook(&self, board: &Board) -> u8 {
-        let (part, whole) = match self.deal {
-            Some(deal) => {
-                // The new tiles make a board look worse than it was dealt, so the scale starts further off.
-                let farthest = digging::distance(&deal.board) + 1500;
-                (farthest.saturating_sub(digging::distance(board)), farthest)
-            }
-            None => (board.tiles().filter(|&tile| tile == Tile::EMPTY).count() as u32, 36),
-        };
-        (100 * part / whole) as u8
+    /// The large tile that is new on the later board.
+    pub fn milestone(&self, earlier: &Board, later: &Board) -> Option<Tile> {
+        let reached = |board| next_merge(board).filter(|_| self.is_dig()).unwrap_or(Board::highest(board));
+        Some(reached(later)).filter(|&made| made > reached(earlier) && made >= Tile::FIRST_MILESTONE)
+    }
+
+    /// The game as it would have gone with `key` for this move and the engine's keys after it, as
+    /// far as the next large tile. The new tiles are those that would really have come.
+    pub fn line(&self, at: usize, key: Move) -> Game {
+        let (mut line, start) = (self.game.up_to(at), self.board(at));
+        line.press(key);
+        while line.standing().moves < at + LONGEST_LINE
+            && self.milestone(&start, &line.standing().board).is_none()
+            && let Some(key) = self.aim.key(&line.standing().board, LINE_EFFORT)
+        {
+            line.press(key);
+        }
+        line
+    }
+
+    /// The run that set a dig's par.
+    pub fn par_run(&self) -> Game {
+        let mut run = self.game.up_to(0);
+        while run.standing().moves < MOVE_LIMIT
+            && par_key(&run.standing().board).and_then(|key| run.press(key)).is_some()
+        {}
+        run
+    }
+}
+
+/// What the moves graded so far add up to.
+#[derive(Default)]
+pub struct Findings {
+    pub marks: Marks,
+    /// The costliest mistakes, the worst first, each with its place in the game.
+    pub worst: Vec<(usize, Verdict)>,
+    lost_by_topic: BTreeMap<Topic, i64>,
+}
+
+impl Findings {
+    pub fn add(&mut self, Graded { verdict, topic, .. }: &Graded) {
+        if verdict.grade() >= Grade::Mistake {
+            self.worst.push((self.marks.moves(), *verdict));
+            self.worst.sort_by_key(|(_, verdict)| Reverse(verdict.cost));
+            self.worst.truncate(WORST);
+        }
+        if let Some(topic) = topic {
+            *self.lost_by_topic.entry(*topic).or_default() += i64::from(verdict.cost);
+        }
+        self.marks.add(verdict);
+    }
+
+    /// Advice on the kind of mistake that cost most.
+    pub fn lesson(&self) -> Option<&'static str> {
+        self.lost_by_topic.iter().max_by_key(|(_, lost)| **lost).map(|(topic, _)| topic.lesson())
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::g2187::rules::Move;
+    use crate::games::g2187::dig::{
+        Dig,
+        deal::{Deal, Level},
+    };
 
     #[test]
     fn the_first_grade_is_the_same_whatever_tiles_follow() {
@@ -95,10 +158,23 @@ mod tests {
             .map(|seed| {
                 let mut game = Game::new(seed, board);
                 game.press(Move::Left).unwrap();
-                (game.standing().board, Subject { game, deal: None }.batch(0)[0].verdict)
+                (game.standing().board, Subject::of(game).batch(0)[0].verdict)
             })
             .collect();
         assert!(graded.iter().any(|(board, _)| *board != graded[0].0));
         assert!(graded.iter().all(|(_, verdict)| *verdict == graded[0].1));
+    }
+
+    #[test]
+    fn pars_run_takes_par_and_a_line_ends_at_the_next_large_tile() {
+        let deal = Deal::new(Level::ALL[1], 2);
+        let subject = Subject::of(Dig::new(deal));
+        let run = subject.par_run();
+        assert_eq!((run.standing().moves, run.standing().is_won()), (deal.par, true));
+
+        let line = subject.line(0, Aim::Dig.key(&deal.board, 1).unwrap());
+        let made =
+            |moves| subject.milestone(&deal.board, &line.after(moves).0.standing.board).map(Tile::value);
+        assert_eq!([line.keys().len() - 1, line.keys().len()].map(made), [None, Some(729)]);
     }
 }

@@ -1,68 +1,76 @@
-//! The whole game in one chart: how things stood, coloured by how well each stretch was played.
+//! The whole game in one chart: what each move of a dig cost, or how much room a game of 2187 had.
+//! The colours say how well each stretch was played.
 
 use ratatui::{
     buffer::Buffer,
     layout::Rect,
     style::Style,
-    symbols::bar,
-    text::{Line, Span},
     widgets::{Fill, Sparkline, SparklineBar, Widget},
 };
 
-use super::analysis::Graded;
-use crate::term::{Ink, Look};
+use super::{Review, analysis::Graded};
+use crate::{
+    games::g2187::coach::Grade,
+    term::{Ink, Look},
+    ui::bar_symbols,
+};
 
 /// A column of a long game stands for many moves, and this many are enough to average.
 const SAMPLES: usize = 64;
-const ASCII_BARS: bar::Set = bar::Set {
-    full: "#",
-    seven_eighths: "#",
-    three_quarters: "#",
-    five_eighths: "=",
-    half: "=",
-    three_eighths: "=",
-    one_quarter: "_",
-    one_eighth: "_",
-    empty: " ",
-};
+/// In a dig, a bar of the full height stands for so many moves lost.
+const TALLEST_COST: u64 = 4;
 
 pub struct Chart<'a> {
-    /// Those graded so far, of `moves`.
-    pub graded: &'a [Graded],
-    pub moves: usize,
-    pub cursor: usize,
+    pub review: &'a Review,
+    /// The move to mark.
+    pub cursor: Option<usize>,
     pub look: Look,
 }
 
 impl Chart<'_> {
-    fn bar(&self, column: usize, columns: usize) -> SparklineBar {
-        let start = column * self.moves / columns;
-        let end = ((column + 1) * self.moves / columns).max(start + 1);
-        let Some(stretch) = self.graded.get(start..end) else { return 0.into() };
+    pub fn caption(&self) -> &'static str {
+        if self.review.subject.is_dig() { "Cost of each move" } else { "Free cells" }
+    }
+
+    fn bar(&self, column: usize, columns: usize, least: u64) -> SparklineBar {
+        let moves = self.review.subject.moves();
+        let start = column * moves / columns;
+        let end = ((column + 1) * moves / columns).max(start + 1);
+        let Some(stretch) = self.review.graded.get(start..end) else { return 0.into() };
         let samples = || stretch.iter().step_by(stretch.len().div_ceil(SAMPLES));
         let mean = |of: fn(&Graded) -> u8| {
             samples().map(|graded| u64::from(of(graded))).sum::<u64>() / samples().len() as u64
         };
-        let ink = accuracy_ink(mean(|graded| graded.verdict.accuracy) as u8);
-        SparklineBar::from(mean(|graded| graded.outlook).max(7)).style(Style::from(ink))
+        let (percent, ink) = match samples().map(|graded| graded.verdict).max_by_key(|verdict| verdict.cost) {
+            Some(worst) if self.review.subject.is_dig() => {
+                (worst.cost as u64 / TALLEST_COST, grade_ink(worst.grade()))
+            }
+            _ => (
+                mean(|graded| graded.free) * 100 / 36,
+                accuracy_ink(mean(|graded| graded.verdict.accuracy()) as u8),
+            ),
+        };
+        SparklineBar::from(percent.max(least)).style(Style::from(ink))
     }
 }
 
 impl Widget for Chart<'_> {
     fn render(self, area: Rect, buf: &mut Buffer) {
         let columns = usize::from(area.width);
-        let bars: Vec<_> = (0..columns).map(|column| self.bar(column, columns)).collect();
-        let symbols = if self.look.unicode { bar::NINE_LEVELS } else { ASCII_BARS };
-        Sparkline::default().data(bars).max(100).bar_set(symbols).render(area, buf);
-        let column = (self.cursor * columns).div_ceil(self.moves.max(1)).min(columns.saturating_sub(1));
-        let cursor = Rect { x: area.x + column as u16, width: 1, ..area };
-        Fill::new("┃").style(Ink::TEXT).render(cursor.intersection(area), buf);
+        // Every graded move shows at least the lowest of a row's eight steps.
+        let least = 100u64.div_ceil(8 * u64::from(area.height.max(1)));
+        let bars: Vec<_> = (0..columns).map(|column| self.bar(column, columns, least)).collect();
+        Sparkline::default().data(bars).max(100).bar_set(bar_symbols(self.look)).render(area, buf);
+        if let Some(cursor) = self.cursor {
+            let column = (cursor * columns).div_ceil(self.review.subject.moves().max(1));
+            let x = area.x + column.min(columns.saturating_sub(1)) as u16;
+            Fill::new("┃").style(Ink::TEXT).render(Rect { x, width: 1, ..area }.intersection(area), buf);
+        }
     }
 }
 
-pub fn colour_key() -> Line<'static> {
-    let entries = [("● accurate  ", 100), ("● loose  ", 50), ("● poor", 0)];
-    entries.map(|(words, accuracy)| Span::styled(words, accuracy_ink(accuracy))).into_iter().collect()
+pub fn grade_ink(grade: Grade) -> Ink {
+    [Ink::GOOD, Ink::COOL, Ink::ACCENT, Ink::BAD][grade as usize]
 }
 
 pub fn accuracy_ink(accuracy: u8) -> Ink {

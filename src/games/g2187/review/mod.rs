@@ -1,28 +1,43 @@
-//! A finished game or dig, gone through move by move with the solver's opinion of each.
+//! A finished game or dig, gone through move by move with the coach's opinion of each.
 
 mod analysis;
 mod chart;
+mod moves;
 mod plain;
-mod render;
+mod retry;
 mod screen;
+mod summary;
+mod words;
 
 use std::sync::Arc;
 
 pub use self::screen::Review;
 use self::{analysis::Subject, plain::PlainReview};
+use super::{engine::Aim, rules::Game};
 use crate::{
-    games::{Launch, Output},
+    games::{Launch, Output, Record, Seeded},
     model::Error,
     ui::{Notice, Opening},
 };
 
-pub fn launch(record: String, output: Output) -> Launch {
+/// A kind of game that has a review.
+pub trait Reviewed: Seeded + Clone + Send + Sync + 'static {
+    const AIM: Aim;
+
+    fn game(&self) -> &Game;
+
+    /// Practice from a copy of it as far as this move. It has no save, so no saved game is touched.
+    fn play_on(&self, moves: usize) -> Opening;
+}
+
+pub fn launch<G: Reviewed>(record: String, output: Output) -> Launch {
+    let read = move || record.parse().ok().map(|record: Record<G>| Subject::of(record.game));
     if output != Output::Screen {
-        return Launch::Computation(Box::new(PlainReview::new(record, output == Output::Json)));
+        return Launch::Computation(Box::new(PlainReview::new(read, output == Output::Json)));
     }
     Launch::Screen(Opening {
         slot: None,
-        build: Arc::new(move |_, _| match Subject::read(&record) {
+        build: Arc::new(move |_, _| match read() {
             Some(subject) => Box::new(Review::new(subject)),
             None => Box::new(Notice::new("No review", Error::NoReplay.to_string())),
         }),

@@ -1,73 +1,118 @@
-//! A review as text or JSON. Moves are printed as they are graded, so the accuracy comes last.
+//! A review as text or JSON. Moves are printed as they are graded, so the totals come last.
 
 use std::ops::ControlFlow;
 
 use serde_json::json;
 
-use super::analysis::Subject;
+use super::{
+    analysis::{Findings, Subject},
+    words,
+};
 use crate::games::{
     Computation,
-    g2187::coach::{Grade, Marks, Verdict, reason},
+    g2187::{
+        coach::{Fault, Grade, Verdict},
+        engine::{COACH_EFFORT, least},
+    },
 };
 
-pub struct PlainReview {
-    record: String,
-    /// Read at the first turn, since that replays the whole game.
+pub struct PlainReview<R> {
+    /// Called at the first turn, since it replays the whole game.
+    read: Option<R>,
     subject: Option<Subject>,
     json: bool,
-    marks: Marks,
+    findings: Findings,
 }
 
-impl PlainReview {
-    pub fn new(record: String, json: bool) -> Self {
-        Self { record, subject: None, json, marks: Marks::default() }
+impl<R> PlainReview<R> {
+    pub fn new(read: R, json: bool) -> Self {
+        Self { read: Some(read), subject: None, json, findings: Findings::default() }
     }
 }
 
-impl Computation for PlainReview {
+impl<R: FnOnce() -> Option<Subject> + Send> Computation for PlainReview<R> {
     fn work(&mut self, out: &mut Vec<u8>) -> ControlFlow<()> {
-        if self.subject.is_none() {
-            self.subject = Subject::read(&self.record);
-            out.extend_from_slice(if self.json { b"{\"moves\":[" } else { b"" });
+        let mut print = |text: &str| out.extend_from_slice(text.as_bytes());
+        if let Some(read) = self.read.take() {
+            self.subject = read();
+            print(if self.json { "{\"moves\":[" } else { "" });
         }
-        let batch = self.subject.iter().flat_map(|subject| {
-            subject.batch(self.marks.moves()).into_iter().map(move |graded| (subject, graded.verdict))
-        });
-        let batch: Vec<_> = batch.collect();
-        for (subject, verdict) in &batch {
-            let index = self.marks.moves();
-            let text = if self.json { json_item(verdict, index) } else { text_line(subject, verdict, index) };
-            out.extend_from_slice(text.as_bytes());
-            self.marks.add(verdict);
-        }
-        if !batch.is_empty() {
-            return ControlFlow::Continue(());
-        }
-        let accuracy = self.marks.accuracy();
-        let counts =
-            Grade::ALL.map(|grade| format!("{} {}", grade.name(), self.marks.count(grade))).join(", ");
-        let end = if self.json {
-            format!("],\"accuracy\":{accuracy}}}\n")
-        } else if self.marks.moves() == 0 {
-            "No move was made, so there is nothing to grade.\n".into()
-        } else {
-            format!("Accuracy {accuracy}%: {counts}\n")
+        let (subject, findings) = (self.subject.as_ref(), &mut self.findings);
+        let Some(subject) = subject.filter(|subject| findings.marks.moves() < subject.moves()) else {
+            print(&if self.json { json_end(subject, findings) } else { text_end(subject, findings) });
+            return ControlFlow::Break(());
         };
-        out.extend_from_slice(end.as_bytes());
-        ControlFlow::Break(())
+        for graded in subject.batch(findings.marks.moves()) {
+            let write = if self.json { json_item } else { text_line };
+            print(&write(subject, findings.marks.moves(), &graded.verdict));
+            findings.add(&graded);
+        }
+        ControlFlow::Continue(())
     }
 }
 
-fn json_item(Verdict { key, best, grade, .. }: &Verdict, index: usize) -> String {
-    let item = json!({ "key": key.letter(), "best": best.letter(), "grade": grade.name() });
-    format!("{}{item}", if index == 0 { "" } else { "," })
+fn in_moves(hundredths: i32) -> f64 {
+    f64::from(hundredths) / 100.0
 }
 
-fn text_line(subject: &Subject, Verdict { key, best, grade, .. }: &Verdict, index: usize) -> String {
-    let mut line = format!("{:>5} {} {}", index + 1, key.letter(), grade.name());
-    if *grade >= Grade::Mistake {
-        let board = subject.game.after(index).0.standing.board;
-        line += &format!("; {} {}", best.letter(), reason(subject.aim(), &board, *best, Grade::Best));
+fn json_item(subject: &Subject, at: usize, verdict: &Verdict) -> String {
+    let Verdict { key, best, cost, .. } = *verdict;
+    let mut item = json!({ "key": key.letter(), "best": best.letter(), "grade": verdict.grade().name() });
+    if subject.is_dig() {
+        item["cost"] = in_moves(cost).into();
     }
-    line + "\n"
+    if verdict.grade() >= Grade::Mistake {
+        item["reason"] = subject.fault(at, verdict).words.into();
+    }
+    if verdict.grade() >= Grade::Mistake && subject.is_dig() {
+        item["line"] = subject.line(at, best).letters()[at..].into();
+    }
+    format!("{}{item}", if at == 0 { "" } else { "," })
+}
+
+fn json_end(subject: Option<&Subject>, Findings { marks, .. }: &Findings) -> String {
+    let mut totals = json!({ "accuracy": marks.accuracy() });
+    if let Some(dig) = subject.filter(|subject| subject.is_dig()) {
+        let (expected, left) = match marks.moves() {
+            0 => least(dig.aim.costs(&dig.board(0), COACH_EFFORT)).map_or((0, 0), |needed| (needed, needed)),
+            _ => (marks.expected(), marks.left()),
+        };
+        for (name, figure) in
+            [("expected", expected), ("lost", marks.lost()), ("luck", marks.luck()), ("left", left)]
+        {
+            totals[name] = in_moves(figure).into();
+        }
+    }
+    // The totals go on in the object that the first turn opened.
+    format!("],{}\n", &totals.to_string()[1..])
+}
+
+fn text_line(subject: &Subject, at: usize, verdict: &Verdict) -> String {
+    let mut text = format!("{:>5} {} {}", at + 1, verdict.key.letter(), words::grade(subject, verdict));
+    if verdict.grade() >= Grade::Mistake {
+        let Fault { words, instead, .. } = subject.fault(at, verdict);
+        text += &format!(": {words}; {} {instead}", verdict.best.letter());
+    }
+    if verdict.grade() >= Grade::Mistake && subject.is_dig() {
+        let line = subject.line(at, verdict.best);
+        let keys: Vec<_> = line.keys()[at..].iter().map(|key| key.letter().to_string()).collect();
+        text += &format!("\n        Better: {}. {}", keys.join(" "), words::outcome(subject, at, &line));
+    }
+    text + "\n"
+}
+
+fn text_end(subject: Option<&Subject>, findings: &Findings) -> String {
+    let marks = &findings.marks;
+    let Some(subject) = subject.filter(|_| marks.moves() > 0) else {
+        return "No move was made, so there is nothing to grade.\n".into();
+    };
+    let counts = Grade::ALL.map(|grade| format!("{} {}", grade.name(), marks.count(grade))).join(", ");
+    let worst: Vec<_> = findings.worst.iter().map(|(at, _)| (at + 1).to_string()).collect();
+    let lines = [
+        subject.is_dig().then(|| words::account(marks)),
+        (!worst.is_empty()).then(|| format!("Costliest moves: {}", worst.join(", "))),
+        findings.lesson().map(|lesson| format!("Next time: {lesson}")),
+        Some(format!("Accuracy {}%: {counts}", marks.accuracy())),
+    ];
+    lines.into_iter().flatten().map(|line| line + "\n").collect()
 }

@@ -1,140 +1,171 @@
-//! The review's state and keys.
+//! The review's state and keys. It opens on a summary, behind which are the moves.
 
 use std::{sync::Arc, time::Instant};
 
 use ratatui::layout::Rect;
 
 use super::{
-    analysis::{Graded, Subject},
-    render,
+    Reviewed,
+    analysis::{Findings, Graded, Subject},
+    moves,
+    retry::Retry,
+    summary,
 };
 use crate::{
-    games::g2187::{
-        coach::{Grade, Marks},
-        dig::{self, Dig},
-        rules::{Board, Game, Step},
-        screen::Play,
-        view::Motion,
-    },
+    games::g2187::{coach::Grade, pace::Pace, replay::Replay, rules::Game, stepper::Stepper},
     model::Error,
     term::Key,
     ui::{Context, Effect, Event, Frame, Hint, Notice, Opening, Pending, Screen, World},
 };
 
-const HELP: &str = "Each move is set against the solver's best key, which never sees the tiles to come. \
-    Accuracy is the mean over all moves.\n\n\
-    The chart shows the free cells, or the way to 2187 in a dig. It is green where play was accurate, \
-    amber where loose and red where poor.\n\n\
-    B and F go to the start and the end. P plays on, and touches no save.";
+const HELP: &str = "Each key is set against the computer's best, which never sees the tiles to come. \
+    In a dig, +1.4 means 1.4 moves more, on average.\n\n\
+    The chart shows each move's cost in a dig, and the free cells in 2187.\n\n\
+    B and F go to the start and the end, and M to the next large tile. P plays on, and touches no save.";
+
+pub(super) enum Page {
+    Summary,
+    /// The board on which a move is about to be made; past the last move, the final board.
+    Moves,
+    /// What the best key for that move leads to.
+    Line(Box<Stepper>),
+}
 
 pub struct Review {
     pub(super) subject: Arc<Subject>,
     /// The moves so far, in order.
     pub(super) graded: Vec<Graded>,
-    pub(super) marks: Marks,
-    batch: Pending<Vec<Graded>>,
-    /// The move that is about to be made; one past the last is the final board.
-    pub(super) at: usize,
-    /// Where the better key would have led, while that is shown.
-    pub(super) better: Option<Board>,
-    pub(super) motion: Motion,
+    pub(super) findings: Findings,
+    pub(super) page: Page,
+    pub(super) stepper: Stepper,
     /// Shown until the next key.
     pub(super) message: Option<String>,
+    batch: Pending<Vec<Graded>>,
+    line: Pending<Game>,
 }
 
 impl Review {
-    pub fn of_game(game: &Game) -> Self {
-        Self::new(Subject { game: game.clone(), deal: None })
-    }
-
-    pub fn of_dig(dig: &Dig) -> Self {
-        Self::new(Subject::of_dig(dig))
+    pub fn of(game: &impl Reviewed) -> Self {
+        Self::new(Subject::of(game.clone()))
     }
 
     pub(super) fn new(subject: Subject) -> Self {
-        let (graded, marks, batch, motion) = Default::default();
-        Self { subject: Arc::new(subject), graded, marks, batch, at: 0, better: None, motion, message: None }
+        let (graded, findings, message, batch, line) = Default::default();
+        let stepper = Stepper::new(subject.game.clone(), 0);
+        Self {
+            subject: Arc::new(subject),
+            graded,
+            findings,
+            page: Page::Summary,
+            stepper,
+            message,
+            batch,
+            line,
+        }
     }
 
-    fn take_batch(&mut self) -> Result<(), Error> {
+    pub(super) fn is_graded(&self) -> bool {
+        self.graded.len() == self.subject.moves()
+    }
+
+    fn take_answers(&mut self, world: &World) -> Result<(), Error> {
         for graded in self.batch.take().transpose()?.into_iter().flatten() {
-            self.marks.add(&graded.verdict);
+            self.findings.add(&graded);
             self.graded.push(graded);
+        }
+        if let Some(line) = self.line.take().transpose()? {
+            let mut line = Stepper::new(Arc::new(line), self.stepper.at());
+            line.pace = Pace::slow(world);
+            line.tick(world);
+            self.page = Page::Line(Box::new(line));
         }
         Ok(())
     }
 
     fn grade_on(&mut self, cx: &mut Context) {
         let (subject, done) = (self.subject.clone(), self.graded.len());
-        if done < subject.moves() && !self.batch.is_waiting() {
+        if !self.is_graded() && !self.batch.is_waiting() {
             self.batch = cx.solve(move || subject.batch(done));
         }
     }
 
-    fn go_to(&mut self, at: usize) {
-        (self.at, self.better, self.motion) = (at.min(self.subject.moves()), None, Motion::default());
+    fn show(&mut self, at: usize) {
+        (self.stepper, self.page) = (Stepper::new(self.subject.game.clone(), at), Page::Moves);
     }
 
     fn jump(&mut self, mut indices: impl Iterator<Item = usize>, wanted: fn(&Graded) -> bool, none: &str) {
         match indices.find(|&index| self.graded.get(index).is_some_and(wanted)) {
-            Some(index) => self.go_to(index),
-            None if self.graded.len() < self.subject.moves() => self.message = Some("Still grading.".into()),
-            None => self.message = Some(none.into()),
+            Some(index) => self.show(index),
+            None => self.say_unless_grading(none),
         }
     }
 
+    fn say_unless_grading(&mut self, message: &str) {
+        self.message = Some(if self.is_graded() { message } else { "Still grading." }.into());
+    }
+
     fn key(&mut self, key: Key, cx: &mut Context) {
-        let is_mistake = |graded: &Graded| graded.verdict.grade >= Grade::Mistake;
-        let (earlier, later) = ((0..self.at).rev(), self.at + 1..self.graded.len());
-        self.message = None;
-        match key {
-            Key::Left => self.go_to(self.at.saturating_sub(1)),
-            Key::Right if self.at < self.subject.moves() => {
-                self.go_to(self.at + 1);
-                self.motion = Motion::new(self.subject.game.after(self.at).1, cx.world);
+        let is_mistake = |graded: &Graded| graded.verdict.grade() >= Grade::Mistake;
+        let (at, is_summary) = (self.stepper.at(), matches!(self.page, Page::Summary));
+        let (earlier, later) = ((0..at).rev(), if is_summary { 0 } else { at + 1 }..self.graded.len());
+        (self.message, self.line) = Default::default();
+        match (key, &mut self.page) {
+            (Key::Char(' ') | Key::Enter | Key::Esc, Page::Line(_)) => self.show(at),
+            (Key::Left, Page::Line(line)) if line.at() == at => self.show(at),
+            (Key::Left | Key::Right, Page::Line(line)) => _ = line.key(key, cx.world),
+            (Key::Char(' ') | Key::Enter | Key::Right, Page::Summary) => self.show(0),
+            (Key::Left, Page::Summary) => {}
+            (Key::Left, Page::Moves) if at == 0 => self.page = Page::Summary,
+            (Key::Char('o'), _) => {
+                self.show(0);
+                self.page = Page::Summary;
             }
-            Key::Down | Key::Tab => self.jump(later, is_mistake, "No later mistake."),
-            Key::Up => self.jump(earlier, is_mistake, "No earlier mistake."),
-            Key::Char('m') => self.jump(later, |graded| graded.milestone.is_some(), "No later milestone."),
-            Key::Home | Key::Char('b') => self.go_to(0),
-            Key::End | Key::Char('f') => self.go_to(usize::MAX),
-            Key::Char(' ') | Key::Enter => self.toggle_better(cx.world),
-            Key::Char('p') => cx.emit(Effect::Open(self.play_on())),
-            Key::Char('?') => cx.push(Notice::new("How to read a review", HELP)),
+            (Key::Char(' ') | Key::Enter, Page::Moves) => self.ask_for_line(cx),
+            (Key::Down | Key::Tab, _) => self.jump(later, is_mistake, "No later mistake."),
+            (Key::Up, _) => self.jump(earlier, is_mistake, "No earlier mistake."),
+            (Key::Char('m'), _) => {
+                self.jump(later, |graded| graded.milestone.is_some(), "No later milestone.")
+            }
+            (Key::Char('t'), _) => self.try_again(cx),
+            (Key::Char('v'), _) if self.subject.is_dig() => {
+                let subject = self.subject.clone();
+                let replay = move |_: &World| Replay::new(subject.par_run(), "Par".into(), String::new());
+                cx.emit(Effect::Open(Opening::unsaved(replay)))
+            }
+            (Key::Char('p'), _) => cx.emit(Effect::Open((self.subject.play_on)(at))),
+            (Key::Char('?'), _) => cx.push(Notice::new("How to read a review", HELP)),
+            _ if self.stepper.key(key, cx.world) => self.page = Page::Moves,
             _ => cx.usual(key),
         }
     }
 
-    fn toggle_better(&mut self, world: &World) {
-        let Some(graded) = self.graded.get(self.at).filter(|_| self.better.is_none()) else {
-            return self.go_to(self.at);
-        };
-        let (mut position, key) = (self.subject.game.after(self.at).0, graded.verdict.best);
-        // The new tile is left out, as it was of the grade.
-        self.better = Some(position.standing.board.shift(key).board);
-        self.motion = Motion::new(Step { spawn: None, ..position.press(key).unwrap_or_default() }, world);
+    fn ask_for_line(&mut self, cx: &mut Context) {
+        let (subject, at) = (self.subject.clone(), self.stepper.at());
+        if let Some(&Graded { verdict, .. }) = self.graded.get(at) {
+            self.line = cx.solve(move || subject.line(at, verdict.best));
+        }
     }
 
-    /// A copy of the game as far as this move. It has no save, so no saved game is touched.
-    fn play_on(&self) -> Opening {
-        let game = self.subject.game.up_to(self.at);
-        match self.subject.deal {
-            Some(deal) => Opening::unsaved(move |_| dig::practice(Dig::resumed(deal, game.clone()))),
-            None => Opening::unsaved(move |_| Play::practice(game.clone())),
+    fn try_again(&mut self, cx: &mut Context) {
+        if self.is_graded() && !self.findings.worst.is_empty() {
+            cx.push(Retry::new(self.subject.clone(), self.findings.worst.clone()));
+        } else {
+            self.say_unless_grading("No mistake to try again.");
         }
     }
 }
 
 impl Screen for Review {
     fn title(&self) -> &str {
-        if self.subject.deal.is_some() { "Dig review" } else { "2187 review" }
+        if self.subject.is_dig() { "Dig review" } else { "2187 review" }
     }
 
     fn handle(&mut self, event: Event, cx: &mut Context) {
         match event {
             Event::Key(key) => self.key(key, cx),
-            Event::Tick => return self.motion.tick(cx.world),
-            Event::Answered if let Err(error) = self.take_batch() => {
+            Event::Tick if let Page::Line(line) = &mut self.page => return line.tick(cx.world),
+            Event::Tick => return self.stepper.tick(cx.world),
+            Event::Answered if let Err(error) = self.take_answers(cx.world) => {
                 // Asking again at once would spin, so the next key does it.
                 return self.message = Some(format!("{error} Any key goes on."));
             }
@@ -145,22 +176,36 @@ impl Screen for Review {
     }
 
     fn render(&self, frame: &mut Frame, area: Rect) {
-        render::render(self, frame, area);
+        match self.page {
+            Page::Summary => summary::render(self, frame, area),
+            _ => moves::render(self, frame, area),
+        }
     }
 
     fn hints(&self, world: &World) -> Vec<Hint> {
-        vec![
-            Hint::new("←→", "step", Key::Right),
-            Hint::new("↑↓", "mistake", Key::Down),
-            Hint::new(world.settings.keys.merge(), "show best", Key::Char(' ')),
-            Hint::new("M", "milestone", Key::Char('m')),
-            Hint::new("P", "play on", Key::Char('p')),
-            Hint::BACK,
-            Hint::help(world),
-        ]
+        let (merge, step) = (world.settings.keys.merge(), Hint::new("←→", "step", Key::Right));
+        let try_again = Hint::new("T", "try again", Key::Char('t'));
+        let par = self.subject.is_dig().then_some(Hint::new("V", "watch par", Key::Char('v')));
+        let mut hints = match self.page {
+            Page::Summary => {
+                let first =
+                    [try_again, Hint::new("↓", "mistakes", Key::Down), Hint::new("→", "moves", Key::Right)];
+                first.into_iter().chain(par).collect()
+            }
+            Page::Moves => vec![
+                step,
+                Hint::new("↑↓", "mistake", Key::Down),
+                Hint::new(merge, "show best", Key::Char(' ')),
+                Hint::new("P", "play on", Key::Char('p')),
+                Hint::new("O", "overview", Key::Char('o')),
+            ],
+            Page::Line(_) => vec![step, Hint::new(merge, "your move", Key::Char(' '))],
+        };
+        hints.extend([Hint::BACK, Hint::help(world)]);
+        hints
     }
 
     fn wake_at(&self) -> Option<Instant> {
-        self.motion.wake_at()
+        if let Page::Line(line) = &self.page { line.wake_at() } else { self.stepper.wake_at() }
     }
 }

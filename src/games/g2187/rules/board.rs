@@ -35,7 +35,7 @@ impl Tile {
         Self(rank)
     }
 
-    pub fn rank(self) -> u8 {
+    pub const fn rank(self) -> u8 {
         self.0
     }
 

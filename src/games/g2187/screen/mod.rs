@@ -8,7 +8,7 @@ use std::{sync::Arc, time::Instant};
 use ratatui::layout::Rect;
 
 use super::{
-    coach::Aim,
+    engine::Aim,
     help::Help,
     replay::Replay,
     review::Review,
@@ -104,7 +104,7 @@ impl Play {
             Key::Char('r') | Key::Enter if finished && !daily => self.restart(cx),
             Key::Char('r') if !daily => self.question = Some(Question::Restart),
             Key::Char('r') if finished => cx.push(Self::practice(self.attempt.game().up_to(0))),
-            Key::Char('g') if finished => cx.push(Review::of_game(self.attempt.game())),
+            Key::Char('g') if finished => cx.push(Review::of(self.attempt.game())),
             _ if Ending::key(key, &self.attempt, cx) => {}
             Key::Char('v') if finished && !daily => {
                 let link = self.attempt.result().map(|id| cx.world.address.replay(id));

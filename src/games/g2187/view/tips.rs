@@ -3,7 +3,8 @@
 use super::Note;
 use crate::{
     games::g2187::{
-        coach::{self, Advice, Aim},
+        coach::{self, Advice},
+        engine::Aim,
         rules::{Board, Move},
     },
     model::Result,

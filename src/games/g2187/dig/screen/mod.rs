@@ -11,7 +11,7 @@ use crate::{
     games::{
         Attempt, Ending,
         g2187::{
-            coach::Aim,
+            engine::Aim,
             help::Help,
             review::Review,
             rules::{Move, Tile},
@@ -71,7 +71,7 @@ impl DigScreen {
                 self.message = None;
                 self.tips.ask(Aim::Dig, dig.standing().board, cx)
             }
-            Key::Char('g') if is_finished && has_moves => cx.push(Review::of_dig(dig)),
+            Key::Char('g') if is_finished && has_moves => cx.push(Review::of(dig)),
             Key::Char('r') | Key::Enter if is_finished => self.go_again(cx),
             Key::Char('r') => self.is_asking_to_give_up = true,
             Key::Char(digit)

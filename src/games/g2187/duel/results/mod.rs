@@ -63,7 +63,7 @@ impl Results {
                 self.go_to(self.at.unwrap_or(0), Some(REPLAY_STEP), cx.world)
             }
             (_, Event::Key(Key::Char('g'))) => {
-                self.own_dig(seen).into_iter().for_each(|dig| cx.push(Review::of_dig(dig)))
+                self.own_dig(seen).into_iter().for_each(|dig| cx.push(Review::of(dig)))
             }
             _ => return false,
         }

@@ -1,12 +1,17 @@
-//! A player for Dig. For each key it imagines a few runs of new tiles, finds the best line of play
-//! in each, and takes the average. Like the other solver, it never sees the game's generator.
+//! The player who sets par in Dig. For each key it imagines a few runs of new tiles, finds the best
+//! line of play in each, and takes the average. It never sees the game's generator.
 //!
-//! This player decides which deals are dealt, so a change to `par_key` changes what a level and a
-//! seed give. Its sums are whole numbers, and a test pins its deals.
+//! It also decides which deals are dealt, so any change here changes what a level and a seed give.
+//! Its sums are whole numbers, and a test pins its deals. The engine plays better.
 
-use super::{KeyValues, packed::Packed};
-use crate::games::g2187::rules::{Board, Move, Tile};
+use super::{
+    engine::packed::Packed,
+    rules::{Board, Move, Tile},
+};
 
+/// How many runs of new tiles it imagines, and how many moves it looks ahead in each.
+const FUTURES: u32 = 4;
+const MOVES: u32 = 3;
 /// The costs of a board: for each large merge still to make, and for each tile on it.
 const PER_MERGE: u32 = 1200;
 const PER_TILE: u32 = 60;
@@ -18,25 +23,15 @@ const STUCK: u32 = 50_000;
 
 /// The key of the player who sets par; `None` once 2187 is dug or no move is left.
 pub fn par_key(board: &Board) -> Option<Move> {
-    let costs = Move::ALL.into_iter().filter_map(|key| Some((key, expected_cost(board, key, 3, 4)?)));
+    let costs = Move::ALL.into_iter().filter_map(|key| Some((key, expected_cost(board, key)?)));
     costs.min_by_key(|&(_, cost)| cost).map(|(key, _)| key).filter(|_| board.highest() < Tile::GOAL)
 }
 
-/// Looks further than `par_key`, for tips and reviews.
-pub fn key_values(board: &Board) -> KeyValues {
-    Move::ALL.map(|key| expected_cost(board, key, 4, 24).map(|cost| -(cost as f32)))
-}
-
-/// How far a board looks from being dug, which is 0.
-pub fn distance(board: &Board) -> u32 {
-    cost(&Packed::from(board))
-}
-
 /// `None` if the key changes nothing.
-fn expected_cost(board: &Board, key: Move, moves: u32, futures: u32) -> Option<u32> {
+fn expected_cost(board: &Board, key: Move) -> Option<u32> {
     let after = Packed::from(board).shift(key)?;
-    let costs = (0..futures).map(|future| best_line(after, key, moves - 1, future));
-    Some(costs.sum::<u32>() / futures)
+    let costs = (0..FUTURES).map(|future| best_line(after, key, MOVES - 1, future));
+    Some(costs.sum::<u32>() / FUTURES)
 }
 
 /// The least cost that can be reached in so many more moves, from a board just after `key`.

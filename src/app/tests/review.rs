@@ -1,0 +1,69 @@
+//! A dig's review on screen: its summary, its lines, another try, and the profile's chart.
+
+use super::*;
+use crate::games::fixtures;
+
+const DEAL: &str = "dig --level 3 --seed 1";
+
+fn reviewing(size: Size) -> Rig {
+    let mut rig = Rig::with(DEAL, Saves::new(), size, COLOUR);
+    rig.keys("asdwasdwasdwryg");
+    rig
+}
+
+#[test]
+fn it_opens_on_where_the_moves_went_and_what_to_do_next_time() {
+    for size in [Size::new(38, 18), Size::new(40, 20), Size::new(80, 24)] {
+        let mut rig = reviewing(size);
+        rig.shows("This deal needs about").shows("Your costliest moves").shows("Next time: ");
+        rig.keys("d").shows("Move 1 of 12").keys("a").shows("Next time: ");
+        rig.keys("s").shows(" +").shows("better:").keys("o").shows("Next time: ");
+        rig.keys("?").shows("How to read a review");
+    }
+}
+
+#[test]
+fn a_mistake_plays_out_the_better_line_and_comes_back() {
+    let mut rig = reviewing(Size::new(80, 24));
+    let mistake = rig.keys("ss").screen();
+    let first = rig.keys("e").wait(400).shows("Best line from move").screen();
+    assert_ne!(rig.wait(700).screen(), first);
+    assert_eq!(rig.wait(10_000).keys("e").screen(), mistake);
+}
+
+#[test]
+fn pars_own_run_can_be_watched() {
+    let mut rig = Rig::new("dig --level 1 --seed 1");
+    rig.keys("wryg").keys("v").shows("Par:").wait(2000).shows("The end, after 2 moves");
+}
+
+#[test]
+fn another_try_says_which_keys_are_better_and_changes_no_save() {
+    let mut rig = reviewing(Size::new(40, 20));
+    rig.keys("t");
+    for place in ["1 of 3", "2 of 3", "3 of 3"] {
+        let asked = rig.shows(place).shows("Find a better key.").screen();
+        let mut answer = |key: char| {
+            let screen = rig.keys(&key.to_string()).screen();
+            assert_eq!(rig.keys("u").screen(), asked);
+            screen
+        };
+        let answers: String = "wasde".chars().map(&mut answer).collect();
+        assert!(answers.contains("That is the best key"), "{answers}");
+        assert_eq!(answers.matches("That is the key you played").count(), 1, "{answers}");
+        rig.keys("\r");
+    }
+    assert!(rig.shows("Dig review").saves().is_empty());
+}
+
+#[test]
+fn the_profile_shows_a_player_getting_better_from_week_to_week() {
+    let mut rig = Rig::new("play");
+    rig.open("Profile").keys("aa").shows("Finish a dig").keys("\x1b");
+    rig.open("Dig").keys("asdwasdwasdwry\x1b");
+    rig.visit.login().arcade.clock.set(i64::from(stored::TODAY.0 + 7) * Day::SECONDS);
+    rig.wait(1).run();
+    let keys = fixtures::par_keys(rig.visit.app.world.daily, rig.visit.app.world.today);
+    rig.open("Dig").keys(&keys).keys("\x1b").open("Profile").keys("aa");
+    rig.shows("12-21 12-28").shows("Down from ");
+}

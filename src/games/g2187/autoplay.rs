@@ -1,0 +1,52 @@
+//! The engine as it plays 2187 for `--auto`, and for those who watch the computer.
+
+use super::{
+    engine::Aim,
+    rules::{Board, Move, Tile},
+};
+
+#[derive(Clone, Copy)]
+pub struct Autoplay {
+    /// It stops once it has made this tile.
+    pub until: Option<Tile>,
+    /// Multiplies the boards that a move may look at.
+    pub effort: u32,
+}
+
+impl Default for Autoplay {
+    fn default() -> Self {
+        Self { until: None, effort: 1 }
+    }
+}
+
+impl Autoplay {
+    /// Few enough that a tip never waits long behind them.
+    pub fn moves_per_turn(&self) -> usize {
+        8u32.div_ceil(self.effort) as usize
+    }
+
+    pub fn has_arrived(&self, board: &Board) -> bool {
+        self.until.is_some_and(|goal| board.highest() >= goal)
+    }
+
+    /// The best key, or `None` if the game is over or has reached `until`.
+    pub fn key(&self, board: &Board) -> Option<Move> {
+        if self.has_arrived(board) { None } else { Aim::Survive.key(board, self.effort) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::g2187::rules::Position;
+
+    #[test]
+    fn it_wins_and_stops_at_its_goal() {
+        let mut position = Position::new(1, None);
+        let player = Autoplay { until: Some(Tile::GOAL), ..Autoplay::default() };
+        while let Some(key) = player.key(&position.standing.board) {
+            assert!(position.press(key).is_some());
+        }
+        assert_eq!(position.standing.board.highest(), Tile::GOAL);
+    }
+}

@@ -1,0 +1,190 @@
+//! Why one key is worse than another, in a few words that anyone can check on the board.
+//!
+//! The engine has values but no reasons. So the boards after the two keys are measured in the ways
+//! that a player would look at them, and the first way in which the better key is ahead is named.
+//! No words are longer than 21 characters while the tiles have three digits.
+
+mod outcome;
+#[cfg(test)]
+mod tests;
+
+use self::outcome::Outcome;
+use crate::{
+    games::g2187::{
+        engine::Aim,
+        rules::{Board, Move, Tile},
+    },
+    model::counted,
+};
+
+/// The ways to compare two keys, the plainest first. The *parts* are the largest tiles of which
+/// the board has three.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Topic {
+    Room,
+    Merge,
+    Landing,
+    LineUp,
+    Split,
+    Scatter,
+    Wedge,
+    Tempo,
+    Approach,
+    Drift,
+    Clutter,
+    Distance,
+    SmallPairs,
+}
+
+impl Topic {
+    const ALL: [Self; 13] = [
+        Self::Room,
+        Self::Merge,
+        Self::Landing,
+        Self::LineUp,
+        Self::Split,
+        Self::Scatter,
+        Self::Wedge,
+        Self::Tempo,
+        Self::Approach,
+        Self::Drift,
+        Self::Clutter,
+        Self::Distance,
+        Self::SmallPairs,
+    ];
+
+    /// What to do differently, for a player who lost most in this way.
+    pub fn lesson(self) -> &'static str {
+        match self {
+            Self::Room => "On a full board, take the key that frees cells.",
+            Self::Merge => "Try each key in your head first: one may merge the large three now.",
+            Self::Landing => "Merge three only when their tile will land near its two equals.",
+            Self::LineUp => "Look two keys ahead, for a fall that lets the next one merge.",
+            Self::Split => "Keep equal large tiles side by side, ready for their third.",
+            Self::Scatter | Self::Distance => "Pick the fall that brings the three large tiles closer.",
+            Self::Wedge => "Keep other tiles from falling between the three that must merge.",
+            Self::Tempo => "Merging in place costs a move too. Use it to free the large tiles.",
+            Self::Approach => "Count the tiles ahead of each large one, to see where it will land.",
+            Self::Drift => "While you gather three, keep the next pair close together too.",
+            Self::Clutter => "When nothing large can merge, take the key that clears small tiles.",
+            Self::SmallPairs => "Bring equal small tiles together, so that they merge later.",
+        }
+    }
+
+    /// What `worse` does and what `better` does, if `better` is ahead in this way.
+    fn compare(self, before: &Outcome, worse: &Outcome, better: &Outcome) -> Option<[String; 2]> {
+        let part = before.part;
+        let above = Tile::of_rank(part.rank() + 1);
+        let (parts, made) = (part.value(), above.value());
+        let is_gathering = part != Tile::EMPTY && !worse.has_merged && !better.has_merged;
+        let apart = |outcome: &Outcome| outcome.span(part);
+        Some(match self {
+            Self::Room if worse.free() <= 1 && better.free() > worse.free() => {
+                ["fills the board".into(), format!("leaves {} free", counted(better.free() as u64, "cell"))]
+            }
+            Self::Merge if better.has_merged && !worse.has_merged => {
+                [format!("passes up the {made}"), format!("makes {made}")]
+            }
+            Self::Landing if worse.has_merged && worse.count(above) >= 3 => {
+                let span = worse.span(above);
+                let instead = match better.has_merged {
+                    true if better.span(above) < span => format!("makes a closer {made}"),
+                    false if span > 2 => format!("saves the {parts}s"),
+                    _ => return None,
+                };
+                [format!("leaves {made}s {span} apart"), instead]
+            }
+            Self::LineUp if is_gathering && better.can_merge_in(1) && !worse.can_merge_in(1) => {
+                [format!("misses {made} in 2"), format!("lines up the {parts}s")]
+            }
+            Self::Split => {
+                let is_split = |&kind: &Tile| {
+                    [before, better].iter().all(|kept| kept.count(kind) == 2 && kept.span(kind) == 1)
+                        && worse.count(kind) == 2
+                        && worse.span(kind) > 1
+                };
+                let pair = before.kinds_from(above.max(Tile::FIRST_MILESTONE)).find(is_split)?.value();
+                [format!("splits the two {pair}s"), format!("keeps the {pair}s paired")]
+            }
+            Self::Scatter if is_gathering && apart(worse) > apart(before).max(apart(better)) => {
+                [format!("scatters the {parts}s"), gathers(before, better)]
+            }
+            Self::Wedge if is_gathering && before.wedge().is_none() && better.wedge().is_none() => [
+                format!("{} gets between {parts}s", worse.wedge()?.value()),
+                format!("nothing parts {parts}s"),
+            ],
+            Self::Tempo
+                if before.aim == Aim::Dig && is_gathering && worse.is_in_place && !better.is_in_place =>
+            {
+                [format!("moves no {parts}"), gathers(before, better)]
+            }
+            Self::Approach if is_gathering && better.can_merge_in(2) && !worse.can_merge_in(2) => {
+                [format!("misses {made} in 3"), format!("can make {made} in 3")]
+            }
+            Self::Drift => {
+                let drifts = |&kind: &Tile| {
+                    worse.count(kind) == better.count(kind) && worse.span(kind) > better.span(kind)
+                };
+                let kind = worse.kinds_from(above.max(Tile::FIRST_MILESTONE)).find(drifts)?;
+                [worse, better].map(|outcome| outcome.describe(kind))
+            }
+            Self::Clutter if better.merges > worse.merges => [
+                format!("misses {}", counted((better.merges - worse.merges).into(), "merge")),
+                match better.is_in_place {
+                    true => "merges, adds no tile".into(),
+                    false => format!("merges {}", counted(better.merges.into(), "triplet")),
+                },
+            ],
+            Self::Distance if is_gathering && apart(worse) > apart(better) => {
+                [worse.describe(part), gathers(before, better)]
+            }
+            Self::SmallPairs if better.neighbours() > worse.neighbours() => [worse, better]
+                .map(|outcome| format!("leaves {}", counted(outcome.neighbours() as u64, "pair"))),
+            _ => return None,
+        })
+    }
+}
+
+fn gathers(before: &Outcome, after: &Outcome) -> String {
+    match after.span(before.part) < before.span(before.part) {
+        true => format!("gathers the {}s", before.part.value()),
+        false => after.describe(before.part),
+    }
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Fault {
+    /// `None` if the difference shows only further on.
+    pub topic: Option<Topic>,
+    /// What the worse key does.
+    pub words: String,
+    /// What the better key does instead.
+    pub instead: String,
+}
+
+/// How `key` falls short of `better`.
+pub fn fault(aim: Aim, board: &Board, key: Move, better: Move) -> Fault {
+    let before = Outcome::before(aim, board);
+    let (worse, better) = (before.after(key), before.after(better));
+    let compare = |topic: Topic| {
+        let [words, instead] = topic.compare(&before, &worse, &better)?;
+        Some(Fault { topic: Some(topic), words, instead })
+    };
+    Topic::ALL.into_iter().find_map(compare).unwrap_or_else(|| Fault {
+        topic: None,
+        words: worse.summary(),
+        instead: "pays off later".into(),
+    })
+}
+
+/// The plainest way in which a key is ahead of any other.
+pub fn merit(aim: Aim, board: &Board, key: Move) -> String {
+    let before = Outcome::before(aim, board);
+    let this = before.after(key);
+    let others = Move::ALL.map(|other| before.after(other));
+    let ahead = |topic: Topic| {
+        let mut others = others.iter().filter(|other| other.board != *board);
+        others.find_map(|other| topic.compare(&before, other, &this))
+    };
+    Topic::ALL.into_iter().find_map(ahead).map_or_else(|| this.summary(), |[_, words]| words)
+}

@@ -1,0 +1,44 @@
+//! A dig in plain mode with the computer at the keys.
+
+use std::ops::ControlFlow;
+
+use super::{
+    Dig,
+    deal::{Deal, Level},
+};
+use crate::games::{
+    Computation, Seeded,
+    g2187::{engine::Aim, par::par_key, plain::Line, rules::Step},
+};
+
+pub struct AutoDig {
+    level: Level,
+    seed: u64,
+    /// The engine's. Without one, the player who sets par plays.
+    effort: Option<u32>,
+    json: bool,
+    /// Dealt at the first turn, away from the connection's thread.
+    dig: Option<Dig>,
+}
+
+impl AutoDig {
+    pub fn new(level: Level, seed: u64, effort: Option<u32>, json: bool) -> Self {
+        Self { level, seed, effort, json, dig: None }
+    }
+}
+
+impl Computation for AutoDig {
+    /// One line a turn, so that others never wait long behind a large effort.
+    fn work(&mut self, out: &mut Vec<u8>) -> ControlFlow<()> {
+        let is_dealt = self.dig.is_some();
+        let dig = self.dig.get_or_insert_with(|| Dig::new(Deal::new(self.level, self.seed)));
+        let mut step = Step::default();
+        if is_dealt {
+            let board = &dig.standing().board;
+            let key = self.effort.map_or_else(|| par_key(board), |effort| Aim::Dig.key(board, effort));
+            let Some(made) = key.and_then(|key| dig.press(key)) else { return ControlFlow::Break(()) };
+            step = made;
+        }
+        Line::new(dig.standing(), step).in_dig(dig.deal.par, dig.is_over()).print(self.json, out)
+    }
+}

@@ -1,0 +1,149 @@
+//! The network for 2187. Its value is how crowded the board will be over the next fifty moves or so.
+
+use std::sync::LazyLock;
+
+use super::{
+    network::Network,
+    packed::{Line, Packed, fallen},
+    placings::{Cells, Placings, landings},
+};
+use crate::games::g2187::rules::SIDE;
+
+/// A table for four cells of any ranks.
+const FOUR: usize = 1 << 16;
+/// Ranks from this one up share their tables of placings and counts.
+const LARGE: usize = 9;
+
+/// The tables of placings that each rank has.
+#[derive(Clone, Copy)]
+enum Placed {
+    One,
+    Pair,
+    Three,
+    More,
+    ThreeLanded,
+    FourLanded,
+    BelowPair,
+}
+
+// Where each group of tables begins. The first is for lines.
+const SQUARES: usize = 3 * FOUR;
+pub const PLACINGS: usize = SQUARES + 6 * FOUR;
+const COUNTS: usize = PLACINGS + 7 * LARGE * Placings::COUNT;
+const CROWDING: usize = COUNTS + LARGE * 8 * 8 * 8;
+const SUMS: usize = CROWDING + 37 * 13;
+const SUMS_TOLD_APART: usize = 729;
+
+pub struct Surviving(Placings);
+
+pub static SURVIVING: LazyLock<Surviving> = LazyLock::new(|| Surviving(Placings::new()));
+
+/// A cost in hundredths of the smallest mistake.
+pub fn in_mistakes(cost: i32) -> i32 {
+    cost
+}
+
+impl Network for &Surviving {
+    const WEIGHTS: usize = SUMS + SUMS_TOLD_APART;
+    const PER_MOVE: i32 = 0;
+    const STUCK: i32 = 30_000;
+    const MARGIN: i32 = 200;
+
+    /// Games are lost on crowded boards, so that is where the effort goes.
+    fn budget(board: &Packed) -> u32 {
+        match board.free_count() {
+            0..=4 => 1600,
+            5..=8 => 400,
+            9..=12 => 100,
+            _ => 25,
+        }
+    }
+
+    fn is_done(_: &Packed) -> bool {
+        false
+    }
+
+    fn entries(self, board: &Packed, mut visit: impl FnMut(usize)) {
+        lines(board, &mut visit);
+        squares(board, &mut visit);
+        let cells = board.cells_by_rank();
+        let counts = cells.map(|cells| cells.count_ones() as usize);
+        let (mut threes, mut sum) = (0, 0);
+        for rank in (1..15).rev() {
+            sum = (3 * sum + counts[rank]) % SUMS_TOLD_APART;
+            threes += counts[rank] / 3;
+            if counts[rank] > 0 {
+                let class = rank.min(LARGE) - 1;
+                let few = |rank: usize| counts[rank].min(7);
+                visit(COUNTS + ((class * 8 + few(rank)) * 8 + few(rank + 1)) * 8 + few(rank - 1));
+                self.placings(&cells, rank, |table, placing| {
+                    visit(PLACINGS + (table as usize * LARGE + class) * Placings::COUNT + placing)
+                });
+            }
+        }
+        visit(CROWDING + counts[0] * 13 + threes);
+        // The sum of the tiles says which merges are due. No key changes it, and this table spares
+        // the others from having to learn it.
+        visit(SUMS + sum);
+    }
+}
+
+impl Surviving {
+    /// Where the tiles of one rank stand, and where they would land if there are enough to merge.
+    #[inline]
+    fn placings(&self, cells: &[u64; 16], rank: usize, mut visit: impl FnMut(Placed, usize)) {
+        let (placings, own) = (&self.0, cells[rank]);
+        let (first, last) = (own.trailing_zeros() as usize, own.ilog2() as usize);
+        let (standing, landed) = match own.count_ones() {
+            1 => return visit(Placed::One, placings.of_pair([first, first])),
+            2 => return visit(Placed::Pair, placings.of_pair([first, last])),
+            3 => (Placed::Three, Placed::ThreeLanded),
+            4 => (Placed::More, Placed::FourLanded),
+            5 => return placings.each_three(own, |placing| visit(Placed::More, placing)),
+            _ => return,
+        };
+        placings.each_three(own, |placing| visit(standing, placing));
+        for cells in landings(own, cells[0]) {
+            placings.each_three(cells, |placing| visit(landed, placing));
+        }
+        if let Some(pair) = Cells(cells[rank + 1]).pair() {
+            Cells(own).for_each(|cell| visit(Placed::BelowPair, placings.beside_pair(cell, pair)));
+        }
+    }
+}
+
+/// The four tiles that a fall would bring to each end of each line.
+#[inline]
+fn lines(board: &Packed, visit: &mut impl FnMut(usize)) {
+    for lines in [&board.rows, &board.columns] {
+        for (index, &line) in lines.iter().enumerate() {
+            let (table, (tiles, bits)) = (index.min(SIDE - 1 - index), fallen(line));
+            visit(table * FOUR + tiles as usize % FOUR);
+            visit(table * FOUR + (reversed(tiles) >> (24 - bits)) as usize % FOUR);
+        }
+    }
+}
+
+/// Every square of four cells, read from its nearest corner of the board.
+#[inline]
+fn squares(board: &Packed, visit: &mut impl FnMut(usize)) {
+    let mirrored = board.rows.map(reversed);
+    for (down, outer, inner) in [(0, 0, 1), (1, 1, 2), (2, 2, 3), (1, 4, 3), (0, 5, 4)] {
+        for (rows, across) in
+            [(&board.rows, 0), (&board.rows, 1), (&board.rows, 2), (&mirrored, 1), (&mirrored, 0)]
+        {
+            let two = |row: usize| (rows[row] >> (4 * across)) as usize & 0xff;
+            let square = two(outer) | two(inner) << 8;
+            // Swapping its two middle ranks mirrors a square in the diagonal.
+            let turned = square & 0xf00f | square >> 4 & 0xf0 | square << 4 & 0xf00;
+            let (near, far, square) =
+                if down <= across { (down, across, square) } else { (across, down, turned) };
+            visit(SQUARES + (far * (far + 1) / 2 + near) * FOUR + square);
+        }
+    }
+}
+
+fn reversed(line: Line) -> Line {
+    let bytes = line.swap_bytes() >> 8;
+    (bytes & 0x0f_0f0f) << 4 | bytes >> 4 & 0x0f_0f0f
+}

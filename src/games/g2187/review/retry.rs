@@ -1,0 +1,145 @@
+//! "Try again": the boards of a game's costliest moves, for the player to find a better key.
+
+use std::{sync::Arc, time::Instant};
+
+use ratatui::{layout::Rect, text::Line};
+
+use super::{
+    analysis::Subject,
+    moves::{Diagram, judged},
+    words,
+};
+use crate::{
+    games::g2187::{
+        coach::{Grade, Verdict, merit},
+        rules::{Board, Step},
+        view::{Motion, key_symbol, move_for, why_not},
+    },
+    term::{Ink, Key},
+    ui::{Context, Effect, Event, Frame, Hint, Pending, Screen, World},
+};
+
+pub struct Retry {
+    subject: Arc<Subject>,
+    /// Each with its place in the game. There is at least one.
+    mistakes: Vec<(usize, Verdict)>,
+    current: usize,
+    asked: Pending<Verdict>,
+    /// The new key, while the board after it is shown.
+    tried: Option<Verdict>,
+    motion: Motion,
+    /// Shown until the next key.
+    message: Option<String>,
+}
+
+impl Retry {
+    pub fn new(subject: Arc<Subject>, mistakes: Vec<(usize, Verdict)>) -> Self {
+        let (asked, tried, motion, message) = Default::default();
+        Self { subject, mistakes, current: 0, asked, tried, motion, message }
+    }
+
+    fn board(&self) -> Board {
+        self.subject.board(self.mistakes[self.current].0)
+    }
+
+    fn is_last(&self) -> bool {
+        self.current + 1 == self.mistakes.len()
+    }
+
+    fn key(&mut self, key: Key, cx: &mut Context) {
+        let (aim, board) = (self.subject.aim, self.board());
+        let was_tried = self.tried.is_some();
+        (self.tried, self.motion, self.message) = Default::default();
+        match (key, move_for(key)) {
+            // A second key would seem to be played on the board that is shown, so it only takes the first back.
+            (_, Some(_)) if was_tried => {}
+            (_, Some(key)) if board.shift(key).board == board => self.message = Some(why_not(key).into()),
+            (_, Some(key)) => self.asked = cx.solve(move || Verdict::of(aim, &board, key)),
+            (Key::Enter | Key::Char('n'), _) if self.is_last() => cx.emit(Effect::Back),
+            (Key::Enter | Key::Char('n'), _) => self.current += 1,
+            _ => cx.usual(key),
+        }
+    }
+
+    fn lines(&self, frame: &Frame) -> Vec<Line<'static>> {
+        let (subject, (at, old)) = (&self.subject, self.mistakes[self.current]);
+        let Some(new) = self.tried else {
+            let played =
+                format!("You played {}: {}.", key_symbol(old.key, frame.world), words::grade(subject, &old));
+            let task = self.message.clone().unwrap_or("Find a better key.".into());
+            return vec![played.into(), Line::styled(task, Ink::COOL.bold())];
+        };
+        let reason = match new.grade() {
+            Grade::Best => subject.fault(at, &Verdict { best: new.key, ..old }).instead,
+            Grade::Good => merit(subject.aim, &self.board(), new.key),
+            _ => subject.fault(at, &new).words,
+        };
+        let (comparison, ink) = match new.grade() {
+            _ if new.key == old.key => ("That is the key you played.", Ink::ACCENT),
+            _ if new.cost >= old.cost => ("No better than your move.", Ink::BAD),
+            Grade::Best => ("Better! That is the best key.", Ink::GOOD),
+            Grade::Good => ("Better, and close to the best.", Ink::GOOD),
+            _ => ("Better, but still a mistake.", Ink::ACCENT),
+        };
+        let mut lines = judged(new.key, &words::grade(subject, &new), new.grade(), reason, frame);
+        lines.push(Line::styled(comparison, ink.bold()));
+        lines
+    }
+}
+
+impl Screen for Retry {
+    fn title(&self) -> &str {
+        "Try again"
+    }
+
+    fn handle(&mut self, event: Event, cx: &mut Context) {
+        match event {
+            Event::Key(key) => self.key(key, cx),
+            Event::Tick => self.motion.tick(cx.world),
+            Event::Answered => match self.asked.take() {
+                Some(Ok(verdict)) => {
+                    // The new tile is left out, as it is of the grade.
+                    let (before, key) = (self.board(), verdict.key);
+                    let step = Step { before, key: Some(key), merges: before.shift(key).merges, spawn: None };
+                    (self.tried, self.motion) = (Some(verdict), Motion::new(step, cx.world));
+                }
+                Some(Err(error)) => self.message = Some(error.to_string()),
+                None => {}
+            },
+            _ => {}
+        }
+    }
+
+    fn render(&self, frame: &mut Frame, area: Rect) {
+        let board = &self.tried.map_or(self.board(), |tried| self.board().shift(tried.key).board);
+        let (at, count) = (self.mistakes[self.current].0, self.mistakes.len());
+        let heading = format!("Move {}, try {} of {count}", at + 1, self.current + 1);
+        Diagram { subject: &self.subject, board, motion: &self.motion }.render(
+            heading,
+            self.lines(frame),
+            frame,
+            area,
+        );
+    }
+
+    fn hints(&self, world: &World) -> Vec<Hint> {
+        let keys = world.settings.keys;
+        let mut hints = match self.tried {
+            Some(_) => vec![Hint::new("U", "take it back", Key::Char('u'))],
+            None => vec![Hint::group(keys.moves(), "move"), Hint::new(keys.merge(), "merge", Key::Char(' '))],
+        };
+        hints.extend([
+            Hint::new("Enter", if self.is_last() { "done" } else { "next" }, Key::Enter),
+            Hint::BACK,
+        ]);
+        hints
+    }
+
+    fn is_loading(&self) -> bool {
+        self.asked.is_waiting()
+    }
+
+    fn wake_at(&self) -> Option<Instant> {
+        self.motion.wake_at()
+    }
+}

@@ -1,0 +1,106 @@
+//! The review's first page: where the moves went, the costliest of them, and what to do next time.
+
+use ratatui::{
+    layout::{
+        Constraint::{Fill, Length, Max},
+        Layout, Rect,
+    },
+    text::{Line, Span},
+    widgets::{Row, Table},
+};
+
+use super::{
+    Review,
+    chart::{Chart, accuracy_ink, grade_ink},
+    words,
+};
+use crate::{
+    games::g2187::{
+        coach::{Grade, Verdict},
+        view::key_symbol,
+    },
+    model::grouped,
+    term::Ink,
+    ui::{Frame, centered, prose, rows_of},
+};
+
+pub fn render(review: &Review, frame: &mut Frame, area: Rect) {
+    let area = centered(area, 68, 22);
+    let (findings, gap) = (&review.findings, u16::from(area.height >= 17));
+    let account = match review.subject.is_dig() && review.is_graded() && findings.marks.moves() > 0 {
+        true => prose(words::account(&findings.marks)).style(Ink::TEXT.bold()),
+        false => prose(counts(review)),
+    };
+    let advice = prose(advice(review));
+    let [account_place, _, heading, chart, _, worst, _, advice_place] = Layout::vertical([
+        Length(rows_of(&account, area.width)),
+        Length(gap),
+        Length(1),
+        Max(6),
+        Length(gap),
+        Length(1 + findings.worst.len() as u16),
+        Length(gap),
+        Length(rows_of(&advice, area.width)),
+    ])
+    .areas(area);
+    frame.render_widget(account, account_place);
+    let widget = Chart { review, cursor: None, look: frame.look };
+    frame.render_widget(Line::styled(widget.caption(), Ink::DIM).right_aligned(), heading);
+    frame.render_widget(accuracy(review), heading);
+    frame.render_widget(widget, chart);
+    render_worst(review, frame, worst);
+    frame.render_widget(advice, advice_place);
+}
+
+pub fn accuracy(review: &Review) -> Span<'static> {
+    let (done, moves, accuracy) =
+        (review.graded.len(), review.subject.moves(), review.findings.marks.accuracy());
+    if moves == 0 {
+        Span::styled("No moves to grade", Ink::DIM)
+    } else if done < moves {
+        Span::styled(format!("Grading {}%", 100 * done / moves), Ink::COOL.bold())
+    } else {
+        Span::styled(format!("Accuracy {accuracy}%"), accuracy_ink(accuracy).bold())
+    }
+}
+
+/// How many moves got each grade, in the colours of the chart.
+pub fn counts(review: &Review) -> Vec<Line<'static>> {
+    let count = |grade: Grade| {
+        let count = grouped(review.findings.marks.count(grade) as u64);
+        Span::styled(format!("{} {count}  ", grade.name()), grade_ink(grade))
+    };
+    vec![count(Grade::Best) + count(Grade::Good), count(Grade::Mistake) + count(Grade::Blunder)]
+}
+
+fn render_worst(review: &Review, frame: &mut Frame, area: Rect) {
+    let (subject, worst) = (&review.subject, &review.findings.worst);
+    let row = |(at, verdict): &(usize, Verdict)| {
+        let cost = if subject.is_dig() { words::cost(verdict) } else { String::new() };
+        Row::new([
+            Line::from(grouped(*at as u64 + 1)).right_aligned(),
+            Line::styled(
+                format!("{} {cost}", key_symbol(verdict.key, frame.world)),
+                grade_ink(verdict.grade()).bold(),
+            ),
+            Line::from(subject.fault(*at, verdict).words),
+        ])
+    };
+    if !worst.is_empty() {
+        let [heading, list] = Layout::vertical([Length(1), Fill(1)]).areas(area);
+        let widths =
+            if subject.is_dig() { [Length(4), Length(7), Fill(1)] } else { [Length(7), Length(2), Fill(1)] };
+        frame.render_widget(Table::new(worst.iter().map(row), widths), list);
+        frame.render_widget(Span::styled("Your costliest moves", Ink::DIM), heading);
+    }
+}
+
+fn advice(review: &Review) -> Line<'static> {
+    match (&review.message, review.findings.lesson()) {
+        (Some(message), _) => Line::styled(message.clone(), Ink::COOL),
+        _ if !review.is_graded() || review.graded.is_empty() => Line::default(),
+        (_, Some(lesson)) => Span::styled("Next time: ", Ink::COOL.bold()) + Span::raw(lesson),
+        _ if review.findings.worst.is_empty() => Line::styled("Not one mistake. Well played!", Ink::GOOD),
+        _ => Line::default(),
+    }
+}

@@ -1,0 +1,95 @@
+//! The sentences that a review has both on screen and in plain text.
+
+use super::analysis::Subject;
+use crate::{
+    games::g2187::{
+        coach::{Marks, Verdict},
+        rules::{Board, Game, Tile},
+    },
+    model::counted,
+};
+
+/// Where a dig's moves went. The whole numbers add up, so the new tiles take the rounding.
+pub fn account(marks: &Marks) -> String {
+    let whole = |hundredths: i32| (i64::from(hundredths) + 50).div_euclid(100);
+    let (expected, lost, moves) = (whole(marks.expected()), whole(marks.lost()), marks.moves() as i64);
+    let left = if marks.left() == 0 { 0 } else { whole(marks.left()).max(1) };
+    let taken = match left {
+        0 => format!("You took {moves}"),
+        _ => format!("You stopped at {moves}, with about {left} to go"),
+    };
+    let tiles = match moves + left - expected - lost {
+        0 => "nothing".into(),
+        cost @ 1.. => cost.to_string(),
+        cost => format!("saved {}", -cost),
+    };
+    let (needs, lost) =
+        (counted(expected as u64, "move"), if lost == 0 { "nothing".into() } else { lost.to_string() });
+    format!("This deal needs about {needs}. {taken}: mistakes cost {lost}, and the new tiles {tiles}.")
+}
+
+/// Such as `mistake +1.4`. Only in a dig is a cost a number of moves.
+pub fn grade(subject: &Subject, verdict: &Verdict) -> String {
+    let name = verdict.grade().name();
+    if subject.is_dig() && verdict.cost > 0 { format!("{name} {}", cost(verdict)) } else { name.into() }
+}
+
+pub fn cost(verdict: &Verdict) -> String {
+    let tenths = (verdict.cost + 5) / 10;
+    format!("+{}.{}", tenths / 10, tenths % 10)
+}
+
+/// What a line that left the game at this move comes to, beside what the player did from there.
+pub fn outcome(subject: &Subject, at: usize, line: &Game) -> String {
+    let (start, end) = (subject.board(at), &line.standing().board);
+    let length = line.standing().moves - at;
+    let Some(made) = subject.milestone(&start, end) else {
+        return without_milestone(subject, end, &subject.board(at + length));
+    };
+    let mut position = subject.game.after(at).0;
+    let taken = subject.game.keys()[at..].iter().position(|&key| {
+        position.press(key);
+        subject.milestone(&start, &position.standing.board).is_some()
+    });
+    let yours = taken.map_or("you never did".into(), |index| format!("you took {}", index + 1));
+    format!("Makes {} in {length}; {yours}.", made.value())
+}
+
+fn without_milestone(subject: &Subject, end: &Board, yours: &Board) -> String {
+    let free = |board: &Board| board.tiles().filter(|&tile| tile == Tile::EMPTY).count() as u64;
+    match subject.is_dig() {
+        true => "The next merge is further off still.".into(),
+        false => format!("Leaves {} free; you had {}.", counted(free(end), "cell"), free(yours)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::g2187::rules::Move;
+
+    #[test]
+    fn the_account_adds_up_in_whole_moves() {
+        let account = |moves: &[(i32, i32)]| {
+            let mut marks = Marks::default();
+            for &(needed, cost) in moves {
+                marks.add(&Verdict { key: Move::Up, best: Move::Up, cost, needed });
+            }
+            account(&marks)
+        };
+        let cases: [(&[_], _); 3] = [
+            (
+                &[(240, 140), (300, 0), (300, 0), (200, 0), (100, 0)],
+                "2 moves. You took 5: mistakes cost 1, and the new tiles 2.",
+            ),
+            (&[(360, 0), (100, 0)], "4 moves. You took 2: mistakes cost nothing, and the new tiles saved 2."),
+            (
+                &[(900, 200)],
+                "9 moves. You stopped at 1, with about 10 to go: mistakes cost 2, and the new tiles nothing.",
+            ),
+        ];
+        for (moves, expected) in cases {
+            assert_eq!(account(moves), format!("This deal needs about {expected}"));
+        }
+    }
+}

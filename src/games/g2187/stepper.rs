@@ -1,0 +1,74 @@
+//! A place in a finished game, and the keys that move it. Replays and reviews are both shown by one.
+
+use std::{sync::Arc, time::Instant};
+
+use super::{
+    pace::Pace,
+    rules::{Game, Standing},
+    view::Motion,
+};
+use crate::{term::Key, ui::World};
+
+pub struct Stepper {
+    game: Arc<Game>,
+    /// The game at the move that is shown.
+    pub standing: Standing,
+    pub motion: Motion,
+    pub pace: Pace,
+}
+
+impl Stepper {
+    /// Paused, after so many of the game's moves.
+    pub fn new(game: Arc<Game>, at: usize) -> Self {
+        Self { standing: game.after(at).0.standing, game, motion: Motion::default(), pace: Pace::paused() }
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    pub fn at(&self) -> usize {
+        self.standing.moves
+    }
+
+    pub fn end(&self) -> usize {
+        self.game.standing().moves
+    }
+
+    /// Only a step to the next move is shown in motion.
+    pub fn go_to(&mut self, target: usize, world: &World) {
+        if target.min(self.end()) != self.at() {
+            let ((position, step), is_next) = (self.game.after(target), target == self.at() + 1);
+            self.standing = position.standing;
+            self.motion = if is_next { self.pace.motion(step, world) } else { Motion::default() };
+        }
+        if self.at() == self.end() {
+            self.pace.due = None;
+        }
+    }
+
+    /// Returns whether the key was one of those that step or seek.
+    pub fn key(&mut self, key: Key, world: &World) -> bool {
+        let target = match key {
+            Key::Left => self.at().saturating_sub(1),
+            Key::Right => self.at() + 1,
+            Key::Home | Key::Char('b') => 0,
+            Key::End | Key::Char('f') => self.end(),
+            _ => return false,
+        };
+        self.pace.due = self.pace.due.filter(|_| !matches!(key, Key::Left | Key::Right));
+        self.go_to(target, world);
+        true
+    }
+
+    pub fn tick(&mut self, world: &World) {
+        self.motion.tick(world);
+        if let Some(moves) = self.pace.tick(world.now) {
+            self.go_to(self.at() + moves, world);
+        }
+    }
+
+    pub fn wake_at(&self) -> Option<Instant> {
+        self.pace.due.into_iter().chain(self.motion.wake_at()).min()
+    }
+}

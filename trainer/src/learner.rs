@@ -1,0 +1,95 @@
+//! Temporal-difference learning: each board's value is moved toward that of what followed it.
+
+use crate::games::g2187::engine::{
+    network::Network,
+    packed::Packed,
+    search::{Costs, Search},
+};
+
+/// How much a board learns from all the play after it, and not just from the next board's value.
+/// It is the λ of TD(λ).
+const CARRY: f32 = 0.6;
+/// An entry of a large table is met seldom. At the full rate it would learn the luck of those games.
+const LARGE_TABLES_RATE: f32 = 0.12;
+/// Weights are learned in finer steps than they are stored in.
+const FINE: i32 = 256;
+
+/// A board just after a fall, and what became of it.
+pub struct Lesson {
+    pub board: Packed,
+    /// Its value when it was played.
+    pub value: f32,
+    /// Its value as seen from the best key after the new tile.
+    pub target: f32,
+    /// The share of the next lesson's value in the target: none if a worse key was pressed.
+    pub share_of_next: f32,
+}
+
+/// The sum of a weight's errors, and of their sizes. A weight whose errors cancel out has settled,
+/// and learns slowly. This is temporal coherence learning.
+#[derive(Clone, Copy)]
+struct Errors {
+    signed: f32,
+    absolute: f32,
+}
+
+const UNSETTLED: Errors = Errors { signed: 1.0, absolute: 1.0 };
+
+pub struct Learner<N> {
+    network: N,
+    /// The weights before this index are those of the large tables.
+    large_tables: usize,
+    weights: Vec<i32>,
+    errors: Vec<Errors>,
+}
+
+impl<N: Network> Learner<N> {
+    pub fn new(network: N, large_tables: usize) -> Self {
+        Self { network, large_tables, weights: vec![0; N::WEIGHTS], errors: vec![UNSETTLED; N::WEIGHTS] }
+    }
+
+    pub fn costs(&self, board: &Packed) -> Costs {
+        Search::new(self.network, |index| rounded(self.weights[index])).at_a_glance(board)
+    }
+
+    /// Goes backward through a stretch of play, so that news from its end reaches its start.
+    pub fn learn(&mut self, lessons: &[Lesson]) {
+        let (mut entries, mut news) = (Vec::new(), 0.0);
+        for lesson in lessons.iter().rev() {
+            entries.clear();
+            self.network.entries(&lesson.board, |index| entries.push(index));
+            let target = lesson.target + lesson.share_of_next * news;
+            self.correct(&entries, target - self.value(&entries));
+            news = CARRY * target + (1.0 - CARRY) * self.value(&entries) - lesson.value;
+        }
+    }
+
+    fn value(&self, entries: &[usize]) -> f32 {
+        entries.iter().map(|&index| rounded(self.weights[index])).sum::<i32>() as f32
+    }
+
+    fn correct(&mut self, entries: &[usize], error: f32) {
+        let share = error * FINE as f32 / entries.len() as f32;
+        for &index in entries {
+            let rate = if index < self.large_tables { LARGE_TABLES_RATE } else { 1.0 };
+            let errors = &mut self.errors[index];
+            self.weights[index] += (share * rate * errors.signed.abs() / errors.absolute) as i32;
+            errors.signed += error;
+            errors.absolute += error.abs();
+        }
+    }
+
+    /// Lets weights that have settled move again, as the play that they describe has changed.
+    pub fn unsettle(&mut self) {
+        self.errors.fill(UNSETTLED);
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let stored = |&weight| rounded(weight).clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+        self.weights.iter().map(stored).flat_map(i16::to_le_bytes).collect()
+    }
+}
+
+fn rounded(weight: i32) -> i32 {
+    (weight + FINE / 2) >> FINE.ilog2()
+}
