@@ -11,10 +11,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use futures_util::future::BoxFuture;
+use futures_util::{FutureExt, future::BoxFuture};
 use tokio::{
     task::yield_now,
-    time::{sleep_until, timeout, timeout_at},
+    time::{sleep, sleep_until, timeout, timeout_at},
 };
 
 use super::{
@@ -34,6 +34,8 @@ const ATTENTION: Duration = Duration::from_secs(60);
 const TURN: Duration = Duration::from_millis(1);
 /// A suspended process cannot save, so it first waits this long for the database.
 const SAVE_BEFORE_SUSPENDING: Duration = Duration::from_secs(1);
+/// A server that is stopping soon hangs up, so it waits only this long for a terminal's answers.
+const ANSWER_WAIT_AT_STOP: Duration = Duration::from_millis(200);
 
 struct Write<'a> {
     done: BoxFuture<'a, io::Result<()>>,
@@ -211,17 +213,25 @@ impl Session<'_> {
         if self.write.is_some() {
             finish(&mut self.write).await?;
         }
-        let restore = self.restore().await;
-        self.link.output.write(Stream::Out, restore).await?;
+        self.restore().await?;
         let _ = timeout(SAVE_BEFORE_SUSPENDING, self.visit.login().flush()).await;
         self.visit.display = Display::new(job.suspend(cause));
         self.stale = true;
         Ok(())
     }
 
-    /// The bytes that give the terminal its modes back. It first takes the answers that are still on
-    /// their way, or they would be typed at the shell's prompt.
-    async fn restore(&mut self) -> Vec<u8> {
+    /// Gives the terminal its modes back.
+    async fn restore(&mut self) -> io::Result<()> {
+        let link = self.link;
+        tokio::select! {
+            () = self.take_answers() => {}
+            () = link.stop.cancelled().then(|()| sleep(ANSWER_WAIT_AT_STOP)) => {}
+        }
+        link.output.write(Stream::Out, self.visit.display.restore(self.decoder.query.has_wheel_keys())).await
+    }
+
+    /// Reads the terminal's answers that are still on their way, or they would be typed at the shell's prompt.
+    async fn take_answers(&mut self) {
         while let Some(due) = self.decoder.query.due_until(Instant::now()).filter(|_| !self.input_ended) {
             match timeout_at(due.into(), self.link.inbox.next()).await {
                 Ok(Arrival::Bytes(bytes)) => drop(self.decoder.read(&bytes, Instant::now())),
@@ -229,7 +239,6 @@ impl Session<'_> {
                 Ok(Arrival::Resize(_) | Arrival::Suspend) | Err(_) => {}
             }
         }
-        self.visit.display.restore(self.decoder.query.has_wheel_keys())
     }
 
     fn observe(&self, key_at: Option<Instant>) {
@@ -243,10 +252,11 @@ impl Session<'_> {
         if self.write.is_some() {
             finish(&mut self.write).await.map_err(|_| Cut::Closed)?;
         }
+        // This comes first, since the goodbye waits for the database and a stopping server may hang up meanwhile.
+        self.restore().await.map_err(|_| Cut::Closed)?;
         // The terminal is still raw, whichever transport it is on.
         let text = goodbye(&reason, &mut self.visit).await.replace('\n', "\r\n");
-        let bytes = [self.restore().await, text.into_bytes()].concat();
-        self.link.output.write(Stream::Out, bytes).await.map_err(|_| Cut::Closed)?;
+        self.link.output.write(Stream::Out, text.into_bytes()).await.map_err(|_| Cut::Closed)?;
         Ok(matches!(reason, ExitReason::Dismissed(_)).into())
     }
 }

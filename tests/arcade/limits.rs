@@ -6,7 +6,10 @@ use russh::ChannelMsg;
 use rustix::process::{Pid, Resource, Rlimit, Signal, prlimit};
 use tokio::{io::AsyncReadExt, net::TcpStream};
 
-use crate::{support::server::*, *};
+use crate::{
+    support::{server::*, terminal::assert_restored},
+    *,
+};
 
 async fn silent(server: &Server) -> TcpStream {
     let mut stream = TcpStream::connect(("127.0.0.1", server.port)).await.unwrap();
@@ -86,6 +89,18 @@ async fn stalled_and_silent_clients_do_not_hold_up_a_stop() {
     server.signal(Signal::TERM);
     until("it is unready", || server.get("/readyz").starts_with("HTTP/1.1 503")).await;
     assert!(server.exit().await.success());
+}
+
+#[tokio::test]
+async fn a_stop_resets_a_terminal_that_never_answers_while_the_database_is_locked() {
+    let mut server = Server::start(&[]);
+    let _lock = lock_database(&server.database_url()).await;
+    let mut terminal = open(&server, &new_key(), "2187").await;
+    terminal.play("asdw").await;
+    server.signal(Signal::TERM);
+    while terminal.read().await {}
+    assert_restored(terminal.emulator.screen());
+    server.exit().await;
 }
 
 #[tokio::test]
