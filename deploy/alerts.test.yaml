@@ -25,6 +25,7 @@ tests:
     input_series:
       - {series: 'up{job="trilobyte"}', values: 1x10}
       - {series: 'trilobyte_database_up', values: 1x2 0x7}
+      - {series: 'trilobyte_database_writable', values: 1x2 0x7}
       - {series: 'trilobyte_bus_up', values: 1x2 0x7}
       - {series: 'trilobyte_save_backlog', values: 0x2 3x7}
     promql_expr_test:
@@ -34,6 +35,22 @@ tests:
           - {labels: '{alertname="TrilobyteDatabaseUnreachable"}', value: 1}
           - {labels: '{alertname="TrilobyteBusDown"}', value: 1}
           - {labels: '{alertname="TrilobyteSavesWaiting"}', value: 1}
+
+  - name: The disk is full
+    interval: 15s
+    input_series:
+      - {series: 'up{job="trilobyte"}', values: 1x10}
+      - {series: 'trilobyte_database_up', values: 1x10}
+      - {series: 'trilobyte_database_writable', values: 1x2 0x7}
+      - {series: 'trilobyte_save_backlog', values: 0x2 3x7}
+      - {series: 'trilobyte_save_failures_total', values: 0x2 15+15x7}
+    promql_expr_test:
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 150s
+        exp_samples:
+          - {labels: '{alertname="TrilobyteWritesFailing"}', value: 1}
+          - {labels: '{alertname="TrilobyteSavesWaiting"}', value: 1}
+          - {labels: '{alertname="TrilobyteSavesFailed"}', value: 1}
 
   - name: A failover, over between two scrapes
     interval: 15s

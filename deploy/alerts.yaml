@@ -33,6 +33,13 @@ groups:
         annotations:
           summary: A server cannot reach the database, or its SQLite file was replaced.
 
+      - alert: TrilobyteWritesFailing
+        expr: trilobyte_database_writable == 0 and trilobyte_database_up == 1
+        for: 30s
+        labels: {severity: critical}
+        annotations:
+          summary: The database answers but takes no writes. Its disk may be full, or it may be locked or read-only.
+
       - alert: TrilobyteSavesWaiting
         expr: trilobyte_save_backlog > 0
         for: 30s

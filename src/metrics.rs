@@ -12,7 +12,7 @@ use prometheus_client::{
 };
 
 /// A counter for each value of one label.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Labelled {
     label: &'static str,
     family: Family<[(&'static str, &'static str); 1], Counter>,
@@ -56,6 +56,7 @@ pub struct Metrics {
     pub request_failures: Counter,
     pub unsaved_sessions: Gauge,
     pub database_up: Gauge,
+    pub database_writable: Gauge,
     pub bus_up: Gauge,
     pub bus_messages: Counter,
     pub live_duels: Gauge,
@@ -79,7 +80,7 @@ impl Default for Metrics {
         Self {
             logins: labelled("logins", "method", "Logins"),
             refusals: labelled("refusals", "reason", "Clients turned away or dropped"),
-            pauses: labelled("pauses", "budget", "Connections paused for using too much processor time"),
+            pauses: labelled("pauses", "budget", "Pauses for using too much processor time"),
             games_finished: labelled(
                 "games_finished",
                 "board",
@@ -133,6 +134,12 @@ impl Default for Metrics {
                 &mut registry,
                 "database_up",
                 "1 if the last heartbeat reached the database",
+                Gauge::default(),
+            ),
+            database_writable: add(
+                &mut registry,
+                "database_writable",
+                "1 if the database is reached and no write has just failed",
                 Gauge::default(),
             ),
             live_duels: add(

@@ -58,7 +58,10 @@ fn answer(method: &Method, path: &str, arcade: &Arcade, stop: &CancellationToken
             (StatusCode::SERVICE_UNAVAILABLE, TEXT, "cannot save\n".into())
         }
         "/readyz" | "/readyz/database" => (StatusCode::OK, TEXT, "ready\n".into()),
-        "/metrics" => (StatusCode::OK, OPEN_METRICS, arcade.metrics.text()),
+        "/metrics" => {
+            arcade.metrics.database_writable.set(arcade.health.can_save().into());
+            (StatusCode::OK, OPEN_METRICS, arcade.metrics.text())
+        }
         _ => (StatusCode::NOT_FOUND, TEXT, "try /healthz, /readyz, /readyz/database or /metrics\n".into()),
     };
     let mut response = Response::new(Full::from(body));

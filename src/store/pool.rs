@@ -63,7 +63,9 @@ impl Pool {
         self.within_deadline(async {
             let mut db = self.take().await?;
             let result = work(&mut db).await;
-            self.give_back(db, &result);
+            if self.is_reusable(&result) {
+                self.give_back(db);
+            }
             result
         })
         .await
@@ -76,19 +78,25 @@ impl Pool {
             let _writer =
                 if self.engine == Engine::Sqlite { Some(self.sqlite_writer.lock().await) } else { None };
             let mut db = self.take().await?;
-            sqlx::raw_sql(self.engine.begin()).execute(&mut db).await?;
-            let result = work(&mut db).await;
-            #[cfg(test)]
-            let result = self.inject(result, &[Fault::Fail, Fault::Panic]);
-            if matches!(result, Err(Error::Unavailable(_))) {
-                return result;
+            let result = async {
+                sqlx::raw_sql(self.engine.begin()).execute(&mut db).await?;
+                let result = work(&mut db).await;
+                #[cfg(test)]
+                let result = self.inject(result, &[Fault::Fail, Fault::Panic]);
+                let done = result?;
+                may_be_committed = true;
+                sqlx::raw_sql("COMMIT").execute(&mut db).await?;
+                self.check_file().map(|()| done)
+            };
+            let result = result.await;
+            if self.is_reusable(&result) {
+                if result.is_err() {
+                    self.roll_back(&mut db).await?;
+                }
+                self.give_back(db);
             }
-            may_be_committed = result.is_ok();
-            sqlx::raw_sql(if result.is_ok() { "COMMIT" } else { "ROLLBACK" }).execute(&mut db).await?;
-            self.check_file()?;
-            self.give_back(db, &result);
             #[cfg(test)]
-            let result = self.inject(result, &[Fault::LoseAnswer]);
+            let result = result.and_then(|done| self.inject(Ok(done), &[Fault::LoseAnswer]));
             result
         };
         match self.within_deadline(transaction).await {
@@ -126,10 +134,22 @@ impl Pool {
         Ok(db)
     }
 
-    fn give_back<T>(&self, db: AnyConnection, result: &Result<T>) {
-        if !matches!(result, Err(Error::Unavailable(_))) {
-            self.idle.lock().push((db, Instant::now()));
+    /// Whether a connection is kept after a call that ended so. One to SQLite always is: closing the last
+    /// deletes the index of its log, and on a full disk no other could then be opened, even to read.
+    fn is_reusable<T>(&self, result: &Result<T>) -> bool {
+        self.engine == Engine::Sqlite || !matches!(result, Err(Error::Unavailable(_)))
+    }
+
+    async fn roll_back(&self, db: &mut AnyConnection) -> Result<()> {
+        match sqlx::raw_sql("ROLLBACK").execute(db).await {
+            // After some failures SQLite has rolled back by itself, and says that there is no transaction.
+            Err(error) if self.engine == Engine::Postgres => Err(error.into()),
+            _ => Ok(()),
         }
+    }
+
+    fn give_back(&self, db: AnyConnection) {
+        self.idle.lock().push((db, Instant::now()));
     }
 
     /// SQLite goes on writing to a file that has been deleted, where nobody will ever read it.

@@ -1,6 +1,7 @@
 //! Faults of the database and of replicas, and greedy clients beside modest ones.
 
 mod fairness;
+mod full_disk;
 mod postgres;
 mod sqlite;
 
