@@ -1,7 +1,7 @@
-//! Rate limits by address.
+//! Rate limits by address, and budgets of processor time.
 //!
-//! Written here because pass guessing needs what limiter crates do not offer: to ask whether an
-//! address has any budget left without spending it.
+//! They are written here because pass guessing needs what limiter crates do not offer: to ask whether
+//! an address has any tries left without spending one.
 
 use std::{
     collections::HashMap,
@@ -82,6 +82,39 @@ impl Rate {
     }
 }
 
+/// A share of one core. Work is charged once it is done, and whoever is too far in debt must pause.
+pub struct Budget {
+    percent: u32,
+    /// When the time spent so far will have been earned.
+    earned_at: Instant,
+}
+
+impl Budget {
+    /// 0 is no limit.
+    pub fn new(percent: u32, now: Instant) -> Self {
+        Self { percent, earned_at: now }
+    }
+
+    /// Charges `work` that has ended at `now`.
+    pub fn spend(&mut self, work: Duration, now: Instant) {
+        self.earned_at = self.earned_at.max(now - work) + self.time_to_earn(work);
+    }
+
+    /// When the debt will be down to `burst` of work, or `None` if it already is.
+    pub fn paused_until(&self, burst: Duration, now: Instant) -> Option<Instant> {
+        let pause = self.earned_at.saturating_duration_since(now).saturating_sub(self.time_to_earn(burst));
+        (!pause.is_zero()).then(|| now + pause)
+    }
+
+    pub fn is_paid_off(&self, now: Instant) -> bool {
+        self.earned_at <= now
+    }
+
+    fn time_to_earn(&self, work: Duration) -> Duration {
+        (work * 100).checked_div(self.percent).unwrap_or_default()
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -101,6 +134,24 @@ mod tests {
         assert!(!rate.allows(address, now + Duration::from_secs(19)));
         assert!(rate.allows(address, now + Duration::from_secs(20)));
         assert!(rate.allows(origin("192.0.2.2"), now));
+    }
+
+    #[test]
+    fn a_burst_of_work_is_free_and_the_rest_runs_at_the_share() {
+        let (burst, slice) = (Duration::from_millis(500), Duration::from_millis(1));
+        let time_for = |percent, work: Duration| {
+            let start = Instant::now();
+            let (mut budget, mut now) = (Budget::new(percent, start), start);
+            for _ in 0..work.as_millis() {
+                now += slice;
+                budget.spend(slice, now);
+                now = budget.paused_until(burst, now).unwrap_or(now);
+            }
+            now - start
+        };
+        assert_eq!(time_for(5, burst), burst);
+        assert_eq!(time_for(5, burst + Duration::from_secs(1)), Duration::from_secs(20));
+        assert_eq!(time_for(0, Duration::from_secs(3)), Duration::from_secs(3));
     }
 
     #[test]

@@ -17,9 +17,13 @@ mod pool;
 mod refresher;
 mod saver;
 mod shares;
+mod work_budget;
 mod work_set;
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use tokio::{
     runtime::Handle,
@@ -29,7 +33,7 @@ use tokio::{
 
 use self::{
     accounts::Accounts, connections::Connections, duels::Duels, health::Health, live::Live,
-    moderation::Moderator, saver::Saver, shares::Shares, work_set::WorkSet,
+    moderation::Moderator, saver::Saver, shares::Shares, work_budget::PAGE_BURST, work_set::WorkSet,
 };
 pub use self::{
     background::Background,
@@ -71,7 +75,7 @@ pub struct Arcade {
     to_refresh: WorkSet<PlayerId>,
     live: Live,
     duels: Duels,
-    shares: Shares,
+    pub shares: Shares,
     handover_wait: Duration,
 }
 
@@ -85,6 +89,7 @@ impl Arcade {
         let metrics = Metrics::default();
         Self {
             health: Health::new(metrics.database_up.clone()),
+            shares: Shares::new(limits, metrics.pauses.clone()),
             metrics,
             connections: Connections::default(),
             moderator: Moderator::default(),
@@ -100,7 +105,7 @@ impl Arcade {
             to_refresh: WorkSet::default(),
             live: Live::default(),
             duels: Duels::default(),
-            shares: Shares::new(limits),
+
             handover_wait: HANDOVER_WAIT,
         }
     }
@@ -109,7 +114,7 @@ impl Arcade {
         self.live.listings()
     }
 
-    /// Uses the database for a player, in their address's turn.
+    /// Uses the database for a player, in their address's turn and within its budget.
     ///
     /// It runs as a task of its own. A connection that is paused or closed would otherwise keep a
     /// shared turn, or leave a transaction half done.
@@ -122,6 +127,8 @@ impl Arcade {
             return Err(Error::Unavailable);
         }
         let (arcade, share, work) = (self.clone(), share.clone(), Box::pin(work(self.store.clone())));
+        // Outside the wait for a turn, so that a spent budget delays a query and never fails it.
+        share.work.wait(PAGE_BURST).await;
         let (mut answer, answered) = oneshot::channel();
         self.runtime.spawn(async move {
             let turn = async { (share.queries.acquire().await, arcade.shares.queries.acquire().await) };
@@ -130,7 +137,10 @@ impl Arcade {
                 () = answer.closed() => return,
             };
             let _ = answer.send(if turn.is_ok() {
-                work.await.map_err(|error| for_player(error, &arcade.metrics))
+                let began = Instant::now();
+                let result = work.await;
+                share.work.spend_on_query(began.elapsed(), &result);
+                result.map_err(|error| for_player(error, &arcade.metrics))
             } else {
                 Err(Error::Unavailable)
             });

@@ -1,18 +1,41 @@
 //! A few threads for work that is too heavy for a connection's own.
 
 use std::{
+    fs,
     panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
     sync::Arc,
     thread,
+    time::{Duration, Instant},
 };
 
-use tokio::sync::{Semaphore, oneshot};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 
+use super::work_budget::WorkBudget;
 use crate::model::{Error, Result};
 
 const MAX_THREADS: usize = 4;
 
 type Job = Box<dyn FnOnce() + Send>;
+
+/// One address's turns in one pool: one at a time, and only within its budget.
+pub struct Turns {
+    turn: Arc<Semaphore>,
+    budget: Arc<WorkBudget>,
+    burst: Duration,
+}
+
+impl Turns {
+    pub fn new(budget: Arc<WorkBudget>, burst: Duration) -> Self {
+        Self { turn: Arc::new(Semaphore::new(1)), budget, burst }
+    }
+
+    /// Waits for the next turn, which lasts until the permit is dropped.
+    pub async fn acquire(&self) -> Result<OwnedSemaphorePermit> {
+        let permit = self.turn.clone().acquire_owned().await.map_err(|_| Error::Busy)?;
+        self.budget.wait(self.burst).await;
+        Ok(permit)
+    }
+}
 
 /// First come, first served. Each address has one job in it at most, so addresses take turns.
 pub struct ThreadPool {
@@ -48,17 +71,19 @@ impl ThreadPool {
         Self { jobs }
     }
 
-    /// Waits for the address's `turn`, and holds it until the job is done. A job that nobody waits
-    /// for any more is skipped, and a panic in one becomes its caller's.
+    /// Waits for the address's turn, holds it until the job is done, and charges the job to the address.
+    /// A job that nobody waits for any more is skipped, and a panic in one becomes its caller's.
     pub async fn run<T: Send + 'static>(
         &self,
-        turn: &Arc<Semaphore>,
+        turns: &Turns,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T> {
-        let (permit, (answer, answered)) = (turn.clone().acquire_owned().await, oneshot::channel());
+        let (permit, budget) = (turns.acquire().await?, turns.budget.clone());
+        let (answer, answered) = oneshot::channel();
         let job = move || {
             if !answer.is_closed() {
-                let result = catch_unwind(AssertUnwindSafe(work));
+                let (result, took) = timed(|| catch_unwind(AssertUnwindSafe(work)));
+                budget.spend(took);
                 drop(permit);
                 let _ = answer.send(result);
             }
@@ -68,17 +93,44 @@ impl ThreadPool {
     }
 }
 
+/// Runs `work`, and returns how long it had a core. At a low priority it may wait far longer for one.
+fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+    let (waited_before, began) = (time_waited_for_a_core(), Instant::now());
+    let result = work();
+    (result, began.elapsed().saturating_sub(time_waited_for_a_core().saturating_sub(waited_before)))
+}
+
+/// This thread's total. Only Linux counts it, and only there do the threads have a low priority.
+fn time_waited_for_a_core() -> Duration {
+    let figures = fs::read_to_string("/proc/thread-self/schedstat").unwrap_or_default();
+    Duration::from_nanos(figures.split(' ').nth(1).and_then(|nanos| nanos.parse().ok()).unwrap_or(0))
+}
+
 #[cfg(test)]
 mod tests {
-    use futures_util::future::join_all;
+    use futures_util::{FutureExt, future::join_all};
     use parking_lot::Mutex;
 
     use super::*;
+    use crate::metrics::Labelled;
+
+    fn turns(percent: u32) -> Turns {
+        Turns::new(Arc::new(WorkBudget::new(percent, Labelled::default())), Duration::ZERO)
+    }
+
+    #[tokio::test]
+    async fn a_job_is_charged_and_the_next_waits_for_the_debt_unless_there_is_no_limit() {
+        let pool = ThreadPool::loader();
+        for (turns, waits) in [(turns(1), true), (turns(0), false)] {
+            pool.run(&turns, || thread::sleep(Duration::from_millis(300))).await.unwrap();
+            assert_eq!(turns.acquire().now_or_never().is_none(), waits);
+        }
+    }
 
     #[tokio::test]
     async fn one_job_does_not_wait_behind_another_addresss_many() {
         let (pool, order) = (ThreadPool::solver(), Arc::new(Mutex::new(Vec::new())));
-        let [greedy, modest] = [1, 1].map(Semaphore::new).map(Arc::new);
+        let [greedy, modest] = [0, 0].map(turns);
         let job = |(turn, name)| {
             let order = order.clone();
             pool.run(turn, move || order.lock().push(name))

@@ -1,20 +1,25 @@
-//! Each address's share of the solver, the loader and the database.
+//! Each address's share of the processor, the solver, the loader and the database.
 //!
 //! An address queues first for its own few turns and only then with everyone else, so however much
 //! it asks for, another address waits behind a few of its jobs at most.
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Weak},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 
+use super::{
+    pool::Turns,
+    work_budget::{PAGE_BURST, SOLVER_BURST, WorkBudget},
+};
 use crate::{
+    metrics::Labelled,
     model::Result,
-    rate::{Origin, Rate},
+    rate::{Budget, Origin, Rate},
 };
 
 const QUERIES_AT_ONCE: usize = 4;
@@ -27,13 +32,17 @@ const WRONG_CODES_PER_MINUTE: u32 = 10;
 /// For each address. 0 is no limit.
 #[derive(Clone, Copy, Default)]
 pub struct Limits {
+    /// Percent of a core for its connections, and as much again for its work on other threads.
+    pub cpu_percent: u32,
     pub new_players_per_hour: u32,
     /// Of a name, a pass or keys.
     pub changes_per_minute: u32,
 }
 
 pub struct Shares {
-    by_address: Mutex<(HashMap<Origin, Weak<Share>>, usize)>,
+    by_address: Mutex<(HashMap<Origin, Arc<Share>>, usize)>,
+    cpu_percent: u32,
+    pauses: Labelled,
     pub queries: Semaphore,
     pub wrong_passes: Rate,
     pub wrong_codes: Rate,
@@ -44,8 +53,11 @@ pub struct Shares {
 pub struct Share {
     pub origin: Origin,
     pub queries: Semaphore,
-    pub solver: Arc<Semaphore>,
-    pub loader: Arc<Semaphore>,
+    pub solver: Turns,
+    pub loader: Turns,
+    /// The budget for the time that its connections' own tasks take.
+    pub connections: Mutex<Budget>,
+    pub work: Arc<WorkBudget>,
     pub long_runs: Semaphore,
     /// Passes and duel codes are checked one at a time, so that each is counted before the next is looked at.
     guesses: Semaphore,
@@ -60,15 +72,27 @@ pub enum Guess<T> {
 }
 
 impl Share {
+    /// A share with no limit on processor time, for local play.
     pub fn new(origin: Origin) -> Self {
+        Self::limited(origin, 0, Labelled::default())
+    }
+
+    fn limited(origin: Origin, cpu_percent: u32, pauses: Labelled) -> Self {
+        let work = Arc::new(WorkBudget::new(cpu_percent, pauses));
         Self {
             origin,
             queries: Semaphore::new(QUERIES_PER_ADDRESS),
-            solver: Arc::new(Semaphore::new(1)),
-            loader: Arc::new(Semaphore::new(1)),
+            solver: Turns::new(work.clone(), SOLVER_BURST),
+            loader: Turns::new(work.clone(), PAGE_BURST),
+            connections: Mutex::new(Budget::new(cpu_percent, Instant::now())),
+            work,
             long_runs: Semaphore::new(LONG_RUNS_PER_ADDRESS),
             guesses: Semaphore::new(1),
         }
+    }
+
+    fn is_paid_off(&self, now: Instant) -> bool {
+        self.connections.lock().is_paid_off(now) && self.work.is_paid_off(now)
     }
 
     /// Only a wrong guess counts against `limit`.
@@ -90,9 +114,11 @@ impl Share {
 }
 
 impl Shares {
-    pub fn new(limits: Limits) -> Self {
+    pub fn new(limits: Limits, pauses: Labelled) -> Self {
         Self {
             by_address: Mutex::default(),
+            cpu_percent: limits.cpu_percent,
+            pauses,
             queries: Semaphore::new(QUERIES_AT_ONCE),
             wrong_passes: Rate::per_minute(WRONG_PASSES_PER_MINUTE),
             wrong_codes: Rate::per_minute(WRONG_CODES_PER_MINUTE),
@@ -101,18 +127,32 @@ impl Shares {
         }
     }
 
-    /// It lasts as long as something from that address holds it.
+    /// An address's share. It lasts while it is in use or in debt, so that reconnecting gains nothing.
     pub fn of(&self, origin: Origin) -> Arc<Share> {
         let (table, sweep_at) = &mut *self.by_address.lock();
-        if let Some(share) = table.get(&origin).and_then(Weak::upgrade) {
-            return share;
-        }
         if table.len() >= *sweep_at {
-            table.retain(|_, share| share.strong_count() > 0);
+            let now = Instant::now();
+            table.retain(|_, share| Arc::strong_count(share) > 1 || !share.is_paid_off(now));
             *sweep_at = 64 + 2 * table.len();
         }
-        let share = Arc::new(Share::new(origin));
-        table.insert(origin, Arc::downgrade(&share));
-        share
+        let fresh = || Arc::new(Share::limited(origin, self.cpu_percent, self.pauses.clone()));
+        table.entry(origin).or_insert_with(fresh).clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::IpAddr;
+
+    use super::*;
+
+    #[test]
+    fn a_debt_outlasts_its_connection_and_other_shares_are_forgotten() {
+        let shares = Shares::new(Limits { cpu_percent: 1, ..Limits::default() }, Labelled::default());
+        let of = |number: u32| shares.of(IpAddr::from(number.to_be_bytes()).into());
+        of(0).work.spend(Duration::from_secs(10));
+        (1..1000).for_each(|number| drop(of(number)));
+        assert!(!of(0).is_paid_off(Instant::now()));
+        assert!(shares.by_address.lock().0.len() < 100);
     }
 }

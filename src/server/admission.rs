@@ -11,7 +11,7 @@ use prometheus_client::metrics::gauge::Gauge;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio_util::sync::CancellationToken;
 
-use super::{Options, throttle::Budget};
+use super::Options;
 use crate::{
     metrics::Labelled,
     rate::{Origin, Rate},
@@ -28,8 +28,6 @@ pub struct Admission {
     max_pending: usize,
     max_per_origin: usize,
     connects: Rate,
-    /// Percent of a core for all of one address's connections; 0 is no limit.
-    address_cpu_share: u32,
     counts: Mutex<Counts>,
     players: Gauge,
     refusals: Labelled,
@@ -41,9 +39,6 @@ struct Counts {
     /// Oldest first.
     pending: BTreeMap<u64, (Instant, CancellationToken)>,
     by_origin: HashMap<Origin, usize>,
-    /// Kept until they are paid off, so that reconnecting gains nothing.
-    budgets: HashMap<Origin, Arc<Mutex<Budget>>>,
-    sweep_budgets_at: usize,
     sessions: usize,
 }
 
@@ -68,7 +63,7 @@ impl Admission {
             max_pending,
             max_per_origin: limit(options.max_per_ip),
             connects,
-            address_cpu_share: options.address_cpu_share(),
+
             counts: Mutex::default(),
             players,
             refusals,
@@ -84,21 +79,6 @@ impl Admission {
             }
             tokio::time::sleep(GRACE / 100).await;
         }
-    }
-
-    pub fn budget_of(&self, origin: Origin) -> Option<Arc<Mutex<Budget>>> {
-        if self.address_cpu_share == 0 {
-            return None;
-        }
-        let (mut counts, now) = (self.counts.lock(), Instant::now());
-        if counts.budgets.len() >= counts.sweep_budgets_at {
-            counts
-                .budgets
-                .retain(|_, budget| Arc::strong_count(budget) > 1 || !budget.lock().is_paid_off(now));
-            counts.sweep_budgets_at = 64 + 2 * counts.budgets.len();
-        }
-        let fresh = || Arc::new(Mutex::new(Budget::new(self.address_cpu_share, now)));
-        Some(counts.budgets.entry(origin).or_insert_with(fresh).clone())
     }
 
     fn try_place(&self, hang_up: &CancellationToken) -> Option<u64> {

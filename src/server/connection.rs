@@ -61,13 +61,8 @@ async fn serve(
         return Box::pin(refuse(stream, why)).await;
     }
     let ssh = Box::pin(shared.ssh.clone().serve(stream, origin, Box::new(place), stop));
-    throttled(
-        shared.options.cpu_share,
-        shared.admission.budget_of(origin),
-        &shared.ssh.arcade.metrics.pauses,
-        ssh,
-    )
-    .await
+    let share = shared.ssh.arcade.shares.of(origin);
+    throttled(shared.options.cpu_share, &share.connections, &shared.ssh.arcade.metrics.pauses, ssh).await
 }
 
 async fn refuse(mut stream: BufReader<TcpStream>, why: &'static str) -> &'static str {

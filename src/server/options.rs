@@ -84,14 +84,11 @@ impl Options {
     /// These follow `--max-per-ip`, which says how many people may be behind one address.
     pub fn limits(&self) -> Limits {
         Limits {
+            // One connection's share for every ten that an address may have.
+            cpu_percent: self.cpu_share.saturating_mul(self.max_per_ip.div_ceil(10)),
             new_players_per_hour: self.max_per_ip.saturating_mul(3),
             changes_per_minute: self.max_per_ip.saturating_mul(4),
         }
-    }
-
-    /// One connection's share for every ten that an address may have.
-    pub fn address_cpu_share(&self) -> u32 {
-        self.cpu_share.saturating_mul(self.max_per_ip.div_ceil(10))
     }
 
     /// What players type, given the address that was bound.

@@ -65,6 +65,29 @@ async fn one_address_cannot_take_the_whole_solver() {
 }
 
 #[tokio::test]
+async fn a_loop_of_deals_or_of_queries_is_paused_and_keys_and_saves_are_not() {
+    for command in ["dig --level 5 --seed 1", "scores"] {
+        let (server, key) = (Server::start(&["--cpu-share", "5", "--max-per-ip", "10"]), new_key());
+        let mut terminal = playing(&server, &key).await;
+        let looping = async {
+            for _ in 0..500 {
+                let client = Client::guest(server.port).await;
+                for _ in 0..100 {
+                    assert_eq!(client.run(command).await.status, Some(0));
+                }
+            }
+        };
+        let is_paused = || server.metric("pauses_total{budget=\"work\"}") > 0.0;
+        tokio::select! {
+            () = looping => panic!("{command} was never paused"),
+            () = until("the loop is paused", is_paused) => {}
+        }
+        let moves = terminal.play("asdw").await;
+        Database::at(&server.database_url()).await.wait_for_moves(&key, moves).await;
+    }
+}
+
+#[tokio::test]
 async fn one_address_can_rename_itself_only_so_often() {
     let server = proxied();
     let rename_in_a_loop = async |number| {
