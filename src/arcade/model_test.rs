@@ -17,7 +17,7 @@ use sqlx::{AssertSqlSafe, Connection};
 
 use super::{account::PlayerState, login::OpenSave, saver::QueueKind, *};
 use crate::{
-    model::{Day, Edit, Finished, GameId, Message, Outcome, Pass, Period, PlayerId, PublicKey},
+    model::{Counts, Day, Edit, Finished, GameId, Message, Outcome, Pass, Period, PlayerId, PublicKey},
     store::{Fault, Location},
     testing::postgres::Postgres,
     ui::{Change, SaveFile},
@@ -210,7 +210,15 @@ impl Model {
             session.unreported.push(record.clone());
             save.write(
                 Edit::replace(String::new()),
-                Some(Outcome { id: GameId(serial as i64), board, score, feat: 0, daily, record }),
+                Some(Outcome {
+                    counts: Counts::OnBoard,
+                    id: GameId(serial as i64),
+                    board,
+                    score,
+                    feat: 0,
+                    daily,
+                    record,
+                }),
             );
         } else {
             session.unreported.push(text.clone());

@@ -3,9 +3,9 @@
 
 use std::fmt::Display;
 
-use super::{Leaderboard, Mode, Record, Save, Seeded, UNREADABLE};
+use super::{Leaderboard, Mode, Record, Save, Seeded, UNREADABLE, leaderboard};
 use crate::{
-    model::{Day, Edit, GameId, Outcome, counted, streak},
+    model::{Counts, Day, Edit, GameId, Outcome, counted, streak},
     ui::{Context, Effect, World},
 };
 
@@ -232,8 +232,15 @@ impl<G: Seeded> Attempt<G> {
     fn save_win(&self, cx: &mut Context) {
         let Record { game, daily, .. } = &self.record;
         let Some((board, score)) = self.mode.and_then(Mode::wins_board).zip(game.win()) else { return };
-        let (id, board, feat) = (GameId::random(), board.id.into(), game.score());
-        let win = Outcome { id, board, score, feat, daily: *daily, record: String::new() };
+        let win = Outcome {
+            id: GameId::random(),
+            counts: Counts::OnBoard,
+            board: board.id.into(),
+            score,
+            feat: game.score(),
+            daily: *daily,
+            record: String::new(),
+        };
         cx.save(Edit { keep: self.saved_length, text: String::new() }, Some(win));
     }
 
@@ -249,20 +256,26 @@ impl<G: Seeded> Attempt<G> {
             length => Edit { keep: length - removed, text: added.into() },
         };
         self.saved_length = edit.keep + edit.text.len();
-        let Record { game, daily, .. } = &self.record;
-        let counts = self.is_ranked() && self.is_finished() && (daily.is_some() || game.score() > 0);
-        let outcome = self.board().filter(|_| counts).map(|board| Outcome {
-            id: GameId::random(),
-            board: board.id.into(),
-            score: game.score(),
-            feat: game.feat(),
-            daily: *daily,
-            record: self.record.to_string(),
-        });
+        let outcome = self.outcome();
         self.result = outcome.as_ref().map(|outcome| outcome.id);
         cx.save(edit, outcome);
-        if counts && *daily == Some(cx.world.today) {
+        if self.result.is_some() && self.record.daily == Some(cx.world.today) {
             cx.emit(Effect::PrintOnExit(self.share_text(cx.world)));
         }
+    }
+
+    /// What it leaves once it is finished, if its mode keeps games.
+    fn outcome(&self) -> Option<Outcome> {
+        let (mode, Record { game, daily, .. }) = (self.mode.filter(|_| self.is_finished())?, &self.record);
+        let (id, counts, board) = match self.board() {
+            Some(_) if daily.is_none() && game.score() == 0 => return None,
+            Some(board) => (GameId::random(), Counts::OnBoard, board),
+            // With undo it can finish many times, and the one id makes them one result.
+            None => {
+                (GameId::standing_for(&game.seed().to_string()), Counts::InHistory, leaderboard(mode.id)?)
+            }
+        };
+        let (board, record) = (board.id.into(), self.record.to_string());
+        Some(Outcome { id, counts, board, score: game.score(), feat: game.feat(), daily: *daily, record })
     }
 }

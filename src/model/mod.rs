@@ -25,7 +25,7 @@ pub use pass::Pass;
 pub use player::{
     Credential, Edit, Merged, Player, PlayerId, Profile, PublicKey, SETTINGS_SLOT, Saves, copies, slot_family,
 };
-pub use scores::{Entry, Finished, GameId, Outcome, Period, ScorePage, Statistics, streak};
+pub use scores::{Counts, Entry, Finished, GameId, Outcome, Period, ScorePage, Statistics, streak};
 
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: u64) -> String {

@@ -13,7 +13,7 @@ pub struct GameId(pub i64);
 impl GameId {
     const LENGTH: usize = 12;
 
-    /// Tells apart the rows of a board whose entries are players, and not games.
+    /// The id that a text always gives, for a row that must be the same one each time that it is made.
     pub fn standing_for(name: &str) -> Self {
         Self((code::hash(&[name.as_bytes()]) >> (64 - 5 * Self::LENGTH)) as i64)
     }
@@ -45,10 +45,22 @@ impl Serialize for GameId {
     }
 }
 
-/// How a ranked game ended.
+/// What a finished game counts for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Counts {
+    /// Its leaderboard, and its player's history.
+    OnBoard,
+    /// Its player's history alone. If it is taken back and finished again, the later end stands.
+    InHistory,
+    /// Its duel, whose table holds it.
+    InDuel,
+}
+
+/// A game that has finished, of any kind. Whatever counts games begins from this value.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Outcome {
     pub id: GameId,
+    pub counts: Counts,
     pub board: String,
     pub score: u64,
     /// The board's second measure, such as the highest tile.

@@ -2,7 +2,9 @@
 
 use super::*;
 use crate::{
-    model::{Credential, Day, Finished, GameId, Merged, Message, Outcome, Period, PlayerId, PublicKey},
+    model::{
+        Counts, Credential, Day, Finished, GameId, Merged, Message, Outcome, Period, PlayerId, PublicKey,
+    },
     testing::postgres::Postgres,
 };
 
@@ -112,6 +114,7 @@ async fn texts(store: &Store, player: i64) -> Vec<String> {
 
 fn game(player: i64, id: i64, score: u64, day: Day, daily: Option<Day>) -> (PlayerId, Finished) {
     let outcome = Outcome {
+        counts: Counts::OnBoard,
         id: GameId(id),
         board: "board".into(),
         score,

@@ -198,3 +198,16 @@ fn reviews_and_practice_that_open_each_other_do_not_pile_up() {
     let steps_back = (1..100).find(|_| rig.keys("\x1b").visit.app.is_in_lobby());
     assert_eq!(steps_back, Some(11));
 }
+
+#[test]
+fn a_training_dig_that_is_taken_back_and_finished_again_is_one_result_on_no_board() {
+    let save = "dig1 15178820017309174238 - 1:2:000070000000000000000000000070000700//a";
+    let saves = Saves::from([("dig-training".into(), save.into())]);
+    let mut rig = Rig::with("dig --level 1", saves, Size::new(80, 24), COLOUR);
+    assert_eq!(rig.keys("s").shows("Dug").finished().len(), 1);
+    let results = rig.keys("usuwry").finished();
+    assert!(results.len() == 1 && results[0].record.contains("//aw"), "{results:?}");
+    let login = rig.visit.login();
+    let page = rig.runtime.block_on(login.scores("dig-training", crate::model::Period::AllTime)).unwrap();
+    assert_eq!(page.players, 0);
+}

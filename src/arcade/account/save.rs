@@ -116,6 +116,7 @@ impl Save {
         text.push_str(&edit.text);
         (self.has_row, self.waiting.any, self.waiting.is_edited) = (true, true, true);
         let results = &mut self.waiting.results;
+        results.retain(|earlier| result.as_ref().is_none_or(|game| game.outcome.id != earlier.outcome.id));
         results.extend(result);
         if results.len() > MAX_WAITING_RESULTS {
             results.sort_by_key(|game| Reverse(game.outcome.score));
@@ -149,7 +150,9 @@ impl Save {
         if let Some((mut changes, first_page)) = self.writing.take() {
             self.stored_pages = self.stored_pages.min(first_page);
             changes.is_edited |= self.waiting.is_edited;
-            changes.results.append(&mut self.waiting.results);
+            let later = &mut self.waiting.results;
+            changes.results.retain(|earlier| later.iter().all(|game| game.outcome.id != earlier.outcome.id));
+            changes.results.append(later);
             self.waiting = changes;
         }
     }

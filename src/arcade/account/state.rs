@@ -12,7 +12,7 @@ use serde_json::{Map, Value};
 
 use super::save::{OwnerId, Save};
 use crate::{
-    model::{Day, Edit, Error, Finished, ReplicaId, RunId, SETTINGS_SLOT, Saves},
+    model::{Counts, Day, Edit, Error, Finished, ReplicaId, RunId, SETTINGS_SLOT, Saves},
     store::{PlayerRow, PlayerWrite, Report, StoredPlayer, StoredSave},
 };
 
@@ -268,6 +268,9 @@ impl PlayerState {
     }
 
     fn count(&mut self, Finished { outcome, .. }: &Finished) {
+        if outcome.counts != Counts::OnBoard {
+            return;
+        }
         self.has_news = true;
         match (outcome.daily, self.bests.iter_mut().find(|(board, _)| *board == outcome.board)) {
             (Some(day), _) => {

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::*;
 use crate::{
-    model::{Edit, Finished, GameId, Outcome, ReplicaId},
+    model::{Counts, Edit, Finished, GameId, Outcome, ReplicaId},
     store::{PAGE, PlayerRow, PlayerWrite, Report, StoredPlayer, StoredSave},
 };
 
@@ -56,6 +56,7 @@ fn append(state: &mut PlayerState, owner: OwnerId, text: &str, score: Option<u64
     let edit = Edit { keep: state.saves().get("game").map_or(0, String::len), text: text.into() };
     let result = score.map(|score| Finished {
         outcome: Outcome {
+            counts: Counts::OnBoard,
             id: GameId(score as i64),
             board: "game".into(),
             score,

@@ -6,8 +6,9 @@ use parking_lot::Mutex;
 
 use crate::{
     arcade::{Arcade, Login, login::OpenSave},
+    games::duel::RATINGS,
     metrics::Counted,
-    model::{Edit, End, Error, Finish, Result, Run, RunId, TIME_LIMIT, Turn},
+    model::{Counts, Edit, End, Error, Finish, GameId, Outcome, Result, Run, RunId, TIME_LIMIT, Turn},
     ui::{RunWriter, SaveFile},
 };
 
@@ -66,7 +67,16 @@ impl OpenRun {
 
 /// Rivals hear only of moves that are stored, so each is written at once.
 fn write(save: &OpenSave, run: &Run) {
-    save.write(Edit::replace(run.to_save()), None);
+    let outcome = run.finish.map(|_| Outcome {
+        id: GameId(run.id.0),
+        counts: Counts::InDuel,
+        board: RATINGS.id.into(),
+        score: run.score().unwrap_or(0).max(0) as u64,
+        feat: run.merges().into(),
+        daily: None,
+        record: String::new(),
+    });
+    save.write(Edit::replace(run.to_save()), outcome);
     save.hurry();
 }
 

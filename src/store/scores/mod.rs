@@ -8,7 +8,9 @@ use sqlx::AnyConnection;
 
 use self::ranking::period_key;
 use super::{Result, Store};
-use crate::model::{Day, Entry, Finished, GameId, Outcome, Period, PlayerId, ScorePage, Statistics, streak};
+use crate::model::{
+    Counts, Day, Entry, Finished, GameId, Outcome, Period, PlayerId, ScorePage, Statistics, streak,
+};
 
 const TOP: i64 = 20;
 /// Bounds what a login reads.
@@ -17,12 +19,21 @@ const LONGEST_STREAK: i64 = 3660;
 const CALENDAR_DAYS: usize = 53 * 7;
 const GAMES_PER_READ: i64 = 50;
 
-type GameRow = (i64, String, i64, i64, i64, i64, String);
+type GameRow = (i64, String, i64, i64, i64, i64, String, i64);
 
-fn finished((id, board, score, feat, daily, at, record): GameRow) -> Finished {
+fn finished((id, board, score, feat, daily, at, record, is_ranked): GameRow) -> Finished {
+    let counts = if is_ranked == 0 { Counts::InHistory } else { Counts::OnBoard };
     let daily = (daily > 0).then_some(Day(daily as u16));
     Finished {
-        outcome: Outcome { id: GameId(id), board, score: score as u64, feat: feat as u64, daily, record },
+        outcome: Outcome {
+            id: GameId(id),
+            counts,
+            board,
+            score: score as u64,
+            feat: feat as u64,
+            daily,
+            record,
+        },
         at,
     }
 }
@@ -30,7 +41,7 @@ fn finished((id, board, score, feat, daily, at, record): GameRow) -> Finished {
 macro_rules! select_games {
     ($rest:literal) => {
         sqlx::query_as::<_, GameRow>(concat!(
-            "SELECT id, board, score, feat, daily, finished_at, record FROM results WHERE ",
+            "SELECT id, board, score, feat, daily, finished_at, record, is_ranked FROM results WHERE ",
             $rest
         ))
     };

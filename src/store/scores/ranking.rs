@@ -3,7 +3,7 @@
 use sqlx::AnyConnection;
 
 use crate::{
-    model::{Finished, Period, PlayerId},
+    model::{Counts, Finished, Period, PlayerId},
     store::{
         Result,
         rows::{Value, with_ids, write_many},
@@ -18,11 +18,15 @@ pub fn period_key(period: Period) -> i64 {
     }
 }
 
-/// Stores games and ranks them. One that is stored already is left as it is.
+/// Stores games and ranks them. A ranked one that is stored already is left as it is.
 pub async fn record(db: &mut AnyConnection, games: &[(PlayerId, &Finished)]) -> Result<()> {
-    let statement = "INSERT INTO results (id, player_id, board, score, feat, daily, finished_at, record)
-        VALUES {rows} ON CONFLICT DO NOTHING RETURNING id";
-    let new = write_many(db, statement, games, |(player, Finished { outcome, at })| {
+    let statement =
+        "INSERT INTO results (id, player_id, board, score, feat, daily, finished_at, record, is_ranked)
+        VALUES {rows} ON CONFLICT (id) DO UPDATE SET score = excluded.score,
+            finished_at = excluded.finished_at, record = excluded.record
+        WHERE results.is_ranked = 0 AND results.player_id = excluded.player_id RETURNING id";
+    let games: Vec<_> = games.iter().filter(|(_, game)| game.outcome.counts != Counts::InDuel).collect();
+    let new = write_many(db, statement, &games, |(player, Finished { outcome, at })| {
         [
             Value::Int(outcome.id.0),
             Value::Int(player.0),
@@ -32,6 +36,7 @@ pub async fn record(db: &mut AnyConnection, games: &[(PlayerId, &Finished)]) -> 
             Value::Int(outcome.daily.map_or(0, |day| day.0.into())),
             Value::Int(*at),
             Value::Text(&outcome.record),
+            Value::Int((outcome.counts == Counts::OnBoard).into()),
         ]
     })
     .await?;
@@ -79,7 +84,8 @@ async fn rank(db: &mut AnyConnection, column: &'static str, ids: &[i64]) -> Resu
                     ELSE 0 END AS period
             FROM results r JOIN players p ON p.id = r.player_id
             CROSS JOIN (VALUES ('day'), ('week'), ('all')) AS page
-            WHERE {column} IN {{ids}} AND p.banned = 0 AND (r.daily = 0 OR page.column1 = 'day')
+            WHERE {column} IN {{ids}} AND r.is_ranked = 1 AND p.banned = 0
+                AND (r.daily = 0 OR page.column1 = 'day')
         ), ordered AS (
             SELECT *, ROW_NUMBER() OVER (
                 PARTITION BY player_id, period, board ORDER BY weight * score, finished_at, id

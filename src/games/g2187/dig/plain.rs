@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{Dig, training};
+use super::Dig;
 use crate::{
     games::{
         Attempt, PlainGame,
@@ -52,9 +52,7 @@ impl PlainGame for PlainDig {
         let mut keys = std::mem::take(&mut self.keys);
         let flow = keys.read(input, |key| {
             let step = self.attempt.play(key.letter(), cx, |dig| dig.press(key));
-            if step.is_some() {
-                training::keep_if_finished(&self.attempt, cx);
-            }
+
             self.print(step.unwrap_or_default(), out)
         });
         self.keys = keys;

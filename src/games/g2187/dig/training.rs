@@ -7,8 +7,8 @@ use super::{
     tally::Tally,
 };
 use crate::{
-    games::{Attempt, Choice, Format, Picker, PlainOpening, Progress, Record, Save, Seeded},
-    model::{Edit, GameId, Merged, Outcome, Saves},
+    games::{Attempt, Choice, Format, Picker, PlainOpening, Progress, Record, Save},
+    model::{Merged, Saves},
     ui::{Context, Opening, Screen},
 };
 
@@ -58,19 +58,6 @@ fn at_level(mut attempt: Attempt<Dig>, level: Level) -> Attempt<Dig> {
         attempt.replace(dig);
     }
     attempt
-}
-
-/// Call after each move and on giving up. The next dig takes this one's save, so a finished one is
-/// stored as a result, to be reviewed.
-pub fn keep_if_finished(attempt: &Attempt<Dig>, cx: &mut Context) {
-    let is_training = attempt.mode().is_some_and(|mode| mode.id == TRAINING.id);
-    if is_training && attempt.is_saved() && attempt.is_finished() {
-        let dig = attempt.game();
-        let record = Record { ended: !dig.is_over(), ..Record::new(dig.clone(), None) }.to_string();
-        let edit = Edit { keep: record.len(), text: String::new() };
-        let (id, board) = (GameId::random(), TRAINING.id.into());
-        cx.save(edit, Some(Outcome { id, board, score: dig.score(), feat: dig.feat(), daily: None, record }));
-    }
 }
 
 fn levels(saves: &Saves) -> Vec<Choice> {

@@ -26,7 +26,7 @@ use super::dig::{
 };
 use crate::{
     games::{Leaderboard, Record, Score, g2187::rules::Move},
-    model::{Duel, Finished, GameId, Outcome, PlayerId, Run, StoredDeal},
+    model::{Counts, Duel, Finished, GameId, Outcome, PlayerId, Run, StoredDeal},
 };
 
 pub const USUAL_LEVEL: u8 = 3;
@@ -72,8 +72,15 @@ fn dig_of(deal: &StoredDeal, run: &Run) -> Option<Dig> {
 pub fn as_game(duel: &Duel, player: PlayerId) -> Option<Finished> {
     let run = duel.run_of(player).filter(|run| !run.turns.is_empty())?;
     let record = Record::new(dig_of(&duel.deal, run)?, None).to_string();
-    let outcome =
-        Outcome { id: GameId(0), board: super::dig::DAILY.id.into(), score: 0, feat: 0, daily: None, record };
+    let outcome = Outcome {
+        counts: Counts::OnBoard,
+        id: GameId(0),
+        board: super::dig::DAILY.id.into(),
+        score: 0,
+        feat: 0,
+        daily: None,
+        record,
+    };
     Some(Finished { outcome, at: (run.started_at? + run.finish?.millis) / 1000 })
 }
 

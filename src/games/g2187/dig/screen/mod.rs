@@ -91,7 +91,7 @@ impl DigScreen {
             self.message = (!self.attempt.is_finished()).then(|| why_not(key));
             return;
         };
-        training::keep_if_finished(&self.attempt, cx);
+
         (self.motion, self.tips, self.message) = (Motion::new(step, cx.world), Tips::default(), None);
         let dig = self.attempt.game();
         if dig.merges_made() > merges {
@@ -114,7 +114,7 @@ impl DigScreen {
         self.is_asking_to_give_up = false;
         if Confirm::is_yes(key) {
             self.attempt.give_up(cx);
-            training::keep_if_finished(&self.attempt, cx);
+
             (self.tips, self.message) = Default::default();
         }
     }
