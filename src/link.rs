@@ -168,6 +168,12 @@ impl Inbox {
         !waiting.has_begun && !waiting.ended
     }
 
+    /// Whether the input has ended, and all of it has been taken.
+    pub fn is_used_up(&self) -> bool {
+        let waiting = self.waiting.lock();
+        waiting.ended && waiting.bytes.is_empty()
+    }
+
     pub fn end(&self) {
         self.change(|waiting| waiting.ended = true);
     }

@@ -76,7 +76,7 @@ fn describe_game(game: &Finished, today: Day) -> Value {
 fn describe_duel(duel: &Duel, player: PlayerId) -> Value {
     let own = duel.run_of(player);
     json!({
-        "quick": duel.is_quick, "results": games::duel::results_json(duel), "keys": own.map(|run| run.keys()),
+        "quick": duel.is_quick, "results": games::duel::report::json(duel), "keys": own.map(|run| run.keys()),
         "started": own.and_then(|run| run.started_at).map(|millis| time(millis / 1000)),
     })
 }

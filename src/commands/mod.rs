@@ -55,7 +55,7 @@ impl Plan {
     }
 
     pub fn needs_player(&self) -> bool {
-        self.is_screen() || matches!(self, Self::Player(_) | Self::Launch(Launch::Plain(_) | Launch::Duel(_)))
+        self.is_screen() || matches!(self, Self::Player(_) | Self::Launch(Launch::Plain(_)))
     }
 }
 

@@ -1,17 +1,19 @@
 //! One go at a seeded game, in any mode: how it begins from its save, is written to it, and ends on
 //! the boards. The daily's rules are here, once for all games.
 
-use std::fmt::Display;
+use std::{fmt::Display, sync::Arc};
 
 use super::{Leaderboard, Mode, Record, Save, Seeded, UNREADABLE, leaderboard};
 use crate::{
-    model::{Counts, Day, Edit, GameId, Outcome, counted, streak},
-    ui::{Context, Effect, World},
+    model::{Counts, Day, Edit, End, GameId, Outcome, counted, streak},
+    ui::{Context, Effect, RunWriter, World},
 };
 
 pub struct Attempt<G> {
     /// `None` for a game that is neither saved nor ranked.
     mode: Option<&'static Mode>,
+    /// In a duel, what takes the moves in place of a mode's save.
+    run: Option<Arc<dyn RunWriter>>,
     record: Record<G>,
     /// The length of the save's text; 0 until this game is in it.
     saved_length: usize,
@@ -34,6 +36,11 @@ impl<G: Seeded> Attempt<G> {
         Self { has_undo: true, ..Self::unsaved(game) }
     }
 
+    /// `game` is the run as it stands.
+    pub fn in_duel(game: G, run: Arc<dyn RunWriter>) -> Self {
+        Self { run: Some(run), ..Self::unsaved(game) }
+    }
+
     /// Puts another game in this one's place. It is written over this one at its first move.
     pub fn replace(&mut self, game: G) {
         *self = Self { has_undo: self.has_undo, ..Self::of(self.mode, Record::new(game, None), 0) };
@@ -48,7 +55,7 @@ impl<G: Seeded> Attempt<G> {
 
     fn of(mode: Option<&'static Mode>, record: Record<G>, saved_length: usize) -> Self {
         let has_undo = mode.is_some_and(|mode| mode.undo);
-        Self { mode, record, saved_length, result: None, has_undo, is_bot: false, notice: None }
+        Self { mode, run: None, record, saved_length, result: None, has_undo, is_bot: false, notice: None }
     }
 
     /// The saved game, or a new one if that is done with.
@@ -118,7 +125,11 @@ impl<G: Seeded> Attempt<G> {
     }
 
     pub fn is_finished(&self) -> bool {
-        self.record.is_finished()
+        self.record.is_finished() || self.run.as_ref().is_some_and(|run| run.is_over())
+    }
+
+    pub fn is_in_duel(&self) -> bool {
+        self.run.is_some()
     }
 
     /// Whether it has been written to its save. A visit with no play writes nothing.
@@ -146,6 +157,15 @@ impl<G: Seeded> Attempt<G> {
         if self.record.daily.is_some_and(|day| day < cx.world.today) {
             self.follow_day(cx);
             return None;
+        }
+        if let Some(run) = &self.run {
+            // The clock may have ended the run, and a move that it does not take is never seen.
+            let mut next = self.record.game.clone();
+            let done = apply(&mut next)?;
+            let end = next.is_over().then(|| if next.score() > 0 { End::Dug } else { End::Stuck });
+            run.play(written.to_string().chars().next()?, next.progress(), end)
+                .then(|| self.record.game = next)?;
+            return Some(done);
         }
         let was_won = self.record.game.win().is_some();
         let done = (!self.is_finished()).then(|| apply(&mut self.record.game))??;

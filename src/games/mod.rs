@@ -27,7 +27,7 @@ pub use self::{
     menu::{Choice, dailies, daily_choice, main_choice, other_choices},
     mode::{Format, Leaderboard, Mode, Output, Progress, Ranking, Save, Score},
     picker::Picker,
-    plain::{PlainGame, PlainOpening},
+    plain::{Ask, Exit, Plain, PlainEvent, PlainOpening, Reads, Stdio},
     record::{Record, Seeded},
 };
 use crate::{
@@ -91,33 +91,15 @@ impl Console {
 
 pub enum Launch {
     Screen(Opening),
-    Filter(Box<dyn Filter>),
-    /// A filter that needs its player.
+    /// Plain mode that needs no player.
+    Filter(Box<dyn Plain>),
     Plain(PlainOpening),
-    Duel(duel::DuelCommand),
     /// Too heavy for a connection's thread.
     Computation(Box<dyn Computation>),
     Print {
         text: Vec<u8>,
         status: u8,
     },
-}
-
-/// A command that turns its input into output piece by piece, in constant memory.
-pub trait Filter: Send {
-    /// Called with no input at the start.
-    fn feed(&mut self, input: &[u8], out: &mut Vec<u8>) -> ControlFlow<()>;
-
-    /// Returns the exit status.
-    fn finish(&mut self, out: &mut Vec<u8>) -> u8;
-
-    /// Whether someone typing to it expects echo and Backspace.
-    fn reads_lines(&self) -> bool;
-
-    /// A line for stderr about the input so far. Only the first is printed.
-    fn warning(&self) -> Option<&'static str> {
-        None
-    }
 }
 
 /// A command that computes its output, a few milliseconds to a call.

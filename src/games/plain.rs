@@ -1,29 +1,90 @@
-//! A game that is played through stdin and stdout, and needs its player: for a save, or for the daily.
+//! Plain mode: commands that read stdin and print to stdout, for screen readers, dumb terminals and bots.
 
-use std::ops::ControlFlow;
+use std::{ops::ControlFlow, time::Instant};
 
 use super::{Attempt, Mode, Save, Seeded};
-use crate::ui::Context;
+use crate::ui::{Context, Pending, Reply, Request, World};
 
-/// Like a `Filter`, but it saves through `cx`, just as its screen does.
-pub trait PlainGame: Send {
-    /// Called with no input at the start, and when the input has ended.
-    fn feed(&mut self, input: &[u8], out: &mut Vec<u8>, cx: &mut Context) -> ControlFlow<()>;
+/// What a `Screen` is to a terminal. It saves and makes requests through `cx`, just as a screen does.
+pub trait Plain: Send {
+    /// How its input is to be split. While this is `None`, input waits.
+    fn reads(&self) -> Option<Reads>;
 
-    /// Whether someone typing to it expects echo and Backspace.
-    fn reads_lines(&self) -> bool;
+    fn handle(&mut self, event: PlainEvent, io: &mut Stdio, cx: &mut Context) -> ControlFlow<Exit>;
+
+    /// When it wants `PlainEvent::Answered` although no answer has come.
+    fn wake_at(&self) -> Option<Instant> {
+        None
+    }
+
+    /// Whether it has written to a save that it opened by itself.
+    fn has_saved(&self) -> bool {
+        false
+    }
 
     /// Whether it is a try that midnight will end.
-    fn is_open_daily(&self) -> bool;
+    fn is_open_daily(&self) -> bool {
+        false
+    }
+}
 
-    /// A line for stderr about the input so far. Only the first is printed.
-    fn warning(&self) -> Option<&'static str> {
-        None
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reads {
+    /// Each of these letters is a move, and `q` ends the input. The advice is printed at the first other one.
+    Keys {
+        letters: &'static str,
+        advice: &'static str,
+    },
+    /// Any key is a move, and `q` ends the input.
+    AnyKey,
+    /// Each line that is not blank is a move.
+    Lines,
+    Bytes,
+}
+
+pub enum PlainEvent {
+    /// Asks it to print how it stands. It comes first.
+    Start,
+    Move(String),
+    Bytes(Vec<u8>),
+    /// Some request has been answered, or the time given by `wake_at` has come.
+    Answered,
+    /// The input has ended, or the player has quit. It comes last.
+    End,
+}
+
+/// What is waiting to be printed, and how the input stands.
+#[derive(Default)]
+pub struct Stdio {
+    pub out: Vec<u8>,
+    pub error: String,
+    /// Whether all the input has been used, and no more will come.
+    pub has_input_ended: bool,
+}
+
+impl Stdio {
+    pub fn print(&mut self, text: &str) {
+        self.out.extend_from_slice(text.as_bytes());
+    }
+}
+
+pub enum Exit {
+    Status(u8),
+    /// Success, with the last text for stdout. It may be for pasting, so it comes after any new pass.
+    Text(String),
+    /// Failure, with its cause.
+    Refusal(String),
+}
+
+impl Exit {
+    /// Success if `is_done`.
+    pub fn when(is_done: bool) -> ControlFlow<Self> {
+        if is_done { ControlFlow::Break(Self::Status(0)) } else { ControlFlow::Continue(()) }
     }
 }
 
 /// Is given the save's text, as an `Opening` is. The error is for the player to read.
-type Build = dyn FnOnce(Option<String>, &mut Context) -> Result<Box<dyn PlainGame>, String> + Send;
+type Build = dyn FnOnce(Option<String>, &mut Context) -> Result<Box<dyn Plain>, String> + Send;
 
 /// A plain game to be made. That happens away from the connections' threads, so it may deal.
 pub struct PlainOpening {
@@ -32,12 +93,18 @@ pub struct PlainOpening {
     pub build: Box<Build>,
 }
 
+impl PlainOpening {
+    pub fn unsaved(plain: impl Plain + 'static) -> Self {
+        Self { slot: None, build: Box::new(|_, _| Ok(Box::new(plain))) }
+    }
+}
+
 impl Mode {
     /// Plays this mode's saved attempt. Moves made through JSON make it a bot's.
     pub fn plain<G: Seeded>(
         &'static self,
         json: bool,
-        build: impl FnOnce(Attempt<G>, &mut Context) -> Box<dyn PlainGame> + Send + 'static,
+        build: impl FnOnce(Attempt<G>, &mut Context) -> Box<dyn Plain> + Send + 'static,
     ) -> PlainOpening {
         let build = move |text, cx: &mut Context| {
             let mut attempt = Attempt::resume(Save { mode: self, text, is_kept: false }, cx);
@@ -49,5 +116,38 @@ impl Mode {
             }
         };
         PlainOpening { slot: Some(self.id), build: Box::new(build) }
+    }
+}
+
+/// A command that makes one request, and prints its answer.
+pub struct Ask<T> {
+    answer: Pending<T>,
+    show: Box<Show<T>>,
+}
+
+type Show<T> = dyn Fn(T, &World) -> String + Send;
+
+impl<T: Send + 'static> Ask<T> {
+    pub fn opening(
+        request: impl FnOnce(Reply<T>) -> Request + Send + 'static,
+        show: impl Fn(T, &World) -> String + Send + 'static,
+    ) -> PlainOpening {
+        let build =
+            |_, cx: &mut Context| Ok(Box::new(Self { answer: cx.ask(request), show: Box::new(show) }) as _);
+        PlainOpening { slot: None, build: Box::new(build) }
+    }
+}
+
+impl<T: Send> Plain for Ask<T> {
+    fn reads(&self) -> Option<Reads> {
+        None
+    }
+
+    fn handle(&mut self, _: PlainEvent, _: &mut Stdio, cx: &mut Context) -> ControlFlow<Exit> {
+        match self.answer.take() {
+            Some(Ok(answer)) => ControlFlow::Break(Exit::Text((self.show)(answer, cx.world))),
+            Some(Err(why)) => ControlFlow::Break(Exit::Refusal(why.to_string())),
+            None => ControlFlow::Continue(()),
+        }
     }
 }

@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::model::{DailySecret, Day, Merged};
 
 /// What the arcade must know of a game that is its seed and its moves.
-pub trait Seeded: Sized {
+pub trait Seeded: Clone {
     /// The command that plays its daily, with any flags.
     const COMMAND: &str;
 
@@ -40,6 +40,11 @@ pub trait Seeded: Sized {
 
     /// The board's second figure, such as the highest tile; 0 if it has none.
     fn feat(&self) -> u64;
+
+    /// How many steps toward its goal are made. It decides a duel that nobody wins, and rivals see it.
+    fn progress(&self) -> u8 {
+        0
+    }
 
     /// Its score on the board of wins, once it is won, in a game that goes on after that.
     fn win(&self) -> Option<u64> {

@@ -29,7 +29,7 @@ pub enum Credential {
 }
 
 /// What screens know of the player in front of them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Player {
     pub name: String,
     /// Has no key.

@@ -1,11 +1,11 @@
 //! One visit, from a command to its exit status, over any transport. Knows nothing of russh.
 
-mod duel;
+mod computation;
 mod goodbye;
 mod interactive;
 mod plain;
 mod requests;
-mod streaming;
+
 #[cfg(test)]
 mod tests;
 mod visit;
@@ -27,6 +27,7 @@ use crate::{
 
 /// `EX_SOFTWARE`.
 const PANIC_STATUS: u8 = 70;
+const STOPPING: &str = "The arcade is shutting down.";
 
 /// Who the plan is carried out for.
 pub enum Caller<'a> {
@@ -55,11 +56,11 @@ async fn carry_out(link: &Link, plan: Plan, caller: Caller<'_>) -> Result<u8, Cu
         (Plan::Launch(Launch::Print { text, status }), _) => {
             return link.print(Stream::Out, text).await.map(|()| status);
         }
-        (Plan::Launch(Launch::Filter(mut filter)), _) => {
-            return Box::pin(streaming::filter(link, &mut *filter)).await;
+        (Plan::Launch(Launch::Filter(filter)), _) => {
+            return Box::pin(plain::run_filter(link, filter)).await;
         }
         (Plan::Launch(Launch::Computation(computation)), Caller::Anyone(pool, share)) => {
-            return Box::pin(streaming::compute(link, computation, pool, share)).await;
+            return Box::pin(computation::compute(link, computation, pool, share)).await;
         }
         (Plan::Launch(Launch::Computation(computation)), Caller::Player(login)) => {
             return compute(link, computation, &login).await;
@@ -69,9 +70,6 @@ async fn carry_out(link: &Link, plan: Plan, caller: Caller<'_>) -> Result<u8, Cu
         (Plan::Launch(Launch::Screen(opening)), Caller::Player(login)) => (Some(opening), login),
         (Plan::Launch(Launch::Plain(opening)), Caller::Player(login)) => {
             return Box::pin(plain::run(link, opening, login)).await;
-        }
-        (Plan::Launch(Launch::Duel(command)), Caller::Player(login)) => {
-            return Box::pin(duel::run(link, command, login)).await;
         }
         (Plan::Player(command), Caller::Player(login)) => {
             match Box::pin(commands::run(command, &login, link)).await? {
@@ -85,5 +83,5 @@ async fn carry_out(link: &Link, plan: Plan, caller: Caller<'_>) -> Result<u8, Cu
 }
 
 async fn compute(link: &Link, computation: Box<dyn Computation>, login: &Login) -> Result<u8, Cut> {
-    Box::pin(streaming::compute(link, computation, &login.arcade.solver, &login.share)).await
+    Box::pin(computation::compute(link, computation, &login.arcade.solver, &login.share)).await
 }

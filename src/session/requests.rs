@@ -176,7 +176,7 @@ async fn open(login: Arc<Login>, opening: Opening, mut world: World) -> Result<O
 }
 
 /// Looks before it takes the save, since taking it ends any game that has it open.
-pub(super) async fn amend(login: Arc<Login>, Amendment { slot, change }: Amendment) {
+async fn amend(login: Arc<Login>, Amendment { slot, change }: Amendment) {
     let look = change.clone();
     let is_needed = login.read_saves(move |saves| look(saves.get(slot).map_or("", String::as_str)).is_some());
     if is_needed.await.unwrap_or(true)

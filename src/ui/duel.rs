@@ -42,6 +42,17 @@ impl SeenDuel {
         self.duel.run_of(self.player)
     }
 
+    /// The player's run, with the moves that are not stored yet.
+    pub fn run(&self) -> Option<Run> {
+        self.open_run().map(|writer| writer.run()).or_else(|| self.own().cloned())
+    }
+
+    /// What the player's game is played through. Once the run is stored as ended, it takes no move.
+    pub fn open_run(&self) -> Option<Arc<dyn RunWriter>> {
+        let ended = self.own().filter(|run| run.finish.is_some());
+        ended.map(|run| Arc::new(run.clone()) as _).or_else(|| self.writer.clone())
+    }
+
     pub fn unix_millis(&self, now: Instant) -> i64 {
         self.clock.1 + now.saturating_duration_since(self.clock.0).as_millis() as i64
     }
@@ -56,8 +67,27 @@ pub trait RunWriter: Send + Sync {
     /// With the moves that are not stored yet.
     fn run(&self) -> Run;
 
+    fn is_over(&self) -> bool;
+
     /// Returns false if the run has ended, or has moved to a newer connection.
     fn play(&self, key: char, merges: u8, end: Option<End>) -> bool;
 
     fn end(&self, end: End);
+}
+
+/// A run that has ended.
+impl RunWriter for Run {
+    fn run(&self) -> Run {
+        self.clone()
+    }
+
+    fn is_over(&self) -> bool {
+        true
+    }
+
+    fn play(&self, _: char, _: u8, _: Option<End>) -> bool {
+        false
+    }
+
+    fn end(&self, _: End) {}
 }

@@ -79,6 +79,23 @@ pub trait Scene: Send + Sync {
 }
 
 impl World {
+    /// The world of a command that needs no player, and so has no save, no daily and no address to print.
+    pub fn empty() -> Self {
+        Self {
+            now: Instant::now(),
+            today: Day(0),
+            until_midnight: Duration::MAX,
+            player: Player::default(),
+            settings: Settings::default(),
+            may_move: false,
+            saving: Saving::Off,
+            watchers: 0,
+            banner: None,
+            live: Arc::default(),
+            daily: DailySecret([0; 2]),
+            address: Arc::new(Address::Local),
+        }
+    }
     pub fn has_motion(&self) -> bool {
         self.settings.motion && self.may_move
     }

@@ -85,6 +85,10 @@ impl RunWriter for OpenRun {
         self.state.lock().run.clone()
     }
 
+    fn is_over(&self) -> bool {
+        self.state.lock().run.finish.is_some()
+    }
+
     fn play(&self, key: char, merges: u8, end: Option<End>) -> bool {
         self.change(|run, millis| {
             run.turns.push(Turn { key, millis, merges });

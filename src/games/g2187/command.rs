@@ -7,7 +7,7 @@ use super::{
     autoplay::Autoplay,
     computer::Computer,
     engine::EFFORTS,
-    plain::{Auto, Plain},
+    plain::{Auto, Plain2187},
     rules::{Board, Position, Tile},
     screen::Play,
 };
@@ -67,9 +67,9 @@ impl Options {
                     "saved games need a terminal; use ssh -t\n",
                 ));
             }
-            let plain = Plain::new(start, self.json);
+            let plain = Plain2187 { position: start, json: self.json };
             return Ok(if self.auto {
-                Launch::Computation(Box::new(Auto { plain, solver }))
+                Launch::Computation(Box::new(Auto { plain, has_started: false, solver }))
             } else {
                 Launch::Filter(Box::new(plain))
             });

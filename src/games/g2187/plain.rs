@@ -1,6 +1,6 @@
 //! Plain mode: keys in, boards out as text or JSON. For screen readers, dumb terminals and bots.
 
-use std::{ops::ControlFlow, time::Instant};
+use std::ops::ControlFlow;
 
 use serde::Serialize;
 
@@ -9,9 +9,16 @@ use super::{
     rules::{Move, Position, SIDE, Standing, Step},
 };
 use crate::{
-    games::{Computation, Filter},
-    term::{Decoder, Input, Key},
+    games::{Computation, Exit, Plain, PlainEvent, Reads, Stdio},
+    ui::Context,
 };
+
+pub const KEYS: Reads = Reads::Keys {
+    letters: "wasde",
+    advice: "Each letter is a key of its own: w up, a left, s down, d right, e merge, q quit. Others are ignored.\n",
+};
+const GREETING: &str =
+    "Three equal tiles in a line merge. Keys: w a s d move, e merges in place, q quits.\n\n";
 
 #[derive(Serialize)]
 pub struct Line {
@@ -33,36 +40,22 @@ struct Spawn {
     value: u64,
 }
 
-pub struct Plain {
-    position: Position,
-    json: bool,
-    started: bool,
-    keys: KeyReader,
+pub struct Plain2187 {
+    pub position: Position,
+    pub json: bool,
 }
 
-impl Plain {
-    pub fn new(position: Position, json: bool) -> Self {
-        Self { position, json, started: false, keys: KeyReader::default() }
-    }
-
-    fn start(&mut self, greeting: &str, out: &mut Vec<u8>) -> ControlFlow<()> {
-        if std::mem::replace(&mut self.started, true) {
-            return ControlFlow::Continue(());
-        }
-        if !self.json {
-            out.extend_from_slice(greeting.as_bytes());
-        }
-        self.print(Step::default(), out)
-    }
-
-    fn press(&mut self, key: Move, out: &mut Vec<u8>) -> ControlFlow<()> {
-        let step = self.position.press(key).unwrap_or_default();
-        self.print(step, out)
-    }
-
-    fn print(&self, step: Step, out: &mut Vec<u8>) -> ControlFlow<()> {
+impl Plain2187 {
+    /// Presses the key, if there is one, and prints the board.
+    fn print(&mut self, key: Option<Move>, out: &mut Vec<u8>) -> ControlFlow<()> {
+        let step = key.and_then(|key| self.position.press(key)).unwrap_or_default();
         Line::new(&self.position.standing, step).print(self.json, out)
     }
+}
+
+/// The key that an event stands for.
+pub fn key_of(text: &str) -> Option<Move> {
+    text.chars().next().and_then(Move::from_letter)
 }
 
 impl Line {
@@ -105,73 +98,39 @@ impl Line {
     }
 }
 
-impl Filter for Plain {
-    fn feed(&mut self, input: &[u8], out: &mut Vec<u8>) -> ControlFlow<()> {
-        self.start(
-            "Three equal tiles in a line merge. Keys: w a s d move, e merges in place, q quits.\n\n",
-            out,
-        )?;
-        let mut keys = std::mem::take(&mut self.keys);
-        let flow = keys.read(input, |key| self.press(key, out));
-        self.keys = keys;
-        flow
+impl Plain for Plain2187 {
+    fn reads(&self) -> Option<Reads> {
+        Some(KEYS)
     }
 
-    fn finish(&mut self, _: &mut Vec<u8>) -> u8 {
-        0
-    }
-
-    fn reads_lines(&self) -> bool {
-        false
-    }
-
-    fn warning(&self) -> Option<&'static str> {
-        self.keys.warning()
-    }
-}
-
-/// Picks the moves out of the input. The letters of a sequence, such as an arrow's `ESC [ A`, are none.
-#[derive(Default)]
-pub struct KeyReader {
-    decoder: Decoder,
-    has_stray_letters: bool,
-}
-
-impl KeyReader {
-    pub fn read(&mut self, input: &[u8], mut press: impl FnMut(Move) -> ControlFlow<()>) -> ControlFlow<()> {
-        let now = Instant::now();
-        self.decoder.expire(now);
-        for input in self.decoder.read(input, now) {
-            let Input::Key(Key::Char(letter)) = input else { continue };
-            let letter = letter.to_ascii_lowercase();
-            match Move::from_letter(letter) {
-                Some(key) => press(key)?,
-                None if letter == 'q' => return ControlFlow::Break(()),
-                None => self.has_stray_letters |= letter.is_ascii_alphabetic() || !letter.is_ascii(),
+    fn handle(&mut self, event: PlainEvent, io: &mut Stdio, _: &mut Context) -> ControlFlow<Exit> {
+        let key = match event {
+            PlainEvent::Start => {
+                io.print(if self.json { "" } else { GREETING });
+                None
             }
-        }
-        ControlFlow::Continue(())
-    }
-
-    pub fn warning(&self) -> Option<&'static str> {
-        self.has_stray_letters.then_some(
-            "Each letter is a key of its own: w up, a left, s down, d right, e merge, q quit. Others are ignored.",
-        )
+            PlainEvent::Move(text) => key_of(&text),
+            _ => return ControlFlow::Continue(()),
+        };
+        Exit::when(self.print(key, &mut io.out).is_break())
     }
 }
 
 /// Plain mode with the solver at the keys.
 pub struct Auto {
-    pub plain: Plain,
+    pub plain: Plain2187,
+    pub has_started: bool,
     pub solver: Autoplay,
 }
 
 impl Computation for Auto {
     fn work(&mut self, out: &mut Vec<u8>) -> ControlFlow<()> {
-        self.plain.start("", out)?;
+        if !std::mem::replace(&mut self.has_started, true) {
+            self.plain.print(None, out)?;
+        }
         (0..self.solver.moves_per_turn()).try_for_each(|_| {
             match self.solver.key(&self.plain.position.standing.board) {
-                Some(key) => self.plain.press(key, out),
+                Some(key) => self.plain.print(Some(key), out),
                 None => ControlFlow::Break(()),
             }
         })

@@ -19,7 +19,7 @@ use self::{
     hunt::{Found, Hunt},
     sprint::{Round, Sprint},
 };
-use super::{Command, Console, Filter, Format, Game, Launch, Mode, Ranking};
+use super::{Command, Console, Format, Game, Launch, Mode, Ranking};
 
 const HUNT: Mode = Mode {
     id: "hunt",

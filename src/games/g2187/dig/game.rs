@@ -139,6 +139,10 @@ impl Seeded for Dig {
         self.deal.par as u64
     }
 
+    fn progress(&self) -> u8 {
+        self.merges_made()
+    }
+
     /// A line for each large merge, with the moves that it took and their share as a bar.
     fn picture(&self) -> Vec<String> {
         let (level, moves) = (self.deal.level.number(), self.standing().moves);

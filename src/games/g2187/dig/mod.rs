@@ -11,7 +11,7 @@ mod tally;
 mod training;
 
 use self::screen::DigScreen;
-pub use self::{deal::next_merge, game::Dig};
+pub use self::{deal::next_merge, game::Dig, plain::PlainDig};
 use super::{engine::Aim, replay::Replay, review, rules::Game};
 use crate::{
     games::{Attempt, Format, Leaderboard, Mode, Ranking, Record, Score},

@@ -5,11 +5,8 @@ use std::ops::ControlFlow;
 use super::Dig;
 use crate::{
     games::{
-        Attempt, PlainGame,
-        g2187::{
-            plain::{KeyReader, Line},
-            rules::Step,
-        },
+        Attempt, Exit, Plain, PlainEvent, Reads, Stdio,
+        g2187::plain::{KEYS, Line, key_of},
     },
     ui::Context,
 };
@@ -20,54 +17,42 @@ const GREETING: &str = "Make 2187 from its parts in as few moves as you can. Thr
 pub struct PlainDig {
     attempt: Attempt<Dig>,
     json: bool,
-    started: bool,
-    keys: KeyReader,
 }
 
 impl PlainDig {
-    pub fn boxed(attempt: Attempt<Dig>, json: bool) -> Box<dyn PlainGame> {
-        Box::new(Self { attempt, json, started: false, keys: KeyReader::default() })
-    }
-
-    fn print(&mut self, step: Step, out: &mut Vec<u8>) -> ControlFlow<()> {
-        if let Some(notice) = self.attempt.notice.take().filter(|_| !self.json) {
-            out.extend_from_slice(format!("{notice}\n").as_bytes());
-        }
-        line(self.attempt.game(), step, self.attempt.is_finished()).print(self.json, out)
+    pub fn boxed(attempt: Attempt<Dig>, json: bool) -> Box<dyn Plain> {
+        Box::new(Self { attempt, json })
     }
 }
 
-fn line(dig: &Dig, step: Step, over: bool) -> Line {
-    Line::new(dig.standing(), step).in_dig(dig.deal.par, over)
-}
+impl Plain for PlainDig {
+    fn reads(&self) -> Option<Reads> {
+        Some(KEYS)
+    }
 
-impl PlainGame for PlainDig {
-    fn feed(&mut self, input: &[u8], out: &mut Vec<u8>, cx: &mut Context) -> ControlFlow<()> {
-        if !std::mem::replace(&mut self.started, true) {
-            if !self.json && !self.attempt.is_finished() {
-                out.extend_from_slice(GREETING.as_bytes());
+    fn handle(&mut self, event: PlainEvent, io: &mut Stdio, cx: &mut Context) -> ControlFlow<Exit> {
+        let step = match event {
+            PlainEvent::Start => {
+                io.print(if self.json || self.attempt.is_finished() || self.attempt.is_in_duel() {
+                    ""
+                } else {
+                    GREETING
+                });
+                None
             }
-            self.print(Step::default(), out)?;
+            PlainEvent::Move(text) => self.attempt.play(&text, cx, |dig| dig.press(key_of(&text)?)),
+            _ => return ControlFlow::Continue(()),
+        };
+        if let Some(notice) = self.attempt.notice.take().filter(|_| !self.json) {
+            io.print(&format!("{notice}\n"));
         }
-        let mut keys = std::mem::take(&mut self.keys);
-        let flow = keys.read(input, |key| {
-            let step = self.attempt.play(key.letter(), cx, |dig| dig.press(key));
-
-            self.print(step.unwrap_or_default(), out)
-        });
-        self.keys = keys;
-        flow
-    }
-
-    fn warning(&self) -> Option<&'static str> {
-        self.keys.warning()
+        let dig = self.attempt.game();
+        let line = Line::new(dig.standing(), step.unwrap_or_default())
+            .in_dig(dig.deal.par, self.attempt.is_finished());
+        Exit::when(line.print(self.json, &mut io.out).is_break())
     }
 
     fn is_open_daily(&self) -> bool {
         self.attempt.is_open_daily()
-    }
-
-    fn reads_lines(&self) -> bool {
-        false
     }
 }

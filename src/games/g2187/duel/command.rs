@@ -2,11 +2,11 @@
 
 use clap::{Args, FromArgMatches, error::ErrorKind};
 
-use super::{USUAL_LEVEL, screen::DuelScreen};
+use super::{USUAL_LEVEL, plain::PlainDuel, report, screen::DuelScreen};
 use crate::{
-    games::{Command, Console, Launch, g2187::dig::deal::Level},
+    games::{Ask, Command, Console, Launch, PlainOpening, g2187::dig::deal::Level},
     model::Intent,
-    ui::{JoinRequest, Opening},
+    ui::{DuelRequest, JoinRequest, Opening, Request},
 };
 
 pub const COMMAND: Command = Command {
@@ -38,28 +38,37 @@ struct Options {
     json: bool,
 }
 
-/// What the command does with no screen. A session carries it out, since it waits for others.
-pub enum DuelCommand {
-    New { level: u8, json: bool },
-    Results { code: String, json: bool },
-    Play(JoinRequest),
-}
-
 impl Options {
     fn launch(self, console: Console) -> Result<Launch, clap::Error> {
         let Self { code, json, .. } = self;
-        Ok(Launch::Duel(match code {
-            _ if self.new => DuelCommand::New { level: self.level.map_or(USUAL_LEVEL, Level::number), json },
+        Ok(Launch::Plain(match code {
+            _ if self.new => {
+                let level = self.level.map_or(USUAL_LEVEL, Level::number);
+                Ask::opening(
+                    move |reply| Request::Duel(DuelRequest::Create(level, None, reply)),
+                    move |code, world| report::invitation(code, &world.address, json),
+                )
+            }
             _ if self.level.is_some() => {
                 return Err(clap::Error::raw(ErrorKind::MissingRequiredArgument, "--level needs --new\n"));
             }
-            Some(code) if self.results => DuelCommand::Results { code, json },
+            Some(_) if self.results => Ask::opening(
+                move |reply| {
+                    Request::Duel(DuelRequest::Enter(
+                        JoinRequest { code, intent: Intent::Look, is_bot: json },
+                        reply,
+                    ))
+                },
+                move |seen, _| {
+                    if json { format!("{}\n", report::json(&seen.duel)) } else { report::text(&seen) }
+                },
+            ),
             _ if console.is_interactive() && !self.plain && !json => {
                 return Ok(Launch::Screen(Opening::unsaved(move |_| {
                     DuelScreen::new(code.clone(), Intent::Arrive)
                 })));
             }
-            _ => DuelCommand::Play(JoinRequest { code, intent: Intent::Ready, is_bot: json }),
+            _ => PlainOpening::unsaved(PlainDuel::new(code, json, console.keyboard)),
         }))
     }
 }

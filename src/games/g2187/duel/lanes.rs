@@ -43,8 +43,7 @@ pub struct Race {
 impl Race {
     /// While the player's clock runs, an earlier run is shown as it stood at that time of its own.
     pub fn at(seen: &SeenDuel, now: i64) -> Self {
-        let stored = seen.own().filter(|run| run.finish.is_some() || seen.writer.is_none()).cloned();
-        let own = stored.or_else(|| Some(seen.writer.as_ref()?.run()));
+        let own = seen.run();
         let own_start = own.as_ref().filter(|run| run.finish.is_none()).and_then(|run| run.started_at);
         let mut changes_at = None::<i64>;
         let mut lane = |run: &Run| {

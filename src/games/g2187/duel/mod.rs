@@ -6,6 +6,7 @@ mod hub;
 mod lanes;
 mod plain;
 mod play;
+pub mod report;
 mod results;
 mod scene;
 mod screen;
@@ -14,10 +15,8 @@ mod verdict;
 use std::ops::RangeInclusive;
 
 pub use self::{
-    command::DuelCommand,
     computer::computer_run,
     hub::{Hub, news},
-    plain::{PlainDuel, invitation_lines, results_json, results_lines},
     scene::DuelScene,
 };
 use super::dig::{

@@ -1,194 +1,209 @@
-//! Duels in plain mode and as JSON. A board's line is that of Dig, with the clock and the rivals added.
+//! A duel in plain mode and as JSON. Its lines are its game's, with the clock and the rivals added.
 
-use std::{ops::ControlFlow, time::Instant};
-
-use serde::Serialize;
-use serde_json::{Value, json};
-
-use super::{
-    clock, dig_of,
-    lanes::{Lane, Race},
-    play::Play,
-    screen::RULE,
-    verdict,
+use std::{
+    ops::ControlFlow,
+    sync::Arc,
+    time::{Duration, Instant},
 };
+
+use serde_json::json;
+
+use super::{DuelScene, clock, dig_of, lanes::Race, report, screen::RULE};
 use crate::{
-    games::g2187::{
-        dig::Dig,
-        plain::{KeyReader, Line},
-        rules::Step,
-    },
-    model::{Address, Duel, DuelCode, Run, Runner, TIME_LIMIT, counted},
-    ui::SeenDuel,
+    games::{Attempt, Exit, Plain, PlainEvent, Reads, Stdio, g2187::dig::PlainDig},
+    model::{Error, Intent, TIME_LIMIT},
+    ui::{Context, DuelRequest, Effect, JoinRequest, Pending, Request, SeenDuel},
 };
 
-/// So many rivals are told of after each move.
+/// How many rivals are listed after each move.
 const MOST_RIVALS: usize = 5;
-
-#[derive(Serialize)]
-struct DuelLine<'a> {
-    #[serde(flatten)]
-    line: Line,
-    code: String,
-    seconds: i64,
-    rivals: &'a [Lane],
-}
+/// How long to wait for others in the room who are not ready.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// How long the end of a run waits to hear that it is stored.
+const SAVE_WAIT: Duration = Duration::from_secs(5);
 
 pub struct PlainDuel {
-    play: Play,
-    json: bool,
-    keys: KeyReader,
-    has_printed_the_end: bool,
+    request: JoinRequest,
+    has_keyboard: bool,
+    updates: Pending<SeenDuel>,
+    seen: Option<SeenDuel>,
+    stage: Stage,
+}
+
+enum Stage {
+    /// Nobody is told the rule only to hear that their code is wrong, or their run is over.
+    Looking,
+    /// Someone at a keyboard has all the time that they need to read the rule.
+    Reading,
+    /// Ready, and waiting for the others until this time.
+    Waiting(Option<Instant>),
+    Playing(Box<dyn Plain>),
+    /// The run has ended, and must be stored by this time.
+    Storing(Instant),
 }
 
 impl PlainDuel {
-    /// What a person should read before their clock starts.
-    pub fn greeting() -> String {
-        format!("{RULE}\nKeys: w a s d move, e merges in place, q leaves with your clock running.\n\n")
+    pub fn new(code: Option<String>, json: bool, has_keyboard: bool) -> Self {
+        let request = JoinRequest { code, intent: Intent::Look, is_bot: json };
+        Self { request, has_keyboard, updates: Pending::default(), seen: None, stage: Stage::Looking }
     }
 
-    /// Prints the first board; `None` until the player's clock runs.
-    pub fn begin(seen: &SeenDuel, json: bool, now: Instant, out: &mut Vec<u8>) -> Option<Self> {
-        let mut duel =
-            Self { play: Play::begin(seen)?, json, keys: KeyReader::default(), has_printed_the_end: false };
-        let _ = duel.print(Step::default(), seen, now, out);
-        Some(duel)
+    fn join(&mut self, intent: Intent, cx: &mut Context) {
+        self.request.intent = intent;
+        self.stage = match intent {
+            Intent::Look => Stage::Looking,
+            _ => Stage::Waiting((intent == Intent::Ready).then(|| cx.world.now + PATIENCE)),
+        };
+        self.updates = cx.ask(|reply| Request::Duel(DuelRequest::Enter(self.request.clone(), reply)));
     }
 
-    /// The last board of a run that ended on an earlier visit.
-    pub fn print_finished(seen: &SeenDuel, json: bool, now: Instant, out: &mut Vec<u8>) {
-        if let Some(dig) = seen.own().and_then(|run| dig_of(&seen.duel.deal, run)) {
-            let _ = print(
-                &dig,
-                Step::default(),
-                true,
-                json,
-                Race::at(seen, seen.unix_millis(now)),
-                &seen.duel,
-                out,
-            );
+    fn greet(&mut self, io: &mut Stdio, cx: &mut Context) {
+        io.print(&format!(
+            "{RULE}\nKeys: w a s d move, e merges in place, q leaves with your clock running.\n\n"
+        ));
+        if self.has_keyboard {
+            io.print("Press Enter when you are ready.\n");
+            self.stage = Stage::Reading;
+        } else {
+            self.get_ready(io, cx);
         }
     }
 
-    pub fn feed(
-        &mut self,
-        input: &[u8],
-        seen: &SeenDuel,
-        now: Instant,
-        out: &mut Vec<u8>,
-    ) -> ControlFlow<()> {
-        let mut keys = std::mem::take(&mut self.keys);
-        let flow = keys.read(input, |key| {
-            let step = self.play.press(key).unwrap_or_default();
-            self.print(step, seen, now, out)
+    fn get_ready(&mut self, io: &mut Stdio, cx: &mut Context) {
+        io.print(match self.request.code {
+            _ if self.request.is_bot => "",
+            None => "Looking for a rival...\n",
+            Some(_) => "Waiting for anyone else who is here, and counting down...\n",
         });
-        self.keys = keys;
-        flow
+        self.join(Intent::Ready, cx);
     }
 
-    pub fn warning(&self) -> Option<&'static str> {
-        self.keys.warning()
-    }
-
-    pub fn is_over(&self) -> bool {
-        self.play.is_over()
-    }
-
-    /// Whether the run has ended with no key, and so with no line to say so.
-    pub fn is_out_of_time(&self) -> bool {
-        self.is_over() && !self.has_printed_the_end
-    }
-
-    pub fn finish(&mut self, seen: &SeenDuel, now: Instant, out: &mut Vec<u8>) {
-        if self.is_out_of_time() {
-            let _ = self.print(Step::default(), seen, now, out);
+    /// Moves on to whatever the duel, as it now stands, calls for.
+    fn follow(&mut self, seen: &SeenDuel, io: &mut Stdio, cx: &mut Context) -> ControlFlow<Exit> {
+        let (own, now) = (seen.own(), cx.world.now);
+        let is_stored = own.is_some_and(|run| run.finish.is_some());
+        match self.stage {
+            Stage::Looking if !is_stored => self.greet(io, cx),
+            Stage::Looking | Stage::Waiting(_) if let Some(game) = self.open_game(seen) => {
+                self.stage = Stage::Playing(game);
+                self.play(PlainEvent::Start, seen, io, cx);
+            }
+            Stage::Waiting(Some(until)) if until <= now => match own {
+                Some(run) if run.due_at.is_none() => self.join(Intent::Start, cx),
+                _ => self.stage = Stage::Waiting(None),
+            },
+            // The clock has ended the run, so no key has printed its last line.
+            Stage::Playing(_) if seen.run().is_some_and(|run| run.finish.is_some()) => {
+                self.play(PlainEvent::Start, seen, io, cx)
+            }
+            _ => {}
+        }
+        match self.stage {
+            Stage::Storing(_) if is_stored && !seen.duel.needs_settling(seen.clock.1) => self.leave(seen, cx),
+            Stage::Storing(until) if until <= now => {
+                ControlFlow::Break(Exit::Refusal(Error::Unconfirmed.to_string()))
+            }
+            _ => ControlFlow::Continue(()),
         }
     }
 
-    fn print(&mut self, step: Step, seen: &SeenDuel, now: Instant, out: &mut Vec<u8>) -> ControlFlow<()> {
-        self.has_printed_the_end = self.is_over();
-        let race = Race::at(seen, seen.unix_millis(now));
-        print(&self.play.dig, step, self.has_printed_the_end, self.json, race, &seen.duel, out)
+    /// `None` until the player's clock runs.
+    fn open_game(&self, seen: &SeenDuel) -> Option<Box<dyn Plain>> {
+        let writer = seen.open_run()?;
+        Some(PlainDig::boxed(
+            Attempt::in_duel(dig_of(&seen.duel.deal, &writer.run())?, writer),
+            self.request.is_bot,
+        ))
+    }
+
+    /// Gives the game an event, and adds the clock and the rivals to what it prints.
+    fn play(&mut self, event: PlainEvent, seen: &SeenDuel, io: &mut Stdio, cx: &mut Context) {
+        let Stage::Playing(game) = &mut self.stage else { return };
+        if game.handle(event, io, cx).is_break() {
+            self.stage = Stage::Storing(cx.world.now + SAVE_WAIT);
+        }
+        let Race { own, mut rivals, .. } = Race::at(seen, seen.unix_millis(cx.world.now));
+        let seconds = own.map_or(0, |own| i64::from(own.seconds));
+        rivals.truncate(MOST_RIVALS);
+        io.out.truncate(io.out.trim_ascii_end().len());
+        if self.request.is_bot {
+            // The game's object is opened again, so that its fields keep their order.
+            io.out.pop();
+            let more = json!({ "code": seen.duel.code.to_string(), "seconds": seconds, "rivals": rivals });
+            io.print(&format!(",{}\n", &more.to_string()[1..]));
+        } else {
+            let lanes: String =
+                rivals.iter().map(|lane| lane.sentence(seen.duel.deal.level) + "\n").collect();
+            io.print(&format!("\nTime left {}\n{lanes}\n", clock(TIME_LIMIT - 1000 * seconds)));
+        }
+    }
+
+    fn leave(&self, seen: &SeenDuel, cx: &mut Context) -> ControlFlow<Exit> {
+        let command = format!("duel {}", seen.duel.code);
+        let text = match self.stage {
+            Stage::Playing(_) => {
+                format!("Your clock is running. To go on: {}\n", cx.world.command_as_player("", &command))
+            }
+            Stage::Storing(_) if seen.duel.is_anyone_playing() => {
+                let command = cx.world.address.command(&format!("{command} --results"));
+                format!("{}For the result, once they have finished: {command}\n", report::text(seen))
+            }
+            Stage::Storing(_) => report::text(seen),
+            _ => return Exit::when(true),
+        };
+        // As JSON, stdout holds nothing but the game. Nor does a guest's pass go there.
+        if self.request.is_bot || (cx.world.player.guest && matches!(self.stage, Stage::Playing(_))) {
+            cx.emit(Effect::PrintOnExit(text.trim_end().into()));
+            return Exit::when(true);
+        }
+        ControlFlow::Break(Exit::Text(text))
     }
 }
 
-fn print(
-    dig: &Dig,
-    step: Step,
-    is_over: bool,
-    json: bool,
-    race: Race,
-    duel: &Duel,
-    out: &mut Vec<u8>,
-) -> ControlFlow<()> {
-    let line = Line::new(dig.standing(), step).in_dig(duel.deal.par, is_over);
-    let (seconds, rivals) =
-        (race.own.map_or(0, |own| own.seconds.into()), &race.rivals[..race.rivals.len().min(MOST_RIVALS)]);
-    if json {
-        out.extend(
-            serde_json::to_vec(&DuelLine { line, code: duel.code.to_string(), seconds, rivals })
-                .unwrap_or_default(),
-        );
-    } else {
-        let _ = line.print(false, out);
-        out.pop();
-        let others = rivals.iter().map(|lane| lane.sentence(duel.deal.level) + "\n");
-        out.extend(
-            format!("Time left {}\n{}", clock(TIME_LIMIT - 1000 * seconds), others.collect::<String>())
-                .bytes(),
-        );
+impl Plain for PlainDuel {
+    fn reads(&self) -> Option<Reads> {
+        match &self.stage {
+            Stage::Reading => Some(Reads::AnyKey),
+            Stage::Playing(game) => game.reads(),
+            _ => None,
+        }
     }
-    out.push(b'\n');
-    if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-}
 
-pub fn invitation_lines(code: DuelCode, address: &Address, json: bool) -> String {
-    let command = address.duel(code);
-    if json {
-        return json!({ "code": code.to_string(), "command": command }).to_string() + "\n";
+    fn handle(&mut self, event: PlainEvent, io: &mut Stdio, cx: &mut Context) -> ControlFlow<Exit> {
+        match self.updates.take() {
+            Some(Ok(seen)) => self.seen = Some(seen),
+            Some(Err(why)) => return ControlFlow::Break(Exit::Refusal(why.to_string())),
+            None => {}
+        }
+        let seen = self.seen.take();
+        match (event, &seen) {
+            (PlainEvent::Start, _) if self.request.is_bot => self.get_ready(io, cx),
+            (PlainEvent::Start, _) if self.request.code.is_some() => self.join(Intent::Look, cx),
+            (PlainEvent::Start, _) => self.greet(io, cx),
+            (PlainEvent::Move(_), _) if matches!(self.stage, Stage::Reading) => self.get_ready(io, cx),
+            (event @ PlainEvent::Move(_), Some(seen)) => self.play(event, seen, io, cx),
+            (PlainEvent::End, Some(seen)) => self.leave(seen, cx)?,
+            _ => {}
+        }
+        if let Some(seen) = seen {
+            self.follow(&seen, io, cx)?;
+            if let Some(scene) = DuelScene::of(&seen, cx.world.now).filter(|_| seen.writer.is_some()) {
+                cx.tell(Request::Broadcast(Some(Arc::new(scene))));
+            }
+            self.seen = Some(seen);
+        }
+        ControlFlow::Continue(())
     }
-    format!(
-        "Your duel's code is {code}\nSend a friend this command, and run it yourself. It works for 7 days.\n\n{command}\n"
-    )
-}
 
-pub fn results_json(duel: &Duel) -> Value {
-    let entry = |(rank, run): (usize, &Run)| {
-        json!({
-            "rank": rank, "name": run.label(), "dug": run.is_dug(), "moves": run.turns.len(), "merges": run.merges(),
-            "seconds": verdict::seconds(run), "bot": run.is_bot, "recording": run.runner == Runner::Recording,
-            "rating": run.new_rating,
-        })
-    };
-    json!({
-        "code": duel.code.to_string(), "level": duel.deal.level, "par": duel.deal.par,
-        "entries": duel.table().into_iter().map(entry).collect::<Value>(), "playing": playing(duel),
-    })
-}
-
-fn playing(duel: &Duel) -> usize {
-    duel.runs.iter().filter(|run| run.overdue_at().is_some()).count()
-}
-
-/// The table, and for one who has played, how they fared.
-pub fn results_lines(SeenDuel { duel, player, .. }: &SeenDuel) -> String {
-    let (table, own) = (duel.table(), duel.run_of(*player).filter(|run| run.finish.is_some()));
-    let mut lines = vec![format!("Duel {}, level {}, par {}", duel.code, duel.deal.level, duel.deal.par)];
-    lines.extend(table.iter().map(|(rank, run)| {
-        let result = if run.is_dug() { "dug".into() } else { counted(run.merges().into(), "merge") };
-        let (moves, bot) = (counted(run.turns.len() as u64, "move"), if run.is_bot { "  (bot)" } else { "" });
-        format!("{rank:>3}  {:25} {result:8} {moves:>9} {:>6.1} s{bot}", run.label(), verdict::seconds(run))
-    }));
-    lines.extend(table.is_empty().then(|| "Nobody has finished yet.".into()));
-    lines.extend(duel.is_anyone_playing().then(|| format!("{} still playing.", playing(duel))));
-    if let Some(own) = own {
-        let rival = table.iter().map(|(_, run)| run).find(|run| run.id != own.id);
-        let words = [
-            Some(verdict::headline(duel, own).0),
-            rival.map(|rival| verdict::reason(duel, [own, rival], Some(*player))),
-        ];
-        lines.push(words.into_iter().flatten().collect::<Vec<_>>().join(" "));
-        lines.extend(verdict::rating(duel, own));
+    fn wake_at(&self) -> Option<Instant> {
+        match self.stage {
+            Stage::Waiting(until) => until.filter(|_| self.seen.is_some()),
+            Stage::Storing(until) => Some(until),
+            _ => None,
+        }
     }
-    lines.join("\n") + "\n"
+
+    fn has_saved(&self) -> bool {
+        matches!(self.stage, Stage::Playing(_) | Stage::Storing(_))
+    }
 }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::Checker;
-use crate::games::{Filter, infinity::rules::judge};
+use crate::games::infinity::rules::judge;
 
 /// Whether an argument is meant as a file and not as a word. Only local play may look on the disk.
 pub fn is_file(argument: &Path, is_local: bool) -> bool {
@@ -22,7 +22,7 @@ pub fn read(path: &Path, checker: &mut Checker, out: &mut Vec<u8>) -> io::Result
     checker.end_list(out);
     while let bytes @ [_, ..] = file.fill_buf()? {
         let count = bytes.len();
-        let _ = checker.feed(bytes, out);
+        checker.check(bytes, false, out);
         file.consume(count);
     }
     checker.end_list(out);

@@ -14,8 +14,9 @@ use super::{
     view::verdict,
 };
 use crate::{
-    games::Filter,
+    games::{Exit, Plain, PlainEvent, Reads, Stdio},
     term::{Caps, printout},
+    ui::Context,
 };
 
 /// Words beyond these get their verdict without a picture.
@@ -67,6 +68,12 @@ impl Checker {
         Ok(())
     }
 
+    /// Returns the exit status.
+    pub fn finish(&mut self, out: &mut Vec<u8>) -> u8 {
+        self.end_list(out);
+        u8::from(self.any_false && !matches!(self.report, Report::Find(_)))
+    }
+
     fn end_list(&mut self, out: &mut Vec<u8>) {
         self.check(&[], true, out);
     }
@@ -104,18 +111,17 @@ impl Checker {
     }
 }
 
-impl Filter for Checker {
-    fn feed(&mut self, input: &[u8], out: &mut Vec<u8>) -> ControlFlow<()> {
-        self.check(input, false, out);
+impl Plain for Checker {
+    fn reads(&self) -> Option<Reads> {
+        Some(Reads::Bytes)
+    }
+
+    fn handle(&mut self, event: PlainEvent, io: &mut Stdio, _: &mut Context) -> ControlFlow<Exit> {
+        match event {
+            PlainEvent::Bytes(bytes) => self.check(&bytes, false, &mut io.out),
+            PlainEvent::End => return ControlFlow::Break(Exit::Status(self.finish(&mut io.out))),
+            _ => {}
+        }
         ControlFlow::Continue(())
-    }
-
-    fn finish(&mut self, out: &mut Vec<u8>) -> u8 {
-        self.end_list(out);
-        u8::from(self.any_false && !matches!(self.report, Report::Find(_)))
-    }
-
-    fn reads_lines(&self) -> bool {
-        true
     }
 }

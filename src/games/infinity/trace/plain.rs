@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 use super::puzzle::{Puzzle, Refusal};
 use crate::{
     games::{
-        Attempt, PlainGame,
+        Attempt, Exit, Plain, PlainEvent, Reads, Stdio,
         infinity::rules::{LENGTH, Word, shape},
     },
-    model::typed::{self, Lines},
+    model::typed,
     ui::Context,
 };
 
@@ -21,17 +21,15 @@ const GREETING: &str = "Guess the hidden five-letter word, one guess a line.\n\
 pub struct PlainTrace {
     attempt: Attempt<Puzzle>,
     json: bool,
-    started: bool,
-    lines: Lines,
 }
 
 impl PlainTrace {
-    pub fn boxed(attempt: Attempt<Puzzle>, json: bool) -> Box<dyn PlainGame> {
-        Box::new(Self { attempt, json, started: false, lines: Lines::default() })
+    pub fn boxed(attempt: Attempt<Puzzle>, json: bool) -> Box<dyn Plain> {
+        Box::new(Self { attempt, json })
     }
 
     /// The shape, and for a try that is resumed, the guesses so far.
-    fn print_start(&mut self, out: &mut Vec<u8>) -> ControlFlow<()> {
+    fn print_start(&mut self, io: &mut Stdio) -> ControlFlow<Exit> {
         let notice = self.attempt.notice.take();
         let puzzle = self.attempt.game();
         let shape = shape(&puzzle.answer.0);
@@ -44,21 +42,21 @@ impl PlainTrace {
         let ranks: Vec<_> = shape.iter().map(usize::to_string).collect();
         let mut text: Vec<_> = notice.into_iter().chain([format!("Shape: {}", ranks.join(" "))]).collect();
         text.extend(puzzle.guesses().iter().map(|&guess| self.marks_in_words(guess)));
-        self.print(line, text.join("\n"), out)
+        self.print(line, text.join("\n"), io)
     }
 
-    fn take_line(&mut self, line: &str, out: &mut Vec<u8>, cx: &mut Context) -> ControlFlow<()> {
+    fn take_line(&mut self, line: &str, io: &mut Stdio, cx: &mut Context) -> ControlFlow<Exit> {
         let guessed = super::guess(&mut self.attempt, &typed::word(line), cx);
         let (puzzle, over) = (self.attempt.game(), self.attempt.is_finished());
         let (left, won) = (puzzle.left(), puzzle.is_won());
         match guessed {
             Ok(guess) => {
                 let line = json!({ "guess": guess.as_str(), "marks": puzzle.signs(guess), "left": left, "won": won, "over": over });
-                self.print(line, self.marks_in_words(guess), out)
+                self.print(line, self.marks_in_words(guess), io)
             }
             // Midnight has ended the try, or brought a new word before the first guess.
-            Err(Refusal::Over) => self.print_start(out),
-            Err(why) => self.print(json!({ "error": why.to_string(), "left": left }), why.to_string(), out),
+            Err(Refusal::Over) => self.print_start(io),
+            Err(why) => self.print(json!({ "error": why.to_string(), "left": left }), why.to_string(), io),
         }
     }
 
@@ -70,7 +68,7 @@ impl PlainTrace {
     }
 
     /// Adds how the game stands, and says whether it goes on.
-    fn print(&self, mut line: Value, text: String, out: &mut Vec<u8>) -> ControlFlow<()> {
+    fn print(&self, mut line: Value, text: String, io: &mut Stdio) -> ControlFlow<Exit> {
         let (puzzle, is_over) = (self.attempt.game(), self.attempt.is_finished());
         let standing = if is_over {
             line["answer"] = puzzle.answer.as_str().into();
@@ -80,27 +78,28 @@ impl PlainTrace {
             format!("Still open: {}. Guesses left: {}.", ranges.join(", "), puzzle.left())
         };
         let printed = if self.json { format!("{line}\n") } else { format!("{text}\n{standing}\n") };
-        out.extend_from_slice(printed.as_bytes());
-        if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        io.print(&printed);
+        Exit::when(is_over)
     }
 }
 
-impl PlainGame for PlainTrace {
-    fn feed(&mut self, input: &[u8], out: &mut Vec<u8>, cx: &mut Context) -> ControlFlow<()> {
-        if !std::mem::replace(&mut self.started, true) {
-            if !self.json && !self.attempt.is_finished() {
-                out.extend_from_slice(GREETING.as_bytes());
+impl Plain for PlainTrace {
+    fn reads(&self) -> Option<Reads> {
+        Some(Reads::Lines)
+    }
+
+    fn handle(&mut self, event: PlainEvent, io: &mut Stdio, cx: &mut Context) -> ControlFlow<Exit> {
+        match event {
+            PlainEvent::Start => {
+                io.print(if self.json || self.attempt.is_finished() { "" } else { GREETING });
+                self.print_start(io)
             }
-            self.print_start(out)?;
+            PlainEvent::Move(line) => self.take_line(&line, io, cx),
+            _ => ControlFlow::Continue(()),
         }
-        self.lines.feed(input, input.is_empty()).iter().try_for_each(|line| self.take_line(line, out, cx))
     }
 
     fn is_open_daily(&self) -> bool {
         self.attempt.is_open_daily()
-    }
-
-    fn reads_lines(&self) -> bool {
-        true
     }
 }

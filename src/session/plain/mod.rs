@@ -1,0 +1,233 @@
+//! The one driver of plain mode: input → events → text. It waits for its output to be taken before it
+//! reads more, so its memory is constant.
+
+mod input;
+
+use std::{
+    future::pending,
+    mem,
+    ops::ControlFlow,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use tokio::{sync::watch, time::sleep};
+
+use self::input::Splitter;
+use super::{
+    STOPPING,
+    goodbye::{split_off_secret, why_unsaved},
+    requests::Requests,
+};
+use crate::{
+    arcade::Login,
+    games::{Exit, Plain, PlainEvent, PlainOpening, Reads, Stdio},
+    link::{Arrival, Cut, Link, Stream, within},
+    ui::{Context, Effect, SaveFile, World, midnight},
+};
+
+/// Output is gathered up to this while more input is waiting.
+const WRITE_SIZE: usize = 16 * 1024;
+/// How long the end of a game waits to hear that it is stored.
+const SAVE_WAIT: Duration = Duration::from_secs(5);
+const QUIT_POLL: Duration = Duration::from_millis(100);
+
+struct Driver<'a> {
+    link: &'a Link,
+    plain: Box<dyn Plain>,
+    input: Splitter,
+    io: Stdio,
+    world: World,
+    player: Option<PlayerSide>,
+}
+
+/// What a command has only if it needs its player.
+struct PlayerSide {
+    requests: Requests,
+    changes: watch::Receiver<()>,
+    file: Option<Box<dyn SaveFile>>,
+    exit_text: Option<String>,
+}
+
+/// Runs a command that needs no player.
+pub async fn run_filter(link: &Link, plain: Box<dyn Plain>) -> Result<u8, Cut> {
+    let exit = Driver::new(link, plain, World::empty(), None).play().await?;
+    finish(link, exit).await
+}
+
+/// Takes the command's save, runs it, and says how it was left.
+pub async fn run(
+    link: &Link,
+    PlainOpening { slot, build }: PlainOpening,
+    login: Arc<Login>,
+) -> Result<u8, Cut> {
+    let save = match slot {
+        Some(slot) => login.open_save(slot).await,
+        None => None,
+    };
+    let (text, file) = save.map(|(text, file)| (text, Box::new(file) as Box<dyn SaveFile>)).unzip();
+    let (world, refusals) = (login.world(), login.refusals());
+    let built = login.load(move || {
+        let mut effects = Vec::new();
+        let plain = build(text, &mut Context::new(&world, file.as_deref(), &mut effects));
+        plain.map(|plain| (plain, file, effects))
+    });
+    let (plain, file, effects) = match built.await.unwrap_or_else(|error| Err(error.to_string())) {
+        Ok(built) => built,
+        Err(why) => return link.refuse(&why).await,
+    };
+    let requests = Requests::new(login.clone());
+    let player = PlayerSide { requests, changes: login.changes(), file, exit_text: None };
+    let mut driver = Driver::new(link, plain, login.world(), Some(player));
+    driver.carry_out(effects);
+    let (exit, mut texts) = (driver.play().await?, Vec::new());
+    if let Some(player) = &mut driver.player {
+        player.requests.finish_amending().await;
+        texts.extend(player.exit_text.take());
+    }
+    let is_saved = slot.is_some() || driver.plain.has_saved();
+    drop(driver);
+
+    let unsaved = if is_saved { why_unsaved(&login, refusals, SAVE_WAIT).await } else { None };
+    // These go to stderr, so that stdout holds nothing but the game.
+    let (secret, others) = split_off_secret(&login.world(), texts);
+    for text in secret.into_iter().chain(others) {
+        link.print(Stream::Error, format!("\n{text}\n")).await?;
+    }
+    match (exit, unsaved) {
+        (exit @ Exit::Refusal(_), _) | (exit, None) => finish(link, exit).await,
+        (_, Some(why)) => link.refuse(&why).await,
+    }
+}
+
+async fn finish(link: &Link, exit: Exit) -> Result<u8, Cut> {
+    match exit {
+        Exit::Status(status) => Ok(status),
+        Exit::Text(text) => link.print(Stream::Out, text).await.map(|()| 0),
+        Exit::Refusal(why) => link.refuse(&why).await,
+    }
+}
+
+impl<'a> Driver<'a> {
+    fn new(link: &'a Link, plain: Box<dyn Plain>, world: World, player: Option<PlayerSide>) -> Self {
+        Self { link, plain, input: Splitter::new(link.raw_terminal), io: Stdio::default(), world, player }
+    }
+
+    async fn play(&mut self) -> Result<Exit, Cut> {
+        self.link.output.begin_input(false);
+        let (mut last_input, mut has_warned) = (Instant::now(), false);
+        let mut flow = self.send(PlainEvent::Start);
+        loop {
+            while flow.is_continue()
+                && let Some(event) = self.plain.reads().and_then(|reads| self.input.next(reads, &mut self.io))
+            {
+                flow = self.send(event);
+            }
+            let warns = self.plain.is_open_daily() && !has_warned;
+            if let Some(warning) = midnight::warning(self.world.until_midnight).filter(|_| warns) {
+                self.io.error += &format!("{warning}\n");
+                has_warned = true;
+            }
+            let (link, reads) = (self.link, self.plain.reads());
+            if flow.is_break()
+                || reads.is_none()
+                || self.io.out.len() >= WRITE_SIZE
+                || link.inbox.backlog() == 0
+            {
+                link.print(Stream::Out, mem::take(&mut self.io.out)).await?;
+                link.print(Stream::Error, mem::take(&mut self.io.error)).await?;
+            }
+            if let ControlFlow::Break(exit) = flow {
+                return Ok(exit);
+            }
+
+            let idle = link.timeouts.idle.map(|idle| idle.saturating_sub(last_input.elapsed()));
+            let wake = self.plain.wake_at().map(|at| at.saturating_duration_since(Instant::now()));
+            let wake = wake.or(warns.then(|| midnight::until_change(self.world.until_midnight)));
+            flow = tokio::select! {
+                biased;
+                () = link.stop.cancelled() => self.break_off(STOPPING),
+                _ = within(wake, news(&mut self.player)) => match self.refresh() {
+                    ControlFlow::Continue(()) => self.send(PlainEvent::Answered),
+                    refused => refused,
+                },
+                arrival = within(idle, link.inbox.next()), if reads.is_some() => {
+                    last_input = Instant::now();
+                    match arrival.zip(reads) {
+                        Some((arrival, reads)) => self.receive(arrival, reads),
+                        None => self.break_off("No input came for too long."),
+                    }
+                }
+                () = quit(link), if reads.is_none() => self.send(PlainEvent::End),
+            };
+        }
+    }
+
+    fn receive(&mut self, arrival: Arrival, reads: Reads) -> ControlFlow<Exit> {
+        match arrival {
+            Arrival::Bytes(bytes) => self.input.push(bytes, reads),
+            Arrival::End => self.input.end(reads),
+            Arrival::Resize(_) | Arrival::Suspend => {}
+        }
+        self.refresh()
+    }
+
+    /// Reads the world afresh. Breaks if the command cannot go on here.
+    fn refresh(&mut self) -> ControlFlow<Exit> {
+        let Some(PlayerSide { requests, file, .. }) = &self.player else { return ControlFlow::Continue(()) };
+        self.world = requests.login.world();
+        let is_lost = file.as_ref().is_some_and(|file| file.is_lost());
+        let moved = is_lost.then(|| "This game has moved to a newer connection, and goes on there.".into());
+        let why = requests.login.check().err().map(|error| error.to_string()).or(moved);
+        why.map_or(ControlFlow::Continue(()), |why| ControlFlow::Break(Exit::Refusal(why)))
+    }
+
+    fn send(&mut self, event: PlainEvent) -> ControlFlow<Exit> {
+        let (is_last, mut effects) = (matches!(event, PlainEvent::End), Vec::new());
+        self.io.has_input_ended = self.input.is_empty() && self.link.inbox.is_used_up();
+        let file = self.player.as_ref().and_then(|player| player.file.as_deref());
+        let flow = self.plain.handle(event, &mut self.io, &mut Context::new(&self.world, file, &mut effects));
+        self.carry_out(effects);
+        flow?;
+        Exit::when(is_last)
+    }
+
+    fn carry_out(&mut self, effects: Vec<Effect>) {
+        let Some(player) = &mut self.player else { return };
+        for effect in effects {
+            match effect {
+                Effect::PrintOnExit(text) => player.exit_text = Some(text),
+                Effect::Request(request) => player.requests.start(request, &self.world),
+                _ => {}
+            }
+        }
+        player.requests.cancel_unwanted();
+    }
+
+    /// Ends the command before its input has ended.
+    fn break_off(&mut self, why: &str) -> ControlFlow<Exit> {
+        // A list that was cut short must not pass for a whole one.
+        let is_list = !self.link.console.keyboard && !matches!(self.plain.reads(), Some(Reads::Keys { .. }));
+        if self.player.is_some() {
+            let _ = self.send(PlainEvent::End);
+        }
+        self.io.error += &format!("{why}\n");
+        ControlFlow::Break(Exit::Status(is_list.into()))
+    }
+}
+
+/// Waits for an answer, or for news of the player.
+async fn news(player: &mut Option<PlayerSide>) {
+    let Some(PlayerSide { requests, changes, .. }) = player else { return pending().await };
+    tokio::select! { () = requests.answered() => {}, _ = changes.changed() => {} }
+}
+
+/// Ends at Ctrl-C or Q from a terminal, or if a pipe's reader has gone. It takes no input.
+async fn quit(link: &Link) {
+    if !link.raw_terminal {
+        return link.output.closed().await;
+    }
+    while !link.inbox.peek(|byte| b"\x03qQ".contains(&byte)) {
+        sleep(QUIT_POLL).await;
+    }
+}
