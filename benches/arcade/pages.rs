@@ -130,15 +130,15 @@ async fn fill(url: &str, keys: &[Key]) -> Result<()> {
             FROM results, (VALUES (0), ({day}), (-{week})) AS p GROUP BY player_id, p.column1;
          INSERT INTO tallies SELECT board, period, CASE {bands} ELSE score END, COUNT(*) FROM bests GROUP BY 1, 2, 3;
          INSERT INTO duel_ratings SELECT i, 0, 1000 + i * 31 % 997, 80, 0.06, 10 FROM {players};
-         INSERT INTO duels (id, code, is_quick, level, par, seed, deal, closes_at, is_settled)
-            SELECT i, i, i % 2, level, par, i, deal, {millis} - 1000 * i, 1 FROM {duels}, duels;
-         INSERT INTO duel_runs (id, duel_id, player_id, runner, seed, is_bot, joined_at, seen_at, due_at, started_at,
+         INSERT INTO rounds (id, code, is_quick, level, par, seed, deal, closes_at, is_settled)
+            SELECT i, i, i % 2, level, par, i, deal, {millis} - 1000 * i, 1 FROM {duels}, rounds;
+         INSERT INTO runs (id, duel_id, player_id, runner, seed, is_bot, joined_at, seen_at, due_at, started_at,
                 turns, ending, millis, score, rating, deviation, is_recording)
             SELECT 2 * i + side.column1, i,
                 CASE WHEN i % 10 = 0 AND side.column1 = 0 THEN 1 ELSE 1 + (2 * i + side.column1) % {PLAYERS} END,
                 'player', i, 0, {millis} - 1000 * i, 1, 1, 1, '{turns}', 'stuck', 9000, 10, 1000 + i % 997, 80, 1
             FROM {duels}, (VALUES (0), (1)) AS side;
-         INSERT INTO duel_lists SELECT player_id, duel_id, 1, joined_at FROM duel_runs WHERE duel_id % 2 = 0;",
+         INSERT INTO listed_duels SELECT player_id, duel_id, 1, joined_at FROM runs WHERE duel_id % 2 = 0;",
         week = (day + 3) / 7,
     );
     for (number, key) in keys.iter().enumerate() {

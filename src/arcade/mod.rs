@@ -6,7 +6,7 @@ mod accounts;
 mod background;
 mod bus;
 mod connections;
-mod duels;
+pub mod duels;
 mod health;
 mod live;
 mod login;

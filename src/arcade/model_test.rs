@@ -426,6 +426,9 @@ async fn the_model_catches_a_beaten_best_that_is_still_counted() {
 #[tokio::test]
 #[should_panic(expected = "a duel is")]
 async fn the_model_catches_a_duel_that_is_rated_twice() {
-    on_sqlite(0, "CREATE TRIGGER fault BEFORE UPDATE OF is_settled ON duels BEGIN SELECT RAISE(IGNORE); END")
-        .await;
+    on_sqlite(
+        0,
+        "CREATE TRIGGER fault BEFORE UPDATE OF is_settled ON rounds BEGIN SELECT RAISE(IGNORE); END",
+    )
+    .await;
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, UNIX_EPOCH};
 use serde_json::{Map, Value, json};
 
 use crate::{
-    arcade::Login,
+    arcade::{Login, duels},
     games,
     link::{Cut, Link, Stream},
     model::{Day, Duel, Finished, PlayerId, SETTINGS_SLOT, Saves},
@@ -27,7 +27,7 @@ pub async fn run(login: &Login, link: &Link) -> Result<u8, Cut> {
     text += ",\"duels\":[";
     let mut last = None;
     loop {
-        let (player, duels) = match login.finished_duels(last).await {
+        let (player, duels) = match duels::finished(login, last).await {
             Ok((_, duels)) if duels.is_empty() => break,
             Ok(found) => found,
             Err(why) => return link.refuse(&why.to_string()).await,
@@ -76,7 +76,7 @@ fn describe_game(game: &Finished, today: Day) -> Value {
 fn describe_duel(duel: &Duel, player: PlayerId) -> Value {
     let own = duel.run_of(player);
     json!({
-        "quick": duel.is_quick, "results": games::duel::report::json(duel), "keys": own.map(|run| run.keys()),
+        "quick": duel.is_quick, "results": games::duel::report::json(duel), "keys": own.and_then(|run| Some(run.moves()?.concat())),
         "started": own.and_then(|run| run.started_at).map(|millis| time(millis / 1000)),
     })
 }

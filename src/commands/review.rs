@@ -1,7 +1,7 @@
 //! Finds the game that a review is of.
 
 use crate::{
-    arcade::Login,
+    arcade::{Login, duels},
     games,
     model::{Finished, GameId, Result},
 };
@@ -23,6 +23,6 @@ pub async fn game_to_review(login: &Login, id: Option<GameId>) -> Result<Finishe
 }
 
 async fn last_duel(login: &Login) -> Result<Option<Finished>> {
-    let (player, duels) = login.finished_duels(None).await?;
-    Ok(duels.iter().find_map(|duel| games::duel::as_game(duel, player)))
+    let (player, duels) = duels::finished(login, None).await?;
+    Ok(duels.iter().find_map(|duel| games::duel::for_review(duel, player)))
 }

@@ -5,7 +5,7 @@ use std::{fmt::Display, sync::Arc};
 
 use super::{Leaderboard, Mode, Record, Save, Seeded, UNREADABLE, leaderboard};
 use crate::{
-    model::{Counts, Day, Edit, End, GameId, Outcome, counted, streak},
+    model::{Counts, Day, Edit, GameId, Outcome, counted, streak},
     ui::{Context, Effect, RunWriter, World},
 };
 
@@ -162,9 +162,8 @@ impl<G: Seeded> Attempt<G> {
             // The clock may have ended the run, and a move that it does not take is never seen.
             let mut next = self.record.game.clone();
             let done = apply(&mut next)?;
-            let end = next.is_over().then(|| if next.score() > 0 { End::Dug } else { End::Stuck });
-            run.play(written.to_string().chars().next()?, next.progress(), end)
-                .then(|| self.record.game = next)?;
+
+            run.play(&written.to_string(), next.progress(), next.end()).then(|| self.record.game = next)?;
             return Some(done);
         }
         let was_won = self.record.game.win().is_some();
@@ -250,17 +249,10 @@ impl<G: Seeded> Attempt<G> {
 
     /// The game goes on, so this result holds no record: its seed would foretell the tiles.
     fn save_win(&self, cx: &mut Context) {
-        let Record { game, daily, .. } = &self.record;
+        let game = &self.record.game;
         let Some((board, score)) = self.mode.and_then(Mode::wins_board).zip(game.win()) else { return };
-        let win = Outcome {
-            id: GameId::random(),
-            counts: Counts::OnBoard,
-            board: board.id.into(),
-            score,
-            feat: game.score(),
-            daily: *daily,
-            record: String::new(),
-        };
+        let win =
+            Outcome { score, feat: game.score(), record: String::new(), ..self.record.outcome(board.id) };
         cx.save(Edit { keep: self.saved_length, text: String::new() }, Some(win));
     }
 
@@ -287,15 +279,14 @@ impl<G: Seeded> Attempt<G> {
     /// What it leaves once it is finished, if its mode keeps games.
     fn outcome(&self) -> Option<Outcome> {
         let (mode, Record { game, daily, .. }) = (self.mode.filter(|_| self.is_finished())?, &self.record);
-        let (id, counts, board) = match self.board() {
-            Some(_) if daily.is_none() && game.score() == 0 => return None,
-            Some(board) => (GameId::random(), Counts::OnBoard, board),
+        match self.board() {
+            Some(board) => (daily.is_some() || game.score() > 0).then(|| self.record.outcome(board.id)),
             // With undo it can finish many times, and the one id makes them one result.
-            None => {
-                (GameId::standing_for(&game.seed().to_string()), Counts::InHistory, leaderboard(mode.id)?)
-            }
-        };
-        let (board, record) = (board.id.into(), self.record.to_string());
-        Some(Outcome { id, counts, board, score: game.score(), feat: game.feat(), daily: *daily, record })
+            None => Some(Outcome {
+                id: GameId::standing_for(&game.seed().to_string()),
+                counts: Counts::InHistory,
+                ..self.record.outcome(leaderboard(mode.id)?.id)
+            }),
+        }
     }
 }

@@ -5,6 +5,7 @@
 
 mod attempt;
 pub mod career;
+pub mod duel;
 mod ending;
 mod g2187;
 mod infinity;
@@ -23,7 +24,7 @@ pub use self::g2187::fixtures;
 pub use self::{
     attempt::Attempt,
     ending::Ending,
-    g2187::{Losses, duel},
+    g2187::Losses,
     menu::{Choice, dailies, daily_choice, main_choice, other_choices},
     mode::{Format, Leaderboard, Mode, Output, Progress, Ranking, Save, Score},
     picker::Picker,
@@ -50,6 +51,11 @@ pub trait Game: Sync {
     fn modes(&self) -> &'static [Mode];
 
     fn commands(&self) -> &'static [Command];
+
+    /// What can be played as a duel.
+    fn duels(&self) -> &'static [&'static dyn duel::DuelGame] {
+        &[]
+    }
 
     /// A scene that another replica has encoded; `None` if it is not one of this game's.
     fn read_scene(&self, _text: &str) -> Option<Arc<dyn Scene>> {
@@ -112,7 +118,7 @@ pub fn modes() -> impl Iterator<Item = &'static Mode> {
 }
 
 pub fn commands() -> impl Iterator<Item = &'static Command> {
-    ALL.iter().flat_map(|game| game.commands())
+    ALL.iter().flat_map(|game| game.commands()).chain([&duel::COMMAND])
 }
 
 /// The boards of people's games come first.
@@ -132,7 +138,7 @@ pub fn leaderboard(id: &str) -> Option<Leaderboard> {
 }
 
 pub fn read_scene(text: &str) -> Option<Arc<dyn Scene>> {
-    ALL.iter().find_map(|game| game.read_scene(text))
+    ALL.iter().find_map(|game| game.read_scene(text)).or_else(|| duel::read_scene(text))
 }
 
 pub fn format_of(slot: &str) -> Option<Format> {

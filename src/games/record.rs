@@ -8,7 +8,7 @@ use std::{fmt, str::FromStr};
 
 use serde_json::Value;
 
-use crate::model::{DailySecret, Day, Merged};
+use crate::model::{Counts, DailySecret, Day, End, GameId, Merged, Outcome};
 
 /// What the arcade must know of a game that is its seed and its moves.
 pub trait Seeded: Clone {
@@ -46,6 +46,11 @@ pub trait Seeded: Clone {
         0
     }
 
+    /// How its rules have ended it, for a duel.
+    fn end(&self) -> Option<End> {
+        self.is_over().then(|| if self.score() > 0 { End::Won } else { End::Stuck })
+    }
+
     /// Its score on the board of wins, once it is won, in a game that goes on after that.
     fn win(&self) -> Option<u64> {
         None
@@ -78,6 +83,19 @@ impl<G: Seeded> Record<G> {
 
     pub fn is_finished(&self) -> bool {
         self.ended || self.game.is_over()
+    }
+
+    /// The game as a result on this board.
+    pub fn outcome(&self, board: &str) -> Outcome {
+        Outcome {
+            id: GameId::random(),
+            counts: Counts::OnBoard,
+            board: board.into(),
+            score: self.game.score(),
+            feat: self.game.feat(),
+            daily: self.daily,
+            record: self.to_string(),
+        }
     }
 
     /// Settles two saves for one slot when players are linked.

@@ -1,6 +1,6 @@
 //! Why the arcade did not do what a player asked. It becomes a sentence only where it is shown.
 
-use super::{GameId, NameError};
+use super::{GameId, NameError, Terms};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -82,5 +82,5 @@ pub enum Error {
     DuelNotForBots,
     /// With the host's name, if that is somebody else. A screen shows the rule, and then asks again.
     #[error("Read the rule of duels first.")]
-    NewToDuels(Option<String>),
+    NewToDuels(Option<String>, Terms),
 }

@@ -51,7 +51,7 @@ pub enum Message {
     },
     /// The duel is to be read again.
     DuelChanged(DuelId),
-    /// How far a run in a duel has got. It tells nothing of the keys or the board.
+    /// How far a run in a duel has got. It tells nothing of what was played.
     RunMoved(RunProgress),
     /// One of the player's duels has been answered, or they are invited to a rematch.
     DuelNews(PlayerId),

@@ -15,8 +15,8 @@ pub mod typed;
 pub use address::Address;
 pub use day::{DailySecret, Day};
 pub use duel::{
-    Duel, DuelCode, DuelId, DuelNews, DuelSummary, End, Finish, GRACE, HeadToHead, Intent, Run, RunId,
-    RunProgress, Runner, StoredDeal, TIME_LIMIT, Turn,
+    Deal, Duel, DuelCode, DuelId, DuelNews, DuelSummary, End, Finish, GRACE, HeadToHead, Intent, Run, RunId,
+    RunProgress, Runner, TIME_LIMIT, Terms, Turn,
 };
 pub use error::{Error, Result};
 pub use message::{Connection, GameKind, ListedGame, Message, ReplicaId, RollCallAnswer, Sender};

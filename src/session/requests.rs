@@ -13,7 +13,7 @@ use futures_util::{
 };
 
 use crate::{
-    arcade::{Broadcast, Login},
+    arcade::{Broadcast, Login, duels},
     commands::game_to_review,
     model::{Edit, Result},
     ui::{Amendment, DuelRequest, Job, Opened, Opening, Reply, Request, SaveFile, Scene, World},
@@ -87,13 +87,13 @@ impl Requests {
 
     fn start_for_duel(&mut self, request: DuelRequest) {
         match request {
-            DuelRequest::Create(level, earlier, reply) => {
-                self.answer(reply, |login| async move { login.create_duel(level, earlier).await })
+            DuelRequest::Create(terms, earlier, reply) => {
+                self.answer(reply, |login| async move { duels::create(&login, terms, earlier).await })
             }
-            DuelRequest::Enter(join, reply) => self.follow(reply, self.login.clone().enter_duel(join)),
-            DuelRequest::List(reply) => self.follow(reply, self.login.clone().duel_lists()),
+            DuelRequest::Enter(join, reply) => self.follow(reply, duels::enter(self.login.clone(), join)),
+            DuelRequest::List(reply) => self.follow(reply, duels::lists(self.login.clone())),
             DuelRequest::HeadToHead(rival, reply) => {
-                self.answer(reply, |login| async move { login.head_to_head(rival).await })
+                self.answer(reply, |login| async move { duels::head_to_head(&login, rival).await })
             }
         }
     }

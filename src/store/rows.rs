@@ -1,13 +1,20 @@
 //! Statements that take many rows at once: a trip to the database costs far more than a row.
 
-use sqlx::{Any, AnyConnection, AssertSqlSafe, FromRow, any::AnyRow};
+use sqlx::{
+    Any, AnyConnection, AssertSqlSafe, FromRow,
+    any::{AnyArguments, AnyRow},
+    query::QueryScalar,
+};
 
 use super::engine::Engine;
 
 const ROWS_PER_STATEMENT: usize = 128;
 
+type Query<'q> = QueryScalar<'q, Any, i64, AnyArguments>;
+
 pub enum Value<'a> {
     Int(i64),
+    MaybeInt(Option<i64>),
     Text(&'a str),
     MaybeText(Option<&'a str>),
 }
@@ -28,17 +35,33 @@ pub async fn write_many<'a, T: Sync, const COLUMNS: usize>(
         let (chunk, later) = rest.split_at(ROWS_PER_STATEMENT.min(1 << rest.len().ilog2()));
         let rows = placeholders(chunk.len(), COLUMNS, is_numbered);
         let mut query = sqlx::query_scalar::<Any, i64>(AssertSqlSafe(statement.replace("{rows}", &rows)));
-        for value in chunk.iter().flat_map(columns) {
-            query = match value {
-                Value::Int(number) => query.bind(number),
-                Value::Text(text) => query.bind(text),
-                Value::MaybeText(text) => query.bind(text),
-            };
-        }
+        query = chunk.iter().flat_map(columns).fold(query, bind);
         returned.extend(query.fetch_all(&mut *db).await?);
         rest = later;
     }
     Ok(returned)
+}
+
+/// Inserts one row, given as each column's name beside its value.
+pub async fn insert<const COLUMNS: usize>(
+    db: &mut AnyConnection,
+    table: &'static str,
+    row: [(&'static str, Value<'_>); COLUMNS],
+) -> sqlx::Result<()> {
+    let names = row.each_ref().map(|(name, _)| *name).join(", ");
+    let statement = format!("INSERT INTO {table} ({names}) VALUES {}", placeholders(1, COLUMNS, true));
+    let query =
+        row.into_iter().map(|(_, value)| value).fold(sqlx::query_scalar(AssertSqlSafe(statement)), bind);
+    query.fetch_all(db).await.map(drop)
+}
+
+fn bind<'q>(query: Query<'q>, value: Value<'q>) -> Query<'q> {
+    match value {
+        Value::Int(number) => query.bind(number),
+        Value::MaybeInt(number) => query.bind(number),
+        Value::Text(text) => query.bind(text),
+        Value::MaybeText(text) => query.bind(text),
+    }
 }
 
 /// Runs `statement` with its `{ids}` standing for a set of numbers, as in `WHERE id IN {ids}`.

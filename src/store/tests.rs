@@ -360,9 +360,9 @@ async fn finished_duels_come_once_each_and_newest_first(store: Store, _: &Locati
     // Three begin in each millisecond, so that a read ends among equals.
     let duel = |id: i64| {
         format!(
-            "INSERT INTO duels (id, code, is_quick, level, par, seed, deal, closes_at)
+            "INSERT INTO rounds (id, code, is_quick, level, par, seed, deal, closes_at)
              VALUES ({id}, {id}, 0, 1, 1, 1, '', 1);
-             INSERT INTO duel_runs (id, duel_id, player_id, runner, seed, is_bot, joined_at, seen_at, turns,
+             INSERT INTO runs (id, duel_id, player_id, runner, seed, is_bot, joined_at, seen_at, turns,
                 ending, millis, score, rating, deviation)
              VALUES ({id}, {id}, 1, 'player', 1, 0, {id} / 3, 1, '', 'left', 0, 0, 0, 0);"
         )

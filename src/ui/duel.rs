@@ -6,11 +6,11 @@ use std::{
 };
 
 use super::Reply;
-use crate::model::{Duel, DuelCode, DuelId, DuelSummary, End, HeadToHead, Intent, PlayerId, Run};
+use crate::model::{Duel, DuelCode, DuelId, DuelSummary, End, HeadToHead, Intent, PlayerId, Run, Terms};
 
 pub enum DuelRequest {
-    /// A duel by code at this level, perhaps as the rematch of another.
-    Create(u8, Option<DuelId>, Reply<DuelCode>),
+    /// A duel by code on these terms, perhaps as the rematch of another.
+    Create(Terms, Option<DuelId>, Reply<DuelCode>),
     /// Answers each time that the duel changes. An error is the last answer.
     Enter(JoinRequest, Reply<SeenDuel>),
     /// Answers with the player's duels by code, and again whenever there is news of one.
@@ -31,7 +31,7 @@ pub struct JoinRequest {
 pub struct SeenDuel {
     pub duel: Duel,
     pub player: PlayerId,
-    /// The player's run, once this connection has opened it.
+    /// The player's run, once this connection has opened it and its clock runs.
     pub writer: Option<Arc<dyn RunWriter>>,
     /// One moment on a screen's clock, and in the Unix milliseconds of the duel's times.
     pub clock: (Instant, i64),
@@ -70,7 +70,7 @@ pub trait RunWriter: Send + Sync {
     fn is_over(&self) -> bool;
 
     /// Returns false if the run has ended, or has moved to a newer connection.
-    fn play(&self, key: char, merges: u8, end: Option<End>) -> bool;
+    fn play(&self, played: &str, progress: u8, end: Option<End>) -> bool;
 
     fn end(&self, end: End);
 }
@@ -85,7 +85,7 @@ impl RunWriter for Run {
         true
     }
 
-    fn play(&self, _: char, _: u8, _: Option<End>) -> bool {
+    fn play(&self, _: &str, _: u8, _: Option<End>) -> bool {
         false
     }
 

@@ -10,6 +10,7 @@ use crate::{
     term::Key,
 };
 
+#[derive(Clone)]
 pub enum Event {
     /// Unless the screen takes text, already translated by the player's `KeyLayout`.
     Key(Key),

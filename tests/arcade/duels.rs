@@ -245,9 +245,9 @@ async fn wrong_expired_and_too_many_codes_are_refused_clearly() {
 
     let mut database = support::server::lock_database(&server.database_url()).await;
     let crowd = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 100)
-        INSERT INTO duel_runs (id, duel_id, runner, seed, is_bot, joined_at, seen_at, due_at, started_at, turns, ending, millis, score, rating, deviation)
-        SELECT i, (SELECT id FROM duels ORDER BY closes_at LIMIT 1), 'player', 0, 0, 1, 1, 1, 1, '', 'left', 1, 1, 0, 0 FROM n;
-        UPDATE duels SET closes_at = closes_at - 7 * 86400000 WHERE closes_at = (SELECT MAX(closes_at) FROM duels); COMMIT";
+        INSERT INTO runs (id, duel_id, runner, seed, is_bot, joined_at, seen_at, due_at, started_at, turns, ending, millis, score, rating, deviation)
+        SELECT i, (SELECT id FROM rounds ORDER BY closes_at LIMIT 1), 'player', 0, 0, 1, 1, 1, 1, '', 'left', 1, 1, 0, 0 FROM n;
+        UPDATE rounds SET closes_at = closes_at - 7 * 86400000 WHERE closes_at = (SELECT MAX(closes_at) FROM rounds); COMMIT";
     sqlx::raw_sql(crowd).execute(&mut database).await.unwrap();
     assert!(refusal(&format!("duel {} --json", codes[0])).await.contains("is full"));
     assert!(refusal(&format!("duel {} --json", codes[19])).await.contains("has expired"));

@@ -3,6 +3,8 @@
 //! The bus says which to read again, and how far a rival has got. Every copy is also read again on
 //! a timer, so a lost message only makes news late.
 
+mod participant;
+mod player;
 mod run;
 mod settler;
 #[cfg(test)]
@@ -22,7 +24,12 @@ use tokio::{
 
 #[cfg(test)]
 pub use self::settler::settle;
-pub use self::{run::OpenRun, settler::keep_settling};
+pub use self::{
+    participant::enter,
+    player::{create, finished, head_to_head, lists},
+    run::OpenRun,
+    settler::keep_settling,
+};
 use super::{Arcade, WorkSet};
 use crate::model::{Duel, DuelId, Message, Run, RunProgress};
 

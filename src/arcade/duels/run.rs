@@ -72,7 +72,7 @@ fn write(save: &OpenSave, run: &Run) {
         counts: Counts::InDuel,
         board: RATINGS.id.into(),
         score: run.score().unwrap_or(0).max(0) as u64,
-        feat: run.merges().into(),
+        feat: run.progress().into(),
         daily: None,
         record: String::new(),
     });
@@ -89,9 +89,9 @@ impl RunWriter for OpenRun {
         self.state.lock().run.finish.is_some()
     }
 
-    fn play(&self, key: char, merges: u8, end: Option<End>) -> bool {
+    fn play(&self, played: &str, progress: u8, end: Option<End>) -> bool {
         self.change(|run, millis| {
-            run.turns.push(Turn { key, millis, merges });
+            run.add(played, Turn { millis, progress });
             run.finish = end.map(|end| Finish { end, millis });
         })
     }

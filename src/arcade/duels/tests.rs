@@ -29,18 +29,18 @@ async fn the_clock_ends_a_run_and_one_who_stayed_beats_one_who_left_with_more_me
     let enter = async || {
         let login = arcade.log_in(Visitor { key: None, ..crate::local::visitor() }).await.unwrap();
         let mut updates =
-            login.enter_duel(JoinRequest { code: None, intent: Intent::Ready, is_bot: false }).boxed();
+            super::enter(login, JoinRequest { code: None, intent: Intent::Ready, is_bot: false }).boxed();
         let paired = until(&mut updates, |_| true).await;
         assert_eq!(paired.duel.deal.secret, None);
         (until(&mut updates, |seen| seen.duel.deal.secret.is_some()).await.writer.unwrap(), updates)
     };
     let ((stayer, mut updates), leaver) = tokio::join!(enter(), enter());
-    assert!(leaver.0.play('a', 2, None));
+    assert!(leaver.0.play("a", 2, None));
     drop(leaver);
-    until(&mut updates, |seen| seen.duel.runs.iter().any(|run| run.keys() == "?")).await;
+    until(&mut updates, |seen| seen.duel.runs.iter().any(|run| run.moves().is_none())).await;
 
     arcade.clock.set(arcade.clock.unix_seconds() + TIME_LIMIT / 1000 + 1);
-    assert!(!stayer.play('a', 3, Some(End::Dug)));
+    assert!(!stayer.play("a", 3, Some(End::Won)));
     until(&mut updates, |seen| seen.own().unwrap().finish.is_some()).await;
     arcade.clock.set(arcade.clock.unix_seconds() + 60);
     let duel = until(&mut updates, |seen| seen.duel.is_settled).await.duel;

@@ -6,7 +6,7 @@ use super::{Identity, Login};
 use crate::{
     arcade::account::{Account, PlayerState, Presence},
     games,
-    model::{Credential, Error, Name, Pass, Result, typed},
+    model::{Credential, Error, Name, Pass, PlayerId, Result, typed},
     store::{self, Store},
     ui::Change,
 };
@@ -49,7 +49,7 @@ impl Login {
     }
 
     /// Every change can be made twice, so one whose answer is lost is made again to learn its fate.
-    pub(super) async fn commit<T, F>(&self, work: impl FnOnce(Store) -> F + Clone) -> Result<T>
+    pub(in crate::arcade) async fn commit<T, F>(&self, work: impl FnOnce(Store) -> F + Clone) -> Result<T>
     where
         T: Send + 'static,
         F: Future<Output = store::Result<T>> + Send + 'static,
@@ -60,7 +60,15 @@ impl Login {
         }
     }
 
-    pub(super) async fn become_stored(&self, account: &Arc<Account>) -> Result<()> {
+    /// The player's id, once the database has them.
+    pub(in crate::arcade) async fn stored_player(&self) -> Result<PlayerId> {
+        self.identified().await?;
+        self.check()?;
+        let account = self.account();
+        self.become_stored(&account).await.map(|()| account.id)
+    }
+
+    async fn become_stored(&self, account: &Arc<Account>) -> Result<()> {
         self.arcade.begin_playing(account, self.share.origin);
         self.flush_kept(account).await?;
         if account.read(PlayerState::is_kept) { Ok(()) } else { Err(Error::TooManyNewPlayers) }

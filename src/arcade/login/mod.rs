@@ -1,10 +1,10 @@
 //! One connection's player. All of the connection's sessions share it, so a connection is one player.
 
 mod changes;
-mod duels;
+
 mod identify;
 mod operator;
-mod participant;
+
 mod queries;
 mod saves;
 
@@ -70,7 +70,7 @@ impl Login {
         self.identity.lock().clone()
     }
 
-    fn account(&self) -> Arc<Account> {
+    pub(super) fn account(&self) -> Arc<Account> {
         self.identity.lock().account.clone()
     }
 
@@ -164,7 +164,7 @@ impl Login {
             .unwrap_or(Err(Error::Busy))
     }
 
-    async fn query<T, F>(&self, work: impl FnOnce(Store) -> F) -> Result<T>
+    pub(super) async fn query<T, F>(&self, work: impl FnOnce(Store) -> F) -> Result<T>
     where
         T: Send + 'static,
         F: Future<Output = store::Result<T>> + Send + 'static,

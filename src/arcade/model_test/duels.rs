@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use super::*;
 use crate::{
     arcade::duels::{OpenRun, settle},
-    model::{Duel, DuelCode, DuelId, End, Finish, Intent, Run, RunId, Runner, StoredDeal},
+    games::duel::usual_terms,
+    model::{Deal, Duel, DuelCode, DuelId, End, Finish, Intent, Run, RunId, Runner},
     store::{Search, Seeker},
     ui::RunWriter,
 };
@@ -37,9 +38,9 @@ impl Model {
             (0..25, Some(login)) => self.seek(&login).await,
             (25..32, Some(login)) => self.play_by_code(&login).await,
             (32..55, _) if run < playing.len() => {
-                _ = playing[run].2.play(random.random_range('a'..='z'), 1, None)
+                _ = playing[run].2.play(&random.random_range('a'..='z').to_string(), 1, None)
             }
-            (55..72, _) if run < playing.len() => _ = playing[run].2.play('z', 3, Some(End::Dug)),
+            (55..72, _) if run < playing.len() => _ = playing[run].2.play("z", 3, Some(End::Won)),
             (72..74, _) if run < playing.len() => drop(playing.swap_remove(run)),
             (74..90, _) => self.write_runs(&arcade).await,
             _ => {
@@ -54,8 +55,8 @@ impl Model {
         Some(self.store.player_named(&login.world().player.name).await.unwrap()?.id)
     }
 
-    fn deal(&mut self) -> StoredDeal {
-        StoredDeal { level: 3, par: 9, secret: Some((self.duels.random.random(), String::new())) }
+    fn deal(&mut self) -> Deal {
+        Deal { par: 9, secret: Some((self.duels.random.random(), String::new())) }
     }
 
     /// Also finds the duels whose making was never confirmed.
@@ -75,7 +76,8 @@ impl Model {
             ..Run::default()
         });
         let (now, before) = (self.now * 1000, self.all_duels().await);
-        let seeker = Seeker { player, is_bot: false, since: now, deal: self.deal(), computer };
+        let seeker =
+            Seeker { player, is_bot: false, since: now, terms: usual_terms(), deal: self.deal(), computer };
         let found = login.arcade.store.seek_duel(&seeker, now).await;
         for new in self.all_duels().await.iter().filter(|new| before.iter().all(|old| old.id != new.id)) {
             let players =
@@ -99,7 +101,8 @@ impl Model {
         let Some(player) = self.stored(login).await else { return };
         let (store, now, deal) = (&login.arcade.store, self.now * 1000, self.deal());
         if self.duels.by_code.is_none() || self.duels.random.random_bool(0.2) {
-            self.duels.by_code = store.create_duel(DuelCode::random(), player, &deal, None, now).await.ok();
+            self.duels.by_code =
+                store.create_duel(DuelCode::random(), player, (&usual_terms(), &deal), None, now).await.ok();
         }
         let Some(code) = self.duels.by_code else { return };
         let id = self.store.duel_with(code).await.unwrap().unwrap().id;
@@ -126,7 +129,7 @@ impl Model {
         playing.retain(|(login, (_, refusals), open)| {
             let (run, answer) =
                 (open.run(), tokio::task::unconstrained(login.flush_since(*refusals)).now_or_never());
-            reported.extend((answer == Some(Ok(()))).then(|| (run.id, run.keys())));
+            reported.extend((answer == Some(Ok(()))).then(|| (run.id, run.played.clone())));
             answer.is_none() || !(open.is_lost() || run.finish.is_some())
         });
     }
@@ -136,7 +139,7 @@ impl Model {
         let runs = || duels.iter().flat_map(|duel| &duel.runs);
         for (id, keys) in &self.duels.reported {
             assert!(
-                runs().any(|run| run.id == *id && run.keys().starts_with(keys)),
+                runs().any(|run| run.id == *id && run.played.starts_with(keys)),
                 "a duel's stored moves are lost"
             );
         }

@@ -5,7 +5,7 @@ mod coach;
 mod command;
 mod computer;
 mod dig;
-pub mod duel;
+
 mod engine;
 #[cfg(test)]
 pub mod fixtures;
@@ -29,7 +29,7 @@ use self::{
     autoplay::Autoplay, computer::Computer, replay::Replay, rules::Position, screen::Play, tutorial::Tutorial,
 };
 pub use self::{dig::TRAINING_DIGS, losses::Losses};
-use super::{Command, Format, Game, Leaderboard, Mode, Ranking, Score};
+use super::{Command, Format, Game, Leaderboard, Mode, Ranking, Score, duel::DuelGame};
 use crate::ui::Opening;
 use crate::ui::Scene;
 
@@ -124,13 +124,14 @@ impl Game for Game2187 {
     }
 
     fn commands(&self) -> &'static [Command] {
-        &[command::COMMAND, dig::command::COMMAND, duel::command::COMMAND]
+        &[command::COMMAND, dig::command::COMMAND]
+    }
+
+    fn duels(&self) -> &'static [&'static dyn DuelGame] {
+        &[&dig::DigDuel]
     }
 
     fn read_scene(&self, text: &str) -> Option<Arc<dyn Scene>> {
-        match serde_json::from_str::<view::Snapshot>(text) {
-            Ok(snapshot) => Some(Arc::new(snapshot)),
-            Err(_) => Some(Arc::new(serde_json::from_str::<duel::DuelScene>(text).ok()?)),
-        }
+        Some(Arc::new(serde_json::from_str::<view::Snapshot>(text).ok()?))
     }
 }

@@ -19,12 +19,21 @@ use super::PlayerId;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct DuelId(pub i64);
 
-/// A deal as Dig writes it down.
+/// What the maker of a duel chooses.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct StoredDeal {
+pub struct Terms {
+    /// The id of its game.
+    pub game: String,
+    /// From 1, or 0 in a game that has no levels.
     pub level: u8,
+}
+
+/// What every player starts from. Only its game can read it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Deal {
+    /// The moves that a good run takes, or 0 if its game does not say.
     pub par: usize,
-    /// The seed and the board; `None` for whoever may not know them.
+    /// A seed and a text; `None` for whoever may not know them.
     pub secret: Option<(u64, String)>,
 }
 
@@ -34,7 +43,8 @@ pub struct Duel {
     pub code: DuelCode,
     pub is_quick: bool,
     pub host: Option<String>,
-    pub deal: StoredDeal,
+    pub terms: Terms,
+    pub deal: Deal,
     /// From then on nobody can begin a run.
     pub closes_at: i64,
     /// Whether a quick duel's result is final, and its ratings are given.
@@ -67,14 +77,15 @@ pub struct RunProgress {
     pub run: RunId,
     pub moves: u8,
     pub millis: i64,
-    pub merges: u8,
+    #[serde(rename = "merges")]
+    pub progress: u8,
 }
 
 /// One of a player's duels, as their list shows it.
 #[derive(Clone, Debug)]
 pub struct DuelSummary {
     pub code: DuelCode,
-    pub level: u8,
+    pub terms: Terms,
     pub is_open: bool,
     pub has_played: bool,
     /// How many others have finished.
@@ -133,7 +144,7 @@ impl Duel {
     }
 
     /// The one door through which a duel reaches a screen or a command. A player gets the deal once
-    /// their clock runs, and a rival's keys once both have finished.
+    /// their clock runs, and a rival's moves once both have finished.
     pub fn seen_by(&self, player: PlayerId, now: i64) -> Self {
         let own = self.run_of(player);
         // The deal of a quick duel lives on in its recordings.
@@ -144,7 +155,7 @@ impl Duel {
         seen.deal.secret.take_if(|_| !has_begun && !is_past);
         for run in seen.runs.iter_mut().filter(|run| !run.is_by(player)) {
             if run.finish.is_none() || !(has_finished || is_past) {
-                run.turns.iter_mut().for_each(|turn| turn.key = Turn::HIDDEN);
+                run.played.clear();
             }
         }
         seen
@@ -158,7 +169,9 @@ impl Duel {
         for run in read.runs.iter_mut().filter(|run| run.finish.is_none()) {
             match self.run(run.id) {
                 Some(known) if known.finish.is_some() || known.turns.len() > run.turns.len() => {
-                    (run.turns, run.finish) = (known.turns.clone(), known.finish)
+                    run.turns.clone_from(&known.turns);
+                    run.played.clone_from(&known.played);
+                    run.finish = known.finish;
                 }
                 _ => {}
             }
@@ -167,10 +180,10 @@ impl Duel {
     }
 
     /// Returns whether it was news.
-    pub fn hear(&mut self, RunProgress { run: id, moves, millis, merges, .. }: RunProgress) -> bool {
+    pub fn hear(&mut self, RunProgress { run: id, moves, millis, progress, .. }: RunProgress) -> bool {
         let is_behind =
             |run: &&mut Run| run.id == id && run.finish.is_none() && run.turns.len() < moves.into();
         let run = self.runs.iter_mut().find(is_behind);
-        run.map(|run| run.turns.resize(moves.into(), Turn { key: Turn::HIDDEN, millis, merges })).is_some()
+        run.map(|run| run.turns.resize(moves.into(), Turn { millis, progress })).is_some()
     }
 }

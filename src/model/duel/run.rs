@@ -40,7 +40,8 @@ pub enum Runner {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum End {
-    Dug,
+    #[serde(rename = "dug")]
+    Won,
     /// No move was left, or the limit on moves was reached.
     Stuck,
     OutOfTime,
@@ -56,15 +57,9 @@ pub struct Finish {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Turn {
-    /// `Turn::HIDDEN` for whoever may not know it.
-    pub key: char,
     pub millis: i64,
-    /// The large merges made so far.
-    pub merges: u8,
-}
-
-impl Turn {
-    pub const HIDDEN: char = '?';
+    /// How many steps toward the goal are made, as its game counts them.
+    pub progress: u8,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -84,6 +79,8 @@ pub struct Run {
     pub due_at: Option<i64>,
     pub started_at: Option<i64>,
     pub turns: Vec<Turn>,
+    /// What was played at each turn, in its game's own letters, with a space after each.
+    pub played: String,
     pub finish: Option<Finish>,
     /// In a quick duel, the rating and its deviation as the run began.
     pub rating: (i64, i64),
@@ -104,28 +101,34 @@ impl Run {
     /// What the others in the duel are told once the run is stored as it now stands.
     pub fn message(&self) -> Message {
         match self.turns.last().filter(|_| self.finish.is_none()) {
-            Some(&Turn { millis, merges, .. }) => {
+            Some(&Turn { millis, progress, .. }) => {
                 let moves = self.turns.len() as u8;
-                Message::RunMoved(RunProgress { duel: self.duel, run: self.id, moves, millis, merges })
+                Message::RunMoved(RunProgress { duel: self.duel, run: self.id, moves, millis, progress })
             }
             None => Message::DuelChanged(self.duel),
         }
     }
 
-    pub fn merges(&self) -> u8 {
-        self.turns.last().map_or(0, |turn| turn.merges)
+    pub fn progress(&self) -> u8 {
+        self.turns.last().map_or(0, |turn| turn.progress)
     }
 
-    pub fn keys(&self) -> String {
-        self.turns.iter().map(|turn| turn.key).collect()
+    /// `None` for whoever may not know them.
+    pub fn moves(&self) -> Option<Vec<&str>> {
+        Some(Vec::from_iter(self.played.split_whitespace())).filter(|moves| moves.len() == self.turns.len())
+    }
+
+    pub fn add(&mut self, played: &str, turn: Turn) {
+        self.played.extend([played, " "]);
+        self.turns.push(turn);
     }
 
     pub fn is_by(&self, player: PlayerId) -> bool {
         self.runner == Runner::Player && self.player == Some(player)
     }
 
-    pub fn is_dug(&self) -> bool {
-        self.finish.is_some_and(|finish| finish.end == End::Dug)
+    pub fn is_won(&self) -> bool {
+        self.finish.is_some_and(|finish| finish.end == End::Won)
     }
 
     /// Whether its player is in the waiting room, or counting down.
@@ -142,18 +145,18 @@ impl Run {
         limit.filter(|_| self.finish.is_none()).map(|limit| limit + GRACE)
     }
 
-    /// The higher score wins: by digging, then in fewer moves, then in less time; or else by more
-    /// merges. Leaving a quick duel loses to anyone who stayed longer.
+    /// The higher score wins: by reaching the goal, then in fewer moves, then in less time; or else by
+    /// more progress. Leaving a quick duel loses to anyone who stayed longer.
     pub fn score(&self) -> Option<i64> {
         const MOVE: i64 = 1_000_000;
         self.finish.map(|Finish { end, millis }| match end {
-            End::Dug => MOVE * (MOVE - self.turns.len() as i64) - millis,
+            End::Won => MOVE * (MOVE - self.turns.len() as i64) - millis,
             // One who went away is ended only at the limit, but left with their last move.
             End::Left if self.is_quick && millis == TIME_LIMIT => {
                 self.turns.last().map_or(0, |turn| turn.millis) - TIME_LIMIT
             }
             End::Left if self.is_quick => millis - TIME_LIMIT,
-            _ => 10 + i64::from(self.merges()),
+            _ => 10 + i64::from(self.progress()),
         })
     }
 

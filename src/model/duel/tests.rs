@@ -1,11 +1,12 @@
 use super::*;
 
-fn run(player: i64, moves: usize, merges: u8, finish: Option<(End, i64)>) -> Run {
+fn run(player: i64, moves: usize, progress: u8, finish: Option<(End, i64)>) -> Run {
     Run {
         id: RunId(player),
         player: Some(PlayerId(player)),
         started_at: Some(1000),
-        turns: vec![Turn { key: 'a', millis: 5, merges }; moves],
+        turns: vec![Turn { millis: 5, progress }; moves],
+        played: "a ".repeat(moves),
         finish: finish.map(|(end, millis)| Finish { end, millis }),
         ..Run::default()
     }
@@ -17,7 +18,8 @@ fn duel(is_quick: bool, runs: Vec<Run>) -> Duel {
         code: DuelCode(1),
         is_quick,
         host: None,
-        deal: StoredDeal { level: 3, par: 17, secret: Some((7, "board".into())) },
+        terms: Terms { game: "dig".into(), level: 3 },
+        deal: Deal { par: 17, secret: Some((7, "board".into())) },
         closes_at: 9000,
         is_settled: false,
         rematch_by: None,
@@ -31,9 +33,9 @@ fn fewer_moves_win_then_less_time_then_more_merges_and_leaving_loses_a_quick_due
     let runs = vec![
         run(1, 9, 2, Some((End::Left, 10))),
         run(2, 200, 1, Some((End::Stuck, 10))),
-        run(3, 21, 3, Some((End::Dug, 1))),
-        run(4, 20, 3, Some((End::Dug, TIME_LIMIT))),
-        run(5, 20, 3, Some((End::Dug, 50))),
+        run(3, 21, 3, Some((End::Won, 1))),
+        run(4, 20, 3, Some((End::Won, TIME_LIMIT))),
+        run(5, 20, 3, Some((End::Won, 50))),
         run(6, 4, 1, Some((End::OutOfTime, TIME_LIMIT))),
         run(7, 4, 2, None),
     ];
@@ -47,7 +49,7 @@ fn fewer_moves_win_then_less_time_then_more_merges_and_leaving_loses_a_quick_due
 #[test]
 fn whoever_leaves_a_quick_duel_first_loses_it_whatever_they_had_merged() {
     let runs = [(1, 2, 4000), (2, 0, 9000), (3, 2, TIME_LIMIT)];
-    let duel = duel(true, runs.map(|(id, merges, at)| run(id, 9, merges, Some((End::Left, at)))).into());
+    let duel = duel(true, runs.map(|(id, progress, at)| run(id, 9, progress, Some((End::Left, at)))).into());
     assert_eq!(
         Vec::from_iter(duel.table().iter().map(|(rank, run)| (*rank, run.id.0))),
         [(1, 2), (2, 1), (3, 3)]
@@ -58,9 +60,15 @@ fn whoever_leaves_a_quick_duel_first_loses_it_whatever_they_had_merged() {
 fn the_deal_comes_with_the_clock_and_a_rivals_keys_only_after_both_have_finished() {
     let sees = |duel: &Duel, player, now| {
         let seen = duel.seen_by(PlayerId(player), now);
-        (seen.deal.secret.is_some(), seen.runs.iter().map(Run::keys).collect::<String>())
+        (
+            seen.deal.secret.is_some(),
+            seen.runs
+                .iter()
+                .map(|run| run.moves().map_or("?".into(), |moves| moves.concat()))
+                .collect::<String>(),
+        )
     };
-    let done = Some((End::Dug, 9));
+    let done = Some((End::Won, 9));
     let open = duel(false, vec![run(1, 1, 0, None), run(2, 1, 3, done), run(3, 1, 3, done)]);
     assert_eq!(sees(&open, 1, 999), (false, "a??".into()));
     assert_eq!(sees(&open, 1, 1000), (true, "a??".into()));
@@ -77,10 +85,10 @@ fn the_deal_comes_with_the_clock_and_a_rivals_keys_only_after_both_have_finished
 fn news_that_comes_late_or_twice_takes_nothing_back() {
     let stored = duel(false, vec![run(1, 2, 0, None)]);
     let (mut known, progress) =
-        (stored.clone(), RunProgress { duel: DuelId(1), run: RunId(1), moves: 4, millis: 9, merges: 1 });
+        (stored.clone(), RunProgress { duel: DuelId(1), run: RunId(1), moves: 4, millis: 9, progress: 1 });
     assert!(known.hear(progress) && !known.hear(progress));
     known.learn(stored.clone());
-    assert_eq!((known.runs[0].keys().as_str(), known.runs[0].merges()), ("aa??", 1));
+    assert_eq!((known.runs[0].moves(), known.runs[0].turns.len(), known.runs[0].progress()), (None, 4, 1));
 
     let finished = duel(false, vec![run(1, 3, 1, Some((End::Left, 9)))]);
     known.learn(finished.clone());

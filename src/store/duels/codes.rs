@@ -7,7 +7,7 @@ use super::{
     rows::{NewDuel, insert_duel, insert_run},
 };
 use crate::{
-    model::{Duel, DuelCode, DuelId, Error, Intent, PlayerId, Run, Runner, StoredDeal},
+    model::{Deal, Duel, DuelCode, DuelId, Error, Intent, PlayerId, Run, Runner, Terms},
     store::{Result, Store, locks, rows::with_ids},
 };
 
@@ -25,7 +25,7 @@ impl Store {
         &self,
         code: DuelCode,
         host: PlayerId,
-        deal: &StoredDeal,
+        (terms, deal): (&Terms, &Deal),
         rematch_of: Option<DuelId>,
         now: i64,
     ) -> Result<DuelCode> {
@@ -42,13 +42,14 @@ impl Store {
                         .filter(|run| run.runner == Runner::Player && run.due_at.is_some());
                     invited.extend(players.filter_map(|run| run.player).filter(|&player| player != host));
                 }
-                let made = sqlx::query_scalar("SELECT code FROM duels WHERE code = $1 OR rematch_of = $2");
+                let made = sqlx::query_scalar("SELECT code FROM rounds WHERE code = $1 OR rematch_of = $2");
                 let made = made.bind(code.0).bind(rematch_of.map_or(0, |id| id.0));
                 if let Some(code) = made.fetch_optional(&mut *db).await? {
                     return Ok(DuelCode(code));
                 }
                 check_open_codes(db, host, now).await?;
-                let new = NewDuel { code, host: Some(host), rematch_of, deal, closes_at: now + OPEN_FOR };
+                let new =
+                    NewDuel { code, host: Some(host), rematch_of, terms, deal, closes_at: now + OPEN_FOR };
                 let id = insert_duel(db, new).await?;
                 lists::add(db, id, &[host], 0, now).await?;
                 lists::add(db, id, &invited, lists::INVITED, now).await?;
@@ -73,7 +74,7 @@ impl Store {
                 let is_here = enter(db, &before, player, now).await?;
                 let is_ready = intent >= Intent::Ready;
                 let renew = sqlx::query(
-                    "UPDATE duel_runs SET seen_at = $1, is_ready = $2 WHERE duel_id = $3 AND player_id = $4",
+                    "UPDATE runs SET seen_at = $1, is_ready = $2 WHERE duel_id = $3 AND player_id = $4",
                 );
                 renew.bind(now).bind(i64::from(is_ready)).bind(id.0).bind(player.0).execute(&mut *db).await?;
                 let duel = read(db, id).await?;
@@ -88,8 +89,8 @@ impl Store {
 async fn check_open_codes(db: &mut AnyConnection, host: PlayerId, now: i64) -> Result<()> {
     let count = sqlx::query_as(
         "SELECT COUNT(*), COUNT(*) FILTER (WHERE NOT EXISTS
-            (SELECT 1 FROM duel_runs r WHERE r.duel_id = d.id AND r.player_id <> $1 AND r.ending <> ''))
-         FROM duels d WHERE d.host_id = $1 AND d.closes_at > $2",
+            (SELECT 1 FROM runs r WHERE r.duel_id = d.id AND r.player_id <> $1 AND r.ending <> ''))
+         FROM rounds d WHERE d.host_id = $1 AND d.closes_at > $2",
     );
     let (open, unanswered): (i64, i64) = count.bind(host.0).bind(now).fetch_one(db).await?;
     if open >= MAX_OPEN || unanswered >= MAX_UNANSWERED { Err(Error::TooManyCodes.into()) } else { Ok(()) }
@@ -107,14 +108,15 @@ async fn enter(db: &mut AnyConnection, duel: &Duel, player: PlayerId, now: i64) 
     let (staying, gone): (Vec<_>, Vec<_>) =
         duel.runs.iter().partition(|run| run.started_at.is_some() || run.is_waiting(now));
     let gone: Vec<_> = gone.iter().map(|run| run.id.0).collect();
-    with_ids::<()>(db, "DELETE FROM duel_runs WHERE id IN {ids}", &gone).await?;
+    with_ids::<()>(db, "DELETE FROM runs WHERE id IN {ids}", &gone).await?;
     if staying.iter().any(|run| run.is_by(player)) {
         return Ok(true);
     }
     if staying.len() >= MAX_PLAYERS {
         return Err(Error::DuelFull.into());
     }
-    insert_run(db, duel.id, &Run { player: Some(player), seen_at: now, ..Run::default() }).await?;
+    insert_run(db, &duel.deal, &Run { duel: duel.id, player: Some(player), seen_at: now, ..Run::default() })
+        .await?;
     lists::add(db, duel.id, &[player], 0, now).await.map(|()| false)
 }
 
@@ -125,9 +127,8 @@ async fn count_down(db: &mut AnyConnection, duel: &Duel, intent: Intent, now: i6
     if under_way.is_none() && intent != Intent::Start && !waiting.all(|run| run.is_ready) {
         return Ok(false);
     }
-    let start = sqlx::query(
-        "UPDATE duel_runs SET due_at = $1 WHERE duel_id = $2 AND is_ready = 1 AND due_at IS NULL",
-    );
+    let start =
+        sqlx::query("UPDATE runs SET due_at = $1 WHERE duel_id = $2 AND is_ready = 1 AND due_at IS NULL");
     let start = start.bind(under_way.unwrap_or(now + COUNTDOWN)).bind(duel.id.0);
     Ok(start.execute(db).await?.rows_affected() > 0)
 }

@@ -4,7 +4,7 @@ use sqlx::AnyConnection;
 
 use super::rows;
 use crate::{
-    model::{Duel, DuelCode, DuelId, DuelNews, DuelSummary, HeadToHead, PlayerId},
+    model::{Duel, DuelCode, DuelId, DuelNews, DuelSummary, HeadToHead, PlayerId, Terms},
     store::{Result, Store},
 };
 
@@ -25,7 +25,7 @@ pub async fn add(
     now: i64,
 ) -> Result<()> {
     for player in players {
-        let add = sqlx::query("INSERT INTO duel_lists VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING");
+        let add = sqlx::query("INSERT INTO listed_duels VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING");
         add.bind(player.0).bind(duel.0).bind(seen).bind(now).execute(&mut *db).await?;
     }
     Ok(())
@@ -34,7 +34,7 @@ pub async fn add(
 /// Moves a duel to the top of the lists that hold it, and returns whose they are.
 pub async fn touch(db: &mut AnyConnection, duel: DuelId, now: i64) -> Result<Vec<PlayerId>> {
     let touch =
-        sqlx::query_scalar("UPDATE duel_lists SET changed_at = $1 WHERE duel_id = $2 RETURNING player_id");
+        sqlx::query_scalar("UPDATE listed_duels SET changed_at = $1 WHERE duel_id = $2 RETURNING player_id");
     Ok(touch.bind(now).bind(duel.0).fetch_all(db).await?.into_iter().map(PlayerId).collect())
 }
 
@@ -42,60 +42,72 @@ impl Store {
     /// The duels by code that the player has made, joined or been invited to, the latest change first.
     /// Above them is any duel, also a quick one, in which their clock is running.
     pub async fn duel_list(&self, player: PlayerId, now: i64) -> Result<Vec<DuelSummary>> {
-        type Row = (i64, i64, i64, i64, i64, i64, Option<String>, Option<String>);
+        type Row = (i64, String, i64, i64, i64, i64, i64, Option<String>, Option<String>);
         let list = sqlx::query_as::<_, Row>(
             "WITH running AS (
-                SELECT duel_id FROM duel_runs WHERE player_id = $1 AND ending = '' AND started_at IS NOT NULL
+                SELECT duel_id FROM runs WHERE player_id = $1 AND ending = '' AND started_at IS NOT NULL
              ), listed AS (
-                SELECT duel_id, answers_seen, changed_at FROM duel_lists WHERE player_id = $1
+                SELECT duel_id, answers_seen, changed_at FROM listed_duels WHERE player_id = $1
                     AND duel_id NOT IN (SELECT duel_id FROM running)
                 ORDER BY changed_at DESC LIMIT $2
              )
-             SELECT d.code, d.level, d.closes_at, l.answers_seen,
-                (SELECT COUNT(*) FROM duel_runs WHERE duel_id = d.id AND ending <> ''),
-                (SELECT COUNT(*) FROM duel_runs WHERE duel_id = d.id AND ending <> '' AND player_id = $1),
-                (SELECT p.name FROM duel_runs r JOIN players p ON p.id = r.player_id
+             SELECT d.code, d.game, d.level, d.closes_at, l.answers_seen,
+                (SELECT COUNT(*) FROM runs WHERE duel_id = d.id AND ending <> ''),
+                (SELECT COUNT(*) FROM runs WHERE duel_id = d.id AND ending <> '' AND player_id = $1),
+                (SELECT p.name FROM runs r JOIN players p ON p.id = r.player_id
                     WHERE r.duel_id = d.id AND r.ending <> '' AND p.id <> $1 AND p.banned = 0
                     ORDER BY r.started_at + r.millis DESC LIMIT 1),
                 (SELECT name FROM players WHERE id = d.host_id AND id <> $1 AND banned = 0)
              FROM (SELECT * FROM listed UNION ALL SELECT duel_id, $3, $4 FROM running) AS l
-             JOIN duels d ON d.id = l.duel_id ORDER BY l.changed_at DESC",
+             JOIN rounds d ON d.id = l.duel_id ORDER BY l.changed_at DESC",
         );
         let list = list.bind(player.0).bind(LISTED).bind(UNDER_WAY).bind(i64::MAX);
         let rows = self.pool.read(async |db| Ok(list.fetch_all(db).await?)).await?;
-        let summary = |(code, level, closes_at, seen, ended, own, last, host): Row| {
+        let summary = |(code, game, level, closes_at, seen, ended, own, last, host): Row| {
             let (is_open, answers) = (now < closes_at || seen == UNDER_WAY, ended - own);
             let (news, rival) = match seen {
                 UNDER_WAY => (Some(DuelNews::UnderWay), last.or(host)),
                 INVITED => (is_open.then_some(DuelNews::Rematch), host.or(last)),
                 _ => ((answers > seen).then_some(DuelNews::Answered), last.or(host)),
             };
-            let (level, has_played, answers) = (level as u8, own > 0, answers as u64);
-            DuelSummary { code: DuelCode(code), level, is_open, has_played, answers, rival, news }
+            let terms = Terms { game, level: level as u8 };
+            DuelSummary {
+                code: DuelCode(code),
+                terms,
+                is_open,
+                has_played: own > 0,
+                answers: answers as u64,
+                rival,
+                news,
+            }
         };
         Ok(rows.into_iter().map(summary).collect())
     }
 
     pub async fn mark_answers_seen(&self, duel: DuelId, player: PlayerId, answers: usize) -> Result<()> {
         let mark = sqlx::query(
-            "UPDATE duel_lists SET answers_seen = $1 WHERE duel_id = $2 AND player_id = $3 AND answers_seen < $1",
+            "UPDATE listed_duels SET answers_seen = $1 WHERE duel_id = $2 AND player_id = $3 AND answers_seen < $1",
         );
         let mark = mark.bind(answers as i64).bind(duel.0).bind(player.0);
         self.pool.write(async |db| Ok(mark.execute(db).await.map(drop)?)).await
     }
 
-    pub async fn has_duelled(&self, player: PlayerId) -> Result<bool> {
-        let find =
-            sqlx::query("SELECT id FROM duel_runs WHERE player_id = $1 AND started_at IS NOT NULL LIMIT 1");
-        self.pool.read(async |db| Ok(find.bind(player.0).fetch_optional(db).await?.is_some())).await
+    pub async fn has_duelled(&self, player: PlayerId, game: &str) -> Result<bool> {
+        let find = sqlx::query(
+            "SELECT 1 FROM runs r JOIN rounds d ON d.id = r.duel_id
+             WHERE r.player_id = $1 AND r.started_at IS NOT NULL AND d.game = $2 LIMIT 1",
+        );
+        self.pool
+            .read(async |db| Ok(find.bind(player.0).bind(game).fetch_optional(db).await?.is_some()))
+            .await
     }
 
     /// The next few of the duels that the player has finished, newest first, after `last`.
     pub async fn finished_duels(&self, player: PlayerId, last: Option<DuelId>) -> Result<Vec<Duel>> {
         let find = sqlx::query_scalar(
-            "SELECT duel_id FROM duel_runs WHERE player_id = $1 AND runner = 'player' AND ending <> ''
+            "SELECT duel_id FROM runs WHERE player_id = $1 AND runner = 'player' AND ending <> ''
                 AND (joined_at, duel_id) <
-                    (COALESCE((SELECT joined_at FROM duel_runs WHERE duel_id = $2 AND player_id = $1), $3), $2)
+                    (COALESCE((SELECT joined_at FROM runs WHERE duel_id = $2 AND player_id = $1), $3), $2)
              ORDER BY joined_at DESC, duel_id DESC LIMIT $4",
         );
         // If `last` has been deleted for its age, so have the older ones.
@@ -117,9 +129,9 @@ impl Store {
             "SELECT COUNT(*) FILTER (WHERE own > other), COUNT(*) FILTER (WHERE own < other),
                 COUNT(*) FILTER (WHERE own = other)
              FROM (
-                SELECT r.score AS own, (SELECT score FROM duel_runs
+                SELECT r.score AS own, (SELECT score FROM runs
                     WHERE duel_id = r.duel_id AND player_id = $2 AND ending <> '' AND started_at IS NOT NULL) AS other
-                FROM duel_runs r WHERE r.player_id = $1 AND r.runner = 'player' AND r.ending <> ''
+                FROM runs r WHERE r.player_id = $1 AND r.runner = 'player' AND r.ending <> ''
                     AND r.started_at IS NOT NULL
                 ORDER BY r.joined_at DESC LIMIT $3
              ) AS scores",

@@ -27,7 +27,7 @@ impl Store {
     }
 
     pub async fn duel_with(&self, code: DuelCode) -> Result<Option<Duel>> {
-        let find = sqlx::query_scalar("SELECT id FROM duels WHERE code = $1").bind(code.0);
+        let find = sqlx::query_scalar("SELECT id FROM rounds WHERE code = $1").bind(code.0);
         self.pool
             .read(async |db| {
                 let id = find.fetch_optional(&mut *db).await?.map(DuelId);
@@ -45,7 +45,7 @@ async fn read(db: &mut AnyConnection, id: DuelId) -> Result<Duel> {
 async fn lock(db: &mut AnyConnection, id: DuelId) -> Result<Duel> {
     // A whole team may come at once.
     locks::be_patient(db).await?;
-    sqlx::query("UPDATE duels SET revision = revision + 1 WHERE id = $1")
+    sqlx::query("UPDATE rounds SET revision = revision + 1 WHERE id = $1")
         .bind(id.0)
         .execute(&mut *db)
         .await?;
@@ -67,13 +67,13 @@ pub async fn join(db: &mut AnyConnection, from: PlayerId, into: PlayerId) -> Res
     for statement in [
         // The duels that come along may include a quick one that is under way.
         "DELETE FROM duel_queue WHERE player_id IN ($1, $2)",
-        "DELETE FROM duel_runs WHERE player_id = $1 AND due_at IS NULL
-            AND duel_id IN (SELECT duel_id FROM duel_runs WHERE player_id = $2)",
-        "UPDATE duel_runs SET player_id = $1 WHERE player_id = $2 AND NOT EXISTS
-            (SELECT 1 FROM duel_runs own WHERE own.player_id = $1 AND own.duel_id = duel_runs.duel_id)",
-        "UPDATE duel_lists SET player_id = $1 WHERE player_id = $2 AND NOT EXISTS
-            (SELECT 1 FROM duel_lists own WHERE own.player_id = $1 AND own.duel_id = duel_lists.duel_id)",
-        "UPDATE duels SET host_id = $1 WHERE host_id = $2",
+        "DELETE FROM runs WHERE player_id = $1 AND due_at IS NULL
+            AND duel_id IN (SELECT duel_id FROM runs WHERE player_id = $2)",
+        "UPDATE runs SET player_id = $1 WHERE player_id = $2 AND NOT EXISTS
+            (SELECT 1 FROM runs own WHERE own.player_id = $1 AND own.duel_id = runs.duel_id)",
+        "UPDATE listed_duels SET player_id = $1 WHERE player_id = $2 AND NOT EXISTS
+            (SELECT 1 FROM listed_duels own WHERE own.player_id = $1 AND own.duel_id = listed_duels.duel_id)",
+        "UPDATE rounds SET host_id = $1 WHERE host_id = $2",
         "INSERT INTO duel_ratings
             SELECT $1, is_bot, rating, deviation, volatility, duels FROM duel_ratings WHERE player_id = $2
          ON CONFLICT (player_id, is_bot) DO UPDATE SET duels = duel_ratings.duels + excluded.duels,

@@ -9,7 +9,7 @@ use super::{
     rows::{NewDuel, insert_duel, insert_run},
 };
 use crate::{
-    model::{Duel, DuelCode, DuelId, Error, PlayerId, Run, RunId, Runner, StoredDeal},
+    model::{Deal, Duel, DuelCode, DuelId, Error, PlayerId, Run, RunId, Runner, Terms},
     store::{Result, Store, engine::Engine, locks},
 };
 
@@ -27,8 +27,9 @@ pub struct Seeker {
     pub player: PlayerId,
     pub is_bot: bool,
     pub since: i64,
+    pub terms: Terms,
     /// For a duel against a player or the computer.
-    pub deal: StoredDeal,
+    pub deal: Deal,
     /// The computer's run on that deal. It is given once the seeker has waited long enough.
     pub computer: Option<Run>,
 }
@@ -56,7 +57,7 @@ async fn seek(db: &mut AnyConnection, seeker: &Seeker, now: i64) -> Result<Searc
     // This waits for anyone who is pairing the player just now, so the next statement sees their duel.
     sqlx::query("DELETE FROM duel_queue WHERE player_id = $1").bind(player.0).execute(&mut *db).await?;
     let under_way = sqlx::query_scalar(
-        "SELECT r.duel_id FROM duel_runs r JOIN duels d ON d.id = r.duel_id
+        "SELECT r.duel_id FROM runs r JOIN rounds d ON d.id = r.duel_id
          WHERE r.player_id = $1 AND r.ending = '' AND d.is_quick = 1",
     );
     if let Some(id) = under_way.bind(player.0).fetch_optional(&mut *db).await? {
@@ -77,11 +78,19 @@ async fn seek(db: &mut AnyConnection, seeker: &Seeker, now: i64) -> Result<Searc
     };
 
     let due_at = Some((since + LONGEST_WAIT).clamp(now + SHORTEST_COUNTDOWN, now + COUNTDOWN));
-    let new = NewDuel { code: DuelCode::random(), host: None, rematch_of: None, deal: &deal, closes_at: now };
+    let new = NewDuel {
+        code: DuelCode::random(),
+        host: None,
+        rematch_of: None,
+        terms: &seeker.terms,
+        deal: &deal,
+        closes_at: now,
+    };
     let id = insert_duel(db, new).await?;
     for run in [own, rival] {
         let started_at = due_at.filter(|_| run.runner != Runner::Player);
-        insert_run(db, id, &Run { is_quick: true, seen_at: now, due_at, started_at, ..run }).await?;
+        insert_run(db, &deal, &Run { duel: id, is_quick: true, seen_at: now, due_at, started_at, ..run })
+            .await?;
     }
     Ok(Search::Found(Box::new(announce(db, id, &[]).await?)))
 }
@@ -107,22 +116,18 @@ async fn take_from_queue(db: &mut AnyConnection, is_bot: bool, now: i64) -> Resu
 }
 
 /// A run by somebody of like rating, drawn by chance from those on deals that the player has not seen.
-async fn find_recording(
-    db: &mut AnyConnection,
-    player: PlayerId,
-    own: &Run,
-) -> Result<Option<(StoredDeal, Run)>> {
+async fn find_recording(db: &mut AnyConnection, player: PlayerId, own: &Run) -> Result<Option<(Deal, Run)>> {
     let find = sqlx::query_as(
         "WITH above AS (
-            SELECT id, duel_id, player_id, seed FROM duel_runs
+            SELECT id, duel_id, player_id, seed FROM runs
             WHERE is_recording = 1 AND is_bot = $1 AND rating >= $2 AND rating <= $2 + $3 ORDER BY rating LIMIT $4
          ), below AS (
-            SELECT id, duel_id, player_id, seed FROM duel_runs
+            SELECT id, duel_id, player_id, seed FROM runs
             WHERE is_recording = 1 AND is_bot = $1 AND rating < $2 AND rating >= $2 - $3 ORDER BY rating DESC LIMIT $4
          )
          SELECT near.duel_id, near.id FROM (SELECT * FROM above UNION ALL SELECT * FROM below) AS near
          WHERE (SELECT banned FROM players WHERE id = near.player_id) = 0
-            AND NOT EXISTS (SELECT 1 FROM duel_runs seen WHERE seen.player_id = $5 AND seen.seed = near.seed)
+            AND NOT EXISTS (SELECT 1 FROM runs seen WHERE seen.player_id = $5 AND seen.seed = near.seed)
          ORDER BY RANDOM() LIMIT 1",
     );
     let find = find.bind(i64::from(own.is_bot)).bind(own.rating.0).bind(LIKE_RATING).bind(CANDIDATES);

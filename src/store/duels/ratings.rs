@@ -62,7 +62,7 @@ async fn rate_one(db: &mut AnyConnection, player: PlayerId, run: &Run, rival: &R
     );
     let update = update.bind(after.rating).bind(after.deviation).bind(after.volatility);
     update.bind(player.0).bind(i64::from(run.is_bot)).execute(&mut *db).await?;
-    let note = sqlx::query("UPDATE duel_runs SET new_rating = $1 WHERE id = $2");
+    let note = sqlx::query("UPDATE runs SET new_rating = $1 WHERE id = $2");
     note.bind(after.rating.round() as i64).bind(run.id.0).execute(db).await?;
     Ok(())
 }

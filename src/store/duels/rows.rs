@@ -6,22 +6,28 @@ use serde::{Serialize, de::DeserializeOwned};
 use sqlx::{AnyConnection, FromRow, Row, any::AnyRow};
 
 use crate::{
-    model::{Duel, DuelCode, DuelId, Finish, PlayerId, Run, RunId, StoredDeal, Turn},
-    store::{Result, rows::with_ids},
+    model::{Deal, Duel, DuelCode, DuelId, Finish, PlayerId, Run, RunId, Terms, Turn},
+    store::{
+        Result,
+        rows::{
+            Value::{Int, MaybeInt, Text},
+            insert, with_ids,
+        },
+    },
 };
 
 pub const SELECT_RUNS: &str = "SELECT r.*, d.is_quick,
         (SELECT name FROM players WHERE id = r.player_id AND banned = 0) AS name
-    FROM duel_runs r JOIN duels d ON d.id = r.duel_id";
+    FROM runs r JOIN rounds d ON d.id = r.duel_id";
 
 /// The duels are read before their runs, so the runs are at least as new as the revision.
 pub async fn read(db: &mut AnyConnection, ids: &[DuelId]) -> Result<Vec<Duel>> {
     let ids: Vec<_> = ids.iter().map(|id| id.0).collect();
     let statement = "SELECT d.*,
             (SELECT name FROM players WHERE id = d.host_id AND banned = 0) AS host,
-            (SELECT p.name FROM duels r JOIN players p ON p.id = r.host_id
+            (SELECT p.name FROM rounds r JOIN players p ON p.id = r.host_id
                 WHERE r.rematch_of = d.id AND p.banned = 0) AS rematch_by
-        FROM duels d WHERE d.id IN {ids}";
+        FROM rounds d WHERE d.id IN {ids}";
     let duels: Vec<Duel> = with_ids(db, statement, &ids).await?;
     let mut duels: HashMap<_, _> = duels.into_iter().map(|duel| (duel.id, duel)).collect();
     let statement = format!("{SELECT_RUNS} WHERE r.duel_id IN {{ids}} ORDER BY r.joined_at, r.id");
@@ -39,8 +45,8 @@ impl FromRow<'_, AnyRow> for Duel {
             code: DuelCode(number("code")?),
             is_quick: number("is_quick")? != 0,
             host: row.try_get("host")?,
-            deal: StoredDeal {
-                level: number("level")? as u8,
+            terms: Terms { game: row.try_get("game")?, level: number("level")? as u8 },
+            deal: Deal {
                 par: number("par")? as usize,
                 secret: Some((number("seed")? as u64, row.try_get("deal")?)),
             },
@@ -58,7 +64,7 @@ impl FromRow<'_, AnyRow> for Run {
         let (number, text) =
             (|column| row.try_get::<i64, _>(column), |column| row.try_get::<String, _>(column));
         let millis = number("millis")?;
-        Ok(Self {
+        let mut run = Self {
             id: RunId(number("id")?),
             duel: DuelId(number("duel_id")?),
             is_quick: number("is_quick")? != 0,
@@ -70,22 +76,30 @@ impl FromRow<'_, AnyRow> for Run {
             seen_at: number("seen_at")?,
             due_at: row.try_get("due_at")?,
             started_at: row.try_get("started_at")?,
-            turns: text("turns")?.split_whitespace().map_while(read_turn).collect(),
+            turns: Vec::new(),
+            played: String::new(),
             finish: from_word(text("ending")?).map(|end| Finish { end, millis }),
             rating: (number("rating")?, number("deviation")?),
             new_rating: row.try_get("new_rating")?,
-        })
+        };
+        text("turns")?
+            .split_whitespace()
+            .map_while(read_turn)
+            .for_each(|(played, turn)| run.add(played, turn));
+        Ok(run)
     }
 }
 
-/// Each turn is its key, its merges and its time: `a1:2500`.
-pub fn turns_text(turns: &[Turn]) -> String {
-    turns.iter().map(|Turn { key, millis, merges }| format!("{key}{merges}:{millis} ")).collect()
+/// Each turn is its letters, its progress and its time: `a1:2500`.
+pub fn turns_text(run: &Run) -> String {
+    let turns = run.played.split_whitespace().zip(&run.turns);
+    turns.map(|(played, Turn { millis, progress })| format!("{played}{progress}:{millis} ")).collect()
 }
 
-fn read_turn(text: &str) -> Option<Turn> {
-    let (merges, millis) = text.get(1..)?.split_once(':')?;
-    Some(Turn { key: text.chars().next()?, millis: millis.parse().ok()?, merges: merges.parse().ok()? })
+fn read_turn(text: &str) -> Option<(&str, Turn)> {
+    let (played, figures) = text.split_at(text.find(|c: char| c.is_ascii_digit())?);
+    let (progress, millis) = figures.split_once(':')?;
+    Some((played, Turn { millis: millis.parse().ok()?, progress: progress.parse().ok()? }))
 }
 
 /// The name of an enum's variant, or nothing for `None`.
@@ -102,51 +116,52 @@ pub struct NewDuel<'a> {
     /// A quick duel has none.
     pub host: Option<PlayerId>,
     pub rematch_of: Option<DuelId>,
-    pub deal: &'a StoredDeal,
+    pub terms: &'a Terms,
+    pub deal: &'a Deal,
     pub closes_at: i64,
 }
 
 pub async fn insert_duel(db: &mut AnyConnection, duel: NewDuel<'_>) -> Result<DuelId> {
-    let (id, (seed, text)) = (rand::random_range(1..i64::MAX), duel.deal.secret.clone().unwrap_or_default());
-    let mut insert = sqlx::query(
-        "INSERT INTO duels (id, code, is_quick, host_id, rematch_of, level, par, seed, closes_at, deal)
-         VALUES ($1, $2, $3, NULLIF($4, 0), NULLIF($5, 0), $6, $7, $8, $9, $10)",
-    );
-    let (host, rematch_of) = (duel.host.map_or(0, |host| host.0), duel.rematch_of.map_or(0, |id| id.0));
-    let (level, par) = (duel.deal.level.into(), duel.deal.par as i64);
-    for number in
-        [id, duel.code.0, (host == 0).into(), host, rematch_of, level, par, seed as i64, duel.closes_at]
-    {
-        insert = insert.bind(number);
-    }
-    insert.bind(text).execute(db).await?;
+    let id = rand::random_range(1..i64::MAX);
+    let (seed, text) = duel.deal.secret.clone().unwrap_or_default();
+    let row = [
+        ("id", Int(id)),
+        ("code", Int(duel.code.0)),
+        ("is_quick", Int(duel.host.is_none().into())),
+        ("host_id", MaybeInt(duel.host.map(|host| host.0))),
+        ("rematch_of", MaybeInt(duel.rematch_of.map(|id| id.0))),
+        ("game", Text(&duel.terms.game)),
+        ("level", Int(duel.terms.level.into())),
+        ("par", Int(duel.deal.par as i64)),
+        ("seed", Int(seed as i64)),
+        ("deal", Text(&text)),
+        ("closes_at", Int(duel.closes_at)),
+    ];
+    insert(db, "rounds", row).await?;
     Ok(DuelId(id))
 }
 
 /// Gives the run an id of its own. Only a quick duel has runs that come finished.
-pub async fn insert_run(db: &mut AnyConnection, duel: DuelId, run: &Run) -> Result<()> {
-    let mut insert = sqlx::query(
-        "INSERT INTO duel_runs (id, duel_id, seed, player_id, is_bot, joined_at, seen_at, due_at, started_at,
-            millis, score, rating, deviation, runner, turns, ending)
-         VALUES ($1, $2, (SELECT seed FROM duels WHERE id = $2), NULLIF($3, 0), $4, $5, $5, NULLIF($6, 0),
-            NULLIF($7, 0), $8, $9, $10, $11, $12, $13, $14)",
-    );
-    for number in [
-        rand::random_range(1..i64::MAX),
-        duel.0,
-        run.player.map_or(0, |player| player.0),
-        run.is_bot.into(),
-        run.seen_at,
-        run.due_at.unwrap_or(0),
-        run.started_at.unwrap_or(0),
-        run.finish.map_or(0, |finish| finish.millis),
-        run.score().unwrap_or(0),
-        run.rating.0,
-        run.rating.1,
-    ] {
-        insert = insert.bind(number);
-    }
-    let ending = word(run.finish.map(|finish| finish.end));
-    insert.bind(word(run.runner)).bind(turns_text(&run.turns)).bind(ending).execute(db).await?;
-    Ok(())
+pub async fn insert_run(db: &mut AnyConnection, deal: &Deal, run: &Run) -> Result<()> {
+    let (runner, turns, ending) =
+        (word(run.runner), turns_text(run), word(run.finish.map(|finish| finish.end)));
+    let row = [
+        ("id", Int(rand::random_range(1..i64::MAX))),
+        ("duel_id", Int(run.duel.0)),
+        ("seed", Int(deal.secret.as_ref().map_or(0, |(seed, _)| *seed as i64))),
+        ("player_id", MaybeInt(run.player.map(|player| player.0))),
+        ("runner", Text(&runner)),
+        ("is_bot", Int(run.is_bot.into())),
+        ("joined_at", Int(run.seen_at)),
+        ("seen_at", Int(run.seen_at)),
+        ("due_at", MaybeInt(run.due_at)),
+        ("started_at", MaybeInt(run.started_at)),
+        ("turns", Text(&turns)),
+        ("ending", Text(&ending)),
+        ("millis", Int(run.finish.map_or(0, |finish| finish.millis))),
+        ("score", Int(run.score().unwrap_or(0))),
+        ("rating", Int(run.rating.0)),
+        ("deviation", Int(run.rating.1)),
+    ];
+    Ok(insert(db, "runs", row).await?)
 }

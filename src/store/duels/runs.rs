@@ -31,11 +31,11 @@ pub async fn read(db: &mut AnyConnection, player: PlayerId, run: RunId) -> Resul
 pub async fn write(db: &mut AnyConnection, writes: &[&SaveWrite]) -> Result<Vec<(i64, Run)>> {
     let mut rows = Vec::new();
     for (write, run) in writes.iter().filter_map(|write| Some((write, Run::from_save(&write.text)?))) {
-        rows.push((write, turns_text(&run.turns), word(run.finish.map(|finish| finish.end)), run));
+        rows.push((write, turns_text(&run), word(run.finish.map(|finish| finish.end)), run));
     }
     let statement = "WITH new (run, player, writer, base, replica, bot, start, took, points, played, ended)
             AS (VALUES {rows})
-        UPDATE duel_runs SET owner = writer, version = version + 1, holder = replica,
+        UPDATE runs SET owner = writer, version = version + 1, holder = replica,
             is_held = CASE WHEN replica = 0 THEN 0 ELSE 1 END, is_bot = bot, started_at = NULLIF(start, 0),
             millis = took, score = points, turns = played, ending = ended
         FROM new WHERE id = run AND player_id = player AND (owner = writer OR version = base)

@@ -27,11 +27,11 @@ impl Store {
     /// The duels for which `Duel::needs_settling` holds.
     pub async fn overdue_duels(&self, now: i64) -> Result<Vec<DuelId>> {
         let find = sqlx::query_scalar(
-            "SELECT r.duel_id FROM duel_runs r JOIN duels d ON d.id = r.duel_id
+            "SELECT r.duel_id FROM runs r JOIN rounds d ON d.id = r.duel_id
              WHERE r.ending = '' AND r.due_at <= $1
                 AND (r.started_at <= $2 OR (r.started_at IS NULL AND d.is_quick = 1))
-             UNION SELECT id FROM duels d WHERE is_quick = 1 AND is_settled = 0
-                AND NOT EXISTS (SELECT 1 FROM duel_runs WHERE duel_id = d.id AND ending = '')
+             UNION SELECT id FROM rounds d WHERE is_quick = 1 AND is_settled = 0
+                AND NOT EXISTS (SELECT 1 FROM runs WHERE duel_id = d.id AND ending = '')
              LIMIT $3",
         );
         let find = find.bind(now - GRACE).bind(now - GRACE - TIME_LIMIT).bind(DUELS_PER_STEP);
@@ -63,8 +63,8 @@ impl Store {
     /// the duels which show who has seen its deal.
     pub async fn prune_duels(&self, now: i64) -> Result<bool> {
         let find = sqlx::query_scalar(
-            "SELECT id FROM duels WHERE closes_at <= COALESCE(
-                (SELECT closes_at FROM duels WHERE closes_at < $1 AND closes_at > $2 ORDER BY closes_at DESC LIMIT 1 OFFSET $3),
+            "SELECT id FROM rounds WHERE closes_at <= COALESCE(
+                (SELECT closes_at FROM rounds WHERE closes_at < $1 AND closes_at > $2 ORDER BY closes_at DESC LIMIT 1 OFFSET $3),
                 $2)
              ORDER BY closes_at LIMIT $4",
         );
@@ -76,7 +76,7 @@ impl Store {
         let (old, left): (Vec<i64>, Vec<i64>) = read.await?;
         if !old.is_empty() || !left.is_empty() {
             let delete = async |db: &mut AnyConnection| {
-                with_ids::<()>(db, "DELETE FROM duels WHERE id IN {ids}", &old).await?;
+                with_ids::<()>(db, "DELETE FROM rounds WHERE id IN {ids}", &old).await?;
                 Ok(with_ids::<()>(db, "DELETE FROM duel_queue WHERE player_id IN {ids}", &left).await?)
             };
             self.pool.write(delete).await?;
@@ -90,10 +90,10 @@ async fn end_overdue(db: &mut AnyConnection, duel: &Duel, now: i64) -> Result<()
         let ended = Run { finish: Some(Finish { end: End::Left, millis: TIME_LIMIT }), ..run.clone() };
         // A run that has had a move since it was read is left for the next check.
         let end = sqlx::query(
-            "UPDATE duel_runs SET ending = $1, millis = $2, score = $3 WHERE id = $4 AND ending = '' AND turns = $5",
+            "UPDATE runs SET ending = $1, millis = $2, score = $3 WHERE id = $4 AND ending = '' AND turns = $5",
         );
         let end = end.bind(word(End::Left)).bind(TIME_LIMIT).bind(ended.score().unwrap_or(0));
-        end.bind(run.id.0).bind(turns_text(&run.turns)).execute(&mut *db).await?;
+        end.bind(run.id.0).bind(turns_text(run)).execute(&mut *db).await?;
     }
     Ok(())
 }
@@ -101,9 +101,9 @@ async fn end_overdue(db: &mut AnyConnection, duel: &Duel, now: i64) -> Result<()
 /// The runs that were played to their end become recordings, unless their deal has one already.
 async fn close(db: &mut AnyConnection, id: DuelId) -> Result<()> {
     for statement in [
-        "UPDATE duels SET is_settled = 1 WHERE id = $1",
-        "UPDATE duel_runs SET is_recording = 1 WHERE duel_id = $1 AND runner = 'player' AND ending <> 'left'
-            AND turns <> '' AND NOT EXISTS (SELECT 1 FROM duel_runs WHERE duel_id = $1 AND runner = 'recording')",
+        "UPDATE rounds SET is_settled = 1 WHERE id = $1",
+        "UPDATE runs SET is_recording = 1 WHERE duel_id = $1 AND runner = 'player' AND ending <> 'left'
+            AND turns <> '' AND NOT EXISTS (SELECT 1 FROM runs WHERE duel_id = $1 AND runner = 'recording')",
     ] {
         sqlx::query(statement).bind(id.0).execute(&mut *db).await?;
     }

@@ -1,10 +1,17 @@
--- A run is written as a save is. `owner` is its writer, and `holder` the replica that has it open.
-ALTER TABLE duel_runs ADD COLUMN version BIGINT NOT NULL DEFAULT 1;
-ALTER TABLE duel_runs ADD COLUMN holder BIGINT NOT NULL DEFAULT 0;
+-- A duel can be at any game. Its tables get new names, and views take the old ones. A replica of the
+-- release before works through the views, which hold only the duels that it can read.
+ALTER TABLE duels RENAME TO rounds;
+ALTER TABLE duel_runs RENAME TO runs;
+ALTER TABLE duel_lists RENAME TO listed_duels;
+ALTER TABLE rounds ADD COLUMN game TEXT NOT NULL DEFAULT 'dig';
 
--- These find the duels that are to be settled. `duels.check_at` is left to replicas of the release before.
-CREATE INDEX duel_runs_due ON duel_runs (due_at) WHERE ending = '' AND due_at IS NOT NULL;
-CREATE INDEX duels_unsettled ON duels (id) WHERE is_quick = 1 AND is_settled = 0;
+-- A run is written as a save is. `owner` is its writer, and `holder` the replica that has it open.
+ALTER TABLE runs ADD COLUMN version BIGINT NOT NULL DEFAULT 1;
+ALTER TABLE runs ADD COLUMN holder BIGINT NOT NULL DEFAULT 0;
+
+-- These find the duels that are to be settled. `check_at` is left to replicas of the release before.
+CREATE INDEX duel_runs_due ON runs (due_at) WHERE ending = '' AND due_at IS NOT NULL;
+CREATE INDEX duels_unsettled ON rounds (id) WHERE is_quick = 1 AND is_settled = 0;
 
 -- 0 for a game that is kept only for its player's history and reviews.
 ALTER TABLE results ADD COLUMN is_ranked BIGINT NOT NULL DEFAULT 1;
@@ -12,3 +19,14 @@ UPDATE results SET is_ranked = 0 WHERE board = 'dig-training';
 DELETE FROM bests WHERE board = 'dig-training';
 DELETE FROM tallies WHERE board = 'dig-training';
 DELETE FROM tally_changes WHERE board = 'dig-training';
+
+CREATE VIEW duels AS
+    SELECT id, code, is_quick, host_id, rematch_of, level, par, seed, deal, closes_at, check_at, is_settled, revision
+    FROM rounds WHERE game = 'dig';
+CREATE VIEW duel_runs AS
+    SELECT id, duel_id, player_id, runner, seed, is_bot, is_ready, joined_at, seen_at, due_at, started_at, owner,
+        is_held, turns, ending, millis, score, rating, deviation, new_rating, is_recording
+    FROM runs WHERE EXISTS (SELECT 1 FROM duels WHERE duels.id = runs.duel_id);
+CREATE VIEW duel_lists AS
+    SELECT player_id, duel_id, answers_seen, changed_at
+    FROM listed_duels WHERE EXISTS (SELECT 1 FROM duels WHERE duels.id = listed_duels.duel_id);

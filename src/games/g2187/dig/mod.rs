@@ -2,7 +2,9 @@
 
 mod auto;
 pub mod command;
+mod computer;
 pub mod deal;
+mod duel;
 mod game;
 mod past;
 mod plain;
@@ -11,7 +13,7 @@ mod tally;
 mod training;
 
 use self::screen::DigScreen;
-pub use self::{deal::next_merge, game::Dig, plain::PlainDig};
+pub use self::{deal::next_merge, duel::DigDuel, game::Dig};
 use super::{engine::Aim, replay::Replay, review, rules::Game};
 use crate::{
     games::{Attempt, Format, Leaderboard, Mode, Ranking, Record, Score},

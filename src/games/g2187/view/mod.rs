@@ -51,6 +51,8 @@ pub struct GameView<'a> {
     pub focus: Option<Tile>,
     /// A dig has its own heading, and its ladder ends at 2187.
     pub is_dig: bool,
+    /// A duel has its rivals in place of the ladder.
+    pub has_rivals: bool,
     /// Three fit.
     pub figures: Vec<Figure>,
     pub note: Option<Note>,
@@ -69,6 +71,7 @@ impl<'a> GameView<'a> {
             ready: Merges::default(),
             focus: None,
             is_dig: false,
+            has_rivals: false,
             figures: vec![Figure::score(standing), Figure::moves(standing)],
             note: None,
             footer: "",
@@ -77,11 +80,17 @@ impl<'a> GameView<'a> {
     }
 
     pub fn render(self, frame: &mut Frame, area: Rect) {
+        self.render_with_rivals(frame, area);
+    }
+
+    /// Returns the place that is left for them.
+    pub fn render_with_rivals(self, frame: &mut Frame, area: Rect) -> Rect {
         if frame.is_narrow() { self.render_narrow(frame, area) } else { self.render_wide(frame, area) }
     }
 
-    fn render_wide(&self, frame: &mut Frame, area: Rect) {
+    fn render_wide(&self, frame: &mut Frame, area: Rect) -> Rect {
         let (panel_width, gap) = PANELS[usize::from(area.width >= 150)];
+        let panel_width = panel_width + if self.has_rivals && area.width >= 76 { 4 } else { 0 };
         let room = Size::new(area.width.saturating_sub(panel_width + gap + 2), area.height.saturating_sub(2));
         let size = BoardView::size(room);
         let all = centered(area, size.width + gap + panel_width, size.height + 2);
@@ -90,10 +99,10 @@ impl<'a> GameView<'a> {
         self.render_board(frame, board);
         frame.render_cached(Line::styled(self.footer, Ink::DIM), footer);
         self.render_progress(frame, Rect { width: board.width, ..bar });
-        self.render_panel(frame, panel.centered_vertically(Max(TALLEST_PANEL)));
+        self.render_panel(frame, panel.centered_vertically(Max(TALLEST_PANEL)))
     }
 
-    fn render_panel(&self, frame: &mut Frame, area: Rect) {
+    fn render_panel(&self, frame: &mut Frame, area: Rect) -> Rect {
         let (look, count) = (frame.look, self.figures.len() as u16);
         // The rows of the title, of a figure, between two figures, and of the ladder.
         let (title, figure, spacing, ladder) = match area.height {
@@ -102,8 +111,9 @@ impl<'a> GameView<'a> {
             _ => (0, 1, 0, 2),
         };
         let figures = (count * (figure + spacing)).saturating_sub(spacing);
-        let [title, figures, _, ladder, _, note] =
-            Layout::vertical([Length(title), Length(figures), Length(1), Length(ladder), Length(1), Fill(1)])
+        let [middle, foot] = if self.has_rivals { [Fill(1), Length(2)] } else { [Length(ladder), Fill(1)] };
+        let [title, figures, _, middle, _, note] =
+            Layout::vertical([Length(title), Length(figures), Length(1), middle, Length(1), foot])
                 .areas(area);
         if title.height > 1 {
             frame.render_cached(Digits::large("2187").style(Ink::ACCENT), title);
@@ -118,17 +128,25 @@ impl<'a> GameView<'a> {
         }
         let highest = self.board.highest();
         let goal = if self.is_dig { Tile::GOAL } else { Tile::of_rank(highest.rank() + 1).max(Tile::GOAL) };
-        frame.render_cached(Ladder { highest, goal, look }, ladder);
+        if !self.has_rivals {
+            frame.render_cached(Ladder { highest, goal, look }, middle);
+        }
         if let Some(text) = &self.note {
             frame.render_cached(NoteView { note: text, look, is_under: false }, note);
         }
+        middle
     }
 
-    fn render_narrow(&self, frame: &mut Frame, area: Rect) {
+    fn render_narrow(&self, frame: &mut Frame, area: Rect) -> Rect {
         let size =
             BoardView::size(Size::new(area.width.saturating_sub(2), area.height.saturating_sub(5).max(12)));
         let all = centered(area, 60, size.height + 7);
         let [figures, board, under] = Layout::vertical([Length(2), Length(size.height), Fill(1)]).areas(all);
+        let [under, rivals] = Layout::vertical([
+            Fill(1),
+            Length(if self.has_rivals { under.height.saturating_sub(1) } else { 0 }),
+        ])
+        .areas(under);
         let footer = Note::new("", self.footer, Ink::DIM);
         let note = NoteView { note: self.note.as_ref().unwrap_or(&footer), look: frame.look, is_under: true };
         let has_gap = note.height(under.width) < under.height;
@@ -143,6 +161,7 @@ impl<'a> GameView<'a> {
         }
         self.render_progress(frame, as_wide_as_the_board(bar));
         frame.render_cached(note, text);
+        as_wide_as_the_board(rivals)
     }
 
     fn render_board(&self, frame: &mut Frame, area: Rect) {

@@ -48,7 +48,8 @@ impl Motion {
         Self::since(step, world.now, world)
     }
 
-    fn since(step: Step, start: Instant, world: &World) -> Self {
+    /// Started at `start`, if this player is to have motion.
+    pub fn since(step: Step, start: Instant, world: &World) -> Self {
         if world.has_motion() { Self::at(step, start, world.now) } else { Self::marked(step) }
     }
 

@@ -10,6 +10,7 @@ use super::{DAILY, Dig, TRAINING, deal::Level, practice, training};
 use crate::{
     games::{
         Attempt, Ending,
+        duel::RunScreen,
         g2187::{
             engine::Aim,
             help::Help,
@@ -18,7 +19,7 @@ use crate::{
             view::{Confetti, Motion, Tips, move_for, why_not},
         },
     },
-    term::Key,
+    term::{Ink, Key},
     ui::{Confirm, Context, Effect, Event, Frame, Hint, Notice, Opening, Screen, World},
 };
 
@@ -148,7 +149,7 @@ impl Screen for DigScreen {
     }
 
     fn render(&self, frame: &mut Frame, area: Rect) {
-        render::render(self, frame, area);
+        render::render(self, None, frame, area);
     }
 
     fn hints(&self, world: &World) -> Vec<Hint> {
@@ -175,7 +176,8 @@ impl Screen for DigScreen {
             hints.extend(self.is_training().then_some(Hint::new("V", "levels", Key::Char('v'))));
             hints.push(Hint::help(world));
         }
-        hints.extend([Hint::BACK, Hint::quit(world)]);
+        hints.extend((!self.attempt.is_in_duel()).then_some(Hint::BACK));
+        hints.push(Hint::quit(world));
         hints
     }
 
@@ -185,5 +187,11 @@ impl Screen for DigScreen {
 
     fn is_open_daily(&self) -> bool {
         self.attempt.is_open_daily()
+    }
+}
+
+impl RunScreen for DigScreen {
+    fn render_in_duel(&self, clock: (String, Ink), frame: &mut Frame, area: Rect) -> Rect {
+        render::render(self, Some(clock), frame, area)
     }
 }

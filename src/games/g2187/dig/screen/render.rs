@@ -20,7 +20,8 @@ use crate::{
 /// From here on, the note counts down to the limit.
 const LAST_MOVES: usize = 20;
 
-pub fn render(screen: &DigScreen, frame: &mut Frame, area: Rect) {
+/// In a duel it has a `clock`, and returns the place for the rivals.
+pub fn render(screen: &DigScreen, clock: Option<(String, Ink)>, frame: &mut Frame, area: Rect) -> Rect {
     let (attempt, dig) = (&screen.attempt, screen.attempt.game());
     let (standing, deal) = (dig.standing(), dig.deal);
     let ink = if standing.moves <= deal.par { Ink::GOOD } else { Ink::ACCENT };
@@ -29,6 +30,7 @@ pub fn render(screen: &DigScreen, frame: &mut Frame, area: Rect) {
             format!("Level {}, {day}. More tries are free and unranked.", deal.level)
         }
         Some(day) => format!("Level {}, {day}. One try, with no undo.", deal.level),
+        None if clock.is_some() => format!("Level {}. Fewer moves win, then less time.", deal.level),
         None => format!("Level {}. Not ranked.", deal.level),
     };
     let mut view = GameView {
@@ -46,12 +48,17 @@ pub fn render(screen: &DigScreen, frame: &mut Frame, area: Rect) {
     if !attempt.is_finished() {
         view.ready = standing.board.shift(Move::Merge).merges;
     }
-    view.render(frame, area);
+    if let Some((time, ink)) = clock {
+        view.figures[2] = Figure::new("Time", time, ink);
+        view.has_rivals = true;
+    }
+    let rivals = view.render_with_rivals(frame, area);
     screen.confetti.render(frame, area);
     if screen.is_asking_to_give_up {
         let cost = if attempt.is_ranked() { "Today's try counts as not dug." } else { "This dig ends here." };
         Confirm { title: "Give up?", text: cost }.render(frame, area);
     }
+    rivals
 }
 
 fn note(screen: &DigScreen, frame: &Frame) -> Note {
@@ -60,11 +67,13 @@ fn note(screen: &DigScreen, frame: &Frame) -> Note {
     let left = MOVE_LIMIT - dig.standing().moves;
     if let Some(message) = screen.message.or(attempt.notice.as_deref()) {
         Note::new("", message, Ink::COOL)
+    } else if attempt.is_finished() && attempt.is_in_duel() {
+        Note::new("", "That is all. One moment…", Ink::COOL)
     } else if attempt.is_finished() {
         ending(screen)
     } else if let Some(tip) = screen.tips.note(frame) {
         tip
-    } else if dig.standing().moves == 0 {
+    } else if dig.standing().moves == 0 && !attempt.is_in_duel() {
         let rule = format!("Three in a line merge. Start with the marked {part}s.");
         let stakes = if attempt.is_ranked() { "You have one try. " } else { "" };
         let help = frame.world.settings.keys.help();

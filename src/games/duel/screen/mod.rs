@@ -8,11 +8,9 @@ use std::{sync::Arc, time::Instant};
 
 use ratatui::layout::Rect;
 
-pub use self::rule::RULE;
 use self::{race::Racing, rule::Rule};
-use super::{DuelScene, lanes::Race, play::Play, results::Results};
+use super::{game_of, lanes::Race, results::Results, scene::DuelScene, usual_terms};
 use crate::{
-    games::g2187::help::Help,
     model::{DuelCode, Error, Intent, Runner},
     term::Key,
     ui::{
@@ -39,7 +37,7 @@ enum Stage {
     Rule(Rule),
     /// Looking for the duel, in its waiting room or counting down.
     Waiting,
-    Racing(Box<Racing>),
+    Racing(Racing),
     Results(Box<Results>),
 }
 
@@ -64,8 +62,8 @@ impl DuelScreen {
     fn take_answers(&mut self, cx: &mut Context) {
         match self.updates.as_mut().and_then(Pending::take) {
             Some(Ok(seen)) => self.see(seen),
-            Some(Err(Error::NewToDuels(host))) => {
-                self.stage = Stage::Rule(Rule::new(host));
+            Some(Err(Error::NewToDuels(host, terms))) => {
+                self.stage = Stage::Rule(Rule::new(host, terms));
                 self.wait_while_reading(cx);
             }
             Some(Err(error)) => {
@@ -112,8 +110,11 @@ impl DuelScreen {
         match self.stage {
             Stage::Results(_) => {}
             _ if is_over => self.stage = Stage::Results(Box::default()),
-            Stage::Waiting if let Some(play) = Play::begin(&seen) => {
-                self.stage = Stage::Racing(Box::new(Racing::new(play)))
+            Stage::Waiting
+                if let Some(run) = seen.writer.clone()
+                    && let Some(game) = game_of(&seen.duel.terms).screen(&seen.duel.deal, run) =>
+            {
+                self.stage = Stage::Racing(Racing { game, is_asking_to_give_up: false })
             }
             _ => {}
         }
@@ -136,13 +137,12 @@ impl DuelScreen {
             return self.go_to(None, Intent::Wait, cx);
         }
         self.rematch =
-            cx.ask(|reply| Request::Duel(DuelRequest::Create(duel.deal.level, Some(duel.id), reply)));
+            cx.ask(|reply| Request::Duel(DuelRequest::Create(duel.terms.clone(), Some(duel.id), reply)));
     }
 
     fn close(&self, cx: &mut Context) {
         cx.tell(Request::Broadcast(None));
-        let is_running =
-            |seen: &&SeenDuel| seen.writer.as_ref().is_some_and(|writer| writer.run().finish.is_none());
+        let is_running = |seen: &&SeenDuel| seen.writer.as_ref().is_some_and(|writer| !writer.is_over());
         if let Some(seen) = self.seen.as_ref().filter(is_running) {
             let command = cx.world.command_as_player("-t ", &format!("duel {}", seen.duel.code));
             cx.emit(Effect::PrintOnExit(format!(
@@ -162,18 +162,13 @@ impl DuelScreen {
                 .enter(if self.request.intent < Intent::Ready { Intent::Ready } else { Intent::Start }, cx),
             (Stage::Results(_), Key::Char('r')) => self.rematch(cx),
             (Stage::Results(_), Key::Char('n')) => self.go_to(None, Intent::Wait, cx),
-            (Stage::Rule(_), Key::Char('?')) => cx.push(Help),
-            (_, Key::Char('?')) => cx.push(
-                Notice::new(
-                    "How to duel",
-                    [Some(RULE.into()), rule::pass_line(cx.world)]
-                        .into_iter()
-                        .flatten()
-                        .collect::<Vec<_>>()
-                        .join("\n\n"),
-                )
-                .offering("the rule in pictures", Some(Opening::unsaved(|_| Help))),
-            ),
+            (Stage::Rule(rule), Key::Char('?')) => {
+                cx.emit(Effect::Open((game_of(&rule.terms).about().help)()))
+            }
+            (_, Key::Char('?')) => {
+                let terms = self.seen.as_ref().map_or_else(usual_terms, |seen| seen.duel.terms.clone());
+                cx.push(rule::help(&terms, cx.world))
+            }
             _ => cx.usual(key),
         }
     }
@@ -210,13 +205,13 @@ impl Screen for DuelScreen {
         let took_text = self.takes_text();
         let is_used = match (&mut self.stage, &self.seen) {
             (Stage::Rule(rule), _) => rule.handle(&event, cx),
-            (Stage::Racing(racing), _) => racing.handle(&event, cx),
+            (Stage::Racing(racing), Some(seen)) => racing.handle(&event, seen, cx),
             (Stage::Results(results), Some(seen)) => results.handle(&event, seen, cx),
             _ => false,
         };
         match (&self.stage, event) {
             (Stage::Rule(rule), _) if rule.is_linked => self.enter(Intent::Arrive, cx),
-            _ if self.takes_text() != took_text => self.wait_while_reading(cx),
+            (Stage::Rule(_), _) if self.takes_text() != took_text => self.wait_while_reading(cx),
             (_, Event::Key(key)) if !is_used => self.key(key, cx),
             _ => {}
         }
@@ -236,7 +231,7 @@ impl Screen for DuelScreen {
     fn hints(&self, world: &World) -> Vec<Hint> {
         match (&self.stage, &self.seen) {
             (Stage::Rule(rule), _) => rule.hints(world),
-            (Stage::Racing(racing), _) => racing.hints(world),
+            (Stage::Racing(racing), Some(seen)) => racing.hints(seen, world),
             (Stage::Results(results), Some(seen)) => results.hints(seen, world),
             (_, Some(seen)) if self.is_in_the_room() => {
                 let is_alone = room::others(seen, world.now).next().is_none();
@@ -250,7 +245,7 @@ impl Screen for DuelScreen {
 
     fn wake_at(&self) -> Option<Instant> {
         let stage = match &self.stage {
-            Stage::Racing(racing) => racing.wake_at(),
+            Stage::Racing(racing) => racing.game.wake_at(),
             Stage::Results(results) => results.wake_at(),
             _ => None,
         };
@@ -258,7 +253,11 @@ impl Screen for DuelScreen {
     }
 
     fn takes_text(&self) -> bool {
-        matches!(&self.stage, Stage::Rule(rule) if rule.takes_text())
+        match &self.stage {
+            Stage::Rule(rule) => rule.takes_text(),
+            Stage::Racing(racing) => racing.game.takes_text() && !racing.is_asking_to_give_up,
+            _ => false,
+        }
     }
 
     fn is_loading(&self) -> bool {

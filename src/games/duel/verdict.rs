@@ -2,24 +2,25 @@
 
 use std::cmp::Ordering;
 
+use super::{about, capitalised};
 use crate::{
-    model::{Duel, End, PlayerId, Run, Runner, counted},
+    model::{Duel, End, PlayerId, Run, Runner},
     term::Ink,
 };
 
 /// The headline for a player who has finished.
 pub fn headline(duel: &Duel, own: &Run) -> (String, Ink) {
-    let table = duel.table();
+    let (game, table) = (about(duel), duel.table());
     let rank = table.iter().find(|(_, run)| run.id == own.id).map_or(0, |(rank, _)| *rank);
     let so_far = if duel.is_anyone_playing() { " so far" } else { "" };
     match table[..] {
-        [] | [_] if own.is_dug() => {
-            (format!("Dug in {}!", counted(own.turns.len() as u64, "move")), Ink::GOOD)
+        [] | [_] if own.is_won() => {
+            (format!("{} in {}!", capitalised(game.won), game.count(own.turns.len())), Ink::GOOD)
         }
         [] | [_] if own.finish.is_some_and(|finish| finish.end == End::OutOfTime) => {
             ("Time is up.".into(), Ink::BAD)
         }
-        [] | [_] => ("Not dug.".into(), Ink::BAD),
+        [] | [_] => (format!("Not {}.", game.won), Ink::BAD),
         [_, (1, _)] if so_far.is_empty() => ("A draw.".into(), Ink::COOL),
         [_, _] if so_far.is_empty() && rank == 1 => ("You win!".into(), Ink::GOOD),
         [_, (2, _), ..] if rank == 1 => (format!("You are the best of {}{so_far}!", table.len()), Ink::GOOD),
@@ -39,22 +40,24 @@ pub fn reason(duel: &Duel, [one, other]: [&Run; 2], reader: Option<PlayerId>) ->
     let order = one.score().cmp(&other.score());
     let (winner, loser) = if order == Ordering::Less { (other, one) } else { (one, other) };
     let has_left = |run: &Run| duel.is_quick && run.finish.is_some_and(|finish| finish.end == End::Left);
+    let (game, won) = (about(duel), about(duel).won);
     let (moves, more_moves) = (winner.turns.len(), loser.turns.len());
-    match (winner.is_dug(), loser.is_dug()) {
-        (true, true) if moves != more_moves => format!("Fewer moves: {moves} to {more_moves}."),
-        (true, true) if order == Ordering::Equal => "The same moves and the same time.".into(),
+    match (winner.is_won(), loser.is_won()) {
+        (true, true) if moves != more_moves => format!("Fewer {}: {moves} to {more_moves}.", game.moves[1]),
+        (true, true) if order == Ordering::Equal => format!("The same {} and the same time.", game.moves[1]),
         (true, true) => {
-            format!("Equal moves. Faster: {}.", name(winner, "you"))
+            format!("Equal {}. Faster: {}.", game.moves[1], name(winner, "you"))
         }
         _ if loser.started_at.is_none() => format!("{} never came.", name(loser, "You")),
         _ if has_left(loser) && order != Ordering::Equal => {
             format!("{} gave up{}.", name(loser, "You"), if has_left(winner) { " first" } else { "" })
         }
-        (true, _) => format!("Only {} dug it.", name(winner, "you")),
-        _ if order == Ordering::Equal => {
-            format!("Neither dug it: {} each.", counted(winner.merges().into(), "merge"))
-        }
-        _ => format!("Neither dug it. More merges: {} to {}.", winner.merges(), loser.merges()),
+        (true, _) => format!("Only {} {won} it.", name(winner, "you")),
+        _ => match game.steps(winner.progress()) {
+            Some(steps) if order == Ordering::Equal => format!("Neither {won} it: {steps} each."),
+            Some(steps) => format!("Neither {won} it: {steps} to {}.", loser.progress()),
+            None => format!("Neither {won} it."),
+        },
     }
 }
 

@@ -12,6 +12,7 @@ use ratatui::{
 };
 
 use crate::{
+    games::duel::heading,
     model::{Run, Runner},
     term::Ink,
     ui::{Digits, Frame, SeenDuel, centered, fit_command, prose, rows_of},
@@ -56,7 +57,7 @@ pub fn render(seen: &SeenDuel, is_rematch: bool, frame: &mut Frame, area: Rect) 
     } else {
         ("duel", "Send a friend this command:")
     };
-    let heading = format!("A {kind} at level {}, par {}", duel.deal.level, duel.deal.par);
+    let heading = format!("A {kind} at {}", heading(duel));
     frame.render_widget(Line::styled(heading, Ink::TEXT.bold()).centered(), title);
     frame.render_widget(Line::styled(about, Ink::DIM).centered(), label);
     frame.render_widget(command.centered(), invitation);
@@ -110,6 +111,6 @@ fn render_countdown(seen: &SeenDuel, millis: i64, frame: &mut Frame, area: Rect)
             number.centered_vertically(Length(1)),
         );
     }
-    let terms = format!("\nGet ready. Level {}, par {}.", duel.deal.level, duel.deal.par);
+    let terms = format!("\nGet ready. {}.", heading(duel));
     frame.render_widget(prose(terms).style(Ink::DIM).centered(), foot);
 }

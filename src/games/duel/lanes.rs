@@ -1,6 +1,9 @@
 //! How far each player has got: all that rivals and watchers see of a run under way.
 
-use std::cmp::Reverse;
+use std::{
+    cmp::Reverse,
+    hash::{Hash, Hasher},
+};
 
 use ratatui::{
     buffer::Buffer,
@@ -12,10 +15,11 @@ use ratatui::{
     widgets::{Row, Table, Widget},
 };
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
-use super::clock;
+use super::{About, Gauge, clock};
 use crate::{
-    model::{End, Run, Runner, TIME_LIMIT, counted},
+    model::{End, Run, Runner, TIME_LIMIT},
     term::{Ink, Look},
     ui::{SeenDuel, gauge},
 };
@@ -27,7 +31,8 @@ const TOGETHER: i64 = 1000;
 pub struct Lane {
     pub name: String,
     pub moves: usize,
-    pub merges: u8,
+    #[serde(rename = "merges")]
+    pub progress: u8,
     pub seconds: u16,
     pub end: Option<End>,
 }
@@ -63,43 +68,69 @@ impl Race {
             Some(Lane {
                 name: run.label(),
                 moves,
-                merges: run.turns[..moves].last().map_or(0, |turn| turn.merges),
+                progress: run.turns[..moves].last().map_or(0, |turn| turn.progress),
                 seconds: (finish.map_or(elapsed, |finish| finish.millis) / 1000) as u16,
                 end: finish.map(|finish| finish.end),
             })
         };
         let mut rivals: Vec<_> =
             seen.duel.runs.iter().filter(|run| !run.is_by(seen.player)).filter_map(&mut lane).collect();
-        rivals.sort_by_key(|lane| Reverse(lane.merges));
+        rivals.sort_by_key(|lane| Reverse(lane.progress));
         Self { own: own.as_ref().and_then(lane), rivals, changes_at }
     }
 }
 
 impl Lane {
     /// Its clock, or how it ended.
-    fn state(&self) -> Span<'static> {
+    fn state(&self, game: &About) -> Span<'static> {
         match self.end {
             None => Span::styled(clock(1000 * i64::from(self.seconds)), Ink::DIM),
-            Some(End::Dug) => Span::styled("dug!", Ink::GOOD.bold()),
+            Some(End::Won) => Span::styled(format!("{}!", game.won), Ink::GOOD.bold()),
             Some(End::Left) => Span::styled("quit", Ink::BAD),
             Some(End::Stuck | End::OutOfTime) => Span::styled("out", Ink::BAD),
         }
     }
 
-    pub fn sentence(&self, level: u8) -> String {
-        let moves = counted(self.moves as u64, "move");
-        format!("{}: {moves}, {} of {level} merges, {}", self.name, self.merges, self.state().content)
+    /// How much of its gauge is filled, and of how much.
+    fn filled(&self, game: &About, level: u8) -> (u8, u8) {
+        match game.gauge {
+            Gauge::Steps(_) => (self.progress.min(level), level),
+            Gauge::Moves(most) => (self.moves.min(most.into()) as u8, most),
+        }
+    }
+
+    pub fn sentence(&self, game: &About, level: u8) -> String {
+        let steps = match game.gauge {
+            Gauge::Steps(step) => format!("{} of {level} {step}s, ", self.progress),
+            Gauge::Moves(_) => String::new(),
+        };
+        format!("{}: {}, {steps}{}", self.name, game.count(self.moves), self.state(game).content)
+    }
+
+    pub fn json(&self, game: &About) -> Value {
+        let end = if self.end == Some(End::Won) { json!(game.won) } else { json!(self.end) };
+        let mut json = json!({ "name": self.name, "moves": self.moves, "seconds": self.seconds, "end": end });
+        if let Gauge::Steps(step) = game.gauge {
+            json[format!("{step}s")] = self.progress.into();
+        }
+        json
     }
 }
 
 /// Each lane has three rows and a gauge if there is room, and else one row.
-#[derive(Hash)]
 pub struct LanesView<'a> {
     pub lanes: &'a [Lane],
     /// Whether the first is the player's own.
     pub has_own: bool,
+    pub game: &'static About,
     pub level: u8,
     pub look: Look,
+}
+
+impl Hash for LanesView<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.lanes, self.has_own, self.game.id, self.level, self.look).hash(state);
+    }
 }
 
 impl LanesView<'_> {
@@ -111,15 +142,29 @@ impl LanesView<'_> {
         let places = Layout::vertical(self.lanes.iter().map(|_| Length(2))).spacing(1).split(area);
         for (index, (lane, &place)) in self.lanes.iter().zip(places.iter()).enumerate() {
             let [top, bottom] = Layout::vertical([1, 1]).areas(place);
-            let [bar, figures] = Layout::horizontal([Fill(1), Length(15)]).areas(bottom);
+            let [bar, figures] = Layout::horizontal([Fill(1), Length(10)]).areas(bottom);
+            let (done, whole) = lane.filled(self.game, self.level);
             Line::styled(&*lane.name, self.ink(index).bold())
                 .render(Rect { width: top.width - 5, ..top }, buf);
-            Line::from(lane.state()).right_aligned().render(top, buf);
-            gauge(lane.merges.into(), self.level.into(), self.ink(index), self.look)
-                .label(Span::styled(format!("{}/{}", lane.merges, self.level), Ink::DIM))
-                .render(Rect { width: bar.width + 5, ..bar }, buf);
-            Line::from(counted(lane.moves as u64, "move")).right_aligned().render(figures, buf);
+            Line::from(lane.state(self.game)).right_aligned().render(top, buf);
+            gauge(done.into(), whole.into(), self.ink(index), self.look)
+                .label(Span::styled(format!("{done}/{whole}"), Ink::DIM))
+                .render(bar, buf);
+            Line::from(self.game.count(lane.moves)).right_aligned().render(figures, buf);
         }
+    }
+
+    fn row(&self, index: usize, lane: &Lane) -> [Line<'static>; 4] {
+        let (filled, empty) = if self.look.unicode { ("●", "·") } else { ("#", ".") };
+        let (done, whole) = lane.filled(self.game, self.level);
+        let is_counted = matches!(self.game.gauge, Gauge::Moves(_));
+        [
+            Line::styled(lane.name.clone(), self.ink(index)),
+            Line::styled(filled.repeat(done.into()) + &empty.repeat((whole - done).into()), self.ink(index)),
+            Line::from(if is_counted { format!("{done}/{whole}") } else { format!("{} mv", lane.moves) })
+                .right_aligned(),
+            Line::from(lane.state(self.game)).right_aligned(),
+        ]
     }
 }
 
@@ -128,31 +173,15 @@ impl Widget for LanesView<'_> {
         if 3 * self.lanes.len() <= usize::from(area.height) + 1 && area.width >= 20 && area.height > 3 {
             return self.render_tall(area, buf);
         }
-        let (made, to_make) = if self.look.unicode { ("●", "·") } else { ("#", ".") };
         let fitting = usize::from(area.height);
         let shown = if self.lanes.len() > fitting && fitting > 2 { fitting - 1 } else { fitting };
-        let row = |(index, lane): (usize, &Lane)| {
-            let merges = made.repeat(lane.merges.into())
-                + &to_make.repeat(self.level.saturating_sub(lane.merges).into());
-            Row::new([
-                Line::styled(lane.name.clone(), self.ink(index)),
-                Line::styled(merges, self.ink(index)),
-                Line::from(format!("{} mv", lane.moves)).right_aligned(),
-                Line::from(lane.state()).right_aligned(),
-            ])
-        };
+        let rows: Vec<_> =
+            self.lanes.iter().enumerate().take(shown).map(|(index, lane)| self.row(index, lane)).collect();
+        let width =
+            |column: usize| Length(rows.iter().map(|row| row[column].width()).max().unwrap_or(0) as u16);
+        let widths = [Fill(1), width(1), width(2), width(3)];
         let more = self.lanes.len().checked_sub(shown + 1).map(|more| format!("and {} more", more + 1));
-        let rows = self
-            .lanes
-            .iter()
-            .enumerate()
-            .take(shown)
-            .map(row)
-            .chain(more.map(|more| Row::new([more]).style(Ink::DIM)));
-        Widget::render(
-            Table::new(rows, [Fill(1), Length(self.level.into()), Length(6), Length(4)]),
-            area,
-            buf,
-        );
+        let rows = rows.into_iter().map(Row::new).chain(more.map(|more| Row::new([more]).style(Ink::DIM)));
+        Widget::render(Table::new(rows, widths), area, buf);
     }
 }

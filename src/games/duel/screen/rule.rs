@@ -9,26 +9,30 @@ use ratatui::{
 };
 
 use crate::{
-    games::g2187::{rules::Tile, view::TileView},
+    games::duel::game_of,
+    model::Terms,
     term::{Ink, Key},
     ui::{
-        Change, Context, Dialog, Event, Field, Frame, Hint, Pending, Request, World, centered, prose, rows_of,
+        Change, Context, Dialog, Event, Field, Frame, Hint, Notice, Pending, Request, World, centered, prose,
+        rows_of,
     },
 };
 
-pub const RULE: &str = "Every tile falls the way you press. Three equal tiles in a line merge into one. \
-    Merge the three largest that you can, then the next three, up to 2187.\n\n\
-    You have one try and five minutes. Fewer moves win, then less time.";
-const ON_SCREEN: &str = "Every tile falls the way you press. Three equal tiles in a line merge. \
-    Merge the three that are marked, then the next three, up to 2187.";
+pub fn help(terms: &Terms, world: &World) -> Notice {
+    let game = game_of(terms).about();
+    let paragraphs = [game.rule.into(), game.stakes()].into_iter().chain(pass_line(world));
+    Notice::new("How to duel", Vec::from_iter(paragraphs).join("\n\n"))
+        .offering("the rule in pictures", Some((game.help)()))
+}
 
 /// A new guest's pass is printed as they leave, which one who is cut off never sees.
-pub fn pass_line(world: &World) -> Option<String> {
+fn pass_line(world: &World) -> Option<String> {
     let pass = world.player.new_pass.filter(|_| world.player.guest)?;
     Some(format!("If you are cut off, your pass is\n{}", pass.reveal()))
 }
 
 pub struct Rule {
+    pub terms: Terms,
     host: Option<String>,
     pass: Option<Field>,
     linking: Pending<()>,
@@ -37,8 +41,8 @@ pub struct Rule {
 }
 
 impl Rule {
-    pub fn new(host: Option<String>) -> Self {
-        Self { host, pass: None, linking: Pending::default(), error: None, is_linked: false }
+    pub fn new(host: Option<String>, terms: Terms) -> Self {
+        Self { terms, host, pass: None, linking: Pending::default(), error: None, is_linked: false }
     }
 
     pub fn takes_text(&self) -> bool {
@@ -64,35 +68,27 @@ impl Rule {
     }
 
     pub fn render(&self, frame: &mut Frame, area: Rect) {
-        let (width, height) = match (area.width, area.height) {
-            (110.., 32..) => (13, 6),
-            (76.., _) => (7, 3),
-            _ => (5, 2),
+        let height = match (area.width, area.height) {
+            (110.., 32..) => 6,
+            (76.., _) => 3,
+            _ => 2,
         };
-        let (rule, text_width) = (prose(ON_SCREEN).centered(), centered(area, 60, 1).width);
+        let (game, text_width) = (game_of(&self.terms), centered(area, 60, 1).width);
+        let rule = prose(game.about().rule).centered();
         let pass = pass_line(frame.world);
         let rows = [1, height, rows_of(&rule, text_width), 2, 1, 2];
-        let all = centered(area, 6 * width.max(10), rows.iter().sum::<u16>() + 5);
+        let all = centered(area, (14 * height).max(60), rows.iter().sum::<u16>() + 5);
         let [title, picture, text, terms, prompt, foot] =
             Layout::vertical(rows).flex(Flex::SpaceBetween).areas(all);
-        let heading =
-            self.host.as_ref().map_or("A duel at Dig".into(), |host| format!("{host} challenges you"));
+        let heading = match &self.host {
+            Some(host) => format!("{host} challenges you"),
+            None => format!("A duel at {}", game.about().title),
+        };
         frame.render_widget(Line::styled(heading, Ink::ACCENT.bold()).centered(), title);
 
-        let places = Layout::horizontal([width, width, width, 3, width]).spacing(1).flex(Flex::Center);
-        let [first, second, third, arrow, made] = places.areas(picture);
-        for (rank, place) in [(7, first), (7, second), (7, third), (8, made)] {
-            frame.render_widget(TileView::new(Tile::of_rank(rank), frame.look), place);
-        }
-        frame.render_widget(
-            Line::from("→").centered(),
-            Rect { y: arrow.y + arrow.height / 2, height: 1, ..arrow },
-        );
+        game.render_rule(frame, picture);
         frame.render_widget(rule, text.centered_horizontally(Length(text_width)));
-        frame.render_widget(
-            prose("One try, five minutes.\nFewer moves win, then less time.").style(Ink::COOL).centered(),
-            terms,
-        );
+        frame.render_widget(prose(game.about().stakes()).style(Ink::COOL).centered(), terms);
         frame.render_widget(
             Line::styled("Press Enter when you are ready.", Ink::TEXT.bold()).centered(),
             prompt,

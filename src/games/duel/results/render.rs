@@ -9,17 +9,14 @@ use ratatui::{
     widgets::Row,
 };
 
-use super::{Results, Side};
+use super::Results;
 use crate::{
-    games::g2187::{
-        duel::{
-            clock,
-            lanes::{LanesView, Race},
-            verdict,
-        },
-        view::BoardView,
+    games::duel::{
+        Gauge, about, capitalised, clock, game_of, heading,
+        lanes::{LanesView, Race},
+        verdict,
     },
-    model::{HeadToHead, Run, counted},
+    model::{HeadToHead, Run},
     term::Ink,
     ui::{Frame, Menu, SeenDuel, centered, fit_command, highlight, prose},
 };
@@ -28,58 +25,63 @@ pub fn render(results: &Results, seen: &SeenDuel, frame: &mut Frame, area: Rect)
     if let Some(menu) = &results.table {
         return render_table(menu, seen, frame, area);
     }
-    let gap = if frame.is_narrow() { 2 } else { 6 };
-    let size =
-        BoardView::size(Size::new(area.width.saturating_sub(gap + 2) / 2, area.height.saturating_sub(8)));
+    let (duel, gap) = (&seen.duel, if frame.is_narrow() { 2 } else { 6 });
+    let half = Size::new(area.width.saturating_sub(gap + 2) / 2, area.height.saturating_sub(8));
+    let size = game_of(&duel.terms).position_size(half);
     let spacing = u16::from(area.height >= size.height + 8);
     let all = centered(area, (2 * size.width + gap).max(60), size.height + 5 + 3 * spacing);
-    let [headline, reason, sides, foot] =
+    let [headline, reason, games, foot] =
         Layout::vertical([Length(1), Length(1), Fill(1), Length(1)]).spacing(spacing).areas(all);
-    let sides = sides.centered_horizontally(Length(2 * size.width + gap));
-    let [left, right] = Layout::horizontal([Fill(1); 2]).spacing(gap).areas(sides);
 
-    let (duel, own) = (&seen.duel, seen.own().filter(|run| run.finish.is_some()));
+    let (sides, own) = (results.sides(seen), seen.own().filter(|run| run.finish.is_some()));
     let (text, ink) =
         own.map_or(("This duel is closed.".into(), Ink::COOL), |own| verdict::headline(duel, own));
-    frame.render_widget(
-        Line::from(Span::styled(format!(" {text} "), highlight(ink, frame.look).bold())).centered(),
-        headline,
-    );
-    let why = match &results.sides {
-        [Some(one), Some(other)] => verdict::reason(duel, [&one.run, &other.run], Some(seen.player)),
+    let text = Span::styled(format!(" {text} "), highlight(ink, frame.look).bold());
+    frame.render_widget(Line::from(text).centered(), headline);
+    let why = match sides {
+        [Some(one), Some(other)] => verdict::reason(duel, [one, other], Some(seen.player)),
         [None, _] => "Nobody has played it.".into(),
-        _ => format!("Level {}, par {}.", duel.deal.level, duel.deal.par),
+        _ => heading(duel) + ".",
     };
     frame.render_widget(Line::from(why).centered(), reason);
-    for (side, place) in results.sides.iter().zip([left, right]) {
-        side.iter().for_each(|side| render_side(side, results.at, seen, frame, place));
-    }
-    if results.sides[1].is_none() && own.is_some() {
-        render_absent_rival(seen, frame, right);
+
+    let render_side = |side: usize, hint: &str, frame: &mut Frame, place: Rect| match sides[side] {
+        Some(run) => render_run(results, run, hint, seen, frame, place),
+        None if own.is_some() => render_absent_rival(seen, frame, place),
+        None => {}
+    };
+    if size.width <= half.width {
+        let both = games.centered_horizontally(Length(2 * size.width + gap));
+        let [left, right] = Layout::horizontal([Fill(1); 2]).spacing(gap).areas(both);
+        render_side(0, "", frame, left);
+        render_side(1, "", frame, right);
+    } else {
+        // Two games would be too small to read, so they take turns.
+        let hint = if results.shows_rival { "  (↑ back)" } else { "  (↓ rival)" };
+        render_side(results.shows_rival.into(), hint, frame, games);
     }
     frame.render_widget(foot_line(results, seen, frame).centered(), foot);
 }
 
-fn render_side(side: &Side, at: Option<usize>, seen: &SeenDuel, frame: &mut Frame, area: Rect) {
-    let [name, board, figures] = Layout::vertical([Length(1), Fill(1), Length(1)]).areas(area);
-    let (run, is_own) = (&side.run, side.run.is_by(seen.player));
-    let (label, ink) = if is_own { ("You".into(), Ink::ACCENT) } else { (run.label(), Ink::COOL) };
-    let line = Line::styled(label, ink.bold());
+fn render_run(results: &Results, run: &Run, hint: &str, seen: &SeenDuel, frame: &mut Frame, area: Rect) {
+    let [name, position, figures] = Layout::vertical([Length(1), Fill(1), Length(1)]).areas(area);
+    let (label, ink) =
+        if run.is_by(seen.player) { ("You".into(), Ink::ACCENT) } else { (run.label(), Ink::COOL) };
+    let line = Line::from(vec![Span::styled(label, ink.bold()), Span::styled(hint, Ink::DIM)]);
     frame.render_widget(if line.width() > area.width.into() { line } else { line.centered() }, name);
-    let moves = at.unwrap_or(usize::MAX).min(run.turns.len());
-    if let Some(dig) = &side.dig {
-        let position = dig.game().after(moves).0;
-        frame.render_cached(BoardView::new(&position.standing.board, frame.look).motion(&side.motion), board);
+    let (game, length) = (game_of(&seen.duel.terms), run.turns.len());
+    let shown = results.at.unwrap_or(length).min(length);
+    if let Some(moves) = run.moves() {
+        let moved_at = results.moved_at.filter(|_| results.at.is_none_or(|at| at <= length));
+        game.render_position(&seen.duel.deal, &moves[..shown], moved_at, frame, position);
     }
-    let millis = match run.finish.filter(|_| moves == run.turns.len()) {
+    let millis = match run.finish.filter(|_| shown == length) {
         Some(finish) => finish.millis,
-        None => run.turns[..moves].last().map_or(0, |turn| turn.millis),
+        None => run.turns[..shown].last().map_or(0, |turn| turn.millis),
     };
-    let ink = if run.is_dug() && moves == run.turns.len() { Ink::GOOD } else { Ink::DIM };
-    frame.render_widget(
-        Line::styled(format!("{}, {}", counted(moves as u64, "move"), clock(millis)), ink).centered(),
-        figures,
-    );
+    let ink = if run.is_won() && shown == length { Ink::GOOD } else { Ink::DIM };
+    let text = format!("{}, {}", game.about().count(shown), clock(millis));
+    frame.render_widget(Line::styled(text, ink).centered(), figures);
 }
 
 /// In place of the second board: those who are still playing, or else whom to wait for.
@@ -91,12 +93,18 @@ fn render_absent_rival(seen: &SeenDuel, frame: &mut Frame, area: Rect) {
         [] => "Nobody else has played yet. The lobby will tell you when they have.".into(),
         [lane, ..] if area.width < 24 => format!(
             "Still playing\n\n{}",
-            lane.sentence(duel.deal.level).replace(": ", "\n").replace(", ", "\n")
+            lane.sentence(about(duel), duel.terms.level).replace(": ", "\n").replace(", ", "\n")
         ),
         _ => {
             let [title, rest] = Layout::vertical([Length(2), Fill(1)]).areas(place);
             frame.render_widget(Line::styled("Still playing", Ink::DIM).centered(), title);
-            let view = LanesView { lanes: &lanes, has_own: false, level: duel.deal.level, look: frame.look };
+            let view = LanesView {
+                lanes: &lanes,
+                has_own: false,
+                game: about(duel),
+                level: duel.terms.level,
+                look: frame.look,
+            };
             return frame.render_cached(view, rest);
         }
     };
@@ -110,7 +118,7 @@ fn foot_line(results: &Results, seen: &SeenDuel, frame: &Frame) -> Line<'static>
     {
         return Line::styled(format!("{name} wants a rematch: R"), Ink::ACCENT.bold());
     }
-    if results.sides[1].is_none() && !duel.is_quick && seen.clock.1 < duel.closes_at {
+    if results.sides(seen)[1].is_none() && !duel.is_quick && seen.clock.1 < duel.closes_at {
         let command = frame.world.address.duel(duel.code);
         let fits = command.len() + 2 <= frame.area().width.min(62).into();
         return Line::styled(if fits { command } else { "T shows the command to send.".into() }, Ink::ACCENT);
@@ -130,28 +138,38 @@ fn render_table(menu: &Menu, seen: &SeenDuel, frame: &mut Frame, area: Rect) {
     let (duel, table) = (&seen.duel, seen.duel.table());
     let all = centered(area, 60, table.len() as u16 + 7);
     let [title, rows, _, foot] = Layout::vertical([Length(2), Fill(1), Length(1), Length(3)]).areas(all);
-    let heading = format!("Level {}, par {}", duel.deal.level, duel.deal.par);
-    frame.render_widget(Line::styled(heading, Ink::TEXT.bold()).centered(), title);
-    let columns = |[rank, name, dug, moves, time]: [String; 5]| {
+    let game = about(duel);
+    frame.render_widget(Line::styled(heading(duel), Ink::TEXT.bold()).centered(), title);
+    let columns = |[rank, name, won, moves, time]: [String; 5]| {
         let right = |text| Line::from(text).right_aligned();
-        Row::new([right(rank), name.into(), right(dug), right(moves), right(time)])
+        Row::new([right(rank), name.into(), right(won), right(moves), right(time)])
     };
     let row = |(rank, run): (usize, &Run)| {
-        let dug = if run.is_dug() { "yes".into() } else { format!("{}/{}", run.merges(), duel.deal.level) };
+        let won = match game.gauge {
+            _ if run.is_won() => "yes".into(),
+            Gauge::Steps(_) => format!("{}/{}", run.progress(), duel.terms.level),
+            Gauge::Moves(_) => "no".into(),
+        };
         let name = if run.is_bot { format!("{} (bot)", run.label()) } else { run.label() };
         let millis = run.finish.map_or(0, |finish| finish.millis);
         let time = format!("{}.{}", clock(millis), millis % 1000 / 100);
-        columns([rank.to_string(), name, dug, run.turns.len().to_string(), time])
+        columns([rank.to_string(), name, won, run.turns.len().to_string(), time])
             .style(if run.is_by(seen.player) { Ink::GOOD } else { Ink::TEXT })
     };
     let rank_width = table.len().to_string().len() as u16;
-    let header = Some(columns(["#", "Player", "Dug", "Moves", "Time"].map(String::from)));
+    let header = Some(columns(["#", "player", game.won, game.moves[1], "time"].map(capitalised)));
     menu.render(
         frame,
         rows,
         header,
         table.into_iter().map(row).collect(),
-        &[Length(rank_width), Fill(1), Length(3), Length(5), Length(6)],
+        &[
+            Length(rank_width),
+            Fill(1),
+            Length(game.won.len() as u16),
+            Length(game.moves[1].len() as u16),
+            Length(6),
+        ],
     );
     if !duel.is_quick && seen.clock.1 < duel.closes_at {
         let command = fit_command(&frame.world.address.duel(duel.code), foot.width.into());

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::verdict;
+use super::{Gauge, about, heading, verdict};
 use crate::{
-    model::{Address, Duel, DuelCode, Run, Runner, counted},
+    model::{Address, Duel, DuelCode, Run, Runner},
     ui::SeenDuel,
 };
 
@@ -19,15 +19,20 @@ pub fn invitation(code: DuelCode, address: &Address, json: bool) -> String {
 }
 
 pub fn json(duel: &Duel) -> Value {
+    let game = about(duel);
     let entry = |(rank, run): (usize, &Run)| {
-        json!({
-            "rank": rank, "name": run.label(), "dug": run.is_dug(), "moves": run.turns.len(), "merges": run.merges(),
+        let mut entry = json!({
+            "rank": rank, "name": run.label(), game.won: run.is_won(), "moves": run.turns.len(),
             "seconds": verdict::seconds(run), "bot": run.is_bot, "recording": run.runner == Runner::Recording,
             "rating": run.new_rating,
-        })
+        });
+        if let Gauge::Steps(step) = game.gauge {
+            entry[format!("{step}s")] = run.progress().into();
+        }
+        entry
     };
     json!({
-        "code": duel.code.to_string(), "level": duel.deal.level, "par": duel.deal.par,
+        "code": duel.code.to_string(), "level": duel.terms.level, "par": duel.deal.par,
         "entries": duel.table().into_iter().map(entry).collect::<Value>(), "playing": playing(duel),
     })
 }
@@ -39,10 +44,11 @@ fn playing(duel: &Duel) -> usize {
 /// The table, and for one who has played, how they fared.
 pub fn text(SeenDuel { duel, player, .. }: &SeenDuel) -> String {
     let (table, own) = (duel.table(), duel.run_of(*player).filter(|run| run.finish.is_some()));
-    let mut lines = vec![format!("Duel {}, level {}, par {}", duel.code, duel.deal.level, duel.deal.par)];
+    let (game, mut lines) = (about(duel), vec![format!("Duel {}: {}", duel.code, heading(duel))]);
     lines.extend(table.iter().map(|(rank, run)| {
-        let result = if run.is_dug() { "dug".into() } else { counted(run.merges().into(), "merge") };
-        let (moves, bot) = (counted(run.turns.len() as u64, "move"), if run.is_bot { "  (bot)" } else { "" });
+        let result =
+            if run.is_won() { game.won.into() } else { game.steps(run.progress()).unwrap_or("-".into()) };
+        let (moves, bot) = (game.count(run.turns.len()), if run.is_bot { "  (bot)" } else { "" });
         format!("{rank:>3}  {:25} {result:8} {moves:>9} {:>6.1} s{bot}", run.label(), verdict::seconds(run))
     }));
     lines.extend(table.is_empty().then(|| "Nobody has finished yet.".into()));

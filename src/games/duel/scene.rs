@@ -1,6 +1,6 @@
 //! A duel as its watchers see it: every lane, and no board. Anyone who watches may be yet to play the deal.
 
-use std::time::Instant;
+use std::{sync::Arc, time::Instant};
 
 use ratatui::{
     layout::{
@@ -10,13 +10,15 @@ use ratatui::{
     text::Line,
 };
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::{
+    About, game_of,
     lanes::{Lane, LanesView, Race},
-    verdict,
+    usual_terms, verdict,
 };
 use crate::{
-    model::GameKind,
+    model::{GameKind, Terms},
     term::Ink,
     ui::{Frame, Scene, SeenDuel, centered, prose},
 };
@@ -26,7 +28,11 @@ const MOST_LANES: usize = 12;
 
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DuelScene {
-    level: u8,
+    #[serde(default)]
+    game: String,
+    /// Left out where there is none, so that a release which knows only Dig does not read the scene.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    level: Option<u8>,
     par: usize,
     /// The watched player's comes first.
     players: Vec<Lane>,
@@ -39,12 +45,21 @@ impl DuelScene {
         let (Race { own, rivals, .. }, duel) = (Race::at(seen, seen.unix_millis(now)), &seen.duel);
         let players = [own?].into_iter().chain(rivals).take(MOST_LANES).collect();
         Some(Self {
-            level: duel.deal.level,
+            game: duel.terms.game.clone(),
+            level: Some(duel.terms.level).filter(|&level| level > 0),
             par: duel.deal.par,
             players,
             result: verdict::for_watchers(duel),
         })
     }
+
+    fn game(&self) -> (&'static About, u8) {
+        (game_of(&Terms { game: self.game.clone(), ..usual_terms() }).about(), self.level.unwrap_or(0))
+    }
+}
+
+pub fn read_scene(text: &str) -> Option<Arc<dyn Scene>> {
+    Some(Arc::new(serde_json::from_str::<DuelScene>(text).ok()?))
 }
 
 impl Scene for DuelScene {
@@ -53,13 +68,13 @@ impl Scene for DuelScene {
     }
 
     fn score(&self) -> u64 {
-        self.players.iter().map(|lane| 729 * u64::from(lane.merges)).sum()
+        self.players.iter().map(|lane| 729 * u64::from(lane.progress)).sum()
     }
 
     fn summary(&self) -> String {
         match &self.players[..] {
             [_, rival] => format!("a duel, against {}", rival.name),
-            _ => format!("a duel, level {}", self.level),
+            _ => format!("a duel at {}", self.game().0.title),
         }
     }
 
@@ -68,18 +83,25 @@ impl Scene for DuelScene {
     }
 
     fn lines(&self, json: bool) -> Vec<u8> {
-        let sentences = self.players.iter().map(|lane| lane.sentence(self.level)).chain(self.result.clone());
-        let text = if json { self.encode() } else { sentences.map(|line| line + "\n").collect() };
+        let (game, level) = self.game();
+        let text = if json {
+            let players: Vec<_> = self.players.iter().map(|lane| lane.json(game)).collect();
+            json!({ "game": game.id, "level": self.level, "par": self.par, "players": players, "result": self.result }).to_string()
+        } else {
+            let sentences = self.players.iter().map(|lane| lane.sentence(game, level));
+            sentences.chain(self.result.clone()).map(|line| line + "\n").collect()
+        };
         (text + "\n").into()
     }
 
     fn render(&self, frame: &mut Frame, area: Rect, _: &str, _: Option<Instant>) {
         let all = centered(area, 56, 3 * self.players.len() as u16 + 6);
         let [title, lanes, foot] = Layout::vertical([Length(2), Fill(1), Length(3)]).areas(all);
-        let heading = format!("A duel at level {}, par {}", self.level, self.par);
+        let (game, level) = self.game();
+        let heading = format!("A duel at {}", game.heading(level, self.par));
         frame.render_cached(Line::styled(heading, Ink::TEXT.bold()).centered(), title);
         frame.render_cached(
-            LanesView { lanes: &self.players, has_own: true, level: self.level, look: frame.look },
+            LanesView { lanes: &self.players, has_own: true, game, level, look: frame.look },
             lanes,
         );
         let text = match &self.result {

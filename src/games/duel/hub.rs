@@ -8,10 +8,10 @@ use ratatui::{
     text::Line,
 };
 
-use super::{RATINGS, USUAL_LEVEL, screen::DuelScreen};
+use super::{RATINGS, screen::DuelScreen, usual_terms};
 use crate::{
     games::Choice,
-    model::{DuelCode, DuelNews, DuelSummary, Intent, counted},
+    model::{DuelCode, DuelNews, DuelSummary, Intent, Terms, counted},
     term::{Ink, Key},
     ui::{
         Context, Dialog, DuelRequest, Effect, Event, Field, Frame, Hint, Menu, Notice, Pending, Request,
@@ -28,7 +28,7 @@ const ACTIONS: [(&str, &str); 4] = [
 
 pub struct Hub {
     menu: Menu,
-    level: u8,
+    terms: Terms,
     duels: Vec<DuelSummary>,
     next_duels: Pending<Vec<DuelSummary>>,
     created: Pending<DuelCode>,
@@ -38,7 +38,7 @@ pub struct Hub {
 impl Default for Hub {
     fn default() -> Self {
         let (menu, duels, next_duels, created) = Default::default();
-        Self { menu, level: USUAL_LEVEL, duels, next_duels, created, code: None }
+        Self { menu, terms: usual_terms(), duels, next_duels, created, code: None }
     }
 }
 
@@ -57,7 +57,10 @@ pub fn news(duels: &[DuelSummary]) -> Option<(&'static str, String)> {
 impl Hub {
     fn open(&mut self, cx: &mut Context) {
         match self.menu.chosen {
-            0 => self.created = cx.ask(|reply| Request::Duel(DuelRequest::Create(self.level, None, reply))),
+            0 => {
+                self.created =
+                    cx.ask(|reply| Request::Duel(DuelRequest::Create(self.terms.clone(), None, reply)))
+            }
             1 => cx.push(DuelScreen::new(None, Intent::Arrive)),
             2 => self.code = Some(Field::new(100)),
             3 => cx.emit(Effect::ShowScores(RATINGS.id)),
@@ -95,7 +98,7 @@ impl Hub {
                 format!(
                     "{}, level {}. {state}, with {}.",
                     duel.code,
-                    duel.level,
+                    duel.terms.level,
                     counted(duel.answers, "answer")
                 )
             }
@@ -130,8 +133,8 @@ impl Screen for Hub {
             }
             (Some(field), event) => field.edit(&event),
             (_, Event::Key(key)) if self.menu.key(key, ACTIONS.len() + self.duels.len()) => {}
-            (_, Event::Key(Key::Left)) => self.level = (self.level - 1).max(1),
-            (_, Event::Key(Key::Right)) => self.level = self.level % 5 + 1,
+            (_, Event::Key(Key::Left)) => self.terms.level = (self.terms.level - 1).max(1),
+            (_, Event::Key(Key::Right)) => self.terms.level = self.terms.level % 5 + 1,
             (_, Event::Key(Key::Enter | Key::Char(' '))) => self.open(cx),
             (_, Event::Key(key)) => cx.usual(key),
             (_, Event::Tap(Tap::Row(row))) => {
@@ -150,7 +153,7 @@ impl Screen for Hub {
             [("One Dig, one try, five minutes.", Ink::TEXT.bold()), ("Fewer moves win.", Ink::DIM.into())];
         let heading = heading.map(|(text, style)| Line::styled(text, style));
         frame.render_widget(prose(heading.to_vec()).centered(), title);
-        let level = format!("‹ level {} ›", self.level);
+        let level = format!("‹ level {} ›", self.terms.level);
         let actions = ACTIONS.iter().zip([&level, "", "", ""]);
         let actions = actions.map(|((name, _), status)| Choice::row_of(name, status, Ink::COOL, 16));
         let duels = self.duels.iter().map(|duel| {

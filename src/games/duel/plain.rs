@@ -8,10 +8,10 @@ use std::{
 
 use serde_json::json;
 
-use super::{DuelScene, clock, dig_of, lanes::Race, report, screen::RULE};
+use super::{about, clock, game_of, lanes::Race, report, scene::DuelScene, usual_terms};
 use crate::{
-    games::{Attempt, Exit, Plain, PlainEvent, Reads, Stdio, g2187::dig::PlainDig},
-    model::{Error, Intent, TIME_LIMIT},
+    games::{Exit, Plain, PlainEvent, Reads, Stdio},
+    model::{Error, Intent, TIME_LIMIT, Terms},
     ui::{Context, DuelRequest, Effect, JoinRequest, Pending, Request, SeenDuel},
 };
 
@@ -57,10 +57,9 @@ impl PlainDuel {
         self.updates = cx.ask(|reply| Request::Duel(DuelRequest::Enter(self.request.clone(), reply)));
     }
 
-    fn greet(&mut self, io: &mut Stdio, cx: &mut Context) {
-        io.print(&format!(
-            "{RULE}\nKeys: w a s d move, e merges in place, q leaves with your clock running.\n\n"
-        ));
+    fn greet(&mut self, terms: &Terms, io: &mut Stdio, cx: &mut Context) {
+        let game = game_of(terms).about();
+        io.print(&format!("{}\n\n{}\n{}\n\n", game.rule, game.stakes(), game.plain_rule));
         if self.has_keyboard {
             io.print("Press Enter when you are ready.\n");
             self.stage = Stage::Reading;
@@ -83,7 +82,7 @@ impl PlainDuel {
         let (own, now) = (seen.own(), cx.world.now);
         let is_stored = own.is_some_and(|run| run.finish.is_some());
         match self.stage {
-            Stage::Looking if !is_stored => self.greet(io, cx),
+            Stage::Looking if !is_stored => self.greet(&seen.duel.terms, io, cx),
             Stage::Looking | Stage::Waiting(_) if let Some(game) = self.open_game(seen) => {
                 self.stage = Stage::Playing(game);
                 self.play(PlainEvent::Start, seen, io, cx);
@@ -109,11 +108,7 @@ impl PlainDuel {
 
     /// `None` until the player's clock runs.
     fn open_game(&self, seen: &SeenDuel) -> Option<Box<dyn Plain>> {
-        let writer = seen.open_run()?;
-        Some(PlainDig::boxed(
-            Attempt::in_duel(dig_of(&seen.duel.deal, &writer.run())?, writer),
-            self.request.is_bot,
-        ))
+        game_of(&seen.duel.terms).plain(&seen.duel.deal, seen.open_run()?, self.request.is_bot)
     }
 
     /// Gives the game an event, and adds the clock and the rivals to what it prints.
@@ -129,11 +124,14 @@ impl PlainDuel {
         if self.request.is_bot {
             // The game's object is opened again, so that its fields keep their order.
             io.out.pop();
+            let rivals: Vec<_> = rivals.iter().map(|lane| lane.json(about(&seen.duel))).collect();
             let more = json!({ "code": seen.duel.code.to_string(), "seconds": seconds, "rivals": rivals });
             io.print(&format!(",{}\n", &more.to_string()[1..]));
         } else {
-            let lanes: String =
-                rivals.iter().map(|lane| lane.sentence(seen.duel.deal.level) + "\n").collect();
+            let lanes: String = rivals
+                .iter()
+                .map(|lane| lane.sentence(about(&seen.duel), seen.duel.terms.level) + "\n")
+                .collect();
             io.print(&format!("\nTime left {}\n{lanes}\n", clock(TIME_LIMIT - 1000 * seconds)));
         }
     }
@@ -179,7 +177,7 @@ impl Plain for PlainDuel {
         match (event, &seen) {
             (PlainEvent::Start, _) if self.request.is_bot => self.get_ready(io, cx),
             (PlainEvent::Start, _) if self.request.code.is_some() => self.join(Intent::Look, cx),
-            (PlainEvent::Start, _) => self.greet(io, cx),
+            (PlainEvent::Start, _) => self.greet(&usual_terms(), io, cx),
             (PlainEvent::Move(_), _) if matches!(self.stage, Stage::Reading) => self.get_ready(io, cx),
             (event @ PlainEvent::Move(_), Some(seen)) => self.play(event, seen, io, cx),
             (PlainEvent::End, Some(seen)) => self.leave(seen, cx)?,

@@ -8,11 +8,13 @@ use std::{
 use futures_util::{Stream, StreamExt, stream};
 use tokio::{sync::watch, time::sleep};
 
-use super::Login;
+use super::{OpenRun, SharedDuel, learn, player};
 use crate::{
-    arcade::duels::{self, OpenRun, SharedDuel},
+    arcade::Login,
+    games::duel::usual_terms,
     link::within,
     model::{Duel, End, Error, Intent, PlayerId, Result, Run, RunId, TIME_LIMIT},
+    store::Store,
     ui::{JoinRequest, RunWriter, SeenDuel},
 };
 
@@ -35,51 +37,52 @@ struct Participant {
     answers_seen: Option<usize>,
 }
 
-impl Login {
-    /// The duel each time that it changes. An error is the last item, and after one a run's clock goes on.
-    pub fn enter_duel(self: Arc<Self>, request: JoinRequest) -> impl Stream<Item = Result<SeenDuel>> + Send {
-        stream::once(Participant::take(self, request)).flat_map(|participant| {
-            stream::unfold(Some((participant, true)), async |state| {
-                let (participant, is_first) = state?;
-                let step = async {
-                    let mut participant = participant?;
-                    if !is_first {
-                        participant.wait_and_act().await?;
-                    }
-                    Ok((participant.seen(), participant))
-                };
-                Some(match step.await {
-                    Ok((seen, participant)) => (Ok(seen), Some((Ok(participant), false))),
-                    Err(error) => (Err(error), None),
-                })
+/// The duel each time that it changes. An error is the last item, and after one a run's clock goes on.
+pub fn enter(login: Arc<Login>, request: JoinRequest) -> impl Stream<Item = Result<SeenDuel>> + Send {
+    stream::once(Participant::take(login, request)).flat_map(|participant| {
+        stream::unfold(Some((participant, true)), async |state| {
+            let (participant, is_first) = state?;
+            let step = async {
+                let mut participant = participant?;
+                if !is_first {
+                    participant.wait_and_act().await?;
+                }
+                Ok((participant.seen(), participant))
+            };
+            Some(match step.await {
+                Ok((seen, participant)) => (Ok(seen), Some((Ok(participant), false))),
+                Err(error) => (Err(error), None),
             })
         })
-    }
+    })
 }
 
 impl Participant {
     async fn take(login: Arc<Login>, request: JoinRequest) -> Result<Self> {
         login.identified().await?;
         let by_code = match &request.code {
-            Some(code) => Some(login.duel_with(code).await?),
+            Some(code) => Some(player::find(&login, code).await?),
             None => None,
         };
         let (player, now) = (login.account().id, login.arcade.clock.unix_millis());
         let has_run =
             by_code.as_ref().is_some_and(|duel| duel.run_of(player).is_some_and(|run| run.due_at.is_some()));
+        let terms = by_code.as_ref().map_or_else(usual_terms, |duel| duel.terms.clone());
+        let game = terms.game.clone();
+        let has_duelled = move |store: Store| async move { store.has_duelled(player, &game).await };
         match &by_code {
             _ if has_run || request.intent == Intent::Look => {}
             Some(duel) if duel.is_quick => return Err(Error::DuelFull),
             Some(duel) if now >= duel.closes_at => return Err(Error::DuelExpired),
-            _ if request.intent == Intent::Arrive && login.is_new_to_duels().await? => {
+            _ if request.intent == Intent::Arrive && !login.query(has_duelled).await? => {
                 let host = by_code.and_then(|duel| duel.host);
-                return Err(Error::NewToDuels(host.filter(|host| *host != login.name())));
+                return Err(Error::NewToDuels(host.filter(|host| *host != login.name()), terms));
             }
             _ => drop(login.stored_player().await?),
-        }
+        };
         let duel = match by_code {
             Some(duel) => duel,
-            None => login.quick_duel(request.is_bot).await?,
+            None => player::find_rival(&login, request.is_bot).await?,
         };
         let copy = login.arcade.duels.enter(duel);
         let changes = copy.subscribe();
@@ -156,7 +159,7 @@ impl Participant {
                 let (id, intent) = (self.copy.borrow().id, self.request.intent);
                 let duel = login
                     .commit(move |store| async move { store.attend_duel(id, player, intent, now).await });
-                duels::learn(&self.copy, duel.await?);
+                learn(&self.copy, duel.await?);
                 self.attended_at = Some(now);
             }
             Some((Step::Open(run), _)) => {
@@ -177,7 +180,7 @@ impl Participant {
     async fn let_go(&mut self) -> Result<()> {
         let id = self.copy.borrow().id;
         let read = self.login.query(|store| async move { store.duels(&[id]).await }).await?;
-        read.into_iter().for_each(|duel| duels::learn(&self.copy, duel));
+        read.into_iter().for_each(|duel| learn(&self.copy, duel));
         self.writer = None;
         let goes_on = |run: &Run| run.started_at.is_some() && run.finish.is_none();
         if self.copy.borrow().run_of(self.player).is_some_and(goes_on) {
@@ -199,9 +202,13 @@ impl Participant {
             });
         }
         SeenDuel {
-            duel,
             player: self.player,
-            writer: self.writer.clone().map(|writer| writer as Arc<dyn RunWriter>),
+            writer: self
+                .writer
+                .clone()
+                .filter(|_| duel.deal.secret.is_some())
+                .map(|writer| writer as Arc<dyn RunWriter>),
+            duel,
             clock,
         }
     }

@@ -2,10 +2,10 @@
 
 use clap::{Args, FromArgMatches, error::ErrorKind};
 
-use super::{USUAL_LEVEL, plain::PlainDuel, report, screen::DuelScreen};
+use super::{game_of, plain::PlainDuel, report, screen::DuelScreen, usual_terms};
 use crate::{
-    games::{Ask, Command, Console, Launch, PlainOpening, g2187::dig::deal::Level},
-    model::Intent,
+    games::{Ask, Command, Console, Launch, PlainOpening},
+    model::{Intent, Terms},
     ui::{DuelRequest, JoinRequest, Opening, Request},
 };
 
@@ -26,7 +26,7 @@ struct Options {
     new: bool,
     /// The new duel's level, from 1 to 5 [default: 3]
     #[arg(long, value_name = "N")]
-    level: Option<Level>,
+    level: Option<u8>,
     /// Print the duel's table
     #[arg(long, requires = "code")]
     results: bool,
@@ -39,13 +39,21 @@ struct Options {
 }
 
 impl Options {
+    fn terms(&self) -> Result<Terms, clap::Error> {
+        let usual = usual_terms();
+        let (levels, level) = (game_of(&usual).about().levels, self.level.unwrap_or(usual.level));
+        if !(1..=levels).contains(&level) {
+            return Err(clap::Error::raw(ErrorKind::InvalidValue, format!("the levels are 1 to {levels}\n")));
+        }
+        Ok(Terms { level, ..usual })
+    }
     fn launch(self, console: Console) -> Result<Launch, clap::Error> {
-        let Self { code, json, .. } = self;
+        let (code, json) = (self.code.clone(), self.json);
         Ok(Launch::Plain(match code {
             _ if self.new => {
-                let level = self.level.map_or(USUAL_LEVEL, Level::number);
+                let terms = self.terms()?;
                 Ask::opening(
-                    move |reply| Request::Duel(DuelRequest::Create(level, None, reply)),
+                    move |reply| Request::Duel(DuelRequest::Create(terms, None, reply)),
                     move |code, world| report::invitation(code, &world.address, json),
                 )
             }

@@ -1,0 +1,126 @@
+//! What a connection can do about duels: make one, find one, and list its own.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use futures_util::{Stream, stream};
+use tokio::time::{sleep, timeout};
+
+use crate::{
+    arcade::{Login, account::PlayerState, shares::Guess},
+    games::duel::{game_of, usual_terms},
+    model::{Duel, DuelCode, DuelId, DuelSummary, Error, HeadToHead, Message, PlayerId, Result, Terms},
+    store::{Search, Seeker},
+};
+
+/// How long a quick duel waits for a live rival.
+const RIVAL_WAIT: Duration = Duration::from_secs(5);
+/// At least so long between two questions, and by chance up to twice that, so two seekers drift apart.
+const SEEK_EVERY: Duration = Duration::from_millis(150);
+
+/// In case the news of an answer is lost.
+const LIST_EVERY: Duration = Duration::from_secs(60);
+
+pub async fn create(login: &Login, terms: Terms, rematch_of: Option<DuelId>) -> Result<DuelCode> {
+    let (host, code) = (login.stored_player().await?, DuelCode::random());
+    let (deal, terms) = login.load(move || (game_of(&terms).deal(terms.level), terms)).await?;
+    let now = login.arcade.clock.unix_millis();
+    let code = login
+        .commit(
+            move |store| async move { store.create_duel(code, host, (&terms, &deal), rematch_of, now).await },
+        )
+        .await?;
+    rematch_of.inspect(|&id| super::hear(&login.arcade, &Message::DuelChanged(id)));
+    Ok(code)
+}
+
+/// The player's list now, and again whenever it may have changed.
+pub fn lists(login: Arc<Login>) -> impl Stream<Item = Result<Vec<DuelSummary>>> {
+    stream::unfold((login, None), async |(login, last)| {
+        match last {
+            Some((news, true)) => drop(timeout(LIST_EVERY, news).await),
+            Some((news, false)) => news.await,
+            None => drop(login.identified().await),
+        }
+        let (account, now) = (login.account(), login.arcade.clock.unix_millis());
+        let (news, player) = (account.duel_news.clone().notified_owned(), account.id);
+        let list = match account.read(PlayerState::is_kept) {
+            true => Box::pin(login.query(|store| async move { store.duel_list(player, now).await })).await,
+            false => Ok(Vec::new()),
+        };
+        let may_change = list.as_ref().map_or(true, |list| list.iter().any(|duel| duel.is_open));
+        Some((list, (login, Some((news, may_change)))))
+    })
+}
+
+pub async fn head_to_head(login: &Login, rival: PlayerId) -> Result<HeadToHead> {
+    let player = login.account().id;
+    login.query(|store| async move { store.head_to_head(player, rival).await }).await
+}
+
+/// The next few of the duels that this player has finished, newest first, each as they may see it.
+pub async fn finished(login: &Login, last: Option<DuelId>) -> Result<(PlayerId, Vec<Duel>)> {
+    let (player, now) = (login.account().id, login.arcade.clock.unix_millis());
+    let duels = login.query(|store| async move { store.finished_duels(player, last).await }).await?;
+    Ok((player, duels.iter().map(|duel| duel.seen_by(player, now)).collect()))
+}
+
+pub(super) async fn find(login: &Login, text: &str) -> Result<Duel> {
+    let look_up = async {
+        let Some(code) = DuelCode::parse(text) else { return Ok(None) };
+        login.query(|store| async move { store.duel_with(code).await }).await
+    };
+    let (reason, error) = match login.share.guess(&login.arcade.shares.wrong_codes, look_up).await? {
+        Guess::Right(duel) => return Ok(duel),
+        Guess::Wrong => ("wrong_code", Error::WrongCode),
+        Guess::TooMany => ("code_rate", Error::TooManyWrongCodes),
+    };
+    login.arcade.metrics.refusals.count(reason);
+    Err(error)
+}
+
+/// Waits for a live rival, and then takes a recording or the computer.
+pub(super) async fn find_rival(login: &Arc<Login>, is_bot: bool) -> Result<Duel> {
+    let (began, since) = (Instant::now(), login.arcade.clock.unix_millis());
+    let player = login.stored_player().await?;
+    let terms = usual_terms();
+    let (game, level) = (game_of(&terms), terms.level);
+    let deal = login.load(move || game.deal(level)).await?;
+    let mut seeker = Seeker { player, is_bot, since, terms, deal, computer: None };
+    let mut queued = Queued(Some((login.clone(), player, since)));
+    loop {
+        let (asking, now) = (seeker.clone(), login.arcade.clock.unix_millis());
+        let rating =
+            match login.commit(move |store| async move { store.seek_duel(&asking, now).await }).await? {
+                Search::Found(duel) => {
+                    queued.0 = None;
+                    return Ok(*duel);
+                }
+                Search::Waiting { rating } => rating,
+            };
+        let (pause, left) =
+            (SEEK_EVERY.mul_f64(1.0 + rand::random::<f64>()), RIVAL_WAIT.saturating_sub(began.elapsed()));
+        sleep(pause.min(left)).await;
+        if left <= pause {
+            let deal = seeker.deal.clone();
+            seeker.computer = login.load(move || game.computer_run(&deal, rating)).await?;
+        }
+    }
+}
+
+/// Takes a player who stops waiting out of the queue.
+struct Queued(Option<(Arc<Login>, PlayerId, i64)>);
+
+impl Drop for Queued {
+    fn drop(&mut self) {
+        if let (Some((login, player, since)), Ok(runtime)) =
+            (self.0.take(), tokio::runtime::Handle::try_current())
+        {
+            runtime.spawn(async move {
+                login.query(|store| async move { store.stop_seeking(player, since).await }).await
+            });
+        }
+    }
+}

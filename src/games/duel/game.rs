@@ -1,0 +1,121 @@
+//! What a game writes to be played as a duel. A duel holds its deals and moves, and cannot read them.
+
+use std::{sync::Arc, time::Instant};
+
+use ratatui::layout::{Rect, Size};
+
+use crate::{
+    games::{ALL, Plain},
+    model::{Deal, Outcome, Run, Terms, counted},
+    term::Ink,
+    ui::{Frame, Opening, RunWriter, Screen},
+};
+
+pub trait DuelGame: Sync {
+    fn about(&self) -> &'static About;
+
+    /// It may take some milliseconds, since it is never called on a connection's thread.
+    fn deal(&self, level: u8) -> Deal;
+
+    /// The game's own screen, with an `Attempt::in_duel`. `None` if the deal or the run cannot be read.
+    fn screen(&self, deal: &Deal, run: Arc<dyn RunWriter>) -> Option<Box<dyn RunScreen>>;
+
+    /// The same in plain mode.
+    fn plain(&self, deal: &Deal, run: Arc<dyn RunWriter>, json: bool) -> Option<Box<dyn Plain>>;
+
+    /// The size that `render_position` takes in so much room. It is larger if the room is too small.
+    fn position_size(&self, room: Size) -> Size;
+
+    /// Draws the position after `moves`, the last of which was shown being made at `moved_at`.
+    fn render_position(
+        &self,
+        deal: &Deal,
+        moves: &[&str],
+        moved_at: Option<Instant>,
+        frame: &mut Frame,
+        area: Rect,
+    );
+
+    /// Draws the rule as a row of tiles, each as high as `area`.
+    fn render_rule(&self, frame: &mut Frame, area: Rect);
+
+    /// A run as a game that can be reviewed, if this game has reviews.
+    fn for_review(&self, _deal: &Deal, _moves: &[&str]) -> Option<Outcome> {
+        None
+    }
+
+    /// The computer's whole run against a player of this rating. Only the game of quick duels needs it.
+    fn computer_run(&self, _deal: &Deal, _rating: i64) -> Option<Run> {
+        None
+    }
+}
+
+pub trait RunScreen: Screen {
+    /// Draws the game with the time left, and returns the place that it leaves for the rivals.
+    fn render_in_duel(&self, clock: (String, Ink), frame: &mut Frame, area: Rect) -> Rect;
+}
+
+/// How a duel speaks of its game.
+pub struct About {
+    /// It is stored, and it is what `--game` takes.
+    pub id: &'static str,
+    pub title: &'static str,
+    /// 0 if it has none.
+    pub levels: u8,
+    /// One move, and several.
+    pub moves: [&'static str; 2],
+    /// As in "only you dug it".
+    pub won: &'static str,
+    pub gauge: Gauge,
+    pub rule: &'static str,
+    /// What plain mode adds to the rule.
+    pub plain_rule: &'static str,
+    pub help: fn() -> Opening,
+}
+
+/// What rivals see of how far a run has got.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Gauge {
+    /// Its progress in steps of this name, of which a deal has as many as its level.
+    Steps(&'static str),
+    /// Its moves, of at most so many.
+    #[expect(dead_code, reason = "for a game with few moves")]
+    Moves(u8),
+}
+
+impl About {
+    /// `3 guesses`
+    pub fn count(&self, moves: usize) -> String {
+        format!("{moves} {}", self.moves[usize::from(moves != 1)])
+    }
+
+    /// `2 merges`, in a game that has steps.
+    pub fn steps(&self, progress: u8) -> Option<String> {
+        if let Gauge::Steps(step) = self.gauge { Some(counted(progress.into(), step)) } else { None }
+    }
+
+    /// `Dig, level 3, par 17`
+    pub fn heading(&self, level: u8, par: usize) -> String {
+        let figures = [("level", level.into()), ("par", par)].into_iter().filter(|(_, figure)| *figure > 0);
+        figures.fold(self.title.into(), |text, (name, figure)| format!("{text}, {name} {figure}"))
+    }
+
+    /// The rule of every duel, in this game's words.
+    pub fn stakes(&self) -> String {
+        format!("One try, five minutes.\nFewer {} win, then less time.", self.moves[1])
+    }
+}
+
+pub fn games() -> impl Iterator<Item = &'static dyn DuelGame> + Clone {
+    ALL.iter().flat_map(|game| game.duels()).copied()
+}
+
+/// The terms of a quick duel, and of a challenge unless others are chosen.
+pub fn usual_terms() -> Terms {
+    Terms { game: "dig".into(), level: 3 }
+}
+
+/// A release hides the duels of its new games from older ones, so every stored id is known.
+pub fn game_of(terms: &Terms) -> &'static dyn DuelGame {
+    games().find(|game| game.about().id == terms.game).unwrap_or(ALL[0].duels()[0])
+}

@@ -1,0 +1,60 @@
+//! Duels at any game: the hub, the waiting room, the race and the results.
+
+mod command;
+mod game;
+mod hub;
+mod lanes;
+mod plain;
+pub mod report;
+mod results;
+mod scene;
+mod screen;
+mod verdict;
+
+pub use self::{
+    command::COMMAND,
+    game::{About, DuelGame, Gauge, RunScreen, game_of, usual_terms},
+    hub::{Hub, news},
+    scene::read_scene,
+};
+use crate::{
+    games::{Leaderboard, Score},
+    model::{Duel, Finished, PlayerId},
+};
+
+pub const RATINGS: Leaderboard = Leaderboard {
+    id: "duel",
+    title: "Duels",
+    score: Score::Rating,
+    feat: "Duels",
+    daily: false,
+    replay: None,
+    review: None,
+};
+pub const BOT_RATINGS: Leaderboard = Leaderboard { id: "duel-bots", title: "Duels by bots", ..RATINGS };
+
+/// A player's finished run as a game that can be reviewed. Its record holds the seed, so it is never printed.
+pub fn for_review(duel: &Duel, player: PlayerId) -> Option<Finished> {
+    let run = duel.run_of(player).filter(|run| !run.turns.is_empty())?;
+    let at = (run.started_at? + run.finish?.millis) / 1000;
+    Some(Finished { outcome: game_of(&duel.terms).for_review(&duel.deal, &run.moves()?)?, at })
+}
+
+fn about(duel: &Duel) -> &'static About {
+    game_of(&duel.terms).about()
+}
+
+/// `Dig, level 3, par 17`
+fn heading(duel: &Duel) -> String {
+    about(duel).heading(duel.terms.level, duel.deal.par)
+}
+
+/// `1:05`
+fn clock(millis: i64) -> String {
+    let seconds = millis.max(0) / 1000;
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+fn capitalised(word: &str) -> String {
+    word[..1].to_uppercase() + &word[1..]
+}

@@ -1,0 +1,83 @@
+//! While the player's clock runs: their game's own screen, with the clock and their rivals' lanes in it.
+
+use std::mem;
+
+use ratatui::{
+    layout::{
+        Constraint::{Fill, Length},
+        Layout, Rect,
+    },
+    text::Line,
+};
+
+use crate::{
+    games::duel::{
+        RunScreen, about, clock,
+        lanes::{Lane, LanesView, Race},
+    },
+    model::{End, TIME_LIMIT},
+    term::{Ink, Key},
+    ui::{Confirm, Context, Event, Frame, Hint, SeenDuel, World},
+};
+
+/// From here on the clock is red.
+const LAST_SECONDS: i64 = 30;
+
+pub struct Racing {
+    pub game: Box<dyn RunScreen>,
+    pub is_asking_to_give_up: bool,
+}
+
+impl Racing {
+    /// Returns whether it had a use for the event.
+    pub fn handle(&mut self, event: &Event, seen: &SeenDuel, cx: &mut Context) -> bool {
+        let run = seen.writer.as_ref().filter(|run| !run.is_over());
+        match (event, run) {
+            (Event::Key(_), None) | (Event::Key(Key::Char('?')), _) => return false,
+            (&Event::Key(key), Some(run)) if mem::take(&mut self.is_asking_to_give_up) => {
+                if Confirm::is_yes(key) {
+                    run.end(End::Left);
+                }
+            }
+            (Event::Key(Key::Esc), _) => self.is_asking_to_give_up = true,
+            (Event::Key(Key::Char('r')), _) if !self.game.takes_text() => self.is_asking_to_give_up = true,
+            _ => self.game.handle(event.clone(), cx),
+        }
+        true
+    }
+
+    pub fn render(&self, seen: &SeenDuel, frame: &mut Frame, area: Rect) {
+        let Race { own, rivals, .. } = Race::at(seen, seen.unix_millis(frame.world.now));
+        let Some(own) = own else { return };
+        let left = TIME_LIMIT / 1000 - i64::from(own.seconds);
+        let ink = if left <= LAST_SECONDS { Ink::BAD } else { Ink::TEXT };
+        let place = self.game.render_in_duel((clock(1000 * left), ink), frame, area);
+
+        let has_won = seen.duel.is_quick && rivals.iter().any(|rival| rival.end == Some(End::Left));
+        let [lanes, news] = Layout::vertical([Fill(1), Length(has_won.into())]).areas(place);
+        let (game, has_own) = (about(&seen.duel), lanes.height > 4);
+        let all: Vec<_> =
+            has_own.then(|| Lane { name: "You".into(), ..own }).into_iter().chain(rivals).collect();
+        let level = seen.duel.terms.level;
+        frame.render_cached(LanesView { lanes: &all, has_own, game, level, look: frame.look }, lanes);
+        if has_won {
+            frame.render_cached(Line::styled("They gave up, so you win.", Ink::GOOD.bold()), news);
+        }
+        if self.is_asking_to_give_up {
+            let cost = match seen.duel.is_quick {
+                true if has_won => "Your rival gave up first, so you win.".into(),
+                true => "You lose this duel.".into(),
+                false => format!("Your try counts as not {}.", game.won),
+            };
+            Confirm { title: "Give up?", text: &cost }.render(frame, area);
+        }
+    }
+
+    pub fn hints(&self, seen: &SeenDuel, world: &World) -> Vec<Hint> {
+        match &seen.writer {
+            _ if self.is_asking_to_give_up => Confirm::hints(),
+            Some(run) if !run.is_over() => self.game.hints(world),
+            _ => vec![Hint::BACK, Hint::quit(world)],
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Dig as a duel.
+
+use std::{ops::RangeInclusive, sync::Arc, time::Instant};
+
+use ratatui::{
+    layout::{Flex, Layout, Rect, Size},
+    text::Line,
+};
+
+use super::{
+    DAILY, Dig, DigScreen, computer,
+    deal::{Deal, Level},
+    plain::PlainDig,
+};
+use crate::{
+    games::{
+        Attempt, Plain, Record,
+        duel::{About, DuelGame, Gauge, RunScreen},
+        g2187::{
+            help::Help,
+            plain::key_of,
+            rules::Tile,
+            view::{BoardView, Motion, TileView},
+        },
+    },
+    model::{self, Outcome, Run},
+    ui::{Frame, Opening, RunWriter},
+};
+
+/// For each level. A lower par is mostly luck, and a higher one is too much for five minutes.
+const PARS: [RangeInclusive<usize>; 5] = [2..=6, 6..=18, 12..=30, 18..=42, 25..=55];
+
+pub struct DigDuel;
+
+/// `None` if the deal is hidden, or the moves are not its own.
+fn dig_after(deal: &model::Deal, moves: &[&str]) -> Option<Dig> {
+    let (seed, text) = deal.secret.as_ref()?;
+    let mut dig = Dig::new(Deal::read(*seed, text)?);
+    moves.iter().all(|text| key_of(text).and_then(|key| dig.press(key)).is_some()).then_some(dig)
+}
+
+fn attempt(deal: &model::Deal, run: Arc<dyn RunWriter>) -> Option<Attempt<Dig>> {
+    Some(Attempt::in_duel(dig_after(deal, &run.run().moves()?)?, run))
+}
+
+impl DuelGame for DigDuel {
+    fn about(&self) -> &'static About {
+        &About {
+            id: "dig",
+            title: "Dig",
+            levels: 5,
+            moves: ["move", "moves"],
+            won: "dug",
+            gauge: Gauge::Steps("merge"),
+            rule: "Every tile falls the way you press. Three equal tiles in a line merge. \
+                Merge the three largest that you can, then the next three, up to 2187.",
+            plain_rule: "Keys: w a s d move, e merges in place, q leaves with your clock running.",
+            help: || Opening::unsaved(|_| Help),
+        }
+    }
+
+    fn deal(&self, level: u8) -> model::Deal {
+        let index = usize::from(level.clamp(1, 5)) - 1;
+        loop {
+            let deal = Deal::new(Level::ALL[index], rand::random());
+            if PARS[index].contains(&deal.par) {
+                return model::Deal { par: deal.par, secret: Some((deal.seed, deal.to_string())) };
+            }
+        }
+    }
+
+    fn screen(&self, deal: &model::Deal, run: Arc<dyn RunWriter>) -> Option<Box<dyn RunScreen>> {
+        Some(Box::new(DigScreen::new(attempt(deal, run)?)))
+    }
+
+    fn plain(&self, deal: &model::Deal, run: Arc<dyn RunWriter>, json: bool) -> Option<Box<dyn Plain>> {
+        Some(PlainDig::boxed(attempt(deal, run)?, json))
+    }
+
+    fn position_size(&self, room: Size) -> Size {
+        BoardView::size(room)
+    }
+
+    fn render_position(
+        &self,
+        deal: &model::Deal,
+        moves: &[&str],
+        moved_at: Option<Instant>,
+        frame: &mut Frame,
+        area: Rect,
+    ) {
+        let Some(dig) = dig_after(deal, moves) else { return };
+        let step = dig.game().after(moves.len()).1;
+        let motion = moved_at.map(|at| Motion::since(step, at, frame.world)).unwrap_or_default();
+        frame.render_cached(BoardView::new(&dig.standing().board, frame.look).motion(&motion), area);
+    }
+
+    fn render_rule(&self, frame: &mut Frame, area: Rect) {
+        let width = 2 * area.height + 1;
+        let places = Layout::horizontal([width, width, width, 3, width]).spacing(1).flex(Flex::Center);
+        let [first, second, third, arrow, made] = places.areas(area);
+        for (rank, place) in [(7, first), (7, second), (7, third), (8, made)] {
+            frame.render_widget(TileView::new(Tile::of_rank(rank), frame.look), place);
+        }
+        frame.render_widget(
+            Line::from("→").centered(),
+            Rect { y: arrow.y + arrow.height / 2, height: 1, ..arrow },
+        );
+    }
+
+    fn for_review(&self, deal: &model::Deal, moves: &[&str]) -> Option<Outcome> {
+        Some(Record::new(dig_after(deal, moves)?, None).outcome(DAILY.id))
+    }
+
+    fn computer_run(&self, deal: &model::Deal, rating: i64) -> Option<Run> {
+        Some(computer::run(dig_after(deal, &[])?, rating))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_duel_has_a_par_that_fits_its_level() {
+        for (level, pars) in (1..=3).zip(PARS) {
+            assert!((0..8).all(|_| pars.contains(&DigDuel.deal(level).par)));
+        }
+    }
+
+    #[test]
+    fn each_strength_of_the_computer_plays_a_run_that_replays() {
+        let deal = DigDuel.deal(3);
+        let runs = [1500, 1600, 1800].map(|rating| DigDuel.computer_run(&deal, rating).unwrap());
+        assert_eq!(
+            runs.each_ref().map(Run::label),
+            ["Computer (easy)", "Computer (steady)", "Computer (strong)"]
+        );
+        for run in &runs {
+            let dig = dig_after(&deal, &run.moves().unwrap()).unwrap();
+            assert_eq!((dig.is_dug(), dig.merges_made()), (run.is_won(), run.progress()));
+        }
+        let [_, _, strong] = &runs;
+        assert_eq!(
+            DigDuel.computer_run(&deal, 1800).unwrap().played,
+            strong.played,
+            "the strong one slipped"
+        );
+    }
+}
