@@ -129,7 +129,7 @@ async fn fill(url: &str, keys: &[Key]) -> Result<()> {
          INSERT INTO bests SELECT player_id, p.column1, '2187', MAX(score), 243, MAX(id), {now}
             FROM results, (VALUES (0), ({day}), (-{week})) AS p GROUP BY player_id, p.column1;
          INSERT INTO tallies SELECT board, period, CASE {bands} ELSE score END, COUNT(*) FROM bests GROUP BY 1, 2, 3;
-         INSERT INTO duel_ratings SELECT i, 0, 1000 + i * 31 % 997, 80, 0.06, 10 FROM {players};
+         INSERT INTO duel_ratings SELECT i, 0, 1000 + i * 31 % 997, 80, 0.06, 10, {millis} - 100000 * i, 0 FROM {players};
          INSERT INTO rounds (id, code, is_quick, level, par, seed, deal, closes_at, is_settled)
             SELECT i, i, i % 2, level, par, i, deal, {millis} - 1000 * i, 1 FROM {duels}, rounds;
          INSERT INTO runs (id, duel_id, player_id, runner, seed, is_bot, joined_at, seen_at, due_at, started_at,

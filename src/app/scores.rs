@@ -114,7 +114,7 @@ impl Scores {
             columns([
                 entry.rank.to_string(),
                 name,
-                self.boards[self.board].score.show(entry.score),
+                self.boards[self.board].score_of(entry),
                 entry.feat.to_string(),
             ])
             .style(ink)

@@ -3,6 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use anyhow::{anyhow, ensure};
+use futures_util::FutureExt;
 use tokio::{
     task::JoinSet,
     time::{Instant, sleep, timeout_at},
@@ -74,7 +75,8 @@ async fn keep_tallies(arcade: Arc<Arcade>) {
     loop {
         sleep(TALLY_EVERY).await;
         // After a failure the changes stay where they are, and boards still count them.
-        while arcade.store.update_tallies().await.unwrap_or(false) {
+        while arcade.store.update_tallies().inspect(|result| arcade.note_write(result)).await.unwrap_or(false)
+        {
             sleep(TALLY_PAUSE).await;
         }
     }

@@ -30,6 +30,7 @@ use tokio::{
     sync::{oneshot, watch},
     time::timeout,
 };
+use tokio_util::sync::CancellationToken;
 
 use self::{
     accounts::Accounts, connections::Connections, duels::Duels, health::Health, live::Live,
@@ -62,6 +63,8 @@ pub struct Arcade {
     pub connections: Connections,
     pub moderator: Moderator,
     pub clock: Clock,
+    /// Cancelled from the moment that the server is told to stop, also while it drains.
+    pub stopping: CancellationToken,
     pub solver: ThreadPool,
     pub address: Arc<Address>,
     loader: ThreadPool,
@@ -94,6 +97,7 @@ impl Arcade {
             connections: Connections::default(),
             moderator: Moderator::default(),
             clock: Clock::default(),
+            stopping: CancellationToken::new(),
             solver: ThreadPool::solver(),
             address: Arc::new(address),
             loader: ThreadPool::loader(),
@@ -112,6 +116,14 @@ impl Arcade {
 
     pub fn listings(&self) -> watch::Receiver<Arc<Listing>> {
         self.live.listings()
+    }
+
+    /// Lets health and metrics see a write that did not go through the saver.
+    fn note_write<T>(&self, result: &store::Result<T>) {
+        if let Err(error @ (store::Error::Unavailable(_) | store::Error::Unconfirmed(_))) = result {
+            self.metrics.save_failures.inc();
+            self.health.write_failed(&error.to_string());
+        }
     }
 
     /// Uses the database for a player, in their address's turn and within its budget.

@@ -44,7 +44,7 @@ fn table(board: &Leaderboard, period: &str, page: &ScorePage) -> String {
         line([
             &entry.rank.to_string(),
             &entry.name,
-            &board.score.show(entry.score),
+            &board.score_of(entry),
             &if board.feat.is_empty() { String::new() } else { entry.feat.to_string() },
             &id,
             you,

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Launch, Record, Seeded};
 use crate::{
-    model::{Day, Merged, Period, grouped},
+    model::{Day, Entry, Merged, Period, grouped},
     ui::{Context, Opening, Screen},
 };
 
@@ -178,6 +178,10 @@ pub struct Leaderboard {
 }
 
 impl Leaderboard {
+    pub fn score_of(&self, entry: &Entry) -> String {
+        self.score.show(entry.score) + if entry.provisional == Some(true) { "?" } else { "" }
+    }
+
     /// Its pages, each with a name for scripts and one for people.
     pub fn periods(&self, today: Day) -> Vec<(&'static str, &'static str, Period)> {
         let day = ("today", "Today", Period::Day(today));

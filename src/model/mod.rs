@@ -15,8 +15,8 @@ pub mod typed;
 pub use address::Address;
 pub use day::{DailySecret, Day};
 pub use duel::{
-    Deal, Duel, DuelCode, DuelId, DuelNews, DuelSummary, End, Finish, GRACE, HeadToHead, Intent, Run, RunId,
-    RunProgress, Runner, TIME_LIMIT, Terms, Turn,
+    Deal, Duel, DuelCode, DuelId, DuelNews, DuelSummary, End, Finish, GRACE, GROWTH_PER_MILLISECOND,
+    HeadToHead, Intent, Rating, Run, RunId, RunProgress, Runner, TIME_LIMIT, Terms, Turn,
 };
 pub use error::{Error, Result};
 pub use message::{Connection, GameKind, ListedGame, Message, ReplicaId, RollCallAnswer, Sender};
@@ -25,7 +25,10 @@ pub use pass::Pass;
 pub use player::{
     Credential, Edit, Merged, Player, PlayerId, Profile, PublicKey, SETTINGS_SLOT, Saves, copies, slot_family,
 };
-pub use scores::{Counts, Entry, Finished, GameId, Outcome, Period, ScorePage, Statistics, streak};
+pub use scores::{
+    Counts, Entry, Finished, GameId, Outcome, PROVISIONAL_DEVIATION, Period, ScorePage, Statistics,
+    rating_text, streak,
+};
 
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: u64) -> String {

@@ -101,6 +101,17 @@ pub struct Entry {
     pub score: u64,
     pub feat: u64,
     pub id: GameId,
+    /// Only a rating is or is not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub provisional: Option<bool>,
+}
+
+/// A rating is provisional while its deviation is over this.
+pub const PROVISIONAL_DEVIATION: i64 = 110;
+
+/// `1662?` or `1662`, of a rating and its deviation.
+pub fn rating_text((rating, deviation): (i64, i64)) -> String {
+    format!("{rating}{}", if deviation > PROVISIONAL_DEVIATION { "?" } else { "" })
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]

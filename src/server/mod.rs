@@ -116,6 +116,7 @@ impl Server {
                 let Ok(stream) = stream.into_std() else { continue };
                 stop.run_until_cancelled(take(stream, peer)).await;
             }
+            arcade.stopping.cancel();
             let waiting = listener::close(listener);
             if drain.is_zero() {
                 return;
@@ -137,6 +138,7 @@ impl Server {
         let failure =
             tokio::select! { () = serving => None, failure = background.failure() => Some(failure) };
         stop.cancel();
+        arcade.stopping.cancel();
         goodbye.cancel();
 
         tracing::info!(connections = connections.len(), "stopping");

@@ -3,7 +3,8 @@
 use super::*;
 use crate::{
     model::{
-        Counts, Credential, Day, Finished, GameId, Merged, Message, Outcome, Period, PlayerId, PublicKey,
+        Counts, Credential, Day, Deal, Finished, GameId, Merged, Message, Outcome, Period, PlayerId,
+        PublicKey, Run, Runner, Terms,
     },
     testing::postgres::Postgres,
 };
@@ -39,6 +40,8 @@ on_both_engines![
     the_better_of_a_daily_win_and_another_stands_also_after_a_recount,
     moderation_mends_the_boards,
     ratings_leave_out_the_banned_and_the_bots,
+    provisional_ratings_come_last,
+    deleted_players_recordings_hide_no_others,
     finished_duels_come_once_each_and_newest_first,
     linking_keeps_both_sides,
     a_result_is_stored_only_with_its_save,
@@ -343,16 +346,54 @@ async fn execute(store: &Store, sql: String) {
 
 async fn ratings_leave_out_the_banned_and_the_bots(store: Store, _: &Location) {
     add_players(&store, 6).await;
-    let ratings =
-        "INSERT INTO duel_ratings SELECT id, 0, 1000 + 100 * id, 80, 0.06, 1 FROM players WHERE id < 6;
-        INSERT INTO duel_ratings SELECT id, 1, 2000, 80, 0.06, 1 FROM players WHERE id > 3";
+    let ratings = "INSERT INTO duel_ratings (player_id, is_bot, rating, deviation, volatility, duels)
+         SELECT id, 0, 1000 + 100 * id, 80, 0.06, 1 FROM players WHERE id < 6;
+        INSERT INTO duel_ratings (player_id, is_bot, rating, deviation, volatility, duels)
+         SELECT id, 1, 2000, 80, 0.06, 1 FROM players WHERE id > 3";
     execute(&store, ratings.into()).await;
     for banned in [1, 5, 6] {
         store.set_banned(PlayerId(banned), true).await.unwrap();
     }
-    let page = store.ratings(false, PlayerId(2)).await.unwrap();
+    let page = store.ratings(false, PlayerId(2), 0).await.unwrap();
     assert_eq!((page.players, page.top.len(), page.you.unwrap().rank), (3, 3, 3));
-    assert_eq!(store.ratings(true, PlayerId(2)).await.unwrap().players, 1);
+    assert_eq!(store.ratings(true, PlayerId(2), 0).await.unwrap().players, 1);
+}
+
+async fn provisional_ratings_come_last(store: Store, _: &Location) {
+    const DAY: i64 = 1000 * Day::SECONDS;
+    add_players(&store, 3).await;
+    let ratings = format!(
+        "INSERT INTO duel_ratings (player_id, is_bot, rating, deviation, volatility, duels, rated_at)
+         VALUES (1, 0, 2000, 175, 0.06, 10, 0), (2, 0, 1800, 60, 0.06, 90, 0), (3, 0, 1400, 60, 0.06, 90, {DAY})"
+    );
+    execute(&store, ratings).await;
+    let board = async |days| {
+        let page = store.ratings(false, PlayerId(2), days * DAY).await.unwrap();
+        let rows = page.top.iter().map(|entry| (entry.rank, entry.score, entry.provisional.unwrap()));
+        (Vec::from_iter(rows), page.you.unwrap().rank)
+    };
+    assert_eq!(board(78).await, (vec![(1, 1800, false), (2, 1400, false), (3, 2000, true)], 1));
+    assert_eq!(board(79).await, (vec![(1, 1400, false), (2, 2000, true), (3, 1800, true)], 3));
+}
+
+async fn deleted_players_recordings_hide_no_others(store: Store, _: &Location) {
+    add_players(&store, 2).await;
+    let recording = |id: i64| {
+        let (player, rating) = if id == 111 { ("1", 1501) } else { ("NULL", 1500) };
+        format!(
+            "INSERT INTO rounds (id, code, is_quick, level, par, seed, deal, closes_at, is_settled)
+             VALUES ({id}, {id}, 1, 3, 1, {id}, '', 1, 1);
+             INSERT INTO runs (id, duel_id, player_id, runner, seed, is_bot, joined_at, seen_at, turns,
+                ending, millis, score, rating, deviation, is_recording)
+             VALUES ({id}, {id}, {player}, 'player', {id}, 0, 1, 1, 'a0:1 ', 'stuck', 1, 0, {rating}, 350, 1);"
+        )
+    };
+    execute(&store, (1..=111).map(recording).collect()).await;
+    let (terms, deal) = (Terms { game: "dig".into(), level: 3 }, Deal { par: 1, secret: None });
+    let computer = Some(Run { runner: Runner::EasyComputer, ..Run::default() });
+    let seeker = Seeker { player: PlayerId(2), is_bot: false, since: 1, terms, deal, computer };
+    let Ok(Search::Found(duel)) = store.seek_duel(&seeker, 9000).await else { panic!("no duel") };
+    assert!(duel.runs.iter().any(|run| (run.runner, run.player) == (Runner::Recording, Some(PlayerId(1)))));
 }
 
 async fn finished_duels_come_once_each_and_newest_first(store: Store, _: &Location) {

@@ -32,7 +32,8 @@ struct Participant {
     changes: watch::Receiver<Duel>,
     player_changes: watch::Receiver<()>,
     writer: Option<Arc<OpenRun>>,
-    has_deal: bool,
+    /// Whether the run is open, and its countdown has not been seen to end.
+    owes_deal: bool,
     attended_at: Option<i64>,
     answers_seen: Option<usize>,
 }
@@ -94,7 +95,7 @@ impl Participant {
             copy,
             changes,
             writer: None,
-            has_deal: false,
+            owes_deal: false,
             attended_at: None,
             answers_seen: None,
         };
@@ -115,7 +116,7 @@ impl Participant {
         if let Some(writer) = &self.writer {
             let run = writer.run();
             let started_at = run.started_at.filter(|_| run.finish.is_none())?;
-            return Some(if self.has_deal || own.is_none_or(|run| run.started_at.is_none()) {
+            return Some(if !self.owes_deal || own.is_none_or(|run| run.started_at.is_none()) {
                 (Step::End, started_at + TIME_LIMIT)
             } else {
                 (Step::Show, started_at)
@@ -163,12 +164,15 @@ impl Participant {
                 self.attended_at = Some(now);
             }
             Some((Step::Open(run), _)) => {
-                let is_for_people =
-                    self.copy.borrow().run(run).is_some_and(|run| run.is_quick && !run.is_bot);
-                if self.request.is_bot && is_for_people {
+                let stored = self.copy.borrow().run(run).cloned().unwrap_or_default();
+                if self.request.is_bot && stored.is_quick && !stored.is_bot {
                     return Err(Error::DuelNotForBots);
                 }
-                self.writer = Some(Arc::new(OpenRun::open(login, run, self.request.is_bot).await?));
+                self.owes_deal = true;
+                let open = OpenRun::open(login, run, self.request.is_bot).await?;
+                // Until the database knows that the player is here, it could end their run as left.
+                login.flush().await.inspect_err(|_| open.interrupt())?;
+                self.writer = Some(Arc::new(open));
             }
             Some((Step::End, _)) => self.writer.iter().for_each(|writer| writer.end(End::OutOfTime)),
             Some((Step::Show, _)) | None => {}
@@ -193,7 +197,7 @@ impl Participant {
     fn seen(&mut self) -> SeenDuel {
         let clock = (Instant::now(), self.now());
         let duel = self.changes.borrow_and_update().seen_by(self.player, clock.1);
-        self.has_deal |= duel.deal.secret.is_some();
+        self.owes_deal &= duel.deal.secret.is_none();
         let answers = duel.runs.iter().filter(|run| run.finish.is_some() && !run.is_by(self.player)).count();
         if !duel.is_quick && self.answers_seen.replace(answers) != Some(answers) {
             let (login, id, player) = (self.login.clone(), duel.id, self.player);

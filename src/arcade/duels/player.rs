@@ -25,8 +25,11 @@ const LIST_EVERY: Duration = Duration::from_secs(60);
 
 pub async fn create(login: &Login, terms: Terms, rematch_of: Option<DuelId>) -> Result<DuelCode> {
     let (host, code) = (login.stored_player().await?, DuelCode::random());
-    let (deal, terms) = login.load(move || (game_of(&terms).deal(terms.level), terms)).await?;
     let now = login.arcade.clock.unix_millis();
+    if rematch_of.is_none() {
+        login.query(|store| async move { store.check_open_codes(host, now).await }).await?;
+    }
+    let (deal, terms) = login.load(move || (game_of(&terms).deal(terms.level), terms)).await?;
     let code = login
         .commit(
             move |store| async move { store.create_duel(code, host, (&terms, &deal), rematch_of, now).await },

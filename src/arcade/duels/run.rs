@@ -1,6 +1,6 @@
 //! A connection's open run. It is a save, so it is handed over and written as every game is.
 
-use std::sync::Arc;
+use std::{mem, sync::Arc};
 
 use parking_lot::Mutex;
 
@@ -8,7 +8,7 @@ use crate::{
     arcade::{Arcade, Login, login::OpenSave},
     games::duel::RATINGS,
     metrics::Counted,
-    model::{Counts, Edit, End, Error, Finish, GameId, Outcome, Result, Run, RunId, TIME_LIMIT, Turn},
+    model::{Counts, Day, Edit, End, Error, Finish, GameId, Outcome, Result, Run, RunId, TIME_LIMIT, Turn},
     ui::{RunWriter, SaveFile},
 };
 
@@ -34,6 +34,10 @@ impl OpenRun {
             arcade.metrics.duels_started.inc_by(run.started_at.is_none().into());
             run.started_at = run.started_at.or(run.due_at.max(Some(arcade.clock.unix_millis())));
             run.is_bot |= is_bot;
+            // Its last holder never let it go, so that replica has died or is cut off.
+            run.is_interrupted |= mem::take(&mut run.is_held);
+            let tag = arcade.store.daily.seed(&login.share.origin.to_string(), Day(0)) as u16;
+            run.address_tag.get_or_insert(tag);
             write(&save, &run);
             held = Some((save, Counted::new(&arcade.metrics.live_duels)));
         }
@@ -43,6 +47,14 @@ impl OpenRun {
     /// Whether a newer connection has taken it over, or the database has ended it.
     pub fn is_lost(&self) -> bool {
         self.state.lock().held.as_ref().is_some_and(|(save, _)| save.is_lost())
+    }
+
+    /// Notes that the server has cost the player some of their time.
+    pub fn interrupt(&self) {
+        if let State { run, held: Some((save, _)) } = &mut *self.state.lock() {
+            run.is_interrupted = true;
+            write(save, run);
+        }
     }
 
     /// Gives `change` the run and its time so far. A run whose time is up ends instead.
@@ -62,6 +74,16 @@ impl OpenRun {
         write(save, run);
         held.take_if(|_| run.finish.is_some());
         millis < TIME_LIMIT
+    }
+}
+
+impl Drop for OpenRun {
+    /// A player who goes while the server is stopping, or cannot save, may have no way back.
+    fn drop(&mut self) {
+        let is_late = self.state.get_mut().held.as_ref().is_some_and(|(save, _)| save.is_late());
+        if is_late || self.arcade.stopping.is_cancelled() {
+            self.interrupt();
+        }
     }
 }
 

@@ -26,7 +26,8 @@ pub async fn keep_settling(arcade: Arc<Arcade>) {
     loop {
         tokio::select! {
             () = waiting.wait() => {
-                for id in waiting.take() {
+                // After an outage the moves that have waited here come first, or they would be too late.
+                for id in waiting.take().into_iter().filter(|_| arcade.health.can_save()) {
                     // After a failure the next check finds it again.
                     if let Err(error) = settle(&arcade, id).await {
                         tracing::debug!(%error, "a duel is left to be settled later");
@@ -38,7 +39,9 @@ pub async fn keep_settling(arcade: Arc<Arcade>) {
                 overdue.into_iter().flatten().for_each(|id| waiting.add(id));
             }
             _ = prune.tick() => {
-                if arcade.store.prune_duels(arcade.clock.unix_millis()).await.unwrap_or(false) {
+                let pruned = arcade.store.prune_duels(arcade.clock.unix_millis()).await;
+                arcade.note_write(&pruned);
+                if pruned.unwrap_or(false) {
                     prune.reset_after(PRUNE_PAUSE);
                 }
             }
@@ -47,7 +50,9 @@ pub async fn keep_settling(arcade: Arc<Arcade>) {
 }
 
 pub async fn settle(arcade: &Arcade, id: DuelId) -> store::Result<()> {
-    let settled = arcade.store.settle_duel(id, arcade.clock.unix_millis()).await?;
+    let settled = arcade.store.settle_duel(id, arcade.clock.unix_millis()).await;
+    arcade.note_write(&settled);
+    let settled = settled?;
     arcade.metrics.duels_rated.inc_by(settled.is_newly_rated.into());
     settled.news_for.into_iter().for_each(|player| hear(arcade, &Message::DuelNews(player)));
     arcade.duels.copy(id).inspect(|copy| learn(copy, settled.duel));

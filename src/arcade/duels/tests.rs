@@ -44,8 +44,9 @@ async fn the_clock_ends_a_run_and_one_who_stayed_beats_one_who_left_with_more_me
     until(&mut updates, |seen| seen.own().unwrap().finish.is_some()).await;
     arcade.clock.set(arcade.clock.unix_seconds() + 60);
     let duel = until(&mut updates, |seen| seen.duel.is_settled).await.duel;
-    let row = |(rank, run): (usize, &crate::model::Run)| (rank, run.finish.unwrap().end, run.new_rating);
+    let row =
+        |(rank, run): (usize, &crate::model::Run)| (rank, run.finish.unwrap().end, run.new_rating.unwrap().0);
     let table: Vec<_> = duel.table().into_iter().map(row).collect();
-    assert_eq!(table, [(1, End::OutOfTime, Some(1662)), (2, End::Left, Some(1338))]);
+    assert_eq!(table, [(1, End::OutOfTime, 1524), (2, End::Left, 1476)]);
     assert_eq!((arcade.metrics.live_duels.get(), arcade.metrics.duels_started.get()), (0, 2));
 }

@@ -2,6 +2,8 @@
 
 use std::{sync::Arc, time::Instant};
 
+use futures_util::FutureExt;
+
 use super::{Identity, Login};
 use crate::{
     arcade::account::{Account, PlayerState, Presence},
@@ -54,6 +56,8 @@ impl Login {
         T: Send + 'static,
         F: Future<Output = store::Result<T>> + Send + 'static,
     {
+        let arcade = self.arcade.clone();
+        let work = move |store| work(store).inspect(move |result| arcade.note_write(result));
         match self.query(work.clone()).await {
             Err(Error::Unconfirmed) => self.query(work).await.map_err(|_| Error::Unconfirmed),
             result => result,

@@ -18,12 +18,12 @@ impl Login {
     }
 
     pub async fn scores(&self, board: &'static str, period: Period) -> Result<ScorePage> {
-        let player = self.flushed_player().await?;
+        let (player, now) = (self.flushed_player().await?, self.arcade.clock.unix_millis());
         match [games::duel::RATINGS, games::duel::BOT_RATINGS].map(|ratings| ratings.id == board) {
             [false, false] => {
                 self.query(|store| async move { store.scores(board, period, player).await }).await
             }
-            [_, is_bot] => self.query(|store| async move { store.ratings(is_bot, player).await }).await,
+            [_, is_bot] => self.query(|store| async move { store.ratings(is_bot, player, now).await }).await,
         }
     }
 

@@ -174,6 +174,10 @@ pub struct OpenSave {
 }
 
 impl OpenSave {
+    pub fn is_late(&self) -> bool {
+        self.account.read(PlayerState::is_late)
+    }
+
     /// Has it written at once, and not within the second.
     pub fn hurry(&self) {
         self.arcade.saver.save_now(&self.account);

@@ -149,7 +149,7 @@ impl Model {
             let is_fair = |run: &Run| run.new_rating.is_none() || (is_due && run.runner == Runner::Player);
             assert!(duel.runs.iter().all(is_fair), "a duel is rated that should not be");
         }
-        let board = self.store.ratings(false, PlayerId(0)).await.unwrap();
+        let board = self.store.ratings(false, PlayerId(0), 0).await.unwrap();
         let rated = runs().filter(|run| run.new_rating.is_some()).count() as u64;
         assert_eq!(
             board.top.iter().map(|entry| entry.feat).sum::<u64>(),
@@ -178,7 +178,7 @@ impl Model {
             self.store.delete(player).await.unwrap();
         }
         assert_eq!(tables(self.all_duels().await), before, "deleting a player has changed a table");
-        assert_eq!(self.store.ratings(false, PlayerId(0)).await.unwrap().players, 0);
+        assert_eq!(self.store.ratings(false, PlayerId(0), 0).await.unwrap().players, 0);
         while self.store.prune_duels((self.now + 100 * Day::SECONDS) * 1000).await.unwrap() {}
         assert_eq!(self.all_duels().await, []);
     }

@@ -142,7 +142,7 @@ impl PlainDuel {
             Stage::Playing(_) => {
                 format!("Your clock is running. To go on: {}\n", cx.world.command_as_player("", &command))
             }
-            Stage::Storing(_) if seen.duel.is_anyone_playing() => {
+            Stage::Storing(_) if seen.duel.is_anyone_playing() && !seen.duel.is_settled => {
                 let command = cx.world.address.command(&format!("{command} --results"));
                 format!("{}For the result, once they have finished: {command}\n", report::text(seen))
             }

@@ -24,7 +24,7 @@ pub fn json(duel: &Duel) -> Value {
         let mut entry = json!({
             "rank": rank, "name": run.label(), game.won: run.is_won(), "moves": run.turns.len(),
             "seconds": verdict::seconds(run), "bot": run.is_bot, "recording": run.runner == Runner::Recording,
-            "rating": run.new_rating,
+            "rating": run.new_rating.map(|(rating, _)| rating),
         });
         if let Gauge::Steps(step) = game.gauge {
             entry[format!("{step}s")] = run.progress().into();

@@ -1,16 +1,16 @@
 //! A duel: one deal and the runs on it, who has won, and how much of it each player may see.
 
 mod code;
+mod rating;
 mod run;
 #[cfg(test)]
 mod tests;
-
-use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::{
     code::DuelCode,
+    rating::{GROWTH_PER_MILLISECOND, Rating},
     run::{End, Finish, GRACE, Run, RunId, Runner, TIME_LIMIT, Turn},
 };
 use super::PlayerId;
@@ -64,6 +64,8 @@ pub enum Intent {
     /// To wait, unless they have never duelled and should see the rule first.
     Arrive,
     Wait,
+    /// The same as `Ready`, but never alone.
+    ReadyForOthers,
     /// To start once everyone who is waiting is ready.
     Ready,
     /// To start now, with those who are ready.
@@ -121,26 +123,61 @@ impl Duel {
     }
 
     pub fn is_anyone_playing(&self) -> bool {
-        self.check_at().is_some()
-    }
-
-    /// When the first of its runs will be overdue.
-    pub fn check_at(&self) -> Option<i64> {
-        self.runs.iter().filter_map(Run::overdue_at).min()
+        self.runs.iter().any(|run| run.overdue_at().is_some())
     }
 
     pub fn needs_settling(&self, now: i64) -> bool {
-        self.check_at().map_or(self.is_quick && !self.is_settled, |overdue_at| overdue_at <= now)
+        (self.is_decided() && !self.is_settled)
+            || self.runs.iter().any(|run| run.overdue_at().is_some_and(|at| at <= now))
     }
 
-    /// The finished runs with their ranks, best first. Equal runs share a rank.
-    pub fn table(&self) -> Vec<(usize, &Run)> {
-        // A recording and the computer are known to their end, but are still running for their rival.
-        let is_shown = |run: &&Run| run.runner == Runner::Player || !self.is_anyone_playing();
+    /// Whether a quick duel can be given its result. To give up loses at once, whatever the rival does next.
+    pub fn is_decided(&self) -> bool {
+        let is_conceded = self.runs.iter().any(Run::has_given_up) && self.has_anyone_moved();
+        self.is_quick && (is_conceded || !self.is_anyone_playing())
+    }
 
-        let mut runs: Vec<_> = self.runs.iter().filter(|run| run.finish.is_some()).filter(is_shown).collect();
-        runs.sort_by_key(|run| Reverse(run.score()));
-        runs.iter().map(|&run| (1 + runs.partition_point(|other| other.score() > run.score()), run)).collect()
+    fn has_anyone_moved(&self) -> bool {
+        self.runs.iter().any(|run| !run.turns.is_empty())
+    }
+
+    /// Whether the server has kept a quick duel from having a winner.
+    pub fn is_broken_off(&self) -> bool {
+        let is_open = |run: &Run| !run.has_given_up() && run.rank.is_none_or(|rank| rank == 1);
+        self.is_quick && self.runs.iter().any(Run::is_broken_off) && self.runs.iter().all(is_open)
+    }
+
+    /// The place that a run gets as its quick duel is decided.
+    pub fn place_of(&self, run: &Run) -> usize {
+        let merit = |run: &Run| (!run.has_given_up(), run.score());
+        1 + self.runs.iter().filter(|other| merit(other) > merit(run) && !self.is_broken_off()).count()
+    }
+
+    /// Whether a decided duel changes ratings.
+    pub fn is_rated(&self) -> bool {
+        let is_fair = |run: &Run| {
+            matches!(run.runner, Runner::Player | Runner::Recording)
+                && run.started_at.is_some()
+                && !run.is_interrupted
+        };
+        self.runs.iter().all(is_fair) && self.has_anyone_moved()
+    }
+
+    /// The runs that have a place, with their ranks, best first. Equal runs share a rank.
+    pub fn table(&self) -> Vec<(usize, &Run)> {
+        let mut table: Vec<_> = self.runs.iter().filter_map(|run| Some((run.rank?, run))).collect();
+        // A quick duel's result is shown only once it is stored.
+        if table.is_empty() && (self.is_settled || !self.is_decided()) {
+            // A recording and the computer are known to their end, but are still running for their rival.
+            let is_shown =
+                |run: &&Run| run.finish.is_some() && (run.runner == Runner::Player || self.is_settled);
+            let runs = || self.runs.iter().filter(is_shown);
+            table.extend(
+                runs().map(|run| (1 + runs().filter(|other| other.score() > run.score()).count(), run)),
+            );
+        }
+        table.sort_by_key(|(rank, _)| *rank);
+        table
     }
 
     /// The one door through which a duel reaches a screen or a command. A player gets the deal once

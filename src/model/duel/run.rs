@@ -82,10 +82,18 @@ pub struct Run {
     /// What was played at each turn, in its game's own letters, with a space after each.
     pub played: String,
     pub finish: Option<Finish>,
+    /// Whether some replica has it open, as far as the database knows.
+    pub is_held: bool,
+    /// Whether a fault or a restart of the server has broken into it. It then costs nobody any rating.
+    pub is_interrupted: bool,
+    /// The same for runs from one address. It is too short to tell which.
+    pub address_tag: Option<u16>,
+    /// Its place in a quick duel, once that is decided. It never changes.
+    pub rank: Option<usize>,
     /// In a quick duel, the rating and its deviation as the run began.
     pub rating: (i64, i64),
-    /// The rating as the duel left it, if it was rated.
-    pub new_rating: Option<i64>,
+    /// The same as the duel left them, if it was rated.
+    pub new_rating: Option<(i64, i64)>,
 }
 
 impl Run {
@@ -129,6 +137,23 @@ impl Run {
 
     pub fn is_won(&self) -> bool {
         self.finish.is_some_and(|finish| finish.end == End::Won)
+    }
+
+    pub fn has_given_up(&self) -> bool {
+        self.finish.is_some_and(|finish| finish.end == End::Left && finish.millis < TIME_LIMIT)
+    }
+
+    /// Whether its time ran out after the server had broken into it.
+    pub fn is_broken_off(&self) -> bool {
+        self.is_interrupted && self.finish.is_some_and(|finish| finish.end == End::OutOfTime)
+    }
+
+    /// The run as the server ends it once it is overdue. Only a player who was seen to go has left: a
+    /// run that is still held has lost its replica, or its replica has lost the database.
+    pub fn timed_out(&self) -> Self {
+        let is_interrupted = self.is_interrupted || (self.is_held && self.player.is_some());
+        let end = if is_interrupted { End::OutOfTime } else { End::Left };
+        Self { is_interrupted, finish: Some(Finish { end, millis: TIME_LIMIT }), ..self.clone() }
     }
 
     /// Whether its player is in the waiting room, or counting down.

@@ -21,7 +21,7 @@ fn duel(is_quick: bool, runs: Vec<Run>) -> Duel {
         terms: Terms { game: "dig".into(), level: 3 },
         deal: Deal { par: 17, secret: Some((7, "board".into())) },
         closes_at: 9000,
-        is_settled: false,
+        is_settled: is_quick,
         rematch_by: None,
         revision: 1,
         runs: runs.into_iter().map(|run| Run { is_quick, ..run }).collect(),
@@ -94,4 +94,40 @@ fn news_that_comes_late_or_twice_takes_nothing_back() {
     known.learn(finished.clone());
     known.learn(stored);
     assert!(!known.hear(progress) && known == finished);
+}
+
+fn unsettled(runs: Vec<Run>) -> Duel {
+    Duel { is_settled: false, ..duel(true, runs) }
+}
+
+fn places(duel: &Duel) -> Vec<usize> {
+    duel.runs.iter().map(|run| duel.place_of(run)).collect()
+}
+
+#[test]
+fn giving_up_loses_at_once_and_also_to_a_rival_who_went_away_earlier() {
+    let quitter = run(2, 0, 0, Some((End::Left, 9000)));
+    for stayer in [run(1, 2, 0, None), run(1, 2, 0, None).timed_out()] {
+        let duel = unsettled(vec![stayer, quitter.clone()]);
+        assert!(duel.is_decided() && duel.is_rated() && duel.table().is_empty());
+        assert_eq!(places(&duel), [1, 2]);
+    }
+}
+
+#[test]
+fn a_duel_in_which_nobody_has_moved_waits_for_a_move_and_is_not_rated_without_one() {
+    let quitter = run(2, 0, 0, Some((End::Left, 10)));
+    assert!(!unsettled(vec![run(1, 0, 0, None), quitter.clone()]).is_decided());
+    let both_gone = unsettled(vec![run(1, 0, 0, Some((End::Left, 20))), quitter]);
+    assert!(both_gone.is_decided() && !both_gone.is_rated());
+}
+
+#[test]
+fn a_run_that_the_server_lost_has_not_left_and_its_duel_has_no_winner() {
+    let playing = run(1, 4, 1, None);
+    for lost in [Run { is_held: true, ..playing.clone() }, Run { is_interrupted: true, ..playing }] {
+        let duel = unsettled(vec![lost.timed_out(), run(2, 20, 3, Some((End::Won, 50)))]);
+        assert!(duel.is_decided() && !duel.is_rated());
+        assert_eq!((places(&duel), duel.runs[0].finish.unwrap().end), (vec![1, 1], End::OutOfTime));
+    }
 }

@@ -61,6 +61,11 @@ impl Store {
             .await
     }
 
+    /// Refuses a host who could not make another duel, before anything is dealt for them.
+    pub async fn check_open_codes(&self, host: PlayerId, now: i64) -> Result<()> {
+        self.pool.read(async |db| check_open_codes(db, host, now).await).await
+    }
+
     /// Says that a player is in the waiting room, and begins the countdown if it is time to.
     pub async fn attend_duel(&self, id: DuelId, player: PlayerId, intent: Intent, now: i64) -> Result<Duel> {
         self.pool
@@ -72,7 +77,7 @@ impl Store {
                     return Ok(before);
                 }
                 let is_here = enter(db, &before, player, now).await?;
-                let is_ready = intent >= Intent::Ready;
+                let is_ready = intent >= Intent::ReadyForOthers;
                 let renew = sqlx::query(
                     "UPDATE runs SET seen_at = $1, is_ready = $2 WHERE duel_id = $3 AND player_id = $4",
                 );
@@ -123,8 +128,10 @@ async fn enter(db: &mut AnyConnection, duel: &Duel, player: PlayerId, now: i64) 
 /// Returns whether anyone's countdown began.
 async fn count_down(db: &mut AnyConnection, duel: &Duel, intent: Intent, now: i64) -> Result<bool> {
     let under_way = duel.runs.iter().filter_map(|run| run.due_at).find(|&due_at| due_at >= now + LAST_CALL);
-    let mut waiting = duel.runs.iter().filter(|run| run.due_at.is_none());
-    if under_way.is_none() && intent != Intent::Start && !waiting.all(|run| run.is_ready) {
+    let waiting: Vec<_> = duel.runs.iter().filter(|run| run.due_at.is_none()).collect();
+    let are_all_ready =
+        waiting.iter().all(|run| run.is_ready) && (intent >= Intent::Ready || waiting.len() > 1);
+    if under_way.is_none() && intent != Intent::Start && !are_all_ready {
         return Ok(false);
     }
     let start =

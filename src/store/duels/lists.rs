@@ -129,10 +129,11 @@ impl Store {
             "SELECT COUNT(*) FILTER (WHERE own > other), COUNT(*) FILTER (WHERE own < other),
                 COUNT(*) FILTER (WHERE own = other)
              FROM (
-                SELECT r.score AS own, (SELECT score FROM runs
-                    WHERE duel_id = r.duel_id AND player_id = $2 AND ending <> '' AND started_at IS NOT NULL) AS other
+                SELECT COALESCE(-r.rank, r.score) AS own, (SELECT COALESCE(-rank, score) FROM runs
+                    WHERE duel_id = r.duel_id AND player_id = $2 AND (ending <> '' OR rank IS NOT NULL)
+                        AND started_at IS NOT NULL AND is_interrupted = 0) AS other
                 FROM runs r WHERE r.player_id = $1 AND r.runner = 'player' AND r.ending <> ''
-                    AND r.started_at IS NOT NULL
+                    AND r.started_at IS NOT NULL AND r.is_interrupted = 0
                 ORDER BY r.joined_at DESC LIMIT $3
              ) AS scores",
         );

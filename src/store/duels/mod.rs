@@ -62,11 +62,12 @@ async fn announce(db: &mut AnyConnection, id: DuelId, news_for: &[PlayerId]) -> 
 /// Moves one player's duels to another. The caller holds both players' locks, and deletes `from`.
 ///
 /// Where both have played one duel, both runs stay in its table, and that of `from` loses its name.
-/// Of two ratings, the one that rests on more duels stands.
 pub async fn join(db: &mut AnyConnection, from: PlayerId, into: PlayerId) -> Result<()> {
     for statement in [
         // The duels that come along may include a quick one that is under way.
         "DELETE FROM duel_queue WHERE player_id IN ($1, $2)",
+        // Its connection is about to end, and a run that stayed held would pass for one that the server lost.
+        "UPDATE runs SET is_held = 0 WHERE player_id = $2 AND player_id <> $1 AND ending = ''",
         "DELETE FROM runs WHERE player_id = $1 AND due_at IS NULL
             AND duel_id IN (SELECT duel_id FROM runs WHERE player_id = $2)",
         "UPDATE runs SET player_id = $1 WHERE player_id = $2 AND NOT EXISTS
@@ -74,13 +75,8 @@ pub async fn join(db: &mut AnyConnection, from: PlayerId, into: PlayerId) -> Res
         "UPDATE listed_duels SET player_id = $1 WHERE player_id = $2 AND NOT EXISTS
             (SELECT 1 FROM listed_duels own WHERE own.player_id = $1 AND own.duel_id = listed_duels.duel_id)",
         "UPDATE rounds SET host_id = $1 WHERE host_id = $2",
-        "INSERT INTO duel_ratings
-            SELECT $1, is_bot, rating, deviation, volatility, duels FROM duel_ratings WHERE player_id = $2
-         ON CONFLICT (player_id, is_bot) DO UPDATE SET duels = duel_ratings.duels + excluded.duels,
-            rating = CASE WHEN excluded.duels > duel_ratings.duels THEN excluded.rating ELSE duel_ratings.rating END,
-            deviation = CASE WHEN excluded.duels > duel_ratings.duels THEN excluded.deviation ELSE duel_ratings.deviation END",
     ] {
         sqlx::query(statement).bind(into.0).bind(from.0).execute(&mut *db).await?;
     }
-    Ok(())
+    ratings::join(db, from, into).await
 }

@@ -64,9 +64,9 @@ async fn seek(db: &mut AnyConnection, seeker: &Seeker, now: i64) -> Result<Searc
         return Ok(Search::Found(Box::new(read(db, DuelId(id)).await?)));
     }
 
-    let own = run_for(db, player, is_bot).await?;
+    let own = run_for(db, player, is_bot, now).await?;
     let (deal, rival, since) = if let Some((rival, waited_since)) = take_from_queue(db, is_bot, now).await? {
-        (seeker.deal.clone(), run_for(db, rival, is_bot).await?, since.min(waited_since))
+        (seeker.deal.clone(), run_for(db, rival, is_bot, now).await?, since.min(waited_since))
     } else if let Some(computer) = &seeker.computer {
         let recording = find_recording(db, player, &own).await?;
         let (deal, run) = recording.unwrap_or_else(|| (seeker.deal.clone(), computer.clone()));
@@ -95,9 +95,8 @@ async fn seek(db: &mut AnyConnection, seeker: &Seeker, now: i64) -> Result<Searc
     Ok(Search::Found(Box::new(announce(db, id, &[]).await?)))
 }
 
-async fn run_for(db: &mut AnyConnection, player: PlayerId, is_bot: bool) -> Result<Run> {
-    let rating = ratings::read(db, player, is_bot).await?;
-    let rating = (rating.rating.round() as i64, rating.deviation.round() as i64);
+async fn run_for(db: &mut AnyConnection, player: PlayerId, is_bot: bool, now: i64) -> Result<Run> {
+    let rating = ratings::read(db, player, is_bot).await?.at(now).figures();
     Ok(Run { player: Some(player), is_bot, rating, ..Run::default() })
 }
 
@@ -117,19 +116,15 @@ async fn take_from_queue(db: &mut AnyConnection, is_bot: bool, now: i64) -> Resu
 
 /// A run by somebody of like rating, drawn by chance from those on deals that the player has not seen.
 async fn find_recording(db: &mut AnyConnection, player: PlayerId, own: &Run) -> Result<Option<(Deal, Run)>> {
-    let find = sqlx::query_as(
-        "WITH above AS (
-            SELECT id, duel_id, player_id, seed FROM runs
-            WHERE is_recording = 1 AND is_bot = $1 AND rating >= $2 AND rating <= $2 + $3 ORDER BY rating LIMIT $4
-         ), below AS (
-            SELECT id, duel_id, player_id, seed FROM runs
-            WHERE is_recording = 1 AND is_bot = $1 AND rating < $2 AND rating >= $2 - $3 ORDER BY rating DESC LIMIT $4
-         )
-         SELECT near.duel_id, near.id FROM (SELECT * FROM above UNION ALL SELECT * FROM below) AS near
-         WHERE (SELECT banned FROM players WHERE id = near.player_id) = 0
-            AND NOT EXISTS (SELECT 1 FROM runs seen WHERE seen.player_id = $5 AND seen.seed = near.seed)
-         ORDER BY RANDOM() LIMIT 1",
-    );
+    // The limit comes last, or recordings that cannot be used would crowd out those that can.
+    let usable = "SELECT duel_id, id FROM runs r WHERE is_recording = 1 AND is_bot = $1
+        AND (SELECT banned FROM players WHERE id = r.player_id) = 0
+        AND NOT EXISTS (SELECT 1 FROM runs seen WHERE seen.player_id = $5 AND seen.seed = r.seed)";
+    let find = sqlx::query_as(AssertSqlSafe(format!(
+        "WITH above AS ({usable} AND rating >= $2 AND rating <= $2 + $3 ORDER BY rating LIMIT $4),
+            below AS ({usable} AND rating < $2 AND rating >= $2 - $3 ORDER BY rating DESC LIMIT $4)
+         SELECT * FROM (SELECT * FROM above UNION ALL SELECT * FROM below) AS near ORDER BY RANDOM() LIMIT 1"
+    )));
     let find = find.bind(i64::from(own.is_bot)).bind(own.rating.0).bind(LIKE_RATING).bind(CANDIDATES);
     let Some((duel, run)) = find.bind(player.0).fetch_optional(&mut *db).await? else { return Ok(None) };
     let duel = read(db, DuelId(duel)).await?;

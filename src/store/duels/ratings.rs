@@ -1,112 +1,137 @@
-//! Glicko-2 ratings, and their board.
+//! The stored ratings, and their board.
 
-use std::cmp::Ordering;
-
-use skillratings::{
-    Outcomes,
-    glicko2::{Glicko2Config, Glicko2Rating, glicko2},
-};
-use sqlx::AnyConnection;
+use sqlx::{AnyConnection, AssertSqlSafe};
 
 use crate::{
-    model::{Duel, Entry, GameId, PlayerId, Run, Runner, ScorePage},
+    model::{
+        Duel, Entry, GROWTH_PER_MILLISECOND, GameId, PROVISIONAL_DEVIATION, PlayerId, Rating, Runner,
+        ScorePage,
+    },
     store::{Result, Store},
 };
 
 const TOP: i64 = 20;
 
-pub async fn read(db: &mut AnyConnection, player: PlayerId, is_bot: bool) -> Result<Glicko2Rating> {
-    let read = sqlx::query_as::<_, (f64, f64, f64)>(
-        "SELECT rating, deviation, volatility FROM duel_ratings WHERE player_id = $1 AND is_bot = $2",
-    );
-    let row = read.bind(player.0).bind(i64::from(is_bot)).fetch_optional(db).await?;
-    Ok(row.map(Glicko2Rating::from).unwrap_or_default())
+/// SQLite gives a whole number back as an integer, unless it is cast.
+const COLUMNS: &str = "CAST(rating AS DOUBLE PRECISION), CAST(deviation AS DOUBLE PRECISION), volatility,
+    rated_at, CAST(home_points AS DOUBLE PRECISION), duels";
+
+type Row = (f64, f64, f64, i64, f64, i64);
+
+fn from_row((rating, deviation, volatility, rated_at, home_points, duels): Row) -> Rating {
+    Rating { glicko: (rating, deviation, volatility).into(), rated_at, home_points, duels }
 }
 
-/// Rates each player against their rival as the rival stood at the start, so a recording's owner is
-/// untouched. Returns false for a duel against the computer, or one to which a player never came.
-pub async fn rate(db: &mut AnyConnection, duel: &Duel) -> Result<bool> {
-    let counts =
-        |run: &Run| matches!(run.runner, Runner::Player | Runner::Recording) && run.started_at.is_some();
-    let ([first, second], true) = (&duel.runs[..], duel.runs.iter().all(counts)) else { return Ok(false) };
+pub async fn read(db: &mut AnyConnection, player: PlayerId, is_bot: bool) -> Result<Rating> {
+    let read = format!("SELECT {COLUMNS} FROM duel_ratings WHERE player_id = $1 AND is_bot = $2");
+    let read = sqlx::query_as(AssertSqlSafe(read)).bind(player.0).bind(i64::from(is_bot));
+    Ok(read.fetch_optional(db).await?.map(from_row).unwrap_or_default())
+}
+
+/// Changes a rating under its row's lock, so that no other change is lost. A first one is made if need be.
+async fn change(
+    db: &mut AnyConnection,
+    (player, is_bot): (PlayerId, bool),
+    change: impl FnOnce(Rating) -> Rating,
+) -> Result<Rating> {
+    let lock = sqlx::query_as(AssertSqlSafe(format!(
+        "INSERT INTO duel_ratings (player_id, is_bot, rating, deviation, volatility, duels)
+         VALUES ($1, $2, $3, $4, $5, 0)
+         ON CONFLICT (player_id, is_bot) DO UPDATE SET duels = duel_ratings.duels RETURNING {COLUMNS}"
+    )));
+    let first = Rating::default().glicko;
+    let lock = lock.bind(player.0).bind(i64::from(is_bot)).bind(first.rating).bind(first.deviation);
+    let after = change(from_row(lock.bind(first.volatility).fetch_one(&mut *db).await?));
+    let update = sqlx::query(
+        "UPDATE duel_ratings SET rating = $1, deviation = $2, volatility = $3, rated_at = $4, home_points = $5,
+            duels = $6
+         WHERE player_id = $7 AND is_bot = $8",
+    );
+    let update = update.bind(after.glicko.rating).bind(after.glicko.deviation).bind(after.glicko.volatility);
+    let update = update.bind(after.rated_at).bind(after.home_points).bind(after.duels);
+    update.bind(player.0).bind(i64::from(is_bot)).execute(db).await?;
+    Ok(after)
+}
+
+/// Rates each player against their rival as the rival stood at the start, so a recording's owner is untouched.
+pub async fn rate(db: &mut AnyConnection, duel: &Duel, now: i64) -> Result<()> {
+    let [first, second] = &duel.runs[..] else { return Ok(()) };
+    let is_same_address = first.address_tag.is_some() && first.address_tag == second.address_tag;
     let mut sides = [(first, second), (second, first)];
     // Two duels that share their players then lock the ratings in the same order.
     sides.sort_by_key(|(run, _)| run.player);
     for (run, rival) in sides {
-        if let (Some(player), Runner::Player) = (run.player, run.runner) {
-            rate_one(db, player, run, rival).await?;
-        }
+        let (Some(player), Runner::Player) = (run.player, run.runner) else { continue };
+        let result = duel.place_of(rival).cmp(&duel.place_of(run));
+        let rate = |before: Rating| before.at(now).after(result, rival.rating, is_same_address);
+        let (rating, deviation) = change(db, (player, run.is_bot), rate).await?.figures();
+        let note = sqlx::query("UPDATE runs SET new_rating = $1, new_deviation = $2 WHERE id = $3");
+        note.bind(rating).bind(deviation).bind(run.id.0).execute(&mut *db).await?;
     }
-    Ok(true)
-}
-
-async fn rate_one(db: &mut AnyConnection, player: PlayerId, run: &Run, rival: &Run) -> Result<()> {
-    let first = Glicko2Rating::default();
-    // Counting the duel first locks the row, so that no other duel's change is lost.
-    let count = sqlx::query_as::<_, (f64, f64, f64)>(
-        "INSERT INTO duel_ratings VALUES ($1, $2, $3, $4, $5, 1)
-         ON CONFLICT (player_id, is_bot) DO UPDATE SET duels = duel_ratings.duels + 1
-         RETURNING CAST(rating AS DOUBLE PRECISION), CAST(deviation AS DOUBLE PRECISION), volatility",
-    );
-    let count = count.bind(player.0).bind(i64::from(run.is_bot)).bind(first.rating).bind(first.deviation);
-    let before = count.bind(first.volatility).fetch_one(&mut *db).await?.into();
-    let against = Glicko2Rating { rating: rival.rating.0 as f64, deviation: rival.rating.1 as f64, ..first };
-    let outcome = match run.score().cmp(&rival.score()) {
-        Ordering::Greater => Outcomes::WIN,
-        Ordering::Equal => Outcomes::DRAW,
-        Ordering::Less => Outcomes::LOSS,
-    };
-    let (after, _) = glicko2(&before, &against, &outcome, &Glicko2Config::new());
-    let update = sqlx::query(
-        "UPDATE duel_ratings SET rating = $1, deviation = $2, volatility = $3 WHERE player_id = $4 AND is_bot = $5",
-    );
-    let update = update.bind(after.rating).bind(after.deviation).bind(after.volatility);
-    update.bind(player.0).bind(i64::from(run.is_bot)).execute(&mut *db).await?;
-    let note = sqlx::query("UPDATE runs SET new_rating = $1 WHERE id = $2");
-    note.bind(after.rating.round() as i64).bind(run.id.0).execute(db).await?;
     Ok(())
 }
 
-macro_rules! select_ratings {
-    ($rest:literal) => {
-        sqlx::query_as::<_, (String, f64, i64)>(concat!(
-            "SELECT p.name, r.rating, r.duels FROM duel_ratings r JOIN players p ON p.id = r.player_id
-             WHERE r.is_bot = $1 AND p.banned = 0 ",
-            $rest
-        ))
-    };
+/// Gives `into` whichever of two players' ratings rests on more duels, and the duels of both.
+pub async fn join(db: &mut AnyConnection, from: PlayerId, into: PlayerId) -> Result<()> {
+    for is_bot in [false, true] {
+        let other = read(db, from, is_bot).await?;
+        let join = |own: Rating| Rating {
+            duels: own.duels + other.duels,
+            ..if other.duels > own.duels { other } else { own }
+        };
+        if other.duels > 0 {
+            change(db, (into, is_bot), join).await?;
+        }
+    }
+    Ok(())
 }
 
 impl Store {
-    /// An entry's score is its rating, and its feat is its number of rated duels.
-    pub async fn ratings(&self, is_bot: bool, player: PlayerId) -> Result<ScorePage> {
-        let top = select_ratings!("ORDER BY r.rating DESC LIMIT $2").bind(i64::from(is_bot)).bind(TOP);
-        let own = select_ratings!("AND r.player_id = $2").bind(i64::from(is_bot)).bind(player.0);
-        // Everyone less the few who are banned, since each of those can be counted from an index.
-        let count = sqlx::query_as::<_, (i64, i64)>(
-            "SELECT everyone.players - banned.players, everyone.ahead - banned.ahead
-             FROM (SELECT COUNT(*) AS players, COUNT(*) FILTER (WHERE rating > $2) AS ahead
-                    FROM duel_ratings WHERE is_bot = $1) AS everyone,
-                (SELECT COUNT(rating) AS players, COUNT(*) FILTER (WHERE rating > $2) AS ahead
-                    FROM players LEFT JOIN duel_ratings ON player_id = id AND is_bot = $1
-                    WHERE banned <> 0) AS banned",
+    /// An entry's score is its rating, and its feat is its number of rated duels. Provisional ratings
+    /// come after all the others.
+    pub async fn ratings(&self, is_bot: bool, player: PlayerId, now: i64) -> Result<ScorePage> {
+        // This is the test that `Rating::at` and `Rating::figures` make.
+        let listed = format!(
+            "WITH listed AS NOT MATERIALIZED (
+                SELECT player_id, rating, duels, CAST(CASE WHEN deviation * deviation
+                    + volatility * volatility * {GROWTH_PER_MILLISECOND} * ($2 - rated_at)
+                    > {PROVISIONAL_DEVIATION} * {PROVISIONAL_DEVIATION} THEN 0 ELSE 1 END AS BIGINT) AS is_sure
+                FROM duel_ratings WHERE is_bot = $1 AND player_id NOT IN (SELECT id FROM players WHERE banned <> 0)
+             )"
         );
-        let entry = |ahead: usize, (name, rating, duels): (String, f64, i64)| Entry {
+        let select = |which: &str| {
+            let statement = format!(
+                "{listed} SELECT is_sure, CAST(rating AS DOUBLE PRECISION), duels, name
+                 FROM (SELECT * FROM listed {which}) AS chosen JOIN players ON id = player_id
+                 ORDER BY is_sure DESC, rating DESC"
+            );
+            sqlx::query_as::<_, (i64, f64, i64, String)>(AssertSqlSafe(statement))
+                .bind(i64::from(is_bot))
+                .bind(now)
+        };
+        let top = select("ORDER BY is_sure DESC, rating DESC LIMIT $3").bind(TOP);
+        let own = select("WHERE player_id = $3").bind(player.0);
+        let count = format!(
+            "{listed} SELECT COUNT(*), COUNT(*) FILTER (WHERE (is_sure, rating) > ($3, $4)) FROM listed"
+        );
+        let count = sqlx::query_as::<_, (i64, i64)>(AssertSqlSafe(count)).bind(i64::from(is_bot)).bind(now);
+        let entry = |ahead: usize, (is_sure, rating, duels, name): (i64, f64, i64, String)| Entry {
             rank: ahead as u64 + 1,
             id: GameId::standing_for(&name),
             name,
             score: rating.round() as u64,
             feat: duels as u64,
+            provisional: Some(is_sure == 0),
         };
         self.pool
             .read(async |db| {
                 let (top, own) = (top.fetch_all(&mut *db).await?, own.fetch_optional(&mut *db).await?);
-                let count = count.bind(i64::from(is_bot)).bind(own.as_ref().map_or(0.0, |own| own.1));
-                let (players, ahead) = count.fetch_one(db).await?;
-                let ranked =
-                    top.iter().map(|row| entry(top.partition_point(|other| other.1 > row.1), row.clone()));
-                let you = own.map(|own| entry(ahead as usize, own));
-                Ok(ScorePage { top: ranked.collect(), you, players: players as u64 })
+                let (is_sure, rating) = own.as_ref().map_or((0, 0.0), |own| (own.0, own.1));
+                let (players, ahead) = count.bind(is_sure).bind(rating).fetch_one(db).await?;
+                let ahead_of =
+                    |row: &(i64, f64, _, _)| top.partition_point(|other| (other.0, other.1) > (row.0, row.1));
+                let top = top.iter().map(|row| entry(ahead_of(row), row.clone())).collect();
+                Ok(ScorePage { top, you: own.map(|own| entry(ahead as usize, own)), players: players as u64 })
             })
             .await
     }

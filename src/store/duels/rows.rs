@@ -63,12 +63,14 @@ impl FromRow<'_, AnyRow> for Run {
     fn from_row(row: &AnyRow) -> sqlx::Result<Self> {
         let (number, text) =
             (|column| row.try_get::<i64, _>(column), |column| row.try_get::<String, _>(column));
+        let optional = |column| row.try_get::<Option<i64>, _>(column);
         let millis = number("millis")?;
+        let deviation = optional("new_deviation")?.unwrap_or(number("deviation")?);
         let mut run = Self {
             id: RunId(number("id")?),
             duel: DuelId(number("duel_id")?),
             is_quick: number("is_quick")? != 0,
-            player: row.try_get::<Option<i64>, _>("player_id")?.map(PlayerId),
+            player: optional("player_id")?.map(PlayerId),
             name: row.try_get("name")?,
             runner: from_word(text("runner")?).unwrap_or_default(),
             is_bot: number("is_bot")? != 0,
@@ -80,7 +82,11 @@ impl FromRow<'_, AnyRow> for Run {
             played: String::new(),
             finish: from_word(text("ending")?).map(|end| Finish { end, millis }),
             rating: (number("rating")?, number("deviation")?),
-            new_rating: row.try_get("new_rating")?,
+            new_rating: optional("new_rating")?.map(|rating| (rating, deviation)),
+            is_held: number("is_held")? != 0,
+            is_interrupted: number("is_interrupted")? != 0,
+            address_tag: optional("address_tag")?.map(|tag| tag as u16),
+            rank: optional("rank")?.map(|rank| rank as usize),
         };
         text("turns")?
             .split_whitespace()
@@ -162,6 +168,7 @@ pub async fn insert_run(db: &mut AnyConnection, deal: &Deal, run: &Run) -> Resul
         ("score", Int(run.score().unwrap_or(0))),
         ("rating", Int(run.rating.0)),
         ("deviation", Int(run.rating.1)),
+        ("address_tag", MaybeInt(run.address_tag.map(i64::from))),
     ];
     Ok(insert(db, "runs", row).await?)
 }

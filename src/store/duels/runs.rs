@@ -15,13 +15,13 @@ use crate::{
 pub async fn read(db: &mut AnyConnection, player: PlayerId, run: RunId) -> Result<Option<StoredSave>> {
     let read = sqlx::query(AssertSqlSafe(format!("{SELECT_RUNS} WHERE r.id = $1 AND r.player_id = $2")));
     let Some(row) = read.bind(run.0).bind(player.0).fetch_optional(db).await? else { return Ok(None) };
-    let holder = ReplicaId(row.try_get("holder")?);
+    let (run, holder) = (Run::from_row(&row)?, ReplicaId(row.try_get("holder")?));
     Ok(Some(StoredSave {
-        text: Some(Run::from_row(&row)?.to_save()),
+        text: Some(run.to_save()),
         pages: 0,
         version: row.try_get("version")?,
         writer: row.try_get("owner")?,
-        holder: (row.try_get::<i64, _>("is_held")? != 0).then_some(holder),
+        holder: run.is_held.then_some(holder),
     }))
 }
 
@@ -33,11 +33,12 @@ pub async fn write(db: &mut AnyConnection, writes: &[&SaveWrite]) -> Result<Vec<
     for (write, run) in writes.iter().filter_map(|write| Some((write, Run::from_save(&write.text)?))) {
         rows.push((write, turns_text(&run), word(run.finish.map(|finish| finish.end)), run));
     }
-    let statement = "WITH new (run, player, writer, base, replica, bot, start, took, points, played, ended)
-            AS (VALUES {rows})
+    let statement = "WITH new (run, player, writer, base, replica, bot, start, took, points, played, ended,
+                interrupted, tag) AS (VALUES {rows})
         UPDATE runs SET owner = writer, version = version + 1, holder = replica,
             is_held = CASE WHEN replica = 0 THEN 0 ELSE 1 END, is_bot = bot, started_at = NULLIF(start, 0),
-            millis = took, score = points, turns = played, ending = ended
+            millis = took, score = points, turns = played, ending = ended,
+            is_interrupted = is_interrupted | interrupted, address_tag = tag
         FROM new WHERE id = run AND player_id = player AND (owner = writer OR version = base)
             AND (ending = '' OR (ending = ended AND turns = played))
         RETURNING owner";
@@ -54,6 +55,8 @@ pub async fn write(db: &mut AnyConnection, writes: &[&SaveWrite]) -> Result<Vec<
             Value::Int(run.score().unwrap_or(0)),
             Value::Text(turns),
             Value::Text(ending),
+            Value::Int(run.is_interrupted.into()),
+            Value::MaybeInt(run.address_tag.map(i64::from)),
         ]
     })
     .await?;

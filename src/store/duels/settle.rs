@@ -7,7 +7,7 @@ use super::{
     rows::{turns_text, word},
 };
 use crate::{
-    model::{Duel, DuelId, End, Finish, GRACE, PlayerId, Run, TIME_LIMIT},
+    model::{Duel, DuelId, GRACE, PlayerId, Run, TIME_LIMIT},
     store::{Result, Store, rows::with_ids},
 };
 
@@ -24,7 +24,7 @@ pub struct Settled {
 }
 
 impl Store {
-    /// The duels for which `Duel::needs_settling` holds.
+    /// The duels that have an overdue run, or that have ended and still lack their result.
     pub async fn overdue_duels(&self, now: i64) -> Result<Vec<DuelId>> {
         let find = sqlx::query_scalar(
             "SELECT r.duel_id FROM runs r JOIN rounds d ON d.id = r.duel_id
@@ -39,19 +39,17 @@ impl Store {
         Ok(ids.await?.into_iter().map(DuelId).collect())
     }
 
-    /// Ends the runs that are overdue, and rates a quick duel whose runs have all ended.
+    /// Ends the runs that are overdue, and gives a quick duel its result once it is decided.
     pub async fn settle_duel(&self, id: DuelId, now: i64) -> Result<Settled> {
         self.pool
             .write(async |db| {
                 let mut duel = lock(db, id).await?;
-                if duel.check_at().is_some_and(|overdue_at| overdue_at <= now) {
-                    end_overdue(db, &duel, now).await?;
+                if end_overdue(db, &duel, now).await? {
                     duel = read(db, id).await?;
                 }
-                let is_final = duel.is_quick && !duel.is_settled && !duel.is_anyone_playing();
-                let is_newly_rated = is_final && ratings::rate(db, &duel).await?;
-                if is_final {
-                    close(db, id).await?;
+                let is_newly_rated = duel.is_decided() && !duel.is_settled && decide(db, &duel, now).await?;
+                if duel.is_quick && !duel.is_anyone_playing() {
+                    keep_recordings(db, id).await?;
                 }
                 let news_for = if duel.is_quick { Vec::new() } else { lists::touch(db, id, now).await? };
                 Ok(Settled { duel: announce(db, id, &news_for).await?, is_newly_rated, news_for })
@@ -85,27 +83,41 @@ impl Store {
     }
 }
 
-async fn end_overdue(db: &mut AnyConnection, duel: &Duel, now: i64) -> Result<()> {
-    for run in duel.runs.iter().filter(|run| run.overdue_at().is_some_and(|at| at <= now)) {
-        let ended = Run { finish: Some(Finish { end: End::Left, millis: TIME_LIMIT }), ..run.clone() };
-        // A run that has had a move since it was read is left for the next check.
+/// Returns whether there were any.
+async fn end_overdue(db: &mut AnyConnection, duel: &Duel, now: i64) -> Result<bool> {
+    let overdue = || duel.runs.iter().filter(|run| run.overdue_at().is_some_and(|at| at <= now));
+    for run in overdue().map(Run::timed_out) {
+        // A run that has been written since it was read is left for the next check.
         let end = sqlx::query(
-            "UPDATE runs SET ending = $1, millis = $2, score = $3 WHERE id = $4 AND ending = '' AND turns = $5",
+            "UPDATE runs SET ending = $1, millis = $2, score = $3, is_interrupted = $4
+             WHERE id = $5 AND ending = '' AND turns = $6 AND is_held = $7 AND is_interrupted <= $4",
         );
-        let end = end.bind(word(End::Left)).bind(TIME_LIMIT).bind(ended.score().unwrap_or(0));
-        end.bind(run.id.0).bind(turns_text(run)).execute(&mut *db).await?;
+        let end = end.bind(word(run.finish.map(|finish| finish.end))).bind(TIME_LIMIT).bind(run.score());
+        let end = end.bind(i64::from(run.is_interrupted)).bind(run.id.0).bind(turns_text(&run));
+        end.bind(i64::from(run.is_held)).execute(&mut *db).await?;
     }
-    Ok(())
+    Ok(overdue().next().is_some())
+}
+
+/// Stores a quick duel's result. Returns whether it was rated.
+async fn decide(db: &mut AnyConnection, duel: &Duel, now: i64) -> Result<bool> {
+    sqlx::query("UPDATE rounds SET is_settled = 1 WHERE id = $1").bind(duel.id.0).execute(&mut *db).await?;
+    for run in &duel.runs {
+        let place = sqlx::query("UPDATE runs SET rank = $1 WHERE id = $2");
+        place.bind(duel.place_of(run) as i64).bind(run.id.0).execute(&mut *db).await?;
+    }
+    if duel.is_rated() {
+        ratings::rate(db, duel, now).await?;
+    }
+    Ok(duel.is_rated())
 }
 
 /// The runs that were played to their end become recordings, unless their deal has one already.
-async fn close(db: &mut AnyConnection, id: DuelId) -> Result<()> {
-    for statement in [
-        "UPDATE rounds SET is_settled = 1 WHERE id = $1",
+async fn keep_recordings(db: &mut AnyConnection, id: DuelId) -> Result<()> {
+    let keep = sqlx::query(
         "UPDATE runs SET is_recording = 1 WHERE duel_id = $1 AND runner = 'player' AND ending <> 'left'
-            AND turns <> '' AND NOT EXISTS (SELECT 1 FROM runs WHERE duel_id = $1 AND runner = 'recording')",
-    ] {
-        sqlx::query(statement).bind(id.0).execute(&mut *db).await?;
-    }
-    Ok(())
+            AND turns <> '' AND is_interrupted = 0
+            AND NOT EXISTS (SELECT 1 FROM runs WHERE duel_id = $1 AND runner = 'recording')",
+    );
+    Ok(keep.bind(id.0).execute(db).await.map(drop)?)
 }

@@ -20,6 +20,20 @@ DELETE FROM bests WHERE board = 'dig-training';
 DELETE FROM tallies WHERE board = 'dig-training';
 DELETE FROM tally_changes WHERE board = 'dig-training';
 
+-- `is_interrupted` is 1 if the server broke into the run, as this upgrade does. `rank` is given once, when a
+-- quick duel is decided. Runs from one address have the same `address_tag`.
+ALTER TABLE runs ADD COLUMN is_interrupted BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD COLUMN rank BIGINT;
+ALTER TABLE runs ADD COLUMN new_deviation BIGINT;
+ALTER TABLE runs ADD COLUMN address_tag BIGINT;
+UPDATE runs SET is_interrupted = 1 WHERE ending = '' AND started_at IS NOT NULL;
+
+-- A deviation grows from `rated_at`. `home_points` is what duels within one address have added to the rating.
+ALTER TABLE duel_ratings ADD COLUMN rated_at BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE duel_ratings ADD COLUMN home_points DOUBLE PRECISION NOT NULL DEFAULT 0;
+UPDATE duel_ratings SET rated_at = COALESCE((SELECT MAX(started_at) FROM runs
+    WHERE runs.player_id = duel_ratings.player_id AND runs.is_bot = duel_ratings.is_bot AND new_rating IS NOT NULL), 0);
+
 CREATE VIEW duels AS
     SELECT id, code, is_quick, host_id, rematch_of, level, par, seed, deal, closes_at, check_at, is_settled, revision
     FROM rounds WHERE game = 'dig';

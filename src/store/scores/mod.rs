@@ -117,6 +117,7 @@ async fn page(db: &mut AnyConnection, board: &str, period: i64, player: PlayerId
         score: score as u64,
         feat: feat as u64,
         id: GameId(id),
+        provisional: None,
     };
     let mut top: Vec<Entry> = Vec::new();
     let query =

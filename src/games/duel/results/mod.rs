@@ -83,7 +83,8 @@ impl Results {
 
     /// The player's own run, or else the winner's, and its rival.
     fn sides<'a>(&self, seen: &'a SeenDuel) -> [Option<&'a Run>; 2] {
-        let table = seen.duel.table();
+        let mut table = seen.duel.table();
+        table.retain(|(_, run)| run.finish.is_some());
         let first = seen.own().filter(|run| run.finish.is_some()).or(table.first().map(|(_, run)| *run));
         let others =
             || table.iter().map(|(_, run)| *run).filter(|run| Some(run.id) != first.map(|first| first.id));

@@ -38,7 +38,8 @@ pub fn render(results: &Results, seen: &SeenDuel, frame: &mut Frame, area: Rect)
         own.map_or(("This duel is closed.".into(), Ink::COOL), |own| verdict::headline(duel, own));
     let text = Span::styled(format!(" {text} "), highlight(ink, frame.look).bold());
     frame.render_widget(Line::from(text).centered(), headline);
-    let why = match sides {
+    let rival = sides[1].or_else(|| duel.runs.iter().find(|run| run.rank.is_some() && run.finish.is_none()));
+    let why = match [sides[0], rival] {
         [Some(one), Some(other)] => verdict::reason(duel, [one, other], Some(seen.player)),
         [None, _] => "Nobody has played it.".into(),
         _ => heading(duel) + ".",

@@ -83,12 +83,7 @@ impl DuelScreen {
             None => {}
         }
         match self.rematch.take() {
-            Some(Ok(code)) => {
-                // Whoever accepts a rematch is ready for it. Whoever asks would then start alone.
-                let asker = self.seen.as_ref().and_then(|seen| seen.duel.rematch_by.as_ref());
-                let accepts = asker.is_some_and(|name| *name != cx.world.player.name);
-                self.go_to(Some(code), if accepts { Intent::Ready } else { Intent::Wait }, cx)
-            }
+            Some(Ok(code)) => self.go_to(Some(code), Intent::ReadyForOthers, cx),
             Some(Err(error)) => cx.push(Notice::new("No rematch", error.to_string()).overlaid()),
             None => {}
         }
@@ -158,8 +153,10 @@ impl DuelScreen {
     fn key(&mut self, key: Key, cx: &mut Context) {
         match (&self.stage, key) {
             (Stage::Rule(_), Key::Enter) => self.enter(Intent::Ready, cx),
-            (Stage::Waiting, Key::Enter) if self.is_in_the_room() => self
-                .enter(if self.request.intent < Intent::Ready { Intent::Ready } else { Intent::Start }, cx),
+            (Stage::Waiting, Key::Enter) if self.is_in_the_room() => self.enter(
+                if self.request.intent < Intent::ReadyForOthers { Intent::Ready } else { Intent::Start },
+                cx,
+            ),
             (Stage::Results(_), Key::Char('r')) => self.rematch(cx),
             (Stage::Results(_), Key::Char('n')) => self.go_to(None, Intent::Wait, cx),
             (Stage::Rule(rule), Key::Char('?')) => {
@@ -235,8 +232,11 @@ impl Screen for DuelScreen {
             (Stage::Results(results), Some(seen)) => results.hints(seen, world),
             (_, Some(seen)) if self.is_in_the_room() => {
                 let is_alone = room::others(seen, world.now).next().is_none();
-                let does =
-                    if is_alone || self.request.intent >= Intent::Ready { "start now" } else { "ready" };
+                let does = if is_alone || self.request.intent >= Intent::ReadyForOthers {
+                    "start now"
+                } else {
+                    "ready"
+                };
                 vec![Hint::new("Enter", does, Key::Enter), Hint::help(world), Hint::BACK, Hint::quit(world)]
             }
             _ => vec![Hint::BACK, Hint::quit(world)],

@@ -53,7 +53,7 @@ impl Racing {
         let ink = if left <= LAST_SECONDS { Ink::BAD } else { Ink::TEXT };
         let place = self.game.render_in_duel((clock(1000 * left), ink), frame, area);
 
-        let has_won = seen.duel.is_quick && rivals.iter().any(|rival| rival.end == Some(End::Left));
+        let has_won = seen.own().is_some_and(|run| run.rank == Some(1));
         let [lanes, news] = Layout::vertical([Fill(1), Length(has_won.into())]).areas(place);
         let (game, has_own) = (about(&seen.duel), lanes.height > 4);
         let all: Vec<_> =

@@ -13,7 +13,7 @@ use ratatui::{
 
 use crate::{
     games::duel::heading,
-    model::{Run, Runner},
+    model::{Run, Runner, rating_text},
     term::Ink,
     ui::{Digits, Frame, SeenDuel, centered, fit_command, prose, rows_of},
 };
@@ -92,9 +92,9 @@ fn render_countdown(seen: &SeenDuel, millis: i64, frame: &mut Frame, area: Rect)
         [rival] if duel.is_quick && matches!(rival.runner, Runner::Player | Runner::Recording) => {
             format!(
                 "You ({}) against {} ({})",
-                own.map_or(0, |run| run.rating.0),
+                rating_text(own.map_or((0, 0), |run| run.rating)),
                 rival.label(),
-                rival.rating.0
+                rating_text(rival.rating)
             )
         }
         [rival] => format!("You against {}", rival.label()),

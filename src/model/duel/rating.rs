@@ -1,0 +1,101 @@
+//! A player's Glicko-2 rating, and what a duel does to it.
+
+use std::cmp::Ordering;
+
+use skillratings::{
+    Outcomes,
+    glicko2::{Glicko2Config, Glicko2Rating, glicko2},
+};
+
+/// A rating period is a day. In each one away, the square of a deviation grows by the square of its
+/// volatility times this, which is the square of Glicko-2's scale.
+pub const GROWTH_PER_MILLISECOND: f64 = 173.7178 * 173.7178 / 86_400_000.0;
+/// The most that duels within one address can ever add to a rating, or take from it. New players are
+/// free, so beating one's own must not pay.
+const HOME_LIMIT: f64 = 48.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rating {
+    pub glicko: Glicko2Rating,
+    /// When its deviation was last set, in Unix milliseconds.
+    pub rated_at: i64,
+    /// What duels within one address have added to it.
+    pub home_points: f64,
+    pub duels: i64,
+}
+
+impl Rating {
+    /// The rating with the deviation that it has grown to by `now`.
+    pub fn at(mut self, now: i64) -> Self {
+        let Glicko2Rating { deviation, volatility, .. } = self.glicko;
+        let growth = volatility.powi(2) * GROWTH_PER_MILLISECOND * (now - self.rated_at).max(0) as f64;
+        self.glicko.deviation = (deviation.powi(2) + growth).sqrt().min(Glicko2Rating::default().deviation);
+        Self { rated_at: now, ..self }
+    }
+
+    /// The rating and its deviation, as they are shown. A deviation is rounded up, so that it is over a
+    /// limit exactly if the true one is.
+    pub fn figures(self) -> (i64, i64) {
+        (self.glicko.rating.round() as i64, self.glicko.deviation.ceil() as i64)
+    }
+
+    /// `result` is `Greater` for a win. A duel within one address makes the rating no surer.
+    pub fn after(mut self, result: Ordering, (rating, deviation): (i64, i64), is_same_address: bool) -> Self {
+        let rival =
+            Glicko2Rating { rating: rating as f64, deviation: deviation as f64, ..Default::default() };
+        let outcome = match result {
+            Ordering::Greater => Outcomes::WIN,
+            Ordering::Equal => Outcomes::DRAW,
+            Ordering::Less => Outcomes::LOSS,
+        };
+        let (after, _) = glicko2(&self.glicko, &rival, &outcome, &Glicko2Config::new());
+        if is_same_address {
+            // Each duel uses at most half of the room that is left, so a classroom's order still shows.
+            let [down, up] = [-HOME_LIMIT, HOME_LIMIT].map(|limit| (limit - self.home_points) / 2.0);
+            let change = (after.rating - self.glicko.rating).max(down).min(up);
+            self.glicko.rating += change;
+            self.home_points += change;
+        } else {
+            self.glicko = after;
+        }
+        Self { duels: self.duels + 1, ..self }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{collection::vec, prelude::*};
+
+    use super::*;
+    use crate::{model::PROVISIONAL_DEVIATION, testing::seeded};
+
+    const NEWCOMER: (i64, i64) = (1500, 350);
+    const DAY: i64 = 86_400_000;
+
+    #[test]
+    fn a_first_win_gains_162_or_24_within_one_address() {
+        let first = |is_same| Rating::default().after(Ordering::Greater, NEWCOMER, is_same).figures();
+        assert_eq!([false, true].map(first), [(1662, 291), (1524, 350)]);
+    }
+
+    #[test]
+    fn a_settled_rating_is_provisional_again_after_some_months_away() {
+        let rating = Rating { glicko: (1800.0, 60.0, 0.06).into(), ..Rating::default() };
+        let deviations = [0, 78, 79, 10_000].map(|days| rating.at(days * DAY).figures().1);
+        assert_eq!(deviations, [60, PROVISIONAL_DEVIATION, 111, 350]);
+    }
+
+    proptest! {
+        #![proptest_config(seeded(100))]
+
+        #[test]
+        fn no_run_of_duels_within_one_address_gains_100(duels in vec((any::<Ordering>(), 500..3000_i64), 0..200)) {
+            let (mut rating, mut lowest) = (Rating::default(), 1500);
+            for (result, rival) in duels {
+                rating = rating.after(result, (rival, 50), true);
+                lowest = lowest.min(rating.figures().0);
+                prop_assert!(rating.figures().0 < lowest + 100 && rating.figures().1 > PROVISIONAL_DEVIATION);
+            }
+        }
+    }
+}
