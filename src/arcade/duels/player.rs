@@ -24,7 +24,7 @@ const SEEK_EVERY: Duration = Duration::from_millis(150);
 const LIST_EVERY: Duration = Duration::from_secs(60);
 
 pub async fn create(login: &Login, terms: Terms, rematch_of: Option<DuelId>) -> Result<DuelCode> {
-    let (host, code) = (login.stored_player().await?, DuelCode::random());
+    let (host, code) = (login.stored_player().await?, DuelCode::random(&terms.game));
     let now = login.arcade.clock.unix_millis();
     if rematch_of.is_none() {
         login.query(|store| async move { store.check_open_codes(host, now).await }).await?;

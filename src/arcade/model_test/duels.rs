@@ -101,8 +101,10 @@ impl Model {
         let Some(player) = self.stored(login).await else { return };
         let (store, now, deal) = (&login.arcade.store, self.now * 1000, self.deal());
         if self.duels.by_code.is_none() || self.duels.random.random_bool(0.2) {
-            self.duels.by_code =
-                store.create_duel(DuelCode::random(), player, (&usual_terms(), &deal), None, now).await.ok();
+            self.duels.by_code = store
+                .create_duel(DuelCode::random("dig"), player, (&usual_terms(), &deal), None, now)
+                .await
+                .ok();
         }
         let Some(code) = self.duels.by_code else { return };
         let id = self.store.duel_with(code).await.unwrap().unwrap().id;

@@ -1,8 +1,8 @@
 //! The `duel` command's flags.
 
-use clap::{Args, FromArgMatches, error::ErrorKind};
+use clap::{Args, FromArgMatches, builder::PossibleValuesParser, error::ErrorKind};
 
-use super::{game_of, plain::PlainDuel, report, screen::DuelScreen, usual_terms};
+use super::{game::games, game_of, plain::PlainDuel, report, screen::DuelScreen, usual_terms};
 use crate::{
     games::{Ask, Command, Console, Launch, PlainOpening},
     model::{Intent, Terms},
@@ -16,7 +16,7 @@ pub const COMMAND: Command = Command {
     launch: |arguments, console| Options::from_arg_matches(arguments)?.launch(console),
 };
 
-/// Duel at Dig: against whoever is there, or against friends by a code
+/// Duel: at Dig against whoever is there, or at any game against friends by a code
 #[derive(Args)]
 struct Options {
     /// The duel to play; without one, a quick duel
@@ -24,13 +24,16 @@ struct Options {
     /// Print a code, and the command to send a friend
     #[arg(long, conflicts_with_all = ["code", "results"])]
     new: bool,
-    /// The new duel's level, from 1 to 5 [default: 3]
+    /// The new duel's game [default: dig]
+    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(games().map(|game| game.about().id)))]
+    game: Option<String>,
+    /// The new duel's level at Dig, from 1 to 5 [default: 3]
     #[arg(long, value_name = "N")]
     level: Option<u8>,
     /// Print the duel's table
     #[arg(long, requires = "code")]
     results: bool,
-    /// Read w, a, s, d, e from stdin and print the board after each; automatic without a terminal
+    /// Read moves from stdin and print the game after each; automatic without a terminal
     #[arg(long)]
     plain: bool,
     /// Print JSON; a duel that is played this way counts as a bot's
@@ -40,13 +43,19 @@ struct Options {
 
 impl Options {
     fn terms(&self) -> Result<Terms, clap::Error> {
-        let usual = usual_terms();
-        let (levels, level) = (game_of(&usual).about().levels, self.level.unwrap_or(usual.level));
-        if !(1..=levels).contains(&level) {
-            return Err(clap::Error::raw(ErrorKind::InvalidValue, format!("the levels are 1 to {levels}\n")));
-        }
-        Ok(Terms { level, ..usual })
+        let mut terms = usual_terms();
+        terms.game = self.game.as_ref().map_or(terms.game, |game| game.to_lowercase());
+        let game = game_of(&terms).about();
+        let refuse = |why: String| Err(clap::Error::raw(ErrorKind::InvalidValue, why + "\n"));
+        terms.level = match self.level {
+            None => terms.level.min(game.levels),
+            Some(_) if game.levels == 0 => return refuse(format!("{} has no levels", game.title)),
+            Some(level) if (1..=game.levels).contains(&level) => level,
+            Some(_) => return refuse(format!("the levels are 1 to {}", game.levels)),
+        };
+        Ok(terms)
     }
+
     fn launch(self, console: Console) -> Result<Launch, clap::Error> {
         let (code, json) = (self.code.clone(), self.json);
         Ok(Launch::Plain(match code {
@@ -57,8 +66,11 @@ impl Options {
                     move |code, world| report::invitation(code, &world.address, json),
                 )
             }
-            _ if self.level.is_some() => {
-                return Err(clap::Error::raw(ErrorKind::MissingRequiredArgument, "--level needs --new\n"));
+            _ if self.game.is_some() || self.level.is_some() => {
+                return Err(clap::Error::raw(
+                    ErrorKind::MissingRequiredArgument,
+                    "--game and --level need --new\n",
+                ));
             }
             Some(_) if self.results => Ask::opening(
                 move |reply| {

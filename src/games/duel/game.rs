@@ -79,7 +79,6 @@ pub enum Gauge {
     /// Its progress in steps of this name, of which a deal has as many as its level.
     Steps(&'static str),
     /// Its moves, of at most so many.
-    #[expect(dead_code, reason = "for a game with few moves")]
     Moves(u8),
 }
 

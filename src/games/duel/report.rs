@@ -32,7 +32,8 @@ pub fn json(duel: &Duel) -> Value {
         entry
     };
     json!({
-        "code": duel.code.to_string(), "level": duel.terms.level, "par": duel.deal.par,
+        "code": duel.code.to_string(), "game": game.id,
+        "level": (duel.terms.level > 0).then_some(duel.terms.level), "par": (duel.deal.par > 0).then_some(duel.deal.par),
         "entries": duel.table().into_iter().map(entry).collect::<Value>(), "playing": playing(duel),
     })
 }

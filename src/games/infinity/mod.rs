@@ -19,7 +19,7 @@ use self::{
     hunt::{Found, Hunt},
     sprint::{Round, Sprint},
 };
-use super::{Command, Console, Format, Game, Launch, Mode, Ranking};
+use super::{Command, Console, Format, Game, Launch, Mode, Ranking, duel::DuelGame};
 
 const HUNT: Mode = Mode {
     id: "hunt",
@@ -86,6 +86,10 @@ impl Game for InfinityWords {
 
     fn modes(&self) -> &'static [Mode] {
         &[HUNT, SPRINT, DAILY_SPRINT, trace::DAILY, trace::PRACTICE]
+    }
+
+    fn duels(&self) -> &'static [&'static dyn DuelGame] {
+        &[&trace::TraceDuel]
     }
 
     fn commands(&self) -> &'static [Command] {

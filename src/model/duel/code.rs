@@ -4,25 +4,35 @@ use std::fmt;
 
 use crate::model::{code, typed};
 
-const PREFIX: &str = "dig";
+/// Of a duel at Dig, and of one at any other game. Either opens any duel.
+const PREFIXES: [&str; 2] = ["dig", "duel"];
 const LENGTH: usize = 10;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct DuelCode(pub i64);
+pub struct DuelCode {
+    pub number: i64,
+    prefix: &'static str,
+}
 
 impl DuelCode {
-    pub fn random() -> Self {
-        Self(rand::random_range(1..1 << (5 * LENGTH)))
+    pub fn new(number: i64, game: &str) -> Self {
+        Self { number, prefix: PREFIXES[usize::from(game != PREFIXES[0])] }
+    }
+
+    pub fn random(game: &str) -> Self {
+        Self::new(rand::random_range(1..1 << (5 * LENGTH)), game)
     }
 
     pub fn parse(text: &str) -> Option<Self> {
-        code::read(text, PREFIX, LENGTH).map(|value| Self(value as i64))
+        PREFIXES
+            .into_iter()
+            .find_map(|prefix| Some(Self { number: code::read(text, prefix, LENGTH)? as i64, prefix }))
     }
 
     /// Whether a user name was meant as a code, even if mistyped.
     pub fn is_meant_by(user: &str) -> bool {
         typed::bare(user).split_once('-').is_some_and(|(prefix, rest)| {
-            prefix.eq_ignore_ascii_case(PREFIX)
+            PREFIXES.iter().any(|known| prefix.eq_ignore_ascii_case(known))
                 && (LENGTH - 1..=LENGTH + 2).contains(&rest.len())
                 && rest.contains(|c: char| c == '-' || c.is_ascii_digit())
         })
@@ -31,8 +41,8 @@ impl DuelCode {
 
 impl fmt::Display for DuelCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let digits = code::encode(self.0 as u128, LENGTH);
-        write!(f, "{PREFIX}-{}-{}", &digits[..LENGTH / 2], &digits[LENGTH / 2..])
+        let digits = code::encode(self.number as u128, LENGTH);
+        write!(f, "{}-{}-{}", self.prefix, &digits[..LENGTH / 2], &digits[LENGTH / 2..])
     }
 }
 
@@ -54,14 +64,14 @@ mod tests {
         #![proptest_config(seeded(500))]
 
         #[test]
-        fn a_code_reads_back_in_either_case_and_is_never_taken_for_a_pass(value in 1_i64..1 << 50) {
-            let text = DuelCode(value).to_string();
+        fn a_code_reads_back_in_either_case_and_is_never_taken_for_a_pass(value in 1_i64..1 << 50, game in "dig|trace") {
+            let text = DuelCode::new(value, &game).to_string();
             for typed in [text.clone(), text.to_uppercase(), text.replace('0', "o").replace('1', "l")] {
                 prop_assert!(DuelCode::is_meant_by(&typed) && !Pass::is_meant_by(&typed));
-                prop_assert_eq!(DuelCode::parse(&typed), Some(DuelCode(value)));
+                prop_assert_eq!(DuelCode::parse(&typed).map(|code| code.number), Some(value));
             }
-            prop_assert_eq!(DuelCode::parse(&format!("ssh -p 2187 {text}@host")), Some(DuelCode(value)));
-            prop_assert_eq!(DuelCode::parse(&text[4..]), Some(DuelCode(value)));
+            prop_assert_eq!(DuelCode::parse(&format!("ssh -p 2187 {text}@host")).map(|code| code.number), Some(value));
+            prop_assert_eq!(DuelCode::parse(&text[text.len() - 11..]).map(|code| code.number), Some(value));
         }
     }
 

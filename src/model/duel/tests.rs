@@ -15,7 +15,7 @@ fn run(player: i64, moves: usize, progress: u8, finish: Option<(End, i64)>) -> R
 fn duel(is_quick: bool, runs: Vec<Run>) -> Duel {
     Duel {
         id: DuelId(1),
-        code: DuelCode(1),
+        code: DuelCode::new(1, "dig"),
         is_quick,
         host: None,
         terms: Terms { game: "dig".into(), level: 3 },

@@ -43,9 +43,9 @@ impl Store {
                     invited.extend(players.filter_map(|run| run.player).filter(|&player| player != host));
                 }
                 let made = sqlx::query_scalar("SELECT code FROM rounds WHERE code = $1 OR rematch_of = $2");
-                let made = made.bind(code.0).bind(rematch_of.map_or(0, |id| id.0));
+                let made = made.bind(code.number).bind(rematch_of.map_or(0, |id| id.0));
                 if let Some(code) = made.fetch_optional(&mut *db).await? {
-                    return Ok(DuelCode(code));
+                    return Ok(DuelCode::new(code, &terms.game));
                 }
                 check_open_codes(db, host, now).await?;
                 let new =

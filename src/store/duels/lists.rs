@@ -72,7 +72,7 @@ impl Store {
             };
             let terms = Terms { game, level: level as u8 };
             DuelSummary {
-                code: DuelCode(code),
+                code: DuelCode::new(code, &terms.game),
                 terms,
                 is_open,
                 has_played: own > 0,

@@ -27,7 +27,7 @@ impl Store {
     }
 
     pub async fn duel_with(&self, code: DuelCode) -> Result<Option<Duel>> {
-        let find = sqlx::query_scalar("SELECT id FROM rounds WHERE code = $1").bind(code.0);
+        let find = sqlx::query_scalar("SELECT id FROM rounds WHERE code = $1").bind(code.number);
         self.pool
             .read(async |db| {
                 let id = find.fetch_optional(&mut *db).await?.map(DuelId);

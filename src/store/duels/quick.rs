@@ -79,7 +79,7 @@ async fn seek(db: &mut AnyConnection, seeker: &Seeker, now: i64) -> Result<Searc
 
     let due_at = Some((since + LONGEST_WAIT).clamp(now + SHORTEST_COUNTDOWN, now + COUNTDOWN));
     let new = NewDuel {
-        code: DuelCode::random(),
+        code: DuelCode::random(&seeker.terms.game),
         host: None,
         rematch_of: None,
         terms: &seeker.terms,

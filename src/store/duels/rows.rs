@@ -42,7 +42,7 @@ impl FromRow<'_, AnyRow> for Duel {
         let number = |column| row.try_get::<i64, _>(column);
         Ok(Self {
             id: DuelId(number("id")?),
-            code: DuelCode(number("code")?),
+            code: DuelCode::new(number("code")?, &row.try_get::<String, _>("game")?),
             is_quick: number("is_quick")? != 0,
             host: row.try_get("host")?,
             terms: Terms { game: row.try_get("game")?, level: number("level")? as u8 },
@@ -132,7 +132,7 @@ pub async fn insert_duel(db: &mut AnyConnection, duel: NewDuel<'_>) -> Result<Du
     let (seed, text) = duel.deal.secret.clone().unwrap_or_default();
     let row = [
         ("id", Int(id)),
-        ("code", Int(duel.code.0)),
+        ("code", Int(duel.code.number)),
         ("is_quick", Int(duel.host.is_none().into())),
         ("host_id", MaybeInt(duel.host.map(|host| host.0))),
         ("rematch_of", MaybeInt(duel.rematch_of.map(|id| id.0))),

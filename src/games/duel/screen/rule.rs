@@ -81,7 +81,7 @@ impl Rule {
         let [title, picture, text, terms, prompt, foot] =
             Layout::vertical(rows).flex(Flex::SpaceBetween).areas(all);
         let heading = match &self.host {
-            Some(host) => format!("{host} challenges you"),
+            Some(host) => format!("{host} challenges you at {}", game.about().title),
             None => format!("A duel at {}", game.about().title),
         };
         frame.render_widget(Line::styled(heading, Ink::ACCENT.bold()).centered(), title);

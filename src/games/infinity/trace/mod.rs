@@ -1,6 +1,7 @@
 //! Trace: guess a hidden word from its arcs.
 
 mod answers;
+mod duel;
 mod help;
 mod plain;
 mod puzzle;
@@ -10,6 +11,7 @@ mod view;
 
 use clap::{ArgMatches, Args, FromArgMatches};
 
+pub use self::duel::TraceDuel;
 use self::{
     plain::PlainTrace,
     puzzle::{GUESSES, Puzzle, Refusal},

@@ -34,7 +34,7 @@ impl PlainTrace {
         let puzzle = self.attempt.game();
         let shape = shape(&puzzle.answer.0);
         let mut line = json!({ "shape": shape, "left": puzzle.left() });
-        if !puzzle.guesses().is_empty() {
+        if !puzzle.guesses().is_empty() || self.attempt.is_finished() {
             let marked = |guess: &Word| json!({ "guess": guess.as_str(), "marks": puzzle.signs(*guess) });
             line["guesses"] = puzzle.guesses().iter().map(marked).collect();
             (line["won"], line["over"]) = (puzzle.is_won().into(), self.attempt.is_finished().into());
@@ -91,7 +91,11 @@ impl Plain for PlainTrace {
     fn handle(&mut self, event: PlainEvent, io: &mut Stdio, cx: &mut Context) -> ControlFlow<Exit> {
         match event {
             PlainEvent::Start => {
-                io.print(if self.json || self.attempt.is_finished() { "" } else { GREETING });
+                io.print(if self.json || self.attempt.is_finished() || self.attempt.is_in_duel() {
+                    ""
+                } else {
+                    GREETING
+                });
                 self.print_start(io)
             }
             PlainEvent::Move(line) => self.take_line(&line, io, cx),

@@ -14,6 +14,7 @@ use super::{
 use crate::{
     games::{
         Attempt, Ending,
+        duel::RunScreen,
         infinity::{
             letters_in,
             rules::{LENGTH, Word},
@@ -131,7 +132,7 @@ impl Screen for Trace {
     }
 
     fn render(&self, frame: &mut Frame, area: Rect) {
-        view::render(self, frame, area);
+        view::render(self, None, frame, area);
     }
 
     fn hints(&self, world: &World) -> Vec<Hint> {
@@ -140,8 +141,9 @@ impl Screen for Trace {
             return Ending::hints(&self.attempt).chain(others).collect();
         }
         let earlier = (self.puzzle().guesses().len() > 1).then_some(Hint::new("↑↓", "earlier arcs", Key::Up));
-        let always =
-            [Hint::new("Enter", "guess", Key::Enter), Hint::new("?", "help", Key::Char('?')), Hint::BACK];
+        let leave =
+            if self.attempt.is_in_duel() { Hint::new("Esc", "give up", Key::Esc) } else { Hint::BACK };
+        let always = [Hint::new("Enter", "guess", Key::Enter), Hint::new("?", "help", Key::Char('?')), leave];
         always.into_iter().chain(earlier).chain([Hint::new("Ctrl-C", "quit", Key::Ctrl('c'))]).collect()
     }
 
@@ -151,5 +153,11 @@ impl Screen for Trace {
 
     fn is_open_daily(&self) -> bool {
         self.attempt.is_open_daily()
+    }
+}
+
+impl RunScreen for Trace {
+    fn render_in_duel(&self, clock: (String, Ink), frame: &mut Frame, area: Rect) -> Rect {
+        view::render(self, Some(clock), frame, area)
     }
 }

@@ -7,7 +7,7 @@ use ratatui::{
         Constraint::{Fill, Length},
         Flex, Layout, Rect, Size,
     },
-    text::Line,
+    text::{Line, Span},
 };
 
 use super::{
@@ -17,14 +17,15 @@ use super::{
 use crate::{
     games::infinity::{
         arcs::{Arcs, ShapeArcs},
-        rules::{LENGTH, shape},
+        rules::{LENGTH, Word, shape},
         view::{Letter, MARKED_TILE, MEDIUM_TILE, SizeClass},
     },
     term::Ink,
     ui::{Frame, Tap, centered, prose},
 };
 
-pub fn render(trace: &Trace, frame: &mut Frame, area: Rect) {
+/// In a duel it has a `clock`, and returns the place for the rivals.
+pub fn render(trace: &Trace, clock: Option<(String, Ink)>, frame: &mut Frame, area: Rect) -> Rect {
     let room = SizeClass::of(area);
     let tile = match room {
         SizeClass::Phone => Size::new(6, if area.height >= 26 { 2 } else { 1 }),
@@ -53,6 +54,24 @@ pub fn render(trace: &Trace, frame: &mut Frame, area: Rect) {
             Layout::horizontal([Length(grid.width), Fill(1)]).spacing(3 + 3 * room.gap()).areas(body);
     }
     render_guesses(trace, frame, guesses.centered_horizontally(Length(grid.width)), tile);
+    let race_rows = match room {
+        _ if clock.is_none() => 0,
+        SizeClass::Phone => 2,
+        SizeClass::Normal => 5,
+        SizeClass::Large | SizeClass::Huge => 9,
+    };
+    let [race, pictures] = Layout::vertical([Length(race_rows), Fill(1)]).areas(pictures);
+    let [time, rivals] = match room {
+        SizeClass::Phone => Layout::horizontal([Length(9), Fill(1)]).spacing(2).areas(race),
+        _ => Layout::vertical([Length(1), Length(race_rows.saturating_sub(2))])
+            .areas(race.centered_horizontally(Length(34))),
+    };
+    if let Some((left, ink)) = clock {
+        frame.render_cached(
+            Line::from(vec![Span::styled("Time ", Ink::DIM), Span::styled(left, ink.bold())]),
+            time,
+        );
+    }
     if trace.is_finished() {
         render_answer(trace.puzzle(), frame, pictures);
     } else {
@@ -65,6 +84,44 @@ pub fn render(trace: &Trace, frame: &mut Frame, area: Rect) {
     }
     let (text, ink) = trace.message();
     frame.render_widget(prose(text).centered().style(ink), message);
+    rivals
+}
+
+/// The size that `render_rows` takes in so much room.
+pub fn rows_size(room: Size) -> Size {
+    let size =
+        |(width, height): (u16, u16)| Size::new((width + 1) * LENGTH as u16 - 1, height * GUESSES as u16 + 1);
+    let fits = |size: &Size| size.width <= room.width && size.height <= room.height;
+    [(7, 3), (5, 3), (5, 2), (5, 1)]
+        .map(size)
+        .into_iter()
+        .find(fits)
+        .unwrap_or(Size::new(3 * LENGTH as u16, GUESSES as u16 + 1))
+}
+
+/// A finished game's guesses with their marks, and its word under them.
+pub fn render_rows(puzzle: &Puzzle, frame: &mut Frame, area: Rect) {
+    let [grid, word] = Layout::vertical([Fill(1), Length(1)]).areas(area);
+    for (row, place) in Layout::vertical([Fill(1); GUESSES]).split(grid).iter().enumerate() {
+        render_row(puzzle, puzzle.guesses().get(row).copied(), frame, *place);
+    }
+    if !puzzle.is_won() {
+        frame.render_widget(Line::styled(format!("It was {}", puzzle.answer), Ink::DIM).centered(), word);
+    }
+}
+
+/// One guess as marked tiles, or empty ones.
+pub fn render_row(puzzle: &Puzzle, guess: Option<Word>, frame: &mut Frame, area: Rect) {
+    let gap = u16::from(area.width >= 6 * LENGTH as u16 - 1);
+    let width = ((area.width + gap) / LENGTH as u16 - gap).min((2 * area.height + 1).max(5));
+    let places = Layout::horizontal([width; LENGTH]).spacing(gap).flex(Flex::Center).split(area);
+    for (place, cell) in places.iter().enumerate() {
+        let (letter, (marks, ink)) = match &guess {
+            Some(guess) => (&guess.as_str()[place..=place], marked(puzzle.marks(*guess)[place])),
+            None => (if area.height == 1 { "·" } else { "" }, (["", ""], Ink::PANEL)),
+        };
+        frame.render_cached(Letter { letter, marks, ink, look: frame.look }, *cell);
+    }
 }
 
 /// A row of tiles for each guess, and under them the letters still open for each place.
