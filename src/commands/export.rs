@@ -76,7 +76,7 @@ fn describe_game(game: &Finished, today: Day) -> Value {
 fn describe_duel(duel: &Duel, player: PlayerId) -> Value {
     let own = duel.run_of(player);
     json!({
-        "quick": duel.is_quick, "results": games::duel::report::json(duel), "keys": own.and_then(|run| Some(run.moves()?.concat())),
+        "quick": duel.is_quick, "round": duel.round, "results": games::duel::report::json(std::slice::from_ref(duel)), "keys": own.and_then(|run| Some(run.moves()?.concat())),
         "started": own.and_then(|run| run.started_at).map(|millis| time(millis / 1000)),
     })
 }

@@ -35,8 +35,8 @@ pub enum Reads {
         letters: &'static str,
         advice: &'static str,
     },
-    /// Any key is a move, and `q` ends the input.
-    AnyKey,
+    /// Enter is a move, and `q` ends the input.
+    Enter,
     /// Each line that is not blank is a move.
     Lines,
     Bytes,

@@ -389,7 +389,7 @@ async fn deleted_players_recordings_hide_no_others(store: Store, _: &Location) {
         )
     };
     execute(&store, (1..=111).map(recording).collect()).await;
-    let (terms, deal) = (Terms { game: "dig".into(), level: 3 }, Deal { par: 1, secret: None });
+    let (terms, deal) = (Terms { game: "dig".into(), level: 3, rounds: 1 }, Deal { par: 1, secret: None });
     let computer = Some(Run { runner: Runner::EasyComputer, ..Run::default() });
     let seeker = Seeker { player: PlayerId(2), is_bot: false, since: 1, terms, deal, computer };
     let Ok(Search::Found(duel)) = store.seek_duel(&seeker, 9000).await else { panic!("no duel") };

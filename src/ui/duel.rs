@@ -29,7 +29,11 @@ pub struct JoinRequest {
 /// A duel as one player may see it.
 #[derive(Clone)]
 pub struct SeenDuel {
-    pub duel: Duel,
+    pub rounds: Vec<Duel>,
+    /// The index of the round that they are in.
+    pub current: usize,
+    /// Whether they are only looking, by their own wish or because the duel has closed.
+    pub is_looking: bool,
     pub player: PlayerId,
     /// The player's run, once this connection has opened it and its clock runs.
     pub writer: Option<Arc<dyn RunWriter>>,
@@ -38,8 +42,22 @@ pub struct SeenDuel {
 }
 
 impl SeenDuel {
+    pub fn duel(&self) -> &Duel {
+        &self.rounds[self.current]
+    }
+
+    pub fn is_tournament(&self) -> bool {
+        self.rounds.len() > 1
+    }
+
+    /// Whether they have finished this round, and can go on to another.
+    pub fn has_next_round(&self) -> bool {
+        let next = self.rounds.get(self.current + 1);
+        self.duel().is_finished_by(self.player) && next.is_some_and(|next| self.clock.1 < next.closes_at)
+    }
+
     pub fn own(&self) -> Option<&Run> {
-        self.duel.run_of(self.player)
+        self.duel().run_of(self.player)
     }
 
     /// The player's run, with the moves that are not stored yet.

@@ -1,11 +1,11 @@
-//! One connection's way through one duel: the waiting room, the countdown, its run and the results.
+//! One connection's way through one round of a duel: the waiting room, the countdown, its run and the results.
 
 use std::{
     sync::Arc,
     time::{Duration, Instant},
 };
 
-use futures_util::{Stream, StreamExt, stream};
+use futures_util::{Stream, StreamExt, future::select_all, stream};
 use tokio::{sync::watch, time::sleep};
 
 use super::{OpenRun, SharedDuel, learn, player};
@@ -28,8 +28,10 @@ struct Participant {
     login: Arc<Login>,
     player: PlayerId,
     request: JoinRequest,
-    copy: Arc<SharedDuel>,
-    changes: watch::Receiver<Duel>,
+    rounds: Vec<Arc<SharedDuel>>,
+    /// The index of the round that it is for.
+    current: usize,
+    changes: Vec<watch::Receiver<Duel>>,
     player_changes: watch::Receiver<()>,
     writer: Option<Arc<OpenRun>>,
     /// Whether the run is open, and its countdown has not been seen to end.
@@ -59,41 +61,44 @@ pub fn enter(login: Arc<Login>, request: JoinRequest) -> impl Stream<Item = Resu
 }
 
 impl Participant {
-    async fn take(login: Arc<Login>, request: JoinRequest) -> Result<Self> {
+    /// Takes the first round that the player has not finished, or else the last.
+    async fn take(login: Arc<Login>, mut request: JoinRequest) -> Result<Self> {
         login.identified().await?;
-        let by_code = match &request.code {
-            Some(code) => Some(player::find(&login, code).await?),
-            None => None,
+        let mut rounds = match &request.code {
+            Some(code) => player::find(&login, code).await?,
+            None => Vec::new(),
         };
         let (player, now) = (login.account().id, login.arcade.clock.unix_millis());
-        let has_run =
-            by_code.as_ref().is_some_and(|duel| duel.run_of(player).is_some_and(|run| run.due_at.is_some()));
-        let terms = by_code.as_ref().map_or_else(usual_terms, |duel| duel.terms.clone());
+        let finished = rounds.iter().take_while(|duel| duel.is_finished_by(player)).count();
+        let current = finished.min(rounds.len().saturating_sub(1));
+        let by_code = rounds.get(current);
+        let has_run = by_code.and_then(|duel| duel.run_of(player)).is_some_and(|run| run.due_at.is_some());
+        let terms = by_code.map_or_else(usual_terms, |duel| duel.terms.clone());
         let game = terms.game.clone();
         let has_duelled = move |store: Store| async move { store.has_duelled(player, &game).await };
-        match &by_code {
+        match by_code {
             _ if has_run || request.intent == Intent::Look => {}
             Some(duel) if duel.is_quick => return Err(Error::DuelFull),
+            Some(duel) if now >= duel.closes_at && finished > 0 => request.intent = Intent::Look,
             Some(duel) if now >= duel.closes_at => return Err(Error::DuelExpired),
             _ if request.intent == Intent::Arrive && !login.query(has_duelled).await? => {
-                let host = by_code.and_then(|duel| duel.host);
+                let host = by_code.and_then(|duel| duel.host.clone());
                 return Err(Error::NewToDuels(host.filter(|host| *host != login.name()), terms));
             }
             _ => drop(login.stored_player().await?),
-        };
-        let duel = match by_code {
-            Some(duel) => duel,
-            None => player::find_rival(&login, request.is_bot).await?,
-        };
-        let copy = login.arcade.duels.enter(duel);
-        let changes = copy.subscribe();
+        }
+        if rounds.is_empty() {
+            rounds.push(player::find_rival(&login, request.is_bot).await?);
+        }
+        let rounds: Vec<_> = rounds.into_iter().map(|duel| login.arcade.duels.enter(duel)).collect();
         let mut participant = Self {
             player_changes: login.changes(),
+            changes: rounds.iter().map(|copy| copy.subscribe()).collect(),
             login,
             player,
             request,
-            copy,
-            changes,
+            rounds,
+            current,
             writer: None,
             owes_deal: false,
             attended_at: None,
@@ -102,15 +107,37 @@ impl Participant {
         participant.act().await.map(|()| participant)
     }
 
+    fn copy(&self) -> &SharedDuel {
+        &self.rounds[self.current]
+    }
+
     fn now(&self) -> i64 {
         self.login.arcade.clock.unix_millis()
     }
 
     /// What is to be done next, and when.
     fn next_step(&self) -> Option<(Step, i64)> {
-        let (duel, now) = (self.copy.borrow(), self.now());
+        let steps = [self.step_in_round(), self.step_toward_next_round()];
+        steps.into_iter().flatten().filter(|_| self.request.intent != Intent::Look).min_by_key(|(_, at)| *at)
+    }
+
+    /// From the start of their run a player keeps a place in the next round, so that the others wait.
+    fn step_toward_next_round(&self) -> Option<(Step, i64)> {
+        let (duel, next) = (self.copy().borrow(), self.rounds.get(self.current + 1)?.borrow());
+        duel.run_of(self.player)?.started_at?;
+        let is_to_come =
+            self.now() < next.closes_at && next.run_of(self.player).is_none_or(|run| run.due_at.is_none());
+        is_to_come.then(|| (Step::Attend(self.current + 1, Intent::Wait), self.attend_at()))
+    }
+
+    fn attend_at(&self) -> i64 {
+        self.attended_at.map_or(0, |at| at + ATTEND_EVERY)
+    }
+
+    fn step_in_round(&self) -> Option<(Step, i64)> {
+        let (duel, now) = (self.copy().borrow(), self.now());
         let own = duel.run_of(self.player);
-        if self.request.intent == Intent::Look || own.is_some_and(|run| run.finish.is_some()) {
+        if own.is_some_and(|run| run.finish.is_some()) {
             return None;
         }
         if let Some(writer) = &self.writer {
@@ -128,17 +155,18 @@ impl Participant {
             Some(run) if let Some(due_at) = run.due_at.filter(|_| run.is_waiting(now)) => {
                 (Step::Open(run.id), due_at)
             }
-            _ => (Step::Attend, self.attended_at.map_or(now, |at| at + ATTEND_EVERY)),
+            _ => (Step::Attend(self.current, self.request.intent), self.attend_at()),
         })
     }
 
     async fn wait_and_act(&mut self) -> Result<()> {
-        let runs = self.copy.borrow().runs.len() as u32;
+        let runs = self.copy().borrow().runs.len() as u32;
         sleep(GATHER_PER_RUN * runs).await;
         let pause =
             self.next_step().map(|(_, at)| Duration::from_millis((at - self.now()).max(0) as u64 + 1));
         let news = async {
-            tokio::select! { _ = self.changes.changed() => {}, _ = self.player_changes.changed() => {} }
+            let rounds = select_all(self.changes.iter_mut().map(|round| Box::pin(round.changed())));
+            tokio::select! { _ = rounds => {}, _ = self.player_changes.changed() => {} }
         };
         within(pause, news).await;
         match self.act().await {
@@ -156,15 +184,15 @@ impl Participant {
         }
         let (step, login, player, now) = (self.next_step(), &self.login, self.player, self.now());
         match step.filter(|&(_, at)| at <= now) {
-            Some((Step::Attend, _)) => {
-                let (id, intent) = (self.copy.borrow().id, self.request.intent);
+            Some((Step::Attend(round, intent), _)) => {
+                let id = self.rounds[round].borrow().id;
                 let duel = login
                     .commit(move |store| async move { store.attend_duel(id, player, intent, now).await });
-                learn(&self.copy, duel.await?);
+                learn(&self.rounds[round], duel.await?);
                 self.attended_at = Some(now);
             }
             Some((Step::Open(run), _)) => {
-                let stored = self.copy.borrow().run(run).cloned().unwrap_or_default();
+                let stored = self.copy().borrow().run(run).cloned().unwrap_or_default();
                 if self.request.is_bot && stored.is_quick && !stored.is_bot {
                     return Err(Error::DuelNotForBots);
                 }
@@ -182,12 +210,12 @@ impl Participant {
 
     /// Drops a run that is lost. That is an error if it goes on elsewhere, and not if it has ended.
     async fn let_go(&mut self) -> Result<()> {
-        let id = self.copy.borrow().id;
+        let id = self.copy().borrow().id;
         let read = self.login.query(|store| async move { store.duels(&[id]).await }).await?;
-        read.into_iter().for_each(|duel| learn(&self.copy, duel));
+        read.into_iter().for_each(|duel| learn(self.copy(), duel));
         self.writer = None;
         let goes_on = |run: &Run| run.started_at.is_some() && run.finish.is_none();
-        if self.copy.borrow().run_of(self.player).is_some_and(goes_on) {
+        if self.copy().borrow().run_of(self.player).is_some_and(goes_on) {
             Err(Error::DuelMoved)
         } else {
             Ok(())
@@ -196,11 +224,13 @@ impl Participant {
 
     fn seen(&mut self) -> SeenDuel {
         let clock = (Instant::now(), self.now());
-        let duel = self.changes.borrow_and_update().seen_by(self.player, clock.1);
+        let see = |round: &mut watch::Receiver<Duel>| round.borrow_and_update().seen_by(self.player, clock.1);
+        let rounds: Vec<_> = self.changes.iter_mut().map(see).collect();
+        let (first, duel) = (&rounds[0], &rounds[self.current]);
         self.owes_deal &= duel.deal.secret.is_none();
-        let answers = duel.runs.iter().filter(|run| run.finish.is_some() && !run.is_by(self.player)).count();
+        let answers = first.runs.iter().filter(|run| run.finish.is_some() && !run.is_by(self.player)).count();
         if !duel.is_quick && self.answers_seen.replace(answers) != Some(answers) {
-            let (login, id, player) = (self.login.clone(), duel.id, self.player);
+            let (login, id, player) = (self.login.clone(), first.id, self.player);
             tokio::spawn(async move {
                 login.query(|store| async move { store.mark_answers_seen(id, player, answers).await }).await
             });
@@ -212,14 +242,17 @@ impl Participant {
                 .clone()
                 .filter(|_| duel.deal.secret.is_some())
                 .map(|writer| writer as Arc<dyn RunWriter>),
-            duel,
+            rounds,
+            current: self.current,
+            is_looking: self.request.intent == Intent::Look,
             clock,
         }
     }
 }
 
 enum Step {
-    Attend,
+    /// Says that the player is in the waiting room of the round with this index.
+    Attend(usize, Intent),
     Open(RunId),
     /// The countdown ends, and the deal may be shown.
     Show,

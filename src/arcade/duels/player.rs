@@ -11,7 +11,7 @@ use tokio::time::{sleep, timeout};
 use crate::{
     arcade::{Login, account::PlayerState, shares::Guess},
     games::duel::{game_of, usual_terms},
-    model::{Duel, DuelCode, DuelId, DuelSummary, Error, HeadToHead, Message, PlayerId, Result, Terms},
+    model::{Deal, Duel, DuelCode, DuelId, DuelSummary, Error, HeadToHead, Message, PlayerId, Result, Terms},
     store::{Search, Seeker},
 };
 
@@ -29,14 +29,27 @@ pub async fn create(login: &Login, terms: Terms, rematch_of: Option<DuelId>) -> 
     if rematch_of.is_none() {
         login.query(|store| async move { store.check_open_codes(host, now).await }).await?;
     }
-    let (deal, terms) = login.load(move || (game_of(&terms).deal(terms.level), terms)).await?;
-    let code = login
-        .commit(
-            move |store| async move { store.create_duel(code, host, (&terms, &deal), rematch_of, now).await },
-        )
-        .await?;
+    let (deals, terms) = login.load(move || (deal_rounds(&terms), terms)).await?;
+    let code =
+        login
+            .commit(move |store| async move {
+                store.create_duel(code, host, (&terms, &deals), rematch_of, now).await
+            })
+            .await?;
     rematch_of.inspect(|&id| super::hear(&login.arcade, &Message::DuelChanged(id)));
     Ok(code)
+}
+
+/// No deal comes twice.
+fn deal_rounds(terms: &Terms) -> Vec<Deal> {
+    let mut deals = Vec::new();
+    while deals.len() < terms.rounds.into() {
+        let deal = game_of(terms).deal(terms.level);
+        if !deals.contains(&deal) {
+            deals.push(deal);
+        }
+    }
+    deals
 }
 
 /// The player's list now, and again whenever it may have changed.
@@ -70,13 +83,17 @@ pub async fn finished(login: &Login, last: Option<DuelId>) -> Result<(PlayerId, 
     Ok((player, duels.iter().map(|duel| duel.seen_by(player, now)).collect()))
 }
 
-pub(super) async fn find(login: &Login, text: &str) -> Result<Duel> {
+/// The rounds that a code opens. Wrong codes are limited.
+pub(super) async fn find(login: &Login, text: &str) -> Result<Vec<Duel>> {
     let look_up = async {
         let Some(code) = DuelCode::parse(text) else { return Ok(None) };
-        login.query(|store| async move { store.duel_with(code).await }).await
+        login
+            .query(|store| async move { store.rounds_with(code).await })
+            .await
+            .map(|rounds| Some(rounds).filter(|rounds| !rounds.is_empty()))
     };
     let (reason, error) = match login.share.guess(&login.arcade.shares.wrong_codes, look_up).await? {
-        Guess::Right(duel) => return Ok(duel),
+        Guess::Right(rounds) => return Ok(rounds),
         Guess::Wrong => ("wrong_code", Error::WrongCode),
         Guess::TooMany => ("code_rate", Error::TooManyWrongCodes),
     };

@@ -31,19 +31,19 @@ async fn the_clock_ends_a_run_and_one_who_stayed_beats_one_who_left_with_more_me
         let mut updates =
             super::enter(login, JoinRequest { code: None, intent: Intent::Ready, is_bot: false }).boxed();
         let paired = until(&mut updates, |_| true).await;
-        assert_eq!(paired.duel.deal.secret, None);
-        (until(&mut updates, |seen| seen.duel.deal.secret.is_some()).await.writer.unwrap(), updates)
+        assert_eq!(paired.duel().deal.secret, None);
+        (until(&mut updates, |seen| seen.duel().deal.secret.is_some()).await.writer.unwrap(), updates)
     };
     let ((stayer, mut updates), leaver) = tokio::join!(enter(), enter());
     assert!(leaver.0.play("a", 2, None));
     drop(leaver);
-    until(&mut updates, |seen| seen.duel.runs.iter().any(|run| run.moves().is_none())).await;
+    until(&mut updates, |seen| seen.duel().runs.iter().any(|run| run.moves().is_none())).await;
 
     arcade.clock.set(arcade.clock.unix_seconds() + TIME_LIMIT / 1000 + 1);
     assert!(!stayer.play("a", 3, Some(End::Won)));
     until(&mut updates, |seen| seen.own().unwrap().finish.is_some()).await;
     arcade.clock.set(arcade.clock.unix_seconds() + 60);
-    let duel = until(&mut updates, |seen| seen.duel.is_settled).await.duel;
+    let duel = until(&mut updates, |seen| seen.duel().is_settled).await.rounds.remove(0);
     let row =
         |(rank, run): (usize, &crate::model::Run)| (rank, run.finish.unwrap().end, run.new_rating.unwrap().0);
     let table: Vec<_> = duel.table().into_iter().map(row).collect();

@@ -102,12 +102,12 @@ impl Model {
         let (store, now, deal) = (&login.arcade.store, self.now * 1000, self.deal());
         if self.duels.by_code.is_none() || self.duels.random.random_bool(0.2) {
             self.duels.by_code = store
-                .create_duel(DuelCode::random("dig"), player, (&usual_terms(), &deal), None, now)
+                .create_duel(DuelCode::random("dig"), player, (&usual_terms(), &[deal]), None, now)
                 .await
                 .ok();
         }
         let Some(code) = self.duels.by_code else { return };
-        let id = self.store.duel_with(code).await.unwrap().unwrap().id;
+        let id = self.store.rounds_with(code).await.unwrap()[0].id;
         if !self.duels.known.contains(&id) {
             self.duels.known.push(id);
         }

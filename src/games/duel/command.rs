@@ -30,6 +30,9 @@ struct Options {
     /// The new duel's level at Dig, from 1 to 5 [default: 3]
     #[arg(long, value_name = "N")]
     level: Option<u8>,
+    /// The new duel's rounds, from 1 to 7; their points are added up [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=i64::from(Terms::MOST_ROUNDS)))]
+    rounds: Option<u8>,
     /// Print the duel's table
     #[arg(long, requires = "code")]
     results: bool,
@@ -53,7 +56,7 @@ impl Options {
             Some(level) if (1..=game.levels).contains(&level) => level,
             Some(_) => return refuse(format!("the levels are 1 to {}", game.levels)),
         };
-        Ok(terms)
+        Ok(Terms { rounds: self.rounds.unwrap_or(terms.rounds), ..terms })
     }
 
     fn launch(self, console: Console) -> Result<Launch, clap::Error> {
@@ -66,10 +69,10 @@ impl Options {
                     move |code, world| report::invitation(code, &world.address, json),
                 )
             }
-            _ if self.game.is_some() || self.level.is_some() => {
+            _ if self.game.is_some() || self.level.is_some() || self.rounds.is_some() => {
                 return Err(clap::Error::raw(
                     ErrorKind::MissingRequiredArgument,
-                    "--game and --level need --new\n",
+                    "--game, --level and --rounds need --new\n",
                 ));
             }
             Some(_) if self.results => Ask::opening(
@@ -80,7 +83,7 @@ impl Options {
                     ))
                 },
                 move |seen, _| {
-                    if json { format!("{}\n", report::json(&seen.duel)) } else { report::text(&seen) }
+                    if json { format!("{}\n", report::json(&seen.rounds)) } else { report::text(&seen) }
                 },
             ),
             _ if console.is_interactive() && !self.plain && !json => {

@@ -11,11 +11,16 @@ use crate::{
     ui::{Frame, Opening, RunWriter, Screen},
 };
 
+pub const MOST_POINTS: u8 = 6;
+
 pub trait DuelGame: Sync {
     fn about(&self) -> &'static About;
 
     /// It may take some milliseconds, since it is never called on a connection's thread.
     fn deal(&self, level: u8) -> Deal;
+
+    /// What reaching the goal in so many moves is worth, from 1 to `MOST_POINTS`.
+    fn points(&self, par: usize, moves: usize) -> u8;
 
     /// The game's own screen, with an `Attempt::in_duel`. `None` if the deal or the run cannot be read.
     fn screen(&self, deal: &Deal, run: Arc<dyn RunWriter>) -> Option<Box<dyn RunScreen>>;
@@ -98,11 +103,6 @@ impl About {
         let figures = [("level", level.into()), ("par", par)].into_iter().filter(|(_, figure)| *figure > 0);
         figures.fold(self.title.into(), |text, (name, figure)| format!("{text}, {name} {figure}"))
     }
-
-    /// The rule of every duel, in this game's words.
-    pub fn stakes(&self) -> String {
-        format!("One try, five minutes.\nFewer {} win, then less time.", self.moves[1])
-    }
 }
 
 pub fn games() -> impl Iterator<Item = &'static dyn DuelGame> + Clone {
@@ -111,7 +111,7 @@ pub fn games() -> impl Iterator<Item = &'static dyn DuelGame> + Clone {
 
 /// The terms of a quick duel, and of a challenge unless others are chosen.
 pub fn usual_terms() -> Terms {
-    Terms { game: "dig".into(), level: 3 }
+    Terms { game: "dig".into(), level: 3, rounds: 1 }
 }
 
 /// A release hides the duels of its new games from older ones, so every stored id is known.

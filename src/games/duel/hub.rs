@@ -8,7 +8,7 @@ use ratatui::{
     text::Line,
 };
 
-use super::{RATINGS, screen::DuelScreen, usual_terms};
+use super::{RATINGS, game::games, game_of, screen::DuelScreen, stakes, usual_terms};
 use crate::{
     games::Choice,
     model::{DuelCode, DuelNews, DuelSummary, Intent, Terms, counted},
@@ -19,11 +19,30 @@ use crate::{
     },
 };
 
-const ACTIONS: [(&str, &str); 4] = [
-    ("Challenge", "Get one ssh command to send to a friend, or to a whole team."),
-    ("Quick duel", "Play whoever is there, a recorded run or the computer. Rated."),
-    ("Enter a code", "Play the duel that someone has sent you."),
-    ("Ratings", "The best players of quick duels."),
+/// The rows above the player's duels.
+#[derive(Clone, Copy)]
+enum Action {
+    Challenge,
+    Game,
+    Level,
+    Rounds,
+    Quick,
+    EnterCode,
+    Ratings,
+}
+
+const ACTIONS: [(Action, &str, &str); 7] = [
+    (Action::Challenge, "Challenge", "Get one ssh command to send to a friend, or to a whole team."),
+    (Action::Game, "  Game", "The game of your challenge. Enter makes it."),
+    (Action::Level, "  Level", "A higher level has more to merge. Enter makes the challenge."),
+    (Action::Rounds, "  Rounds", "Several rounds are a tournament, in which the points add up."),
+    (
+        Action::Quick,
+        "Quick duel",
+        "Play Dig against whoever is there, a recorded run or the computer. Rated.",
+    ),
+    (Action::EnterCode, "Enter a code", "Play the duel that someone has sent you."),
+    (Action::Ratings, "Ratings", "The best players of quick duels."),
 ];
 
 pub struct Hub {
@@ -49,26 +68,65 @@ pub fn news(duels: &[DuelSummary]) -> Option<(&'static str, String)> {
         Some(match duel.news? {
             DuelNews::UnderWay => ("under way!", "Your clock is running in a duel.".into()),
             DuelNews::Answered => ("answered!", format!("{rival} has answered your duel.")),
+            DuelNews::Followed => ("played!", format!("{rival} has played a duel that you are in.")),
             DuelNews::Rematch => ("rematch?", format!("{rival} wants a rematch.")),
         })
     })
 }
 
 impl Hub {
+    fn action(&self) -> Option<Action> {
+        ACTIONS.get(self.menu.chosen).map(|(action, ..)| *action)
+    }
+
+    /// The terms as they are chosen. A game that has no levels leaves the choice of one as it was.
+    fn chosen_terms(&self) -> Terms {
+        Terms { level: self.terms.level.min(game_of(&self.terms).about().levels), ..self.terms.clone() }
+    }
+
     fn open(&mut self, cx: &mut Context) {
-        match self.menu.chosen {
-            0 => {
+        match self.action() {
+            Some(Action::Challenge | Action::Game | Action::Level | Action::Rounds) => {
                 self.created =
-                    cx.ask(|reply| Request::Duel(DuelRequest::Create(self.terms.clone(), None, reply)))
+                    cx.ask(|reply| Request::Duel(DuelRequest::Create(self.chosen_terms(), None, reply)))
             }
-            1 => cx.push(DuelScreen::new(None, Intent::Arrive)),
-            2 => self.code = Some(Field::new(100)),
-            3 => cx.emit(Effect::ShowScores(RATINGS.id)),
-            row if let Some(duel) = self.duels.get(row - ACTIONS.len()) => {
-                let intent = if duel.is_open { Intent::Wait } else { Intent::Look };
+            Some(Action::Quick) => cx.push(DuelScreen::new(None, Intent::Arrive)),
+            Some(Action::EnterCode) => self.code = Some(Field::new(100)),
+            Some(Action::Ratings) => cx.emit(Effect::ShowScores(RATINGS.id)),
+            None if let Some(duel) = self.duels.get(self.menu.chosen - ACTIONS.len()) => {
+                let intent = if duel.is_open { Intent::Arrive } else { Intent::Look };
                 cx.push(DuelScreen::new(Some(duel.code.to_string()), intent))
             }
-            _ => {}
+            None => {}
+        }
+    }
+
+    /// Steps the chosen row's value, around its ends. Returns whether the row has one.
+    fn change(&mut self, is_forward: bool) -> bool {
+        let step = |value: u8, count: u8| (value + if is_forward { 0 } else { 2 * count - 2 }) % count + 1;
+        let (action, levels) = (self.action(), game_of(&self.terms).about().levels);
+        let Terms { game, level, rounds } = &mut self.terms;
+        match action {
+            Some(Action::Game) => {
+                let ids: Vec<_> = games().map(|game| game.about().id).collect();
+                let place = 1 + ids.iter().position(|id| id == game).unwrap_or(0) as u8;
+                *game = ids[usize::from(step(place, ids.len() as u8)) - 1].into();
+            }
+            Some(Action::Challenge | Action::Level) if levels > 0 => *level = step(*level, levels),
+            Some(Action::Rounds) => *rounds = step(*rounds, Terms::MOST_ROUNDS),
+            _ => return false,
+        }
+        true
+    }
+
+    fn value(&self, action: Action) -> String {
+        let terms = self.chosen_terms();
+        match action {
+            Action::Game => format!("‹ {} ›", game_of(&terms).about().title),
+            Action::Level if terms.level == 0 => "none".into(),
+            Action::Level => format!("‹ {} ›", terms.level),
+            Action::Rounds => format!("‹ {} ›", terms.rounds),
+            _ => String::new(),
         }
     }
 
@@ -95,14 +153,11 @@ impl Hub {
             Some(duel) if let Some((_, sentence)) = news(std::slice::from_ref(duel)) => sentence,
             Some(duel) => {
                 let state = if duel.is_open { "Open" } else { "Closed" };
-                format!(
-                    "{}, level {}. {state}, with {}.",
-                    duel.code,
-                    duel.terms.level,
-                    counted(duel.answers, "answer")
-                )
+                let game = game_of(&duel.terms).about().heading(duel.terms.level, 0);
+                let rounds = counted(duel.terms.rounds.into(), "round");
+                format!("{}: {game}, {rounds}. {state}, with {}.", duel.code, counted(duel.answers, "answer"))
             }
-            None => ACTIONS[self.menu.chosen.min(ACTIONS.len() - 1)].1.into(),
+            None => ACTIONS[self.menu.chosen.min(ACTIONS.len() - 1)].2.into(),
         }
     }
 }
@@ -111,6 +166,7 @@ fn status(duel: &DuelSummary) -> (String, Ink) {
     match duel.news {
         Some(DuelNews::UnderWay) => ("under way!".into(), Ink::GOOD),
         Some(DuelNews::Answered) => ("answered!".into(), Ink::GOOD),
+        Some(DuelNews::Followed) => ("has played".into(), Ink::GOOD),
         Some(DuelNews::Rematch) => ("wants a rematch".into(), Ink::GOOD),
         None if duel.is_open && !duel.has_played => ("your turn".into(), Ink::COOL),
         None if duel.answers == 0 => ("no answer yet".into(), Ink::DIM),
@@ -133,13 +189,14 @@ impl Screen for Hub {
             }
             (Some(field), event) => field.edit(&event),
             (_, Event::Key(key)) if self.menu.key(key, ACTIONS.len() + self.duels.len()) => {}
-            (_, Event::Key(Key::Left)) => self.terms.level = (self.terms.level - 1).max(1),
-            (_, Event::Key(Key::Right)) => self.terms.level = self.terms.level % 5 + 1,
+            (_, Event::Key(key @ (Key::Left | Key::Right))) => _ = self.change(key == Key::Right),
             (_, Event::Key(Key::Enter | Key::Char(' '))) => self.open(cx),
             (_, Event::Key(key)) => cx.usual(key),
             (_, Event::Tap(Tap::Row(row))) => {
                 self.menu.chosen = row;
-                self.open(cx);
+                if row == 0 || !self.change(true) {
+                    self.open(cx);
+                }
             }
             _ => {}
         }
@@ -149,13 +206,14 @@ impl Screen for Hub {
         let count = (ACTIONS.len() + self.duels.len()) as u16;
         let all = centered(area, 52, count + 7);
         let [title, list, _, about] = Layout::vertical([Length(3), Fill(1), Length(1), Length(3)]).areas(all);
-        let heading =
-            [("One Dig, one try, five minutes.", Ink::TEXT.bold()), ("Fewer moves win.", Ink::DIM.into())];
-        let heading = heading.map(|(text, style)| Line::styled(text, style));
-        frame.render_widget(prose(heading.to_vec()).centered(), title);
-        let level = format!("‹ level {} ›", self.terms.level);
-        let actions = ACTIONS.iter().zip([&level, "", "", ""]);
-        let actions = actions.map(|((name, _), status)| Choice::row_of(name, status, Ink::COOL, 16));
+        let stakes = stakes(&self.terms);
+        let heading = stakes
+            .lines()
+            .zip([Ink::TEXT.bold(), Ink::DIM.into()])
+            .map(|(text, style)| Line::styled(text, style));
+        frame.render_widget(prose(Vec::from_iter(heading)).centered(), title);
+        let actions =
+            ACTIONS.iter().map(|&(action, name, _)| Choice::row_of(name, &self.value(action), Ink::COOL, 16));
         let duels = self.duels.iter().map(|duel| {
             let (status, ink) = status(duel);
             let name = match &duel.rival {
@@ -178,11 +236,11 @@ impl Screen for Hub {
         if self.code.is_some() {
             return vec![Hint::new("Enter", "play", Key::Enter), Hint::new("Esc", "cancel", Key::Esc)];
         }
-        let level = Hint::new("←→", "level", Key::Right);
+        let change = Hint::new("←→", "change", Key::Right);
         vec![
             Hint::new("Enter", "open", Key::Enter),
             Hint::group("↑↓", "choose"),
-            level,
+            change,
             Hint::BACK,
             Hint::quit(world),
         ]

@@ -74,7 +74,7 @@ impl Race {
             })
         };
         let mut rivals: Vec<_> =
-            seen.duel.runs.iter().filter(|run| !run.is_by(seen.player)).filter_map(&mut lane).collect();
+            seen.duel().runs.iter().filter(|run| !run.is_by(seen.player)).filter_map(&mut lane).collect();
         rivals.sort_by_key(|lane| Reverse(lane.progress));
         Self { own: own.as_ref().and_then(lane), rivals, changes_at }
     }

@@ -9,6 +9,7 @@ pub mod report;
 mod results;
 mod scene;
 mod screen;
+mod standings;
 mod verdict;
 
 pub use self::{
@@ -19,7 +20,7 @@ pub use self::{
 };
 use crate::{
     games::{Leaderboard, Score},
-    model::{Duel, Finished, PlayerId},
+    model::{Duel, Finished, PlayerId, Terms},
 };
 
 pub const RATINGS: Leaderboard = Leaderboard {
@@ -44,9 +45,21 @@ fn about(duel: &Duel) -> &'static About {
     game_of(&duel.terms).about()
 }
 
-/// `Dig, level 3, par 17`
+/// `Dig, level 3, par 17`, or `Trace, round 2 of 5`
 fn heading(duel: &Duel) -> String {
-    about(duel).heading(duel.terms.level, duel.deal.par)
+    match duel.terms.rounds {
+        1 => about(duel).heading(duel.terms.level, duel.deal.par),
+        rounds => format!("{}, round {} of {rounds}", about(duel).heading(0, duel.deal.par), duel.round),
+    }
+}
+
+/// How a duel on these terms is won, in two lines.
+fn stakes(terms: &Terms) -> String {
+    let moves = game_of(terms).about().moves[1];
+    match terms.rounds {
+        1 => format!("One try, five minutes.\nFewer {moves} win, then less time."),
+        rounds => format!("{rounds} rounds of five minutes each.\nFewer {moves} get more points."),
+    }
 }
 
 /// `1:05`

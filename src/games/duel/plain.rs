@@ -8,7 +8,7 @@ use std::{
 
 use serde_json::json;
 
-use super::{about, clock, game_of, lanes::Race, report, scene::DuelScene, usual_terms};
+use super::{about, clock, game_of, heading, lanes::Race, report, scene::DuelScene, stakes, usual_terms};
 use crate::{
     games::{Exit, Plain, PlainEvent, Reads, Stdio},
     model::{Error, Intent, TIME_LIMIT, Terms},
@@ -17,7 +17,7 @@ use crate::{
 
 /// How many rivals are listed after each move.
 const MOST_RIVALS: usize = 5;
-/// How long to wait for others in the room who are not ready.
+/// How long to wait for others in the room who are neither ready nor making moves.
 const PATIENCE: Duration = Duration::from_secs(10);
 /// How long the end of a run waits to hear that it is stored.
 const SAVE_WAIT: Duration = Duration::from_secs(5);
@@ -26,7 +26,7 @@ pub struct PlainDuel {
     request: JoinRequest,
     has_keyboard: bool,
     updates: Pending<SeenDuel>,
-    seen: Option<SeenDuel>,
+    seen: Option<Arc<SeenDuel>>,
     stage: Stage,
 }
 
@@ -50,6 +50,7 @@ impl PlainDuel {
 
     fn join(&mut self, intent: Intent, cx: &mut Context) {
         self.request.intent = intent;
+        self.seen = None;
         self.stage = match intent {
             Intent::Look => Stage::Looking,
             _ => Stage::Waiting((intent == Intent::Ready).then(|| cx.world.now + PATIENCE)),
@@ -59,8 +60,12 @@ impl PlainDuel {
 
     fn greet(&mut self, terms: &Terms, io: &mut Stdio, cx: &mut Context) {
         let game = game_of(terms).about();
-        io.print(&format!("{}\n\n{}\n{}\n\n", game.rule, game.stakes(), game.plain_rule));
-        if self.has_keyboard {
+        io.print(&format!("{}\n\n{}\n{}\n\n", game.rule, stakes(terms), game.plain_rule));
+        self.ask_if_ready(io, cx);
+    }
+
+    fn ask_if_ready(&mut self, io: &mut Stdio, cx: &mut Context) {
+        if self.has_keyboard && !self.request.is_bot {
             io.print("Press Enter when you are ready.\n");
             self.stage = Stage::Reading;
         } else {
@@ -82,8 +87,12 @@ impl PlainDuel {
         let (own, now) = (seen.own(), cx.world.now);
         let is_stored = own.is_some_and(|run| run.finish.is_some());
         match self.stage {
-            Stage::Looking if !is_stored => self.greet(&seen.duel.terms, io, cx),
+            Stage::Waiting(_) if seen.is_looking => return self.leave(seen, cx),
+            Stage::Looking if !is_stored => self.greet(&seen.duel().terms, io, cx),
             Stage::Looking | Stage::Waiting(_) if let Some(game) = self.open_game(seen) => {
+                if seen.is_tournament() && !self.request.is_bot {
+                    io.print(&format!("{}\n", heading(seen.duel())));
+                }
                 self.stage = Stage::Playing(game);
                 self.play(PlainEvent::Start, seen, io, cx);
             }
@@ -98,7 +107,19 @@ impl PlainDuel {
             _ => {}
         }
         match self.stage {
-            Stage::Storing(_) if is_stored && !seen.duel.needs_settling(seen.clock.1) => self.leave(seen, cx),
+            // With no input left the next round would only be lost, so it waits for another visit.
+            Stage::Storing(_) if seen.has_next_round() && !io.has_input_ended => {
+                if self.request.is_bot {
+                    io.error += &report::text(seen);
+                } else {
+                    io.print(&format!("{}\n", report::text(seen)));
+                }
+                self.ask_if_ready(io, cx);
+                ControlFlow::Continue(())
+            }
+            Stage::Storing(_) if is_stored && !seen.duel().needs_settling(seen.clock.1) => {
+                self.leave(seen, cx)
+            }
             Stage::Storing(until) if until <= now => {
                 ControlFlow::Break(Exit::Refusal(Error::Unconfirmed.to_string()))
             }
@@ -108,7 +129,7 @@ impl PlainDuel {
 
     /// `None` until the player's clock runs.
     fn open_game(&self, seen: &SeenDuel) -> Option<Box<dyn Plain>> {
-        game_of(&seen.duel.terms).plain(&seen.duel.deal, seen.open_run()?, self.request.is_bot)
+        game_of(&seen.duel().terms).plain(&seen.duel().deal, seen.open_run()?, self.request.is_bot)
     }
 
     /// Gives the game an event, and adds the clock and the rivals to what it prints.
@@ -124,25 +145,26 @@ impl PlainDuel {
         if self.request.is_bot {
             // The game's object is opened again, so that its fields keep their order.
             io.out.pop();
-            let rivals: Vec<_> = rivals.iter().map(|lane| lane.json(about(&seen.duel))).collect();
-            let more = json!({ "code": seen.duel.code.to_string(), "seconds": seconds, "rivals": rivals });
+            let rivals: Vec<_> = rivals.iter().map(|lane| lane.json(about(seen.duel()))).collect();
+            let more = json!({ "code": seen.duel().code.to_string(), "round": seen.duel().round, "seconds": seconds, "rivals": rivals });
             io.print(&format!(",{}\n", &more.to_string()[1..]));
         } else {
             let lanes: String = rivals
                 .iter()
-                .map(|lane| lane.sentence(about(&seen.duel), seen.duel.terms.level) + "\n")
+                .map(|lane| lane.sentence(about(seen.duel()), seen.duel().terms.level) + "\n")
                 .collect();
             io.print(&format!("\nTime left {}\n{lanes}\n", clock(TIME_LIMIT - 1000 * seconds)));
         }
     }
 
     fn leave(&self, seen: &SeenDuel, cx: &mut Context) -> ControlFlow<Exit> {
-        let command = format!("duel {}", seen.duel.code);
+        let command = format!("duel {}", seen.duel().code);
+        let go_on = cx.world.command_as_player("", &command);
         let text = match self.stage {
-            Stage::Playing(_) => {
-                format!("Your clock is running. To go on: {}\n", cx.world.command_as_player("", &command))
-            }
-            Stage::Storing(_) if seen.duel.is_anyone_playing() && !seen.duel.is_settled => {
+            Stage::Playing(_) => format!("Your clock is running. To go on: {go_on}\n"),
+            _ if seen.has_next_round() => format!("{}For your next round: {go_on}\n", report::text(seen)),
+            _ if seen.is_looking && seen.is_tournament() => report::text(seen),
+            Stage::Storing(_) if seen.duel().is_anyone_playing() && !seen.duel().is_settled => {
                 let command = cx.world.address.command(&format!("{command} --results"));
                 format!("{}For the result, once they have finished: {command}\n", report::text(seen))
             }
@@ -150,7 +172,7 @@ impl PlainDuel {
             _ => return Exit::when(true),
         };
         // As JSON, stdout holds nothing but the game. Nor does a guest's pass go there.
-        if self.request.is_bot || (cx.world.player.guest && matches!(self.stage, Stage::Playing(_))) {
+        if self.request.is_bot || (cx.world.player.guest && text.contains(&go_on)) {
             cx.emit(Effect::PrintOnExit(text.trim_end().into()));
             return Exit::when(true);
         }
@@ -161,7 +183,7 @@ impl PlainDuel {
 impl Plain for PlainDuel {
     fn reads(&self) -> Option<Reads> {
         match &self.stage {
-            Stage::Reading => Some(Reads::AnyKey),
+            Stage::Reading => Some(Reads::Enter),
             Stage::Playing(game) => game.reads(),
             _ => None,
         }
@@ -169,12 +191,25 @@ impl Plain for PlainDuel {
 
     fn handle(&mut self, event: PlainEvent, io: &mut Stdio, cx: &mut Context) -> ControlFlow<Exit> {
         match self.updates.take() {
-            Some(Ok(seen)) => self.seen = Some(seen),
+            Some(Ok(seen)) => {
+                let moves = |seen: &SeenDuel| {
+                    seen.rounds[..seen.current]
+                        .iter()
+                        .flat_map(|duel| &duel.runs)
+                        .map(|run| run.turns.len())
+                        .sum::<usize>()
+                };
+                if let Stage::Waiting(Some(until)) = &mut self.stage
+                    && self.seen.as_deref().is_none_or(|before| moves(before) < moves(&seen))
+                {
+                    *until = cx.world.now + PATIENCE;
+                }
+                self.seen = Some(Arc::new(seen));
+            }
             Some(Err(why)) => return ControlFlow::Break(Exit::Refusal(why.to_string())),
             None => {}
         }
-        let seen = self.seen.take();
-        match (event, &seen) {
+        match (event, &self.seen.clone()) {
             (PlainEvent::Start, _) if self.request.is_bot => self.get_ready(io, cx),
             (PlainEvent::Start, _) if self.request.code.is_some() => self.join(Intent::Look, cx),
             (PlainEvent::Start, _) => self.greet(&usual_terms(), io, cx),
@@ -183,12 +218,11 @@ impl Plain for PlainDuel {
             (PlainEvent::End, Some(seen)) => self.leave(seen, cx)?,
             _ => {}
         }
-        if let Some(seen) = seen {
+        if let Some(seen) = self.seen.clone() {
             self.follow(&seen, io, cx)?;
             if let Some(scene) = DuelScene::of(&seen, cx.world.now).filter(|_| seen.writer.is_some()) {
                 cx.tell(Request::Broadcast(Some(Arc::new(scene))));
             }
-            self.seen = Some(seen);
         }
         ControlFlow::Continue(())
     }

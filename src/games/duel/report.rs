@@ -2,9 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::{Gauge, about, heading, verdict};
+use super::{
+    Gauge, about, clock, heading,
+    standings::{Standing, lead, points, standings},
+    verdict,
+};
 use crate::{
-    model::{Address, Duel, DuelCode, Run, Runner},
+    model::{Address, Duel, DuelCode, Run, Runner, counted},
     ui::SeenDuel,
 };
 
@@ -18,42 +22,96 @@ pub fn invitation(code: DuelCode, address: &Address, json: bool) -> String {
     )
 }
 
-pub fn json(duel: &Duel) -> Value {
-    let game = about(duel);
-    let entry = |(rank, run): (usize, &Run)| {
-        let mut entry = json!({
-            "rank": rank, "name": run.label(), game.won: run.is_won(), "moves": run.turns.len(),
-            "seconds": verdict::seconds(run), "bot": run.is_bot, "recording": run.runner == Runner::Recording,
-            "rating": run.new_rating.map(|(rating, _)| rating),
+/// The table of a tournament's rounds, or of one duel.
+pub fn json(rounds: &[Duel]) -> Value {
+    let (first, game) = (&rounds[0], about(&rounds[0]));
+    // What one run or several add up to.
+    let sum = |runs: &[(&Run, u8)], is_whole: bool| {
+        let total = |figure: fn(&(&Run, u8)) -> i64| runs.iter().map(figure).sum::<i64>();
+        let mut json = json!({
+            game.won: is_whole && runs.iter().all(|(run, _)| run.is_won()), "points": total(|(_, points)| (*points).into()),
+            "moves": total(|(run, _)| run.turns.len() as i64), "seconds": total(|(run, _)| verdict::millis(run)) as f64 / 1000.0,
         });
         if let Gauge::Steps(step) = game.gauge {
-            entry[format!("{step}s")] = run.progress().into();
+            json[format!("{step}s")] = total(|(run, _)| run.progress().into()).into();
         }
-        entry
+        json
     };
+    let entry = |rank: usize, runs: &[(&Run, u8)]| {
+        let (mut json, (run, _)) = (sum(runs, runs.len() == rounds.len()), runs[0]);
+        json["rank"] = rank.into();
+        json["name"] = run.label().into();
+        json["bot"] = runs.iter().any(|(run, _)| run.is_bot).into();
+        json["recording"] = (run.runner == Runner::Recording).into();
+        json["rating"] = run.new_rating.map(|(rating, _)| rating).into();
+        if rounds.len() > 1 {
+            json["by_round"] =
+                (0..rounds.len()).map(|round| runs.get(round..=round).map(|run| sum(run, true))).collect();
+        }
+        json
+    };
+    let entries: Value = match rounds {
+        [duel] => {
+            duel.table().into_iter().map(|(rank, run)| entry(rank, &[(run, points(duel, run))])).collect()
+        }
+        _ => with_a_round(rounds).map(|line| entry(line.rank, &line.runs)).collect(),
+    };
+    let (level, par) = (first.terms.level, first.deal.par);
     json!({
-        "code": duel.code.to_string(), "game": game.id,
-        "level": (duel.terms.level > 0).then_some(duel.terms.level), "par": (duel.deal.par > 0).then_some(duel.deal.par),
-        "entries": duel.table().into_iter().map(entry).collect::<Value>(), "playing": playing(duel),
+        "code": first.code.to_string(), "game": game.id, "rounds": first.terms.rounds, "entries": entries,
+        "level": (level > 0).then_some(level), "par": (par > 0).then_some(par), "playing": playing(rounds),
     })
 }
 
-fn playing(duel: &Duel) -> usize {
-    duel.runs.iter().filter(|run| run.overdue_at().is_some()).count()
+/// Those who have finished a round.
+fn with_a_round(rounds: &[Duel]) -> impl Iterator<Item = Standing<'_>> {
+    standings(rounds).into_iter().filter(|line| !line.runs.is_empty())
+}
+
+fn playing(rounds: &[Duel]) -> usize {
+    rounds.iter().flat_map(|duel| &duel.runs).filter(|run| run.overdue_at().is_some()).count()
+}
+
+fn tournament_text(seen: &SeenDuel) -> String {
+    let (first, count) = (&seen.rounds[0], seen.rounds.len());
+    let mut text =
+        format!("Duel {}: {}, {count} rounds\n", first.code, about(first).heading(first.terms.level, 0));
+    for line in with_a_round(&seen.rounds) {
+        let cell =
+            |round: usize| line.runs.get(round).map_or(" -".into(), |(_, points)| format!(" {points}"));
+        let (cells, total): (String, _) = ((0..count).map(cell).collect(), counted(line.points, "point"));
+        let bot = if line.runs.iter().any(|(run, _)| run.is_bot) { "  (bot)" } else { "" };
+        text += &format!(
+            "{:>3}  {:17}{cells} {total:>10} {:>6}{bot}\n",
+            line.rank,
+            line.first.label(),
+            clock(line.millis)
+        );
+    }
+    let lead = lead(&seen.rounds, seen.player, seen.clock.1);
+    format!("{text}{} {}", lead.headline, lead.detail).trim_end().to_owned() + "\n"
 }
 
 /// The table, and for one who has played, how they fared.
-pub fn text(SeenDuel { duel, player, .. }: &SeenDuel) -> String {
+pub fn text(seen: &SeenDuel) -> String {
+    if seen.is_tournament() {
+        return tournament_text(seen);
+    }
+    let (duel, player) = (seen.duel(), &seen.player);
     let (table, own) = (duel.table(), duel.run_of(*player).filter(|run| run.finish.is_some()));
     let (game, mut lines) = (about(duel), vec![format!("Duel {}: {}", duel.code, heading(duel))]);
     lines.extend(table.iter().map(|(rank, run)| {
         let result =
             if run.is_won() { game.won.into() } else { game.steps(run.progress()).unwrap_or("-".into()) };
         let (moves, bot) = (game.count(run.turns.len()), if run.is_bot { "  (bot)" } else { "" });
-        format!("{rank:>3}  {:25} {result:8} {moves:>9} {:>6.1} s{bot}", run.label(), verdict::seconds(run))
+        format!(
+            "{rank:>3}  {:25} {result:8} {moves:>9} {:>6.1} s{bot}",
+            run.label(),
+            verdict::millis(run) as f64 / 1000.0
+        )
     }));
     lines.extend(table.is_empty().then(|| "Nobody has finished yet.".into()));
-    lines.extend(duel.is_anyone_playing().then(|| format!("{} still playing.", playing(duel))));
+    lines.extend(duel.is_anyone_playing().then(|| format!("{} still playing.", playing(&seen.rounds))));
     if let Some(own) = own {
         let rival = table.iter().map(|(_, run)| run).find(|run| run.id != own.id);
         let words = [

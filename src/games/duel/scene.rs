@@ -42,7 +42,7 @@ pub struct DuelScene {
 impl DuelScene {
     /// `None` until the player has started.
     pub fn of(seen: &SeenDuel, now: Instant) -> Option<Self> {
-        let (Race { own, rivals, .. }, duel) = (Race::at(seen, seen.unix_millis(now)), &seen.duel);
+        let (Race { own, rivals, .. }, duel) = (Race::at(seen, seen.unix_millis(now)), seen.duel());
         let players = [own?].into_iter().chain(rivals).take(MOST_LANES).collect();
         Some(Self {
             game: duel.terms.game.clone(),

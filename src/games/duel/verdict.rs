@@ -72,9 +72,10 @@ pub fn reason(duel: &Duel, [one, other]: [&Run; 2], reader: Option<PlayerId>) ->
     }
 }
 
-pub fn seconds(run: &Run) -> f64 {
+/// How long a run took. The winner of a duel that was given up may still be playing.
+pub fn millis(run: &Run) -> i64 {
     let last_move = run.turns.last().map_or(0, |turn| turn.millis);
-    run.finish.map_or(last_move, |finish| finish.millis) as f64 / 1000.0
+    run.finish.map_or(last_move, |finish| finish.millis)
 }
 
 /// What a quick duel has done to the player's rating.

@@ -26,6 +26,12 @@ pub struct Terms {
     pub game: String,
     /// From 1, or 0 in a game that has no levels.
     pub level: u8,
+    /// With more than one it is a tournament: so many duels under one code, which are played in order.
+    pub rounds: u8,
+}
+
+impl Terms {
+    pub const MOST_ROUNDS: u8 = 7;
 }
 
 /// What every player starts from. Only its game can read it.
@@ -44,6 +50,8 @@ pub struct Duel {
     pub is_quick: bool,
     pub host: Option<String>,
     pub terms: Terms,
+    /// Its number in its tournament, from 1.
+    pub round: u8,
     pub deal: Deal,
     /// From then on nobody can begin a run.
     pub closes_at: i64,
@@ -89,6 +97,7 @@ pub struct DuelSummary {
     pub code: DuelCode,
     pub terms: Terms,
     pub is_open: bool,
+    /// Whether they have finished its last round.
     pub has_played: bool,
     /// How many others have finished.
     pub answers: u64,
@@ -101,7 +110,10 @@ pub struct DuelSummary {
 pub enum DuelNews {
     /// The player's clock is running.
     UnderWay,
+    /// Someone has played a duel that the player made.
     Answered,
+    /// Someone has played another's duel after the player did.
+    Followed,
     Rematch,
 }
 
@@ -116,6 +128,10 @@ pub struct HeadToHead {
 impl Duel {
     pub fn run_of(&self, player: PlayerId) -> Option<&Run> {
         self.runs.iter().find(|run| run.is_by(player))
+    }
+
+    pub fn is_finished_by(&self, player: PlayerId) -> bool {
+        self.run_of(player).is_some_and(|run| run.finish.is_some())
     }
 
     pub fn run(&self, id: RunId) -> Option<&Run> {

@@ -66,6 +66,8 @@ pub struct Turn {
 pub struct Run {
     pub id: RunId,
     pub duel: DuelId,
+    /// In a later round, the same player's run in the first.
+    pub first_run: Option<RunId>,
     pub is_quick: bool,
     /// `None` for the computer, and for a player who was deleted.
     pub player: Option<PlayerId>,

@@ -58,8 +58,8 @@ impl Splitter {
         while self.events.is_empty() {
             match (self.keys.pop_front()?, reads) {
                 (Key::Ctrl('c' | 'd'), _) if self.is_terminal => return Some(PlainEvent::End),
-                (Key::Char('q' | 'Q'), Reads::Keys { .. } | Reads::AnyKey) => return Some(PlainEvent::End),
-                (_, Reads::AnyKey) => return Some(PlainEvent::Move(String::new())),
+                (Key::Char('q' | 'Q'), Reads::Keys { .. } | Reads::Enter) => return Some(PlainEvent::End),
+                (Key::Enter, Reads::Enter) => return Some(PlainEvent::Move(String::new())),
                 (Key::Char(key), Reads::Keys { letters, .. })
                     if letters.contains(key.to_ascii_lowercase()) =>
                 {
@@ -72,7 +72,7 @@ impl Splitter {
                         io.error += advice;
                     }
                 }
-                (_, Reads::Keys { .. }) => {}
+                (_, Reads::Keys { .. } | Reads::Enter) => {}
                 (key, Reads::Lines | Reads::Bytes) => self.edit_line(key, reads, io),
             }
         }
@@ -85,7 +85,7 @@ impl Splitter {
                 self.events.extend(self.lines.feed(&bytes, is_last).into_iter().map(PlainEvent::Move))
             }
             Reads::Bytes => self.events.push_back(PlainEvent::Bytes(bytes)),
-            Reads::Keys { .. } | Reads::AnyKey => {}
+            Reads::Keys { .. } | Reads::Enter => {}
         }
     }
 

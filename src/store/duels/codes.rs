@@ -7,7 +7,7 @@ use super::{
     rows::{NewDuel, insert_duel, insert_run},
 };
 use crate::{
-    model::{Deal, Duel, DuelCode, DuelId, Error, Intent, PlayerId, Run, Runner, Terms},
+    model::{Deal, Duel, DuelCode, DuelId, Error, Intent, PlayerId, Run, RunId, Runner, Terms},
     store::{Result, Store, locks, rows::with_ids},
 };
 
@@ -25,7 +25,7 @@ impl Store {
         &self,
         code: DuelCode,
         host: PlayerId,
-        (terms, deal): (&Terms, &Deal),
+        (terms, deals): (&Terms, &[Deal]),
         rematch_of: Option<DuelId>,
         now: i64,
     ) -> Result<DuelCode> {
@@ -49,7 +49,7 @@ impl Store {
                 }
                 check_open_codes(db, host, now).await?;
                 let new =
-                    NewDuel { code, host: Some(host), rematch_of, terms, deal, closes_at: now + OPEN_FOR };
+                    NewDuel { code, host: Some(host), rematch_of, terms, deals, closes_at: now + OPEN_FOR };
                 let id = insert_duel(db, new).await?;
                 lists::add(db, id, &[host], 0, now).await?;
                 lists::add(db, id, &invited, lists::INVITED, now).await?;
@@ -76,8 +76,12 @@ impl Store {
                 if own.is_some_and(|run| run.started_at.is_some() || before.is_quick) {
                     return Ok(before);
                 }
-                let is_here = enter(db, &before, player, now).await?;
-                let is_ready = intent >= Intent::ReadyForOthers;
+                let (first_run, may_start) = match before.round {
+                    1 => (None, true),
+                    _ => earlier_run(db, id, player).await?,
+                };
+                let is_here = enter(db, &before, player, first_run, now).await?;
+                let is_ready = may_start && intent >= Intent::ReadyForOthers;
                 let renew = sqlx::query(
                     "UPDATE runs SET seen_at = $1, is_ready = $2 WHERE duel_id = $3 AND player_id = $4",
                 );
@@ -101,9 +105,34 @@ async fn check_open_codes(db: &mut AnyConnection, host: PlayerId, now: i64) -> R
     if open >= MAX_OPEN || unanswered >= MAX_UNANSWERED { Err(Error::TooManyCodes.into()) } else { Ok(()) }
 }
 
+/// The player's run in a tournament's first round, and whether they have finished the round before this
+/// one. They may take their place in this one while they are playing that, so that the others wait.
+async fn earlier_run(
+    db: &mut AnyConnection,
+    round: DuelId,
+    player: PlayerId,
+) -> Result<(Option<RunId>, bool)> {
+    let find = sqlx::query_as::<_, (i64, String)>(
+        "SELECT COALESCE(r.first_run, r.id), r.ending FROM rounds this
+         JOIN rounds earlier ON (earlier.id = this.round_of OR earlier.round_of = this.round_of)
+            AND earlier.round_number = this.round_number - 1
+         JOIN runs r ON r.duel_id = earlier.id AND r.player_id = $2 AND r.started_at IS NOT NULL
+         WHERE this.id = $1",
+    );
+    let (first_run, ending) =
+        find.bind(round.0).bind(player.0).fetch_optional(db).await?.ok_or(Error::Unavailable)?;
+    Ok((Some(RunId(first_run)), !ending.is_empty()))
+}
+
 /// Gives the player a place, and frees those of players who left before their board was shown.
 /// Returns whether the player had one already.
-async fn enter(db: &mut AnyConnection, duel: &Duel, player: PlayerId, now: i64) -> Result<bool> {
+async fn enter(
+    db: &mut AnyConnection,
+    duel: &Duel,
+    player: PlayerId,
+    first_run: Option<RunId>,
+    now: i64,
+) -> Result<bool> {
     if duel.is_quick {
         return Err(Error::DuelFull.into());
     }
@@ -120,9 +149,16 @@ async fn enter(db: &mut AnyConnection, duel: &Duel, player: PlayerId, now: i64) 
     if staying.len() >= MAX_PLAYERS {
         return Err(Error::DuelFull.into());
     }
-    insert_run(db, &duel.deal, &Run { duel: duel.id, player: Some(player), seen_at: now, ..Run::default() })
-        .await?;
-    lists::add(db, duel.id, &[player], 0, now).await.map(|()| false)
+    insert_run(
+        db,
+        &duel.deal,
+        &Run { duel: duel.id, first_run, player: Some(player), seen_at: now, ..Run::default() },
+    )
+    .await?;
+    if duel.round == 1 {
+        lists::add(db, duel.id, &[player], 0, now).await?;
+    }
+    Ok(false)
 }
 
 /// Returns whether anyone's countdown began.

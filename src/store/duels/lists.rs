@@ -1,6 +1,6 @@
 //! One player's duels: their list with its news, their history, and their record against a rival.
 
-use sqlx::AnyConnection;
+use sqlx::{AnyConnection, Row, any::AnyRow};
 
 use super::rows;
 use crate::{
@@ -38,50 +38,52 @@ pub async fn touch(db: &mut AnyConnection, duel: DuelId, now: i64) -> Result<Vec
     Ok(touch.bind(now).bind(duel.0).fetch_all(db).await?.into_iter().map(PlayerId).collect())
 }
 
+fn summary(row: &AnyRow, player: PlayerId, now: i64) -> sqlx::Result<DuelSummary> {
+    let (number, name) =
+        (|column| row.try_get::<i64, _>(column), |column| row.try_get::<Option<String>, _>(column));
+    let (seen, answers, rounds) = (number("answers_seen")?, number("answers")?, number("round_count")?);
+    let (is_open, latest, host) =
+        (now < number("closes_at")? || seen == UNDER_WAY, name("latest")?, name("host")?);
+    let is_own = row.try_get::<Option<i64>, _>("host_id")? == Some(player.0);
+    let (news, rival) = match seen {
+        UNDER_WAY => (Some(DuelNews::UnderWay), latest.or(host)),
+        INVITED => (is_open.then_some(DuelNews::Rematch), host.or(latest)),
+        _ if answers <= seen => (None, latest.or(host)),
+        _ => (Some(if is_own { DuelNews::Answered } else { DuelNews::Followed }), latest),
+    };
+    let terms = Terms { game: row.try_get("game")?, level: number("level")? as u8, rounds: rounds as u8 };
+    let (code, has_played) = (DuelCode::new(number("code")?, &terms.game), number("played")? == rounds);
+    Ok(DuelSummary { code, terms, is_open, has_played, answers: answers as u64, rival, news })
+}
+
 impl Store {
     /// The duels by code that the player has made, joined or been invited to, the latest change first.
     /// Above them is any duel, also a quick one, in which their clock is running.
     pub async fn duel_list(&self, player: PlayerId, now: i64) -> Result<Vec<DuelSummary>> {
-        type Row = (i64, String, i64, i64, i64, i64, i64, Option<String>, Option<String>);
-        let list = sqlx::query_as::<_, Row>(
+        let list = sqlx::query(
             "WITH running AS (
-                SELECT duel_id FROM runs WHERE player_id = $1 AND ending = '' AND started_at IS NOT NULL
+                SELECT DISTINCT COALESCE(d.round_of, d.id) AS duel_id FROM runs r JOIN rounds d ON d.id = r.duel_id
+                WHERE r.player_id = $1 AND r.ending = '' AND r.started_at IS NOT NULL
              ), listed AS (
                 SELECT duel_id, answers_seen, changed_at FROM listed_duels WHERE player_id = $1
                     AND duel_id NOT IN (SELECT duel_id FROM running)
                 ORDER BY changed_at DESC LIMIT $2
              )
-             SELECT d.code, d.game, d.level, d.closes_at, l.answers_seen,
-                (SELECT COUNT(*) FROM runs WHERE duel_id = d.id AND ending <> ''),
-                (SELECT COUNT(*) FROM runs WHERE duel_id = d.id AND ending <> '' AND player_id = $1),
+             SELECT d.code, d.game, d.level, d.round_count, d.closes_at, d.host_id, l.answers_seen,
+                (SELECT COUNT(*) FROM runs WHERE duel_id = d.id AND ending <> '' AND COALESCE(player_id, 0) <> $1)
+                    AS answers,
+                (SELECT COUNT(*) FROM rounds e JOIN runs r ON r.duel_id = e.id AND r.player_id = $1
+                    WHERE (e.id = d.id OR e.round_of = d.id) AND r.ending <> '') AS played,
                 (SELECT p.name FROM runs r JOIN players p ON p.id = r.player_id
                     WHERE r.duel_id = d.id AND r.ending <> '' AND p.id <> $1 AND p.banned = 0
-                    ORDER BY r.started_at + r.millis DESC LIMIT 1),
-                (SELECT name FROM players WHERE id = d.host_id AND id <> $1 AND banned = 0)
+                    ORDER BY r.started_at + r.millis DESC LIMIT 1) AS latest,
+                (SELECT name FROM players WHERE id = d.host_id AND id <> $1 AND banned = 0) AS host
              FROM (SELECT * FROM listed UNION ALL SELECT duel_id, $3, $4 FROM running) AS l
              JOIN rounds d ON d.id = l.duel_id ORDER BY l.changed_at DESC",
         );
         let list = list.bind(player.0).bind(LISTED).bind(UNDER_WAY).bind(i64::MAX);
-        let rows = self.pool.read(async |db| Ok(list.fetch_all(db).await?)).await?;
-        let summary = |(code, game, level, closes_at, seen, ended, own, last, host): Row| {
-            let (is_open, answers) = (now < closes_at || seen == UNDER_WAY, ended - own);
-            let (news, rival) = match seen {
-                UNDER_WAY => (Some(DuelNews::UnderWay), last.or(host)),
-                INVITED => (is_open.then_some(DuelNews::Rematch), host.or(last)),
-                _ => ((answers > seen).then_some(DuelNews::Answered), last.or(host)),
-            };
-            let terms = Terms { game, level: level as u8 };
-            DuelSummary {
-                code: DuelCode::new(code, &terms.game),
-                terms,
-                is_open,
-                has_played: own > 0,
-                answers: answers as u64,
-                rival,
-                news,
-            }
-        };
-        Ok(rows.into_iter().map(summary).collect())
+        let list = list.try_map(move |row| summary(&row, player, now));
+        self.pool.read(async |db| Ok(list.fetch_all(db).await?)).await
     }
 
     pub async fn mark_answers_seen(&self, duel: DuelId, player: PlayerId, answers: usize) -> Result<()> {

@@ -26,12 +26,19 @@ impl Store {
         self.pool.read(async |db| rows::read(db, ids).await).await
     }
 
-    pub async fn duel_with(&self, code: DuelCode) -> Result<Option<Duel>> {
-        let find = sqlx::query_scalar("SELECT id FROM rounds WHERE code = $1").bind(code.number);
+    /// The rounds that a code opens, in order. There are none for a wrong one.
+    pub async fn rounds_with(&self, code: DuelCode) -> Result<Vec<Duel>> {
+        let find = sqlx::query_scalar(
+            "SELECT id FROM rounds WHERE code = $1
+             UNION ALL SELECT id FROM rounds WHERE round_of = (SELECT id FROM rounds WHERE code = $1)",
+        );
         self.pool
             .read(async |db| {
-                let id = find.fetch_optional(&mut *db).await?.map(DuelId);
-                Ok(rows::read(db, id.as_slice()).await?.pop())
+                let ids: Vec<_> =
+                    find.bind(code.number).fetch_all(&mut *db).await?.into_iter().map(DuelId).collect();
+                let mut rounds = rows::read(db, &ids).await?;
+                rounds.sort_by_key(|duel| duel.round);
+                Ok(rounds)
             })
             .await
     }
@@ -68,10 +75,12 @@ pub async fn join(db: &mut AnyConnection, from: PlayerId, into: PlayerId) -> Res
         "DELETE FROM duel_queue WHERE player_id IN ($1, $2)",
         // Its connection is about to end, and a run that stayed held would pass for one that the server lost.
         "UPDATE runs SET is_held = 0 WHERE player_id = $2 AND player_id <> $1 AND ending = ''",
-        "DELETE FROM runs WHERE player_id = $1 AND due_at IS NULL
-            AND duel_id IN (SELECT duel_id FROM runs WHERE player_id = $2)",
-        "UPDATE runs SET player_id = $1 WHERE player_id = $2 AND NOT EXISTS
+        "DELETE FROM runs WHERE player_id = $1 AND due_at IS NULL AND duel_id IN (SELECT duel_id FROM runs WHERE player_id = $2)",
+        "UPDATE runs SET player_id = $1 WHERE player_id = $2 AND first_run IS NULL AND NOT EXISTS
             (SELECT 1 FROM runs own WHERE own.player_id = $1 AND own.duel_id = runs.duel_id)",
+        // The later rounds of a tournament go where its first has gone.
+        "UPDATE runs SET player_id = $1 WHERE player_id = $2
+            AND (SELECT player_id FROM runs opening WHERE opening.id = runs.first_run) = $1",
         "UPDATE listed_duels SET player_id = $1 WHERE player_id = $2 AND NOT EXISTS
             (SELECT 1 FROM listed_duels own WHERE own.player_id = $1 AND own.duel_id = listed_duels.duel_id)",
         "UPDATE rounds SET host_id = $1 WHERE host_id = $2",

@@ -83,7 +83,7 @@ async fn seek(db: &mut AnyConnection, seeker: &Seeker, now: i64) -> Result<Searc
         host: None,
         rematch_of: None,
         terms: &seeker.terms,
-        deal: &deal,
+        deals: std::slice::from_ref(&deal),
         closes_at: now,
     };
     let id = insert_duel(db, new).await?;

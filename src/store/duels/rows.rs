@@ -23,11 +23,11 @@ pub const SELECT_RUNS: &str = "SELECT r.*, d.is_quick,
 /// The duels are read before their runs, so the runs are at least as new as the revision.
 pub async fn read(db: &mut AnyConnection, ids: &[DuelId]) -> Result<Vec<Duel>> {
     let ids: Vec<_> = ids.iter().map(|id| id.0).collect();
-    let statement = "SELECT d.*,
-            (SELECT name FROM players WHERE id = d.host_id AND banned = 0) AS host,
+    let statement = "SELECT d.*, f.code AS first_code,
+            (SELECT name FROM players WHERE id = f.host_id AND banned = 0) AS host,
             (SELECT p.name FROM rounds r JOIN players p ON p.id = r.host_id
                 WHERE r.rematch_of = d.id AND p.banned = 0) AS rematch_by
-        FROM rounds d WHERE d.id IN {ids}";
+        FROM rounds d JOIN rounds f ON f.id = COALESCE(d.round_of, d.id) WHERE d.id IN {ids}";
     let duels: Vec<Duel> = with_ids(db, statement, &ids).await?;
     let mut duels: HashMap<_, _> = duels.into_iter().map(|duel| (duel.id, duel)).collect();
     let statement = format!("{SELECT_RUNS} WHERE r.duel_id IN {{ids}} ORDER BY r.joined_at, r.id");
@@ -42,10 +42,15 @@ impl FromRow<'_, AnyRow> for Duel {
         let number = |column| row.try_get::<i64, _>(column);
         Ok(Self {
             id: DuelId(number("id")?),
-            code: DuelCode::new(number("code")?, &row.try_get::<String, _>("game")?),
+            code: DuelCode::new(number("first_code")?, &row.try_get::<String, _>("game")?),
             is_quick: number("is_quick")? != 0,
             host: row.try_get("host")?,
-            terms: Terms { game: row.try_get("game")?, level: number("level")? as u8 },
+            terms: Terms {
+                game: row.try_get("game")?,
+                level: number("level")? as u8,
+                rounds: number("round_count")? as u8,
+            },
+            round: number("round_number")? as u8,
             deal: Deal {
                 par: number("par")? as usize,
                 secret: Some((number("seed")? as u64, row.try_get("deal")?)),
@@ -83,6 +88,7 @@ impl FromRow<'_, AnyRow> for Run {
             finish: from_word(text("ending")?).map(|end| Finish { end, millis }),
             rating: (number("rating")?, number("deviation")?),
             new_rating: optional("new_rating")?.map(|rating| (rating, deviation)),
+            first_run: optional("first_run")?.map(RunId),
             is_held: number("is_held")? != 0,
             is_interrupted: number("is_interrupted")? != 0,
             address_tag: optional("address_tag")?.map(|tag| tag as u16),
@@ -123,28 +129,37 @@ pub struct NewDuel<'a> {
     pub host: Option<PlayerId>,
     pub rematch_of: Option<DuelId>,
     pub terms: &'a Terms,
-    pub deal: &'a Deal,
+    /// One for each round.
+    pub deals: &'a [Deal],
     pub closes_at: i64,
 }
 
+/// Returns the id of its first round.
 pub async fn insert_duel(db: &mut AnyConnection, duel: NewDuel<'_>) -> Result<DuelId> {
-    let id = rand::random_range(1..i64::MAX);
-    let (seed, text) = duel.deal.secret.clone().unwrap_or_default();
-    let row = [
-        ("id", Int(id)),
-        ("code", Int(duel.code.number)),
-        ("is_quick", Int(duel.host.is_none().into())),
-        ("host_id", MaybeInt(duel.host.map(|host| host.0))),
-        ("rematch_of", MaybeInt(duel.rematch_of.map(|id| id.0))),
-        ("game", Text(&duel.terms.game)),
-        ("level", Int(duel.terms.level.into())),
-        ("par", Int(duel.deal.par as i64)),
-        ("seed", Int(seed as i64)),
-        ("deal", Text(&text)),
-        ("closes_at", Int(duel.closes_at)),
-    ];
-    insert(db, "rounds", row).await?;
-    Ok(DuelId(id))
+    let first = rand::random_range(1..i64::MAX);
+    for (number, deal) in (1..).zip(duel.deals) {
+        let (is_first, (seed, text)) = (number == 1, deal.secret.clone().unwrap_or_default());
+        let id = if is_first { first } else { rand::random_range(1..i64::MAX) };
+        let row = [
+            ("id", Int(id)),
+            // A later round needs a code of its own, and nobody can type a negative one.
+            ("code", Int(if is_first { duel.code.number } else { -id })),
+            ("is_quick", Int(duel.host.is_none().into())),
+            ("host_id", MaybeInt(duel.host.filter(|_| is_first).map(|host| host.0))),
+            ("rematch_of", MaybeInt(duel.rematch_of.filter(|_| is_first).map(|id| id.0))),
+            ("game", Text(&duel.terms.game)),
+            ("level", Int(duel.terms.level.into())),
+            ("round_number", Int(number)),
+            ("round_count", Int(duel.terms.rounds.into())),
+            ("round_of", MaybeInt((!is_first).then_some(first))),
+            ("par", Int(deal.par as i64)),
+            ("seed", Int(seed as i64)),
+            ("deal", Text(&text)),
+            ("closes_at", Int(duel.closes_at)),
+        ];
+        insert(db, "rounds", row).await?;
+    }
+    Ok(DuelId(first))
 }
 
 /// Gives the run an id of its own. Only a quick duel has runs that come finished.
@@ -154,6 +169,7 @@ pub async fn insert_run(db: &mut AnyConnection, deal: &Deal, run: &Run) -> Resul
     let row = [
         ("id", Int(rand::random_range(1..i64::MAX))),
         ("duel_id", Int(run.duel.0)),
+        ("first_run", MaybeInt(run.first_run.map(|id| id.0))),
         ("seed", Int(deal.secret.as_ref().map_or(0, |(seed, _)| *seed as i64))),
         ("player_id", MaybeInt(run.player.map(|player| player.0))),
         ("runner", Text(&runner)),

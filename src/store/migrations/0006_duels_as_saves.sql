@@ -1,9 +1,17 @@
--- A duel can be at any game. Its tables get new names, and views take the old ones. A replica of the
+-- A duel can be at any game, and in rounds. Its tables get new names, and views take the old ones. A replica of the
 -- release before works through the views, which hold only the duels that it can read.
 ALTER TABLE duels RENAME TO rounds;
 ALTER TABLE duel_runs RENAME TO runs;
 ALTER TABLE duel_lists RENAME TO listed_duels;
 ALTER TABLE rounds ADD COLUMN game TEXT NOT NULL DEFAULT 'dig';
+
+-- Each round of a tournament is a row. The first has the code and the host, and the others name it in
+-- `round_of`. A player's runs in the later rounds name their `first_run`, which outlives the player.
+ALTER TABLE rounds ADD COLUMN round_number BIGINT NOT NULL DEFAULT 1;
+ALTER TABLE rounds ADD COLUMN round_count BIGINT NOT NULL DEFAULT 1;
+ALTER TABLE rounds ADD COLUMN round_of BIGINT REFERENCES rounds (id) ON DELETE CASCADE;
+CREATE INDEX later_rounds ON rounds (round_of) WHERE round_of IS NOT NULL;
+ALTER TABLE runs ADD COLUMN first_run BIGINT;
 
 -- A run is written as a save is. `owner` is its writer, and `holder` the replica that has it open.
 ALTER TABLE runs ADD COLUMN version BIGINT NOT NULL DEFAULT 1;
@@ -36,7 +44,7 @@ UPDATE duel_ratings SET rated_at = COALESCE((SELECT MAX(started_at) FROM runs
 
 CREATE VIEW duels AS
     SELECT id, code, is_quick, host_id, rematch_of, level, par, seed, deal, closes_at, check_at, is_settled, revision
-    FROM rounds WHERE game = 'dig';
+    FROM rounds WHERE game = 'dig' AND round_count = 1;
 CREATE VIEW duel_runs AS
     SELECT id, duel_id, player_id, runner, seed, is_bot, is_ready, joined_at, seen_at, due_at, started_at, owner,
         is_held, turns, ending, millis, score, rating, deviation, new_rating, is_recording

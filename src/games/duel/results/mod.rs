@@ -42,7 +42,7 @@ pub struct Results {
 impl Results {
     /// Returns whether it had a use for the event.
     pub fn handle(&mut self, event: &Event, seen: &SeenDuel, cx: &mut Context) -> bool {
-        let (table, now) = (seen.duel.table(), cx.world.now);
+        let (table, now) = (seen.duel().table(), cx.world.now);
         let length = self.sides(seen).iter().flatten().map(|run| run.turns.len()).max().unwrap_or(0);
         let at = self.at.unwrap_or(length);
         match (&mut self.table, event) {
@@ -67,7 +67,7 @@ impl Results {
             (None, Event::Key(Key::Char('p'))) if self.next_step.is_some() => self.next_step = None,
             (None, Event::Key(Key::Char('p'))) => self.go_to(self.at.unwrap_or(0), length, true, now),
             (_, Event::Key(Key::Char('g'))) => {
-                let review = for_review(&seen.duel, seen.player)
+                let review = for_review(seen.duel(), seen.player)
                     .map(|game| games::review(game.outcome, Output::Screen));
                 if let Some(Ok(Launch::Screen(opening))) = review {
                     cx.emit(Effect::Open(opening));
@@ -83,7 +83,7 @@ impl Results {
 
     /// The player's own run, or else the winner's, and its rival.
     fn sides<'a>(&self, seen: &'a SeenDuel) -> [Option<&'a Run>; 2] {
-        let mut table = seen.duel.table();
+        let mut table = seen.duel().table();
         table.retain(|(_, run)| run.finish.is_some());
         let first = seen.own().filter(|run| run.finish.is_some()).or(table.first().map(|(_, run)| *run));
         let others =
@@ -123,14 +123,15 @@ impl Results {
         if self.table.is_some() {
             return vec![Hint::new("Enter", "compare", Key::Enter), Hint::group("↑↓", "row"), Hint::BACK];
         }
-        let is_among_players = seen.duel.runs.iter().all(|run| run.runner == Runner::Player);
+        let is_among_players = seen.duel().runs.iter().all(|run| run.runner == Runner::Player);
         let again = Hint::new("R", if is_among_players { "rematch" } else { "again" }, Key::Char('r'));
         let hints = [
-            seen.own().map(|_| again),
+            seen.has_next_round().then_some(Hint::new("Enter", "next round", Key::Enter)),
+            seen.own().filter(|_| !seen.is_tournament()).map(|_| again),
             Some(Hint::new("P", if self.next_step.is_some() { "pause" } else { "replay" }, Key::Char('p'))),
-            for_review(&seen.duel, seen.player).map(|_| Hint::new("G", "review", Key::Char('g'))),
+            for_review(seen.duel(), seen.player).map(|_| Hint::new("G", "review", Key::Char('g'))),
             Some(Hint::new("T", "table", Key::Char('t'))),
-            (seen.duel.is_quick && is_among_players).then_some(Hint::new("N", "next", Key::Char('n'))),
+            (seen.duel().is_quick && is_among_players).then_some(Hint::new("N", "next", Key::Char('n'))),
             Some(Hint::BACK),
             Some(Hint::quit(world)),
         ];

@@ -1,5 +1,6 @@
 //! The screen of one duel, from the rule and the waiting room to the results: its state and its keys.
 
+mod points;
 mod race;
 mod room;
 mod rule;
@@ -8,10 +9,10 @@ use std::{sync::Arc, time::Instant};
 
 use ratatui::layout::Rect;
 
-use self::{race::Racing, rule::Rule};
+use self::{points::Points, race::Racing, rule::Rule};
 use super::{game_of, lanes::Race, results::Results, scene::DuelScene, usual_terms};
 use crate::{
-    model::{DuelCode, Error, Intent, Runner},
+    model::{DuelCode, Error, Intent, Runner, Terms},
     term::Key,
     ui::{
         Context, DuelRequest, Effect, Event, Frame, Hint, JoinRequest, Notice, Opening, Pending, Request,
@@ -39,6 +40,8 @@ enum Stage {
     Waiting,
     Racing(Racing),
     Results(Box<Results>),
+    /// In a tournament, this comes before the results of the round.
+    Points(Points),
 }
 
 impl DuelScreen {
@@ -68,7 +71,7 @@ impl DuelScreen {
             }
             Some(Err(error)) => {
                 let code =
-                    self.seen.as_ref().map(|seen| seen.duel.code.to_string()).or(self.request.code.clone());
+                    self.seen.as_ref().map(|seen| seen.duel().code.to_string()).or(self.request.code.clone());
                 let again = Opening::unsaved(move |_| Self::new(code.clone(), Intent::Wait));
                 let (title, again) = match error {
                     Error::DuelMoved => ("Opened elsewhere", Some(again)),
@@ -100,14 +103,14 @@ impl DuelScreen {
     }
 
     fn see(&mut self, seen: SeenDuel) {
-        let is_over =
-            self.request.intent == Intent::Look || seen.own().is_some_and(|run| run.finish.is_some());
+        let is_over = seen.is_looking || seen.duel().is_finished_by(seen.player);
         match self.stage {
-            Stage::Results(_) => {}
+            Stage::Results(_) | Stage::Points(_) => {}
+            _ if is_over && seen.is_tournament() => self.stage = Stage::Points(Points::new(&seen)),
             _ if is_over => self.stage = Stage::Results(Box::default()),
             Stage::Waiting
                 if let Some(run) = seen.writer.clone()
-                    && let Some(game) = game_of(&seen.duel.terms).screen(&seen.duel.deal, run) =>
+                    && let Some(game) = game_of(&seen.duel().terms).screen(&seen.duel().deal, run) =>
             {
                 self.stage = Stage::Racing(Racing { game, is_asking_to_give_up: false })
             }
@@ -125,9 +128,8 @@ impl DuelScreen {
 
     /// Against a recording or the computer there is nobody to ask, so it is another quick duel.
     fn rematch(&mut self, cx: &mut Context) {
-        let Some(SeenDuel { duel, .. }) = self.seen.as_ref().filter(|seen| seen.own().is_some()) else {
-            return;
-        };
+        let is_done = |seen: &&SeenDuel| seen.rounds.iter().all(|duel| duel.is_finished_by(seen.player));
+        let Some(duel) = self.seen.as_ref().filter(is_done).map(|seen| &seen.rounds[0]) else { return };
         if duel.runs.iter().any(|run| run.runner != Runner::Player) {
             return self.go_to(None, Intent::Wait, cx);
         }
@@ -137,13 +139,18 @@ impl DuelScreen {
 
     fn close(&self, cx: &mut Context) {
         cx.tell(Request::Broadcast(None));
-        let is_running = |seen: &&SeenDuel| seen.writer.as_ref().is_some_and(|writer| !writer.is_over());
-        if let Some(seen) = self.seen.as_ref().filter(is_running) {
-            let command = cx.world.command_as_player("-t ", &format!("duel {}", seen.duel.code));
-            cx.emit(Effect::PrintOnExit(format!(
-                "You left a duel with your clock running. To go on:\n{command}"
-            )));
-        }
+        let Some(seen) = &self.seen else { return };
+        let why = match seen.run() {
+            Some(run) if seen.writer.is_some() && run.finish.is_none() => {
+                "You left a duel with your clock running."
+            }
+            _ if seen.has_next_round() || (seen.current > 0 && self.is_in_the_room()) => {
+                "Your tournament has rounds left."
+            }
+            _ => return,
+        };
+        let command = cx.world.command_as_player("-t ", &format!("duel {}", seen.duel().code));
+        cx.emit(Effect::PrintOnExit(format!("{why} To go on:\n{command}")));
     }
 
     fn is_in_the_room(&self) -> bool {
@@ -157,13 +164,25 @@ impl DuelScreen {
                 if self.request.intent < Intent::ReadyForOthers { Intent::Ready } else { Intent::Start },
                 cx,
             ),
-            (Stage::Results(_), Key::Char('r')) => self.rematch(cx),
+            (Stage::Results(_) | Stage::Points(_), Key::Char('r')) => self.rematch(cx),
+            (Stage::Results(_) | Stage::Points(_), Key::Enter)
+                if self.seen.as_ref().is_some_and(SeenDuel::has_next_round) =>
+            {
+                self.seen = None;
+                self.enter(Intent::Ready, cx)
+            }
+            (Stage::Points(_), Key::Char('v')) => self.stage = Stage::Results(Box::default()),
+            (Stage::Results(_), Key::Esc | Key::Char('v'))
+                if let Some(seen) = self.seen.as_ref().filter(|seen| seen.is_tournament()) =>
+            {
+                self.stage = Stage::Points(Points::new(seen))
+            }
             (Stage::Results(_), Key::Char('n')) => self.go_to(None, Intent::Wait, cx),
             (Stage::Rule(rule), Key::Char('?')) => {
                 cx.emit(Effect::Open((game_of(&rule.terms).about().help)()))
             }
             (_, Key::Char('?')) => {
-                let terms = self.seen.as_ref().map_or_else(usual_terms, |seen| seen.duel.terms.clone());
+                let terms = self.seen.as_ref().map_or_else(usual_terms, |seen| seen.duel().terms.clone());
                 cx.push(rule::help(&terms, cx.world))
             }
             _ => cx.usual(key),
@@ -188,8 +207,18 @@ impl DuelScreen {
 
 impl Screen for DuelScreen {
     fn title(&self) -> &str {
-        let is_quick = self.seen.as_ref().map_or(self.request.code.is_none(), |seen| seen.duel.is_quick);
-        if is_quick { "Quick duel" } else { "Duel" }
+        const ROUNDS: [&str; Terms::MOST_ROUNDS as usize] =
+            ["Round 1", "Round 2", "Round 3", "Round 4", "Round 5", "Round 6", "Round 7"];
+        match &self.seen {
+            Some(seen) if seen.is_tournament() && !matches!(self.stage, Stage::Points(_)) => {
+                ROUNDS.get(seen.current).unwrap_or(&"Round")
+            }
+            Some(seen) if seen.is_tournament() => "Tournament",
+            seen if seen.as_ref().map_or(self.request.code.is_none(), |seen| seen.duel().is_quick) => {
+                "Quick duel"
+            }
+            _ => "Duel",
+        }
     }
 
     fn handle(&mut self, event: Event, cx: &mut Context) {
@@ -204,6 +233,7 @@ impl Screen for DuelScreen {
             (Stage::Rule(rule), _) => rule.handle(&event, cx),
             (Stage::Racing(racing), Some(seen)) => racing.handle(&event, seen, cx),
             (Stage::Results(results), Some(seen)) => results.handle(&event, seen, cx),
+            (Stage::Points(points), Some(seen)) => points.handle(&event, seen),
             _ => false,
         };
         match (&self.stage, event) {
@@ -222,6 +252,7 @@ impl Screen for DuelScreen {
             (Stage::Waiting, Some(seen)) => room::render(seen, self.is_rematch, frame, area),
             (Stage::Racing(racing), Some(seen)) => racing.render(seen, frame, area),
             (Stage::Results(results), Some(seen)) => results.render(seen, frame, area),
+            (Stage::Points(points), Some(seen)) => points.render(seen, frame, area),
         }
     }
 
@@ -230,6 +261,7 @@ impl Screen for DuelScreen {
             (Stage::Rule(rule), _) => rule.hints(world),
             (Stage::Racing(racing), Some(seen)) => racing.hints(seen, world),
             (Stage::Results(results), Some(seen)) => results.hints(seen, world),
+            (Stage::Points(_), Some(seen)) => Points::hints(seen, world),
             (_, Some(seen)) if self.is_in_the_room() => {
                 let is_alone = room::others(seen, world.now).next().is_none();
                 let does = if is_alone || self.request.intent >= Intent::ReadyForOthers {
@@ -258,6 +290,10 @@ impl Screen for DuelScreen {
             Stage::Racing(racing) => racing.game.takes_text() && !racing.is_asking_to_give_up,
             _ => false,
         }
+    }
+
+    fn scrolls(&self) -> bool {
+        matches!(self.stage, Stage::Points(_) | Stage::Results(_))
     }
 
     fn is_loading(&self) -> bool {

@@ -55,16 +55,16 @@ impl Racing {
 
         let has_won = seen.own().is_some_and(|run| run.rank == Some(1));
         let [lanes, news] = Layout::vertical([Fill(1), Length(has_won.into())]).areas(place);
-        let (game, has_own) = (about(&seen.duel), lanes.height > 4);
+        let (game, has_own) = (about(seen.duel()), lanes.height > 4);
         let all: Vec<_> =
             has_own.then(|| Lane { name: "You".into(), ..own }).into_iter().chain(rivals).collect();
-        let level = seen.duel.terms.level;
+        let level = seen.duel().terms.level;
         frame.render_cached(LanesView { lanes: &all, has_own, game, level, look: frame.look }, lanes);
         if has_won {
             frame.render_cached(Line::styled("They gave up, so you win.", Ink::GOOD.bold()), news);
         }
         if self.is_asking_to_give_up {
-            let cost = match seen.duel.is_quick {
+            let cost = match seen.duel().is_quick {
                 true if has_won => "Your rival gave up first, so you win.".into(),
                 true => "You lose this duel.".into(),
                 false => format!("Your try counts as not {}.", game.won),

@@ -12,7 +12,7 @@ use ratatui::{
 };
 
 use crate::{
-    games::duel::heading,
+    games::duel::{heading, standings::standings},
     model::{Run, Runner, rating_text},
     term::Ink,
     ui::{Digits, Frame, SeenDuel, centered, fit_command, prose, rows_of},
@@ -32,7 +32,10 @@ pub fn render_search(is_quick: bool, frame: &mut Frame, area: Rect) {
 
 /// The others who are waiting, or counting down.
 pub fn others(seen: &SeenDuel, now: Instant) -> impl Iterator<Item = &Run> {
-    seen.duel.runs.iter().filter(move |run| !run.is_by(seen.player) && run.is_waiting(seen.unix_millis(now)))
+    seen.duel()
+        .runs
+        .iter()
+        .filter(move |run| !run.is_by(seen.player) && run.is_waiting(seen.unix_millis(now)))
 }
 
 pub fn render(seen: &SeenDuel, is_rematch: bool, frame: &mut Frame, area: Rect) {
@@ -40,7 +43,7 @@ pub fn render(seen: &SeenDuel, is_rematch: bool, frame: &mut Frame, area: Rect) 
     if let Some(due_at) = seen.own().and_then(|run| run.due_at) {
         return render_countdown(seen, due_at - now, frame, area);
     }
-    let duel = &seen.duel;
+    let duel = seen.duel();
     let mut runs: Vec<_> =
         duel.runs.iter().filter(|run| run.is_waiting(now) || run.started_at.is_some()).collect();
     runs.sort_by_key(|run| (!run.is_by(seen.player), run.finish.is_some(), run.started_at.is_some()));
@@ -52,28 +55,43 @@ pub fn render(seen: &SeenDuel, is_rematch: bool, frame: &mut Frame, area: Rect) 
     let [title, label, invitation, list, _, advice] =
         Layout::vertical([Length(2), Length(2), Length(rows[1]), Fill(1), Length(1), Length(3)]).areas(all);
 
-    let (kind, about) = if is_rematch {
-        ("rematch", "Your rivals are invited. Its command:")
-    } else {
-        ("duel", "Send a friend this command:")
+    let about = match (is_rematch, seen.is_tournament()) {
+        (true, _) => "Your rivals are invited. Its command:",
+        (_, true) => "Send your team this command:",
+        _ => "Send a friend this command:",
     };
-    let heading = format!("A {kind} at {}", heading(duel));
+    let kind = if seen.is_tournament() {
+        ""
+    } else if is_rematch {
+        "A rematch at "
+    } else {
+        "A duel at "
+    };
+    let heading = format!("{kind}{}", heading(duel));
     frame.render_widget(Line::styled(heading, Ink::TEXT.bold()).centered(), title);
     frame.render_widget(Line::styled(about, Ink::DIM).centered(), label);
     frame.render_widget(command.centered(), invitation);
+    let table = if seen.current > 0 { standings(&seen.rounds) } else { Vec::new() };
     let row = |run: &&Run| {
+        let line = table.iter().find(|line| Some(line.first.id) == run.first_run);
         let (state, ink) = match run {
+            _ if line.is_some_and(|line| line.runs.len() < seen.current) => ("is playing", Ink::COOL),
             Run { finish: Some(_), .. } => ("has played", Ink::DIM),
             Run { due_at: Some(_), .. } => ("is playing", Ink::COOL),
             Run { is_ready: true, .. } => ("is ready", Ink::GOOD),
             _ => ("is here", Ink::TEXT),
         };
         let you = if run.is_by(seen.player) { " (you)" } else { "" };
-        Row::new([Line::from(run.label() + you), Line::styled(state, ink).right_aligned()])
+        let points = line.map(|line| format!("{} pts", line.points)).unwrap_or_default();
+        Row::new([
+            Line::from(run.label() + you),
+            Line::from(points).right_aligned(),
+            Line::styled(state, ink).right_aligned(),
+        ])
     };
     frame.render_widget(
-        Table::new(runs.iter().map(row), [Fill(1), Length(10)]),
-        list.centered_horizontally(Length(34)),
+        Table::new(runs.iter().map(row), [Fill(1), Length(if seen.current > 0 { 6 } else { 0 }), Length(10)]),
+        list.centered_horizontally(Length(38)),
     );
     let text = match (others(seen, frame.world.now).next(), seen.own().is_some_and(|run| run.is_ready)) {
         (None, _) => "Wait here to start together, or press Enter to play now. The code works for 7 days.",
@@ -84,7 +102,7 @@ pub fn render(seen: &SeenDuel, is_rematch: bool, frame: &mut Frame, area: Rect) 
 }
 
 fn render_countdown(seen: &SeenDuel, millis: i64, frame: &mut Frame, area: Rect) {
-    let (duel, own) = (&seen.duel, seen.own());
+    let (duel, own) = (seen.duel(), seen.own());
     let rivals: Vec<_> =
         duel.runs.iter().filter(|run| !run.is_by(seen.player) && run.due_at.is_some()).collect();
     let against = match rivals[..] {

@@ -9,7 +9,7 @@ use ratatui::{
 };
 
 use crate::{
-    games::duel::game_of,
+    games::duel::{game_of, stakes},
     model::Terms,
     term::{Ink, Key},
     ui::{
@@ -20,7 +20,7 @@ use crate::{
 
 pub fn help(terms: &Terms, world: &World) -> Notice {
     let game = game_of(terms).about();
-    let paragraphs = [game.rule.into(), game.stakes()].into_iter().chain(pass_line(world));
+    let paragraphs = [game.rule.into(), stakes(terms)].into_iter().chain(pass_line(world));
     Notice::new("How to duel", Vec::from_iter(paragraphs).join("\n\n"))
         .offering("the rule in pictures", Some((game.help)()))
 }
@@ -88,7 +88,7 @@ impl Rule {
 
         game.render_rule(frame, picture);
         frame.render_widget(rule, text.centered_horizontally(Length(text_width)));
-        frame.render_widget(prose(game.about().stakes()).style(Ink::COOL).centered(), terms);
+        frame.render_widget(prose(stakes(&self.terms)).style(Ink::COOL).centered(), terms);
         frame.render_widget(
             Line::styled("Press Enter when you are ready.", Ink::TEXT.bold()).centered(),
             prompt,

@@ -69,6 +69,10 @@ impl DuelGame for DigDuel {
         }
     }
 
+    fn points(&self, par: usize, moves: usize) -> u8 {
+        1 + [70, 100, 125, 150, 200].into_iter().filter(|percent| 100 * moves <= percent * par).count() as u8
+    }
+
     fn screen(&self, deal: &model::Deal, run: Arc<dyn RunWriter>) -> Option<Box<dyn RunScreen>> {
         Some(Box::new(DigScreen::new(attempt(deal, run)?)))
     }
@@ -126,6 +130,12 @@ mod tests {
         for (level, pars) in (1..=3).zip(PARS) {
             assert!((0..8).all(|_| pars.contains(&DigDuel.deal(level).par)));
         }
+    }
+
+    #[test]
+    fn points_go_by_the_share_of_par() {
+        let moves = [14, 15, 20, 21, 25, 26, 30, 31, 40, 41, 200];
+        assert_eq!(moves.map(|moves| DigDuel.points(20, moves)), [6, 5, 5, 4, 4, 3, 3, 2, 2, 1, 1]);
     }
 
     #[test]

@@ -55,6 +55,10 @@ impl DuelGame for TraceDuel {
         Deal { par: 0, secret: Some((puzzle.seed(), puzzle.version().into())) }
     }
 
+    fn points(&self, _: usize, guesses: usize) -> u8 {
+        (GUESSES + 1).saturating_sub(guesses) as u8
+    }
+
     fn screen(&self, deal: &Deal, run: Arc<dyn RunWriter>) -> Option<Box<dyn RunScreen>> {
         Some(Box::new(Trace::new(attempt(deal, run)?)))
     }

@@ -1,0 +1,111 @@
+//! A tournament's table of points, between its rounds and with its winner at the end.
+
+use ratatui::{
+    layout::{
+        Constraint::{self, Fill, Length},
+        Layout, Rect,
+    },
+    style::Stylize,
+    text::{Line, Span, Text},
+    widgets::Row,
+};
+
+use crate::{
+    games::duel::{
+        clock,
+        standings::{Standing, lead, standings},
+    },
+    model::Run,
+    term::{Ink, Key},
+    ui::{Event, Frame, Hint, Menu, SeenDuel, World, centered, highlight, prose},
+};
+
+#[derive(Default)]
+pub struct Points {
+    menu: Menu,
+}
+
+impl Points {
+    /// Returns whether it had a use for the event.
+    pub fn handle(&mut self, event: &Event, seen: &SeenDuel) -> bool {
+        matches!(*event, Event::Key(key @ (Key::Up | Key::Down)) if self.menu.key(key, standings(&seen.rounds).len()))
+    }
+
+    /// Begins on the player's own line.
+    pub fn new(seen: &SeenDuel) -> Self {
+        let mut menu = Menu::default();
+        menu.chosen =
+            standings(&seen.rounds).iter().position(|line| line.first.is_by(seen.player)).unwrap_or(0);
+        Self { menu }
+    }
+
+    pub fn render(&self, seen: &SeenDuel, frame: &mut Frame, area: Rect) {
+        let (table, lead) = (standings(&seen.rounds), lead(&seen.rounds, seen.player, seen.clock.1));
+        let has_trophy =
+            lead.is_won && frame.look.unicode && usize::from(area.height) >= 13 + table.len().min(4);
+        let trophy_rows = if has_trophy { TROPHY.len() as u16 + 1 } else { 0 };
+        let all = centered(area, 58, trophy_rows + table.len() as u16 + 7);
+        let [trophy, headline, detail, rows, _, foot] =
+            Layout::vertical([Length(trophy_rows), Length(1), Length(2), Fill(1), Length(1), Length(2)])
+                .areas(all);
+        frame.render_widget(Text::from_iter(TROPHY).style(Ink::ACCENT).centered(), trophy);
+        let text = Span::styled(format!(" {} ", lead.headline), highlight(lead.ink, frame.look).bold());
+        frame.render_widget(Line::from(text).centered(), headline);
+        frame.render_widget(Line::from(lead.detail).centered(), detail);
+
+        let has_time = rows.width >= 32 + 2 * seen.rounds.len() as u16;
+        let columns = |rank: String, name: String, rounds: Vec<String>, total: String, time: String| {
+            let right = |text| Line::from(text).right_aligned();
+            let last = [right(total).bold()].into_iter().chain(has_time.then(|| right(time)));
+            Row::new([right(rank), name.into()].into_iter().chain(rounds.into_iter().map(right)).chain(last))
+        };
+        let numbers = (1..=seen.rounds.len()).map(|round| round.to_string()).collect();
+        let header = columns("#".into(), "Player".into(), numbers, "Pts".into(), "Time".into());
+        let row = |line: &Standing| {
+            let cell =
+                |round: usize| line.runs.get(round).map_or("·".into(), |(_, points)| points.to_string());
+            let cells = (0..seen.rounds.len()).map(cell).collect();
+            columns(
+                line.rank.to_string(),
+                line.first.label(),
+                cells,
+                line.points.to_string(),
+                clock(line.millis),
+            )
+            .style(if line.first.is_by(seen.player) { Ink::GOOD } else { Ink::TEXT })
+        };
+        let mut widths: Vec<Constraint> = vec![Length(table.len().to_string().len() as u16), Fill(1)];
+        widths.extend(
+            seen.rounds.iter().map(|_| Length(1)).chain([Length(3)]).chain(has_time.then_some(Length(6))),
+        );
+        self.menu.render(frame, rows, Some(header), table.iter().map(row).collect(), &widths);
+        frame.render_widget(prose(advice(seen, frame.world)).style(Ink::ACCENT).centered(), foot);
+    }
+
+    pub fn hints(seen: &SeenDuel, world: &World) -> Vec<Hint> {
+        let next = seen.has_next_round().then_some(Hint::new("Enter", "next round", Key::Enter));
+        let is_done = seen.rounds.iter().all(|duel| duel.is_finished_by(seen.player));
+        let rematch = is_done.then_some(Hint::new("R", "rematch", Key::Char('r')));
+        let always = [Hint::new("V", "this round", Key::Char('v')), Hint::BACK, Hint::quit(world)];
+        next.into_iter().chain(rematch).chain(always).collect()
+    }
+}
+
+const TROPHY: [&str; 4] = ["▄▀███████▀▄", "▀▄███████▄▀", "   ▀███▀   ", "   ▄███▄   "];
+
+/// What the player can do next.
+fn advice(seen: &SeenDuel, world: &World) -> String {
+    let rematch_by = seen.rounds[0].rematch_by.as_ref().filter(|name| **name != world.player.name);
+    match seen.rounds.get(seen.current + 1).filter(|_| seen.has_next_round()) {
+        Some(next) => {
+            let is_ready = |run: &&Run| run.is_ready && run.is_waiting(seen.unix_millis(world.now));
+            let others = match next.runs.iter().filter(is_ready).count() {
+                0 => String::new(),
+                1 => "\n1 player is waiting for you.".into(),
+                count => format!("\n{count} players are waiting for you."),
+            };
+            format!("Press Enter for round {} of {}.{others}", next.round, next.terms.rounds)
+        }
+        None => rematch_by.map(|name| format!("{name} wants a rematch: R")).unwrap_or_default(),
+    }
+}
