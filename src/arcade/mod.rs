@@ -20,10 +20,7 @@ mod shares;
 mod work_budget;
 mod work_set;
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{sync::Arc, time::Duration};
 
 use tokio::{
     runtime::Handle,
@@ -149,9 +146,8 @@ impl Arcade {
                 () = answer.closed() => return,
             };
             let _ = answer.send(if turn.is_ok() {
-                let began = Instant::now();
-                let result = work.await;
-                share.work.spend_on_query(began.elapsed(), &result);
+                let (result, cost) = store::with_cost(work).await;
+                share.work.spend(cost);
                 result.map_err(|error| for_player(error, &arcade.metrics))
             } else {
                 Err(Error::Unavailable)

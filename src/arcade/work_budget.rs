@@ -7,15 +7,12 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use tokio::time::sleep_until;
 
-use crate::{metrics::Labelled, rate::Budget, store};
+use crate::{metrics::Labelled, rate::Budget};
 
 /// The solver's work that is done at full speed before the share applies.
 pub const SOLVER_BURST: Duration = Duration::from_secs(2);
 /// The same for loading and queries. It is larger, so that one player's `--auto` slows no neighbour's pages.
 pub const PAGE_BURST: Duration = Duration::from_millis(2500);
-/// The most that one query is charged. One that takes longer is usually waiting for a lock, a disk or
-/// the network, which is not its address's doing.
-const MAX_QUERY_COST: Duration = Duration::from_millis(5);
 
 pub struct WorkBudget {
     budget: Mutex<Budget>,
@@ -41,13 +38,6 @@ impl WorkBudget {
         self.budget.lock().spend(work, Instant::now());
     }
 
-    /// A query that the database failed is free, so an outage leaves no debt.
-    pub fn spend_on_query<T>(&self, took: Duration, result: &store::Result<T>) {
-        if matches!(result, Ok(_) | Err(store::Error::Refused(_))) {
-            self.spend(took.min(MAX_QUERY_COST));
-        }
-    }
-
     pub fn is_paid_off(&self, now: Instant) -> bool {
         self.budget.lock().is_paid_off(now)
     }
@@ -59,38 +49,19 @@ mod tests {
 
     use super::*;
 
-    const SECOND: Duration = Duration::from_secs(1);
-
-    /// At 1%, so that a test which is held up earns next to nothing meanwhile.
-    fn budget() -> WorkBudget {
-        WorkBudget::new(1, Labelled::default())
-    }
-
     fn waits(budget: &WorkBudget, burst: Duration) -> bool {
         budget.wait(burst).now_or_never().is_none()
     }
 
     #[tokio::test]
     async fn the_solver_waits_before_pages_do() {
-        let budget = budget();
+        // At 1%, a test that is held up earns next to nothing meanwhile.
+        let budget = WorkBudget::new(1, Labelled::default());
         let mut seen = Vec::new();
         for millis in [1000, 1400, 1000] {
             budget.spend(Duration::from_millis(millis));
             seen.push([SOLVER_BURST, PAGE_BURST].map(|burst| waits(&budget, burst)));
         }
         assert_eq!(seen, [[false, false], [true, false], [true, true]]);
-    }
-
-    #[tokio::test]
-    async fn an_outage_and_a_classrooms_slow_queries_cause_no_wait_but_a_loop_does() {
-        let budget = budget();
-        for _ in 0..1000 {
-            budget.spend_on_query::<()>(3 * SECOND, &Err(store::Error::Unavailable("away".into())));
-        }
-        let answer = |queries| (0..queries).for_each(|_| budget.spend_on_query(2 * SECOND, &Ok(())));
-        answer(30 * 15);
-        assert!(!waits(&budget, PAGE_BURST));
-        answer(1000);
-        assert!(waits(&budget, PAGE_BURST));
     }
 }

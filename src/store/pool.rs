@@ -15,7 +15,7 @@ use parking_lot::Mutex;
 use sqlx::{AnyConnection, ConnectOptions, Connection, any::AnyConnectOptions};
 use tokio::time::timeout;
 
-use super::{Error, Result, engine::Engine};
+use super::{Error, Result, cost, engine::Engine};
 
 /// For a whole call, from connecting to the answer to its commit.
 const DEADLINE: Duration = Duration::from_secs(3);
@@ -60,7 +60,9 @@ impl Pool {
 
     /// Runs statements outside any transaction.
     pub async fn read<T>(&self, work: impl AsyncFnOnce(&mut AnyConnection) -> Result<T>) -> Result<T> {
-        self.within_deadline(async {
+        let max_cost =
+            if self.engine == Engine::Sqlite { cost::MAX_LOCAL_READ } else { cost::MAX_OTHER_CALL };
+        self.call(max_cost, async {
             let mut db = self.take().await?;
             let result = work(&mut db).await;
             if self.is_reusable(&result) {
@@ -99,16 +101,19 @@ impl Pool {
             let result = result.and_then(|done| self.inject(Ok(done), &[Fault::LoseAnswer]));
             result
         };
-        match self.within_deadline(transaction).await {
+        match self.call(cost::MAX_OTHER_CALL, transaction).await {
             Err(error) if may_be_committed => Err(Error::Unconfirmed(error.to_string())),
             result => result,
         }
     }
 
-    async fn within_deadline<T>(&self, call: impl Future<Output = Result<T>>) -> Result<T> {
+    /// Runs a call within the deadline, and counts its time, up to `max_cost`, as its cost.
+    async fn call<T>(&self, max_cost: Duration, call: impl Future<Output = Result<T>>) -> Result<T> {
+        let began = Instant::now();
         // Boxed, so that a caller's future does not carry room for sqlx all its life.
         let result = timeout(DEADLINE, Box::pin(call)).await;
         let result = result.unwrap_or_else(|_| Err(Error::Unavailable("the database did not answer".into())));
+        cost::count(began.elapsed().min(max_cost), &result);
         if self.engine == Engine::Postgres && matches!(result, Err(Error::Unavailable(_))) {
             // After a failover the others are dead too, and each would cost a whole deadline to find out.
             self.idle.lock().clear();
