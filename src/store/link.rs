@@ -1,4 +1,7 @@
 //! Joins one player to another, dropping nothing of either's progress.
+//!
+//! Giving a row to another player rewrites it and all its indexes, which takes seconds for a long
+//! history. So a far longer history stays where it is, and its id takes over the other player.
 
 use std::collections::BTreeMap;
 
@@ -11,11 +14,14 @@ use crate::model::{Error, Merged, PlayerId, PublicKey, slot_family};
 
 const MAX_KEYS: usize = 20;
 const MAX_COPIES: usize = 9;
+/// How many more games and duels than the other a player must have to keep their id when they join.
+const FAR_LONGER: i64 = 1000;
 
 pub type Merge = fn(slot: &str, kept: &str, other: &str) -> Merged;
 
 impl Store {
-    /// Moves all that `from` has to `into`, and deletes `from`, who need not be stored: `keys` are theirs.
+    /// Makes one player of two, with the name, pass and settings of `into`. It has the id of either, and
+    /// the other id is deleted. `from` need not be stored: `keys` are theirs.
     pub async fn link(
         &self,
         from: PlayerId,
@@ -28,12 +34,21 @@ impl Store {
         self.pool
             .write(async |db| {
                 locks::wait_for(db, &[from.0, into.0]).await?;
-                players::row(db, into).await?.ok_or(Error::WrongPass)?;
+                if players::row(db, into).await?.ok_or(Error::WrongPass)?.banned {
+                    return Err(Error::Banned.into());
+                }
                 // Their scores would go on under the other player's name.
                 changes::refuse_if_name_locked(db, from).await?;
                 players::add_keys(db, &keys.iter().map(|key| (into, key)).collect::<Vec<_>>()).await?;
-                Plan::new(db, from, into, merge, Some(plan)).await?.carry_out(db).await?;
-                let joined = players::read(db, into).await?.ok_or(Error::WrongPass)?;
+                let plan = Plan::new(db, from, into, merge, Some(plan)).await?;
+                let is_far_longer =
+                    history_length(db, from).await? > history_length(db, into).await? + FAR_LONGER;
+                let kept = if is_far_longer && plan.is_reversible() {
+                    plan.carry_out_in_reverse(db).await.map(|()| from)?
+                } else {
+                    plan.carry_out(db).await.map(|()| into)?
+                };
+                let joined = players::read(db, kept).await?.ok_or(Error::WrongPass)?;
                 if joined.row.keys.len() > MAX_KEYS { Err(Error::TooManyKeys.into()) } else { Ok(joined) }
             })
             .await
@@ -43,6 +58,13 @@ impl Store {
 /// The caller holds both players' locks.
 pub async fn join(db: &mut AnyConnection, from: PlayerId, into: PlayerId, merge: Merge) -> Result<()> {
     Plan::new(db, from, into, merge, None).await?.carry_out(db).await
+}
+
+async fn history_length(db: &mut AnyConnection, player: PlayerId) -> Result<i64> {
+    let count = sqlx::query_scalar(
+        "SELECT (SELECT COUNT(*) FROM results WHERE player_id = $1) + (SELECT COUNT(*) FROM duel_runs WHERE player_id = $1)",
+    );
+    Ok(count.bind(player.0).fetch_one(db).await?)
 }
 
 /// The writes that give one player the saves of both.
@@ -86,6 +108,37 @@ impl Plan {
         scores::rank_bests_of(db, from).await?;
         changes::delete(db, from).await?;
         locks::mark_changed(db, &[into.0]).await.map(drop)
+    }
+
+    /// A damaged save cannot be copied, so its player must keep their id.
+    fn is_reversible(&self) -> bool {
+        self.saves[1].values().all(|save| save.text.is_some())
+    }
+
+    /// Gives the same player as `carry_out`, but under the id of `from`.
+    async fn carry_out_in_reverse(self, db: &mut AnyConnection) -> Result<()> {
+        let Self { from, into, saves: [theirs, ours], writes } = self;
+        let mut texts: BTreeMap<_, _> =
+            ours.into_iter().filter_map(|(slot, save)| Some((slot, save.text?))).collect();
+        texts.extend(writes.into_iter().map(|write| (write.slot, write.text)));
+        let writes = texts
+            .into_iter()
+            .map(|(slot, text)| SaveWrite::replacing(theirs.get(&slot), from, &slot, text))
+            .collect();
+
+        let identity = sqlx::query_as::<_, (String, String, Option<String>, i64, i64)>(
+            "SELECT name, name_key, pass_hash, name_locked, created_at FROM players WHERE id = $1",
+        );
+        let (name, name_key, pass_hash, name_locked, created_at) =
+            identity.bind(into.0).fetch_one(&mut *db).await?;
+        // The name and the pass are unique, so they are taken over only once `into` is deleted.
+        Self { from: into, into: from, saves: Default::default(), writes }.carry_out(db).await?;
+        let take_over = sqlx::query(
+            "UPDATE players SET name = $1, name_key = $2, pass_hash = $3, name_locked = $4, created_at = $5 WHERE id = $6",
+        );
+        let take_over =
+            take_over.bind(name).bind(name_key).bind(pass_hash).bind(name_locked).bind(created_at);
+        Ok(take_over.bind(from.0).execute(db).await.map(drop)?)
     }
 }
 

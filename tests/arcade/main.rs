@@ -16,6 +16,7 @@ mod motion;
 mod operating;
 mod pasting;
 mod play;
+mod player_tables;
 mod replicas;
 mod saves;
 mod support;

@@ -132,9 +132,10 @@ impl Login {
             .identity()
             .credential
             .filter(|own| matches!(own, Credential::Fingerprint(_)) && joined.row.has(own));
-        self.arcade.accounts.add_stored(joined);
-        account.update(PlayerState::mark_gone);
-        self.set_identity(Identity { credential: own_key.or(owner.credential), ..owner });
+        let kept = self.arcade.accounts.add_stored(joined);
+        let gone = if kept.id == into { account } else { &owner.account };
+        gone.update(PlayerState::mark_gone);
+        self.set_identity(Identity { account: kept, credential: own_key.or(owner.credential), ..owner });
         Ok(())
     }
 
