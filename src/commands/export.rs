@@ -8,17 +8,26 @@ use crate::{
     arcade::{Login, duels},
     games,
     link::{Cut, Link, Stream},
-    model::{Day, Duel, Finished, PlayerId, SETTINGS_SLOT, Saves},
+    model::{Day, Duel, Error, Finished, PlayerId, Rating, SETTINGS_SLOT, Saves},
 };
 
 pub async fn run(login: &Login, link: &Link) -> Result<u8, Cut> {
-    let (profile, saves, world) = match (login.profile().await, login.read_saves(describe_saves).await) {
-        (Ok(profile), Ok(saves)) => (profile, saves, login.world()),
-        (Err(why), _) | (_, Err(why)) => return link.refuse(&why.to_string()).await,
+    let read = async {
+        Ok::<_, Error>((
+            login.profile().await?,
+            login.read_saves(describe_saves).await?,
+            login.ratings().await?,
+        ))
     };
+    let (profile, saves, ratings) = match read.await {
+        Ok(read) => read,
+        Err(why) => return link.refuse(&why.to_string()).await,
+    };
+    let world = login.world();
     let head = json!({
         "name": world.player.name, "created": time(profile.created_at), "keys": profile.keys, "has_pass": profile.has_pass,
         "settings": world.settings, "saves": saves, "statistics": games::career::statistics_json(&profile.statistics),
+        "ratings": describe_ratings(ratings),
     });
 
     // Duels and games go last and a few at a time, since there may be very many.
@@ -61,6 +70,13 @@ fn describe_saves(saves: Saves) -> Map<String, Value> {
         (slot, save.unwrap_or(Value::Null))
     };
     saves.into_iter().filter(|(slot, text)| slot != SETTINGS_SLOT && !text.is_empty()).map(describe).collect()
+}
+
+/// Leaves out a rating that no duel has set.
+fn describe_ratings([own, as_bot]: [Rating; 2]) -> Value {
+    let rated = [(false, own), (true, as_bot)].into_iter().filter(|(_, rating)| rating.duels > 0);
+    let describe = |(is_bot, Rating { glicko, duels, .. })| json!({ "bot": is_bot, "rating": glicko.rating, "deviation": glicko.deviation, "duels": duels });
+    rated.map(describe).collect()
 }
 
 fn describe_game(game: &Finished, today: Day) -> Value {

@@ -62,7 +62,7 @@ pub async fn join(db: &mut AnyConnection, from: PlayerId, into: PlayerId, merge:
 
 async fn history_length(db: &mut AnyConnection, player: PlayerId) -> Result<i64> {
     let count = sqlx::query_scalar(
-        "SELECT (SELECT COUNT(*) FROM results WHERE player_id = $1) + (SELECT COUNT(*) FROM duel_runs WHERE player_id = $1)",
+        "SELECT (SELECT COUNT(*) FROM results WHERE player_id = $1) + (SELECT COUNT(*) FROM runs WHERE player_id = $1)",
     );
     Ok(count.bind(player.0).fetch_one(db).await?)
 }

@@ -17,7 +17,7 @@ use crate::{
 /// Each column that holds a player's id, and where its table's rows show in an export.
 const EXPORTED: &[(&str, &str)] = &[
     ("duel_ratings.player_id", "/ratings/0/rating"),
-    ("duel_runs.player_id", "/duels/0/keys"),
+    ("runs.player_id", "/duels/0/keys"),
     ("player_keys.player_id", "/keys/0/fingerprint"),
     ("results.player_id", "/games/0/record"),
     ("save_pages.player_id", "/saves/2187-practice/moves"),
@@ -26,9 +26,9 @@ const EXPORTED: &[(&str, &str)] = &[
 /// The other such columns, and why an export has no need of them.
 const NOT_EXPORTED: &[(&str, &str)] = &[
     ("bests.player_id", "it is worked out from the games"),
-    ("duel_lists.player_id", "it only says which duels the lobby lists"),
+    ("listed_duels.player_id", "it only says which duels the lobby lists"),
     ("duel_queue.player_id", "it lasts for seconds"),
-    ("duels.host_id", "a duel is exported with the player's run"),
+    ("rounds.host_id", "a duel is exported with the player's run"),
 ];
 /// A player who joins another stops waiting for a quick duel.
 const DROPPED_BY_LINK: &[&str] = &["duel_queue.player_id"];

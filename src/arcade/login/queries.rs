@@ -4,7 +4,7 @@ use super::Login;
 use crate::{
     arcade::account::{PlayerState, Presence},
     games,
-    model::{Credential, Error, Finished, GameId, Period, PlayerId, Profile, Result, ScorePage},
+    model::{Credential, Error, Finished, GameId, Period, PlayerId, Profile, Rating, Result, ScorePage},
 };
 
 impl Login {
@@ -25,6 +25,12 @@ impl Login {
             }
             [_, is_bot] => self.query(|store| async move { store.ratings(is_bot, player, now).await }).await,
         }
+    }
+
+    /// This player's own rating, and that of their play as a bot.
+    pub async fn ratings(&self) -> Result<[Rating; 2]> {
+        let player = self.account().id;
+        self.query(|store| async move { store.ratings_of(player).await }).await
     }
 
     /// A finished game with its player's name; with no id, this player's last that has a replay.

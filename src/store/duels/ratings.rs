@@ -87,6 +87,11 @@ pub async fn join(db: &mut AnyConnection, from: PlayerId, into: PlayerId) -> Res
 }
 
 impl Store {
+    /// The player's own rating, and that of their play as a bot.
+    pub async fn ratings_of(&self, player: PlayerId) -> Result<[Rating; 2]> {
+        self.pool.read(async |db| Ok([read(db, player, false).await?, read(db, player, true).await?])).await
+    }
+
     /// An entry's score is its rating, and its feat is its number of rated duels. Provisional ratings
     /// come after all the others.
     pub async fn ratings(&self, is_bot: bool, player: PlayerId, now: i64) -> Result<ScorePage> {
