@@ -7,7 +7,7 @@ use std::{cell::Cell, time::Duration};
 use super::{Error, Result};
 
 /// For a read of SQLite, which waits for no lock or network. Beyond this the disk is taken to be slow.
-pub const MAX_LOCAL_READ: Duration = Duration::from_millis(250);
+pub const MAX_LOCAL_READ: Duration = Duration::from_secs(1);
 /// For any other call. One that takes longer is usually waiting for a lock, a commit or the network.
 pub const MAX_OTHER_CALL: Duration = Duration::from_millis(5);
 
