@@ -28,9 +28,9 @@ mod watchers;
 use anyhow::{Result, bail};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-const ALL: [&str; 16] = [
+const ALL: [&str; 14] = [
     "compare", "motion", "frames", "scale", "watchers", "duels", "database", "pages", "length", "faults",
-    "silent", "solver", "effort", "dealing", "review", "soak",
+    "silent", "dealing", "review", "soak",
 ];
 
 fn main() -> Result<()> {
@@ -63,8 +63,6 @@ fn main() -> Result<()> {
             "pages" => runtime.block_on(pages::with_a_full_database())?,
             "duels" => runtime.block_on(duels::across_two_replicas())?,
             "soak" => runtime.block_on(soak::joining_and_leaving())?,
-            "solver" => solver::over_100_seeds()?,
-            "effort" => solver::with_more_effort()?,
             "dealing" => solver::dealing()?,
             "review" => runtime.block_on(solver::reviewing())?,
             _ => bail!("there is no benchmark {name}; there are {}", ALL.join(", ")),

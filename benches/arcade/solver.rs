@@ -1,49 +1,16 @@
-//! How far the solver gets, and how fast it plays, deals and reviews.
+//! How fast digs are dealt and games reviewed. The trainer measures how well the engine plays.
 
-use std::{ops::RangeInclusive, process::Command, time::Instant};
+use std::{process::Command, time::Instant};
 
 use anyhow::{Context, Result, ensure};
-use serde_json::Value;
 
 use crate::{
-    report::{milliseconds, rounds, row, spread, table},
+    report::{milliseconds, rounds, row, table},
     support::{
         client::{Client, new_key},
         server::{BINARY, Server},
     },
 };
-
-pub fn over_100_seeds() -> Result<()> {
-    play(1..=100, "1", [2187, 6561, 19_683])
-}
-
-/// Plays each seed until the last of `tiles`, and counts the games that made each.
-fn play(seeds: RangeInclusive<u64>, effort: &str, tiles: [u64; 3]) -> Result<()> {
-    let (mut highest, mut paces) = (Vec::new(), Vec::new());
-    for seed in seeds {
-        let started = Instant::now();
-        let output = Command::new(BINARY)
-            .args(["2187", "--auto", "--json", "--effort", effort])
-            .args(["--until", &tiles[2].to_string(), "--seed", &seed.to_string()])
-            .output()?;
-        let took = milliseconds(started.elapsed());
-        let last: Value =
-            serde_json::from_str(str::from_utf8(&output.stdout)?.lines().last().context("no output")?)?;
-        let board: [[u64; 6]; 6] = serde_json::from_value(last["board"].clone())?;
-        let played = last["moves"].as_f64().context("no moves")?;
-        highest.extend(board.into_iter().flatten().max());
-        paces.push(took / played);
-    }
-    let made = |tile| highest.iter().filter(|&&highest| highest >= tile).count();
-    table(&(tiles.map(|tile| format!("made {tile} | ")).concat() + "ms a move"));
-    println!("| {} | {} | {} | {} |", made(tiles[0]), made(tiles[1]), made(tiles[2]), spread(paces, 2));
-    Ok(())
-}
-
-/// The effort at which a move takes about 2 ms. The games take nearly half an hour.
-pub fn with_more_effort() -> Result<()> {
-    play(1..=20, "36", [6561, 19_683, 59_049])
-}
 
 /// Each time includes starting the program, and playing the dig once more to print it.
 pub fn dealing() -> Result<()> {
@@ -69,8 +36,22 @@ pub async fn reviewing() -> Result<()> {
         all.push([seconds_to_review().await?]);
     }
     table("moves graded | seconds");
-    row("2000", &all, [1]);
+    row("2000 of 2187", &all, [1]);
+    row("a blind dig at level 5", &seconds_to_review_digs().await?, [2]);
     Ok(())
+}
+
+/// Such a dig is the longest that there is, and every other move is a mistake with a line to find.
+async fn seconds_to_review_digs() -> Result<Vec<[f64; 1]>> {
+    let (server, mut all) = (Server::start(&[]), Vec::new());
+    let client = Client::with_key(server.port, &new_key()).await;
+    for _ in 0..rounds(9) {
+        client.pipe("dig --level 5", "wasde".repeat(200).as_bytes()).await;
+        let started = Instant::now();
+        ensure!(client.run("review --json").await.json()["lost"].is_number(), "no review");
+        all.push([started.elapsed().as_secs_f64()]);
+    }
+    Ok(all)
 }
 
 /// Loses games blindly, and reviews each over SSH, until 2,000 moves have been graded.

@@ -33,7 +33,7 @@ async fn a_level_and_a_seed_fix_the_deal_and_the_solver_makes_par() {
 async fn with_an_effort_the_engine_digs_the_same_deal_in_fewer_moves() {
     let server = Server::start(&[]);
     let (client, mut moves, mut par) = (Client::guest(server.port).await, 0, 0);
-    for seed in 1..=4 {
+    for seed in 1..=12 {
         let deal = format!("dig --level 4 --seed {seed} --json");
         let auto = lines(&client.run(&format!("{deal} --auto --effort 1")).await);
         assert_eq!(lines(&client.run(&deal).await), auto[..1]);

@@ -65,12 +65,12 @@ enum Command {
     },
     /// The moves that the coach predicts, against those that the engine then needs
     Predictions {
-        #[arg(long, default_value_t = 500)]
+        #[arg(long, default_value_t = 2000)]
         boards: u64,
     },
     /// How often one dig's accuracy tells a careful player from a careless one
     Accuracy {
-        #[arg(long, default_value_t = 300)]
+        #[arg(long, default_value_t = 500)]
         deals: u64,
     },
     /// The moves that players of different skill need at each level of Dig

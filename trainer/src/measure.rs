@@ -7,9 +7,8 @@ use rustix::time::{ClockId, clock_gettime};
 use crate::{
     games::g2187::{
         coach::grade::{Marks, Verdict},
-        dig::deal::{Deal, Level, MOVE_LIMIT, blind_player, moves_to_dig},
+        dig::deal::{Deal, Level, MOVE_LIMIT, moves_to_dig},
         engine::{Aim, COACH_EFFORT, Player, least},
-        par::par_key,
         rules::{Board, Move, Position},
     },
     progress_bar,
@@ -83,12 +82,13 @@ pub fn predictions(boards: u64) {
             let deal = Deal::new(Level::ALL[1 + seed as usize % 4], seed);
             let moves = dig(&deal, Player::new(Aim::Dig, 1, slips, seed));
             let (board, _) = moves[deal.seed as usize % moves.len()];
-            let predicted = least(Aim::Dig.costs(&board, COACH_EFFORT)).unwrap_or(0);
+            let predicted = least(Aim::Dig.coach_costs(&board)).unwrap_or(0);
             let finish = Position::new(seed, Some(board));
             let needed = moves_to_dig(finish, |board| Aim::Dig.key(board, COACH_EFFORT));
-            (f64::from(predicted) / 100.0, needed.unwrap_or(MOVE_LIMIT) as f64)
+            Some((f64::from(predicted) / 100.0, needed? as f64))
         };
-        let mut pairs: Vec<_> = seeds(boards).map(predict_and_play).collect();
+        let mut pairs: Vec<_> = seeds(boards).filter_map(predict_and_play).collect();
+        println!("{play} play: {} of {boards} boards were dug", pairs.len());
         pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
         for fifth in pairs.chunks(pairs.len().div_ceil(5).max(1)) {
             let mean = |of: fn(&(f64, f64)) -> f64| fifth.iter().map(of).sum::<f64>() / fifth.len() as f64;
@@ -109,7 +109,10 @@ pub fn accuracy(deals: u64) {
         marks
     };
     let both = |seed| [10, 35].map(|slips| review(&Deal::new(Level::ALL[2], seed), slips));
+    let began = milliseconds();
     let pairs: Vec<_> = seeds(deals).map(both).collect();
+    let graded: usize = pairs.as_flattened().iter().map(Marks::moves).sum();
+    println!("{:.2} ms to play and grade a move", (milliseconds() - began) / graded as f64);
     for (player, slips) in [10, 35].into_iter().enumerate() {
         let mean = |of: fn(&Marks) -> i32| {
             pairs.iter().map(|pair| f64::from(of(&pair[player]))).sum::<f64>() / deals as f64
@@ -130,7 +133,7 @@ pub fn accuracy(deals: u64) {
 
 pub fn levels() {
     const DEALS: u64 = 200;
-    println!("level | blind | 35% random keys | 10% random keys | par | the engine");
+    println!("level | 35% random keys | 10% random keys | par | the engine");
     for level in Level::ALL {
         let play = |seed| {
             let deal = Deal::new(level, seed);
@@ -138,12 +141,10 @@ pub fn levels() {
                 let mut player = Player::new(Aim::Dig, 1, slips, seed);
                 moves_to_dig(start(&deal), |board| player.key(board))
             };
-            let (blind, par) =
-                (moves_to_dig(start(&deal), blind_player()), moves_to_dig(start(&deal), par_key));
-            [blind, slipping(35), slipping(10), par, slipping(0)]
+            [slipping(35), slipping(10), Some(deal.par), slipping(0)]
         };
         let games: Vec<_> = seeds(DEALS).map(play).collect();
-        let cells = [0, 1, 2, 3, 4].map(|player| {
+        let cells = [0, 1, 2, 3].map(|player| {
             let dug: Vec<_> = games.iter().filter_map(|game| game[player]).collect();
             format!("{}% in {}", 100 * dug.len() / games.len(), median(dug))
         });

@@ -5,6 +5,7 @@ use std::{sync::Arc, time::Instant};
 use ratatui::layout::Rect;
 
 use super::{
+    dig::next_merge,
     pace::Pace,
     rules::{Game, Record},
     stepper::Stepper,
@@ -21,13 +22,18 @@ pub struct Replay {
     name: String,
     /// How to share it, if it is stored.
     link: String,
+    is_dig: bool,
     /// It starts when first shown, since that needs the time.
     has_started: bool,
 }
 
 impl Replay {
     pub fn new(game: Game, name: String, link: String) -> Self {
-        Self { stepper: Stepper::new(Arc::new(game), 0), name, link, has_started: false }
+        Self { stepper: Stepper::new(Arc::new(game), 0), name, link, is_dig: false, has_started: false }
+    }
+
+    pub fn of_dig(game: Game, name: String, link: String) -> Self {
+        Self { is_dig: true, ..Self::new(game, name, link) }
     }
 
     pub fn open(record: &str, name: String, link: String) -> Option<Box<dyn Screen>> {
@@ -37,7 +43,7 @@ impl Replay {
 
 impl Screen for Replay {
     fn title(&self) -> &str {
-        "2187 replay"
+        if self.is_dig { "Dig replay" } else { "2187 replay" }
     }
 
     fn handle(&mut self, event: Event, cx: &mut Context) {
@@ -72,6 +78,8 @@ impl Screen for Replay {
         let view = GameView {
             note: Some(Note::new(format!("{}:", self.name), state, Ink::COOL)),
             footer: &self.link,
+            is_dig: self.is_dig,
+            focus: next_merge(&stepper.standing.board).filter(|_| self.is_dig),
             progress: Some((at, end)),
             ..GameView::new(&stepper.standing, &stepper.motion)
         };

@@ -3,7 +3,7 @@
 //! Costs are in hundredths: of a move in a dig, and of the smallest mistake in 2187.
 
 use crate::games::g2187::{
-    engine::{Aim, COACH_EFFORT, Costs, best_key, least},
+    engine::{Aim, Costs, best_key, least},
     rules::{Board, Move},
 };
 
@@ -36,7 +36,7 @@ pub struct Verdict {
 
 impl Verdict {
     pub fn of(aim: Aim, board: &Board, key: Move) -> Self {
-        Self::among(aim.costs(board, COACH_EFFORT), key)
+        Self::among(aim.coach_costs(board), key)
     }
 
     pub fn among(costs: Costs, key: Move) -> Self {

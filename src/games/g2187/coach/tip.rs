@@ -2,7 +2,7 @@
 
 use super::{Grade, Verdict, fault, merit};
 use crate::games::g2187::{
-    engine::{Aim, COACH_EFFORT},
+    engine::Aim,
     rules::{Board, Move},
 };
 
@@ -16,7 +16,7 @@ pub struct Advice {
 
 /// Every key, the best first.
 pub fn tip(aim: Aim, board: &Board) -> Vec<Advice> {
-    let costs = aim.costs(board, COACH_EFFORT);
+    let costs = aim.coach_costs(board);
     let advise = |key: Move| {
         let verdict = Verdict::among(costs, key);
         let grade = costs[key as usize].map(|_| verdict.grade());

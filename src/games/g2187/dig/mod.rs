@@ -88,5 +88,5 @@ impl review::Reviewed for Dig {
 }
 
 fn replay(record: &str, name: String, link: String) -> Option<Box<dyn Screen>> {
-    Some(Box::new(Replay::new(record.parse::<Record<Dig>>().ok()?.game.game().clone(), name, link)))
+    Some(Box::new(Replay::of_dig(record.parse::<Record<Dig>>().ok()?.game.game().clone(), name, link)))
 }

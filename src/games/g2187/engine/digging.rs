@@ -45,10 +45,11 @@ pub static DIGGING: LazyLock<Digging> = LazyLock::new(|| Digging {
 });
 
 /// The weights learned from play without a search. With one, the engine needs fewer moves than they
-/// say, except for the last few, which the search has counted itself.
+/// say, except for the last few, which the search has counted itself. The trainer's `predictions`
+/// checks this.
 pub fn with_search(cost: i32) -> i32 {
-    const COUNTED: i32 = 300;
-    const PERCENT: i32 = 85;
+    const COUNTED: i32 = 400;
+    const PERCENT: i32 = 78;
     cost.min(COUNTED + (cost - COUNTED) * PERCENT / 100)
 }
 

@@ -24,7 +24,7 @@ use super::rules::{Board, Move, Tile};
 
 /// What a player may ask for. At 0 the engine does not search at all, and takes microseconds.
 pub const EFFORTS: RangeInclusive<i64> = 1..=50;
-/// The effort behind tips and reviews.
+/// The effort behind a dig's tips and review.
 pub const COACH_EFFORT: u32 = 10;
 
 /// Two bytes for each weight, the low one first. They are read where they lie in the program.
@@ -55,6 +55,11 @@ impl Aim {
             Self::Survive => self.search(board, effort, 2).map(|cost| cost.map(surviving::in_mistakes)),
             Self::Dig => self.search(board, effort, 1).map(|cost| cost.map(digging::with_search)),
         }
+    }
+
+    /// The costs behind tips and reviews. A game of 2187 has a hundred times a dig's moves to grade.
+    pub fn coach_costs(self, board: &Board) -> Costs {
+        self.costs(board, if self == Self::Dig { COACH_EFFORT } else { 2 })
     }
 
     fn is_reached(self, board: &Board) -> bool {

@@ -38,9 +38,9 @@ pub struct Surviving(Placings);
 
 pub static SURVIVING: LazyLock<Surviving> = LazyLock::new(|| Surviving(Placings::new()));
 
-/// A cost in hundredths of the smallest mistake.
+/// A cost in hundredths of the smallest mistake. That is about one more tile for fifteen moves.
 pub fn in_mistakes(cost: i32) -> i32 {
-    cost
+    cost * 2 / 3
 }
 
 impl Network for &Surviving {

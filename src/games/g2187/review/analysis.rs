@@ -14,8 +14,8 @@ use crate::{
     ui::Opening,
 };
 
-/// Some tens of milliseconds of work.
-const MOVES_PER_BATCH: usize = 16;
+/// Some milliseconds of work, so that even a starved thread answers before the screen gives up.
+const MOVES_PER_BATCH: usize = 4;
 /// A line ends here if it has made no new large tile.
 const LONGEST_LINE: usize = 12;
 /// Every mistake of a printed review has a line, so the keys after its first must come cheap.

@@ -129,5 +129,6 @@ fn better_line(review: &Review, line: &Stepper, frame: &Frame) -> Vec<Line<'stat
         [Span::styled(key_symbol(key, frame.world), style.bold()), Span::raw(" ")]
     };
     let keys = line.game().keys().iter().enumerate().skip(at).flat_map(key).collect();
-    vec![keys, words::outcome(&review.subject, at, line.game()).into()]
+    let outcome = words::outcome(&review.subject, at, line.game());
+    [keys].into_iter().chain(outcome.into_iter().map(Line::from)).collect()
 }

@@ -12,7 +12,7 @@ use crate::games::{
     Computation,
     g2187::{
         coach::{Fault, Grade, Verdict},
-        engine::{COACH_EFFORT, least},
+        engine::least,
     },
 };
 
@@ -74,7 +74,7 @@ fn json_end(subject: Option<&Subject>, Findings { marks, .. }: &Findings) -> Str
     let mut totals = json!({ "accuracy": marks.accuracy() });
     if let Some(dig) = subject.filter(|subject| subject.is_dig()) {
         let (expected, left) = match marks.moves() {
-            0 => least(dig.aim.costs(&dig.board(0), COACH_EFFORT)).map_or((0, 0), |needed| (needed, needed)),
+            0 => least(dig.aim.coach_costs(&dig.board(0))).map_or((0, 0), |needed| (needed, needed)),
             _ => (marks.expected(), marks.left()),
         };
         for (name, figure) in
@@ -96,7 +96,11 @@ fn text_line(subject: &Subject, at: usize, verdict: &Verdict) -> String {
     if verdict.grade() >= Grade::Mistake && subject.is_dig() {
         let line = subject.line(at, verdict.best);
         let keys: Vec<_> = line.keys()[at..].iter().map(|key| key.letter().to_string()).collect();
-        text += &format!("\n        Better: {}. {}", keys.join(" "), words::outcome(subject, at, &line));
+        text += &format!(
+            "\n        Better: {}. {}",
+            keys.join(" "),
+            words::outcome(subject, at, &line).join(" ")
+        );
     }
     text + "\n"
 }
@@ -109,7 +113,7 @@ fn text_end(subject: Option<&Subject>, findings: &Findings) -> String {
     let counts = Grade::ALL.map(|grade| format!("{} {}", grade.name(), marks.count(grade))).join(", ");
     let worst: Vec<_> = findings.worst.iter().map(|(at, _)| (at + 1).to_string()).collect();
     let lines = [
-        subject.is_dig().then(|| words::account(marks)),
+        subject.is_dig().then(|| words::account(marks, &subject.game.standing().board)),
         (!worst.is_empty()).then(|| format!("Costliest moves: {}", worst.join(", "))),
         findings.lesson().map(|lesson| format!("Next time: {lesson}")),
         Some(format!("Accuracy {}%: {counts}", marks.accuracy())),

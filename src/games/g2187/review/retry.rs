@@ -113,7 +113,7 @@ impl Screen for Retry {
     fn render(&self, frame: &mut Frame, area: Rect) {
         let board = &self.tried.map_or(self.board(), |tried| self.board().shift(tried.key).board);
         let (at, count) = (self.mistakes[self.current].0, self.mistakes.len());
-        let heading = format!("Move {}, try {} of {count}", at + 1, self.current + 1);
+        let heading = format!("Mistake {} of {count}: move {}", self.current + 1, at + 1);
         Diagram { subject: &self.subject, board, motion: &self.motion }.render(
             heading,
             self.lines(frame),

@@ -129,7 +129,7 @@ impl Review {
             (Key::Char('t'), _) => self.try_again(cx),
             (Key::Char('v'), _) if self.subject.is_dig() => {
                 let subject = self.subject.clone();
-                let replay = move |_: &World| Replay::new(subject.par_run(), "Par".into(), String::new());
+                let replay = move |_: &World| Replay::of_dig(subject.par_run(), "Par".into(), String::new());
                 cx.emit(Effect::Open(Opening::unsaved(replay)))
             }
             (Key::Char('p'), _) => cx.emit(Effect::Open((self.subject.play_on)(at))),

@@ -3,7 +3,7 @@
 use ratatui::{
     layout::{
         Constraint::{Fill, Length, Max},
-        Layout, Rect,
+        Flex, Layout, Rect,
     },
     text::{Line, Span},
     widgets::{Row, Table},
@@ -26,9 +26,10 @@ use crate::{
 
 pub fn render(review: &Review, frame: &mut Frame, area: Rect) {
     let area = centered(area, 68, 22);
-    let (findings, gap) = (&review.findings, u16::from(area.height >= 17));
+    let (findings, gap) = (&review.findings, u16::from(area.height >= 16));
     let account = match review.subject.is_dig() && review.is_graded() && findings.marks.moves() > 0 {
-        true => prose(words::account(&findings.marks)).style(Ink::TEXT.bold()),
+        true => prose(words::account(&findings.marks, &review.subject.game.standing().board))
+            .style(Ink::TEXT.bold()),
         false => prose(counts(review)),
     };
     let advice = prose(advice(review));
@@ -42,6 +43,7 @@ pub fn render(review: &Review, frame: &mut Frame, area: Rect) {
         Length(gap),
         Length(rows_of(&advice, area.width)),
     ])
+    .flex(Flex::Center)
     .areas(area);
     frame.render_widget(account, account_place);
     let widget = Chart { review, cursor: None, look: frame.look };

@@ -10,9 +10,13 @@ use crate::{
 };
 
 /// Where a dig's moves went. The whole numbers add up, so the new tiles take the rounding.
-pub fn account(marks: &Marks) -> String {
+pub fn account(marks: &Marks, end: &Board) -> String {
     let whole = |hundredths: i32| (i64::from(hundredths) + 50).div_euclid(100);
     let (expected, lost, moves) = (whole(marks.expected()), whole(marks.lost()), marks.moves() as i64);
+    let needs = format!("This deal needs about {}.", counted(expected as u64, "move"));
+    if marks.left() > 0 && end.is_stuck() {
+        return format!("{needs} Your board filled up after {moves}.");
+    }
     let left = if marks.left() == 0 { 0 } else { whole(marks.left()).max(1) };
     let taken = match left {
         0 => format!("You took {moves}"),
@@ -23,9 +27,8 @@ pub fn account(marks: &Marks) -> String {
         cost @ 1.. => cost.to_string(),
         cost => format!("saved {}", -cost),
     };
-    let (needs, lost) =
-        (counted(expected as u64, "move"), if lost == 0 { "nothing".into() } else { lost.to_string() });
-    format!("This deal needs about {needs}. {taken}: mistakes cost {lost}, and the new tiles {tiles}.")
+    let lost = if lost == 0 { "nothing".into() } else { lost.to_string() };
+    format!("{needs} {taken}: mistakes cost {lost}, and the new tiles {tiles}.")
 }
 
 /// Such as `mistake +1.4`. Only in a dig is a cost a number of moves.
@@ -39,27 +42,26 @@ pub fn cost(verdict: &Verdict) -> String {
     format!("+{}.{}", tenths / 10, tenths % 10)
 }
 
-/// What a line that left the game at this move comes to, beside what the player did from there.
-pub fn outcome(subject: &Subject, at: usize, line: &Game) -> String {
+/// What a line that left the game at this move comes to, and what the player did from there.
+pub fn outcome(subject: &Subject, at: usize, line: &Game) -> Vec<String> {
     let (start, end) = (subject.board(at), &line.standing().board);
     let length = line.standing().moves - at;
-    let Some(made) = subject.milestone(&start, end) else {
-        return without_milestone(subject, end, &subject.board(at + length));
-    };
-    let mut position = subject.game.after(at).0;
-    let taken = subject.game.keys()[at..].iter().position(|&key| {
-        position.press(key);
-        subject.milestone(&start, &position.standing.board).is_some()
-    });
-    let yours = taken.map_or("you never did".into(), |index| format!("you took {}", index + 1));
-    format!("Makes {} in {length}; {yours}.", made.value())
-}
-
-fn without_milestone(subject: &Subject, end: &Board, yours: &Board) -> String {
     let free = |board: &Board| board.tiles().filter(|&tile| tile == Tile::EMPTY).count() as u64;
-    match subject.is_dig() {
-        true => "The next merge is further off still.".into(),
-        false => format!("Leaves {} free; you had {}.", counted(free(end), "cell"), free(yours)),
+    match subject.milestone(&start, end) {
+        Some(made) => {
+            let mut position = subject.game.after(at).0;
+            let taken = subject.game.keys()[at..].iter().position(|&key| {
+                position.press(key);
+                subject.milestone(&start, &position.standing.board).is_some()
+            });
+            let yours = taken.map_or("You never made it.".into(), |index| format!("You took {}.", index + 1));
+            vec![format!("Makes {} in {}.", made.value(), counted(length as u64, "move")), yours]
+        }
+        None if subject.is_dig() => vec!["The merge is still to come.".into()],
+        None => vec![
+            format!("Leaves {} free.", counted(free(end), "cell")),
+            format!("You had {}.", free(&subject.board(at + length))),
+        ],
     }
 }
 
@@ -75,7 +77,7 @@ mod tests {
             for &(needed, cost) in moves {
                 marks.add(&Verdict { key: Move::Up, best: Move::Up, cost, needed });
             }
-            account(&marks)
+            account(&marks, &Board::EMPTY)
         };
         let cases: [(&[_], _); 3] = [
             (

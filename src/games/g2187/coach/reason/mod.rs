@@ -85,17 +85,17 @@ impl Topic {
             Self::Merge if better.has_merged && !worse.has_merged => {
                 [format!("passes up the {made}"), format!("makes {made}")]
             }
-            Self::Landing if worse.has_merged && worse.count(above) >= 3 => {
+            Self::Landing if worse.has_merged && worse.count(above) >= 3 && worse.span(above) > 2 => {
                 let span = worse.span(above);
                 let instead = match better.has_merged {
                     true if better.span(above) < span => format!("makes a closer {made}"),
-                    false if span > 2 => format!("saves the {parts}s"),
+                    false => format!("saves the {parts}s"),
                     _ => return None,
                 };
-                [format!("leaves {made}s {span} apart"), instead]
+                [format!("makes a stray {made}"), instead]
             }
             Self::LineUp if is_gathering && better.can_merge_in(1) && !worse.can_merge_in(1) => {
-                [format!("misses {made} in 2"), format!("lines up the {parts}s")]
+                [format!("doesn't line up {parts}s"), format!("lines up the {parts}s")]
             }
             Self::Split => {
                 let is_split = |&kind: &Tile| {
@@ -119,7 +119,7 @@ impl Topic {
                 [format!("moves no {parts}"), gathers(before, better)]
             }
             Self::Approach if is_gathering && better.can_merge_in(2) && !worse.can_merge_in(2) => {
-                [format!("misses {made} in 3"), format!("can make {made} in 3")]
+                [format!("delays the {made}"), format!("can make {made} in 3")]
             }
             Self::Drift => {
                 let drifts = |&kind: &Tile| {

@@ -85,9 +85,9 @@ fn is_true(words: &str, before: &Board, key: Move, other: Move) -> bool {
         }
         ("saves the N", &[part]) => !makes(before, key, 3 * part, 1),
         ("leaves N N apart", &[kind, span]) => apart(after, kind) as u64 == span,
-        ("misses N in N", &[made, keys]) => {
-            !makes(before, key, made, keys) && makes(before, other, made, keys)
-        }
+        ("makes a stray N", &[made]) => makes(before, key, made, 1) && apart(after, made) > 2,
+        ("doesn't line up N", &[part]) => !makes(before, key, 3 * part, 2),
+        ("delays the N", &[made]) => !makes(before, key, made, 3) && makes(before, other, made, 3),
         ("can make N in N", &[made, keys]) => makes(before, key, made, keys),
         ("lines up the N", &[part]) => makes(before, key, 3 * part, 2),
         ("splits the two N", &[pair]) => apart(before, pair) == 1 && apart(after, pair) > 1,
