@@ -136,9 +136,7 @@ impl Skill {
             (_, Some(now), Some(before)) if now < before => {
                 (format!("Down from {} to {}. Lower is better.", in_moves(before), in_moves(now)), Ink::GOOD)
             }
-            (_, Some(now), _) => {
-                (format!("Each move cost you {} more. Lower is better.", in_moves(now)), Ink::DIM)
-            }
+            (_, Some(now), _) => (format!("{} lost a move. Lower is better.", in_moves(now)), Ink::DIM),
         };
         Line::styled(text, ink)
     }

@@ -49,7 +49,7 @@ fn another_try_says_which_keys_are_better_and_changes_no_save() {
             screen
         };
         let answers: String = "wasde".chars().map(&mut answer).collect();
-        assert!(answers.contains("That is the best key"), "{answers}");
+        assert!(answers.contains("It is the best key"), "{answers}");
         assert_eq!(answers.matches("That is the key you played").count(), 1, "{answers}");
         rig.keys("\r");
     }

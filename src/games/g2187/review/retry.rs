@@ -19,6 +19,9 @@ use crate::{
     ui::{Context, Effect, Event, Frame, Hint, Pending, Screen, World},
 };
 
+/// Two costs as close as this, in hundredths, cannot be told apart.
+const NOISE: i32 = 20;
+
 pub struct Retry {
     subject: Arc<Subject>,
     /// Each with its place in the game. There is at least one.
@@ -76,10 +79,10 @@ impl Retry {
         };
         let (comparison, ink) = match new.grade() {
             _ if new.key == old.key => ("That is the key you played.", Ink::ACCENT),
-            _ if new.cost >= old.cost => ("No better than your move.", Ink::BAD),
-            Grade::Best => ("Better! That is the best key.", Ink::GOOD),
-            Grade::Good => ("Better, and close to the best.", Ink::GOOD),
-            _ => ("Better, but still a mistake.", Ink::ACCENT),
+            _ if new.cost > old.cost - NOISE => ("No better than your move.", Ink::BAD),
+            Grade::Best => ("Better! It is the best key.", Ink::GOOD),
+            Grade::Good => ("Better, and nearly best.", Ink::GOOD),
+            _ => ("Better, but still costly.", Ink::ACCENT),
         };
         let mut lines = judged(new.key, &words::grade(subject, &new), new.grade(), reason, frame);
         lines.push(Line::styled(comparison, ink.bold()));

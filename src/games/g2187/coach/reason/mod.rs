@@ -57,7 +57,7 @@ impl Topic {
     pub fn lesson(self) -> &'static str {
         match self {
             Self::Room => "On a full board, take the key that frees cells.",
-            Self::Merge => "Try each key in your head first: one may merge the large three now.",
+            Self::Merge => "Check all five keys first: one may make the large merge.",
             Self::Landing => "Merge three only when their tile will land near its two equals.",
             Self::LineUp => "Look two keys ahead, for a fall that lets the next one merge.",
             Self::Split => "Keep equal large tiles side by side, ready for their third.",
@@ -111,7 +111,7 @@ impl Topic {
             }
             Self::Wedge if is_gathering && before.wedge().is_none() && better.wedge().is_none() => [
                 format!("{} gets between {parts}s", worse.wedge()?.value()),
-                format!("nothing parts {parts}s"),
+                format!("keeps the {parts}s clear"),
             ],
             Self::Tempo
                 if before.aim == Aim::Dig && is_gathering && worse.is_in_place && !better.is_in_place =>
@@ -138,8 +138,10 @@ impl Topic {
             Self::Distance if is_gathering && apart(worse) > apart(better) => {
                 [worse.describe(part), gathers(before, better)]
             }
-            Self::SmallPairs if better.neighbours() > worse.neighbours() => [worse, better]
-                .map(|outcome| format!("leaves {}", counted(outcome.neighbours() as u64, "pair"))),
+            Self::SmallPairs if before.aim == Aim::Survive && better.neighbours() > worse.neighbours() => {
+                [worse, better]
+                    .map(|outcome| format!("leaves {}", counted(outcome.neighbours() as u64, "pair")))
+            }
             _ => return None,
         })
     }

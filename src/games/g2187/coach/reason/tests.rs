@@ -98,7 +98,7 @@ fn is_true(words: &str, before: &Board, key: Move, other: Move) -> bool {
         ("N gets between N", &[wedge, part]) => {
             between(before, part).is_empty() && between(after, part).contains(&wedge)
         }
-        ("nothing parts N", &[part]) => between(after, part).is_empty(),
+        ("keeps the N clear", &[part]) => between(after, part).is_empty(),
         ("moves no N", &[part]) => {
             places(after, part).iter().filter(|at| places(before, part).contains(at)).count()
                 == places(before, part).len()
@@ -126,10 +126,11 @@ fn careless_dig(seed: u64) -> Vec<(Board, Move)> {
 #[test]
 fn every_reason_is_true_of_its_board_and_fits_a_tip() {
     let mut topics = BTreeSet::new();
-    for (board, key) in (1..=8).flat_map(careless_dig) {
+    let aims = [Aim::Dig, Aim::Survive].into_iter().cycle();
+    for ((board, key), aim) in (1..=10).flat_map(careless_dig).zip(aims) {
         for other in Move::ALL.into_iter().filter(|&other| other != key && board.shift(other).board != board)
         {
-            let Fault { topic, words, instead } = fault(Aim::Dig, &board, key, other);
+            let Fault { topic, words, instead } = fault(aim, &board, key, other);
             let context = format!("{key:?} {words}, {other:?} {instead}, on {:?}", board.values());
             assert!(
                 is_true(&words, &board, key, other) && is_true(&instead, &board, other, key),
@@ -138,7 +139,7 @@ fn every_reason_is_true_of_its_board_and_fits_a_tip() {
             assert!(words.len().max(instead.len()) <= 21, "{context}");
             topics.extend(topic);
         }
-        let words = merit(Aim::Dig, &board, key);
+        let words = merit(aim, &board, key);
         assert!(Move::ALL.into_iter().any(|other| is_true(&words, &board, key, other)), "{words}");
     }
     assert_eq!(Vec::from_iter(topics), Topic::ALL);
