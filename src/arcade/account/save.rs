@@ -125,6 +125,14 @@ impl Save {
         true
     }
 
+    /// An edit that holds no move, so that nobody need be told if it is refused.
+    pub fn annotate(&mut self, owner: OwnerId, edit: &Edit) -> bool {
+        let was_edited = self.waiting.is_edited;
+        let is_applied = self.edit(owner, edit, None);
+        self.waiting.is_edited = was_edited;
+        is_applied
+    }
+
     pub fn begin_write(&mut self, player: PlayerId, slot: &str, replica: ReplicaId) -> Option<SaveWrite> {
         let text = self.text.as_ref().filter(|_| self.waiting.any)?;
         // A run is short, and its table has no pages.

@@ -255,6 +255,12 @@ impl PlayerState {
         is_applied
     }
 
+    pub fn annotate_save(&mut self, slot: &str, owner: OwnerId, edit: &Edit) {
+        if self.owns(slot, owner) && self.save_mut(slot).annotate(owner, edit) {
+            self.count_edit();
+        }
+    }
+
     pub fn change_settings(&mut self, changed: Map<String, Value>) {
         self.settings.extend(changed.clone());
         self.changed_settings.extend(changed);

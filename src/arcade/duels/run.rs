@@ -38,7 +38,7 @@ impl OpenRun {
             run.is_interrupted |= mem::take(&mut run.is_held);
             let tag = arcade.store.daily.seed(&login.share.origin.to_string(), Day(0)) as u16;
             run.address_tag.get_or_insert(tag);
-            write(&save, &run);
+            save.annotate(&Edit::replace(run.to_save()));
             held = Some((save, Counted::new(&arcade.metrics.live_duels)));
         }
         Ok(Self { arcade, state: Mutex::new(State { run, held }) })
@@ -53,7 +53,7 @@ impl OpenRun {
     pub fn interrupt(&self) {
         if let State { run, held: Some((save, _)) } = &mut *self.state.lock() {
             run.is_interrupted = true;
-            write(save, run);
+            save.annotate(&Edit::replace(run.to_save()));
         }
     }
 

@@ -22,12 +22,15 @@ pub async fn keep_settling(arcade: Arc<Arcade>) {
         timer.set_missed_tick_behavior(MissedTickBehavior::Delay);
         timer
     });
-    let waiting = &arcade.duels.to_settle;
+    let (waiting, mut was_down) = (&arcade.duels.to_settle, true);
     loop {
+        // A server that has just started, or has been without its database, has kept players out.
+        was_down =
+            !arcade.health.can_save() || (was_down && arcade.store.interrupt_left_runs().await.is_err());
         tokio::select! {
             () = waiting.wait() => {
                 // After an outage the moves that have waited here come first, or they would be too late.
-                for id in waiting.take().into_iter().filter(|_| arcade.health.can_save()) {
+                for id in waiting.take().into_iter().filter(|_| !was_down && arcade.health.can_save()) {
                     // After a failure the next check finds it again.
                     if let Err(error) = settle(&arcade, id).await {
                         tracing::debug!(%error, "a duel is left to be settled later");

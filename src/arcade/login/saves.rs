@@ -178,6 +178,12 @@ impl OpenSave {
         self.account.read(PlayerState::is_late)
     }
 
+    /// Writes, at once, an edit that holds no move.
+    pub fn annotate(&self, edit: &Edit) {
+        self.account.update(|state| state.annotate_save(&self.slot, self.owner, edit));
+        self.hurry();
+    }
+
     /// Has it written at once, and not within the second.
     pub fn hurry(&self) {
         self.arcade.saver.save_now(&self.account);

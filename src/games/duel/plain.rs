@@ -21,6 +21,8 @@ const MOST_RIVALS: usize = 5;
 const PATIENCE: Duration = Duration::from_secs(10);
 /// How long the end of a run waits to hear that it is stored.
 const SAVE_WAIT: Duration = Duration::from_secs(5);
+/// How often a wait between two rounds looks whether the input has ended.
+const INPUT_POLL: Duration = Duration::from_millis(200);
 
 pub struct PlainDuel {
     request: JoinRequest,
@@ -28,6 +30,8 @@ pub struct PlainDuel {
     updates: Pending<SeenDuel>,
     seen: Option<Arc<SeenDuel>>,
     stage: Stage,
+    /// Set while it waits between two rounds.
+    next_poll: Option<Instant>,
 }
 
 enum Stage {
@@ -45,7 +49,14 @@ enum Stage {
 impl PlainDuel {
     pub fn new(code: Option<String>, json: bool, has_keyboard: bool) -> Self {
         let request = JoinRequest { code, intent: Intent::Look, is_bot: json };
-        Self { request, has_keyboard, updates: Pending::default(), seen: None, stage: Stage::Looking }
+        Self {
+            request,
+            has_keyboard,
+            updates: Pending::default(),
+            seen: None,
+            stage: Stage::Looking,
+            next_poll: None,
+        }
     }
 
     fn join(&mut self, intent: Intent, cx: &mut Context) {
@@ -60,7 +71,9 @@ impl PlainDuel {
 
     fn greet(&mut self, terms: &Terms, io: &mut Stdio, cx: &mut Context) {
         let game = game_of(terms).about();
-        io.print(&format!("{}\n\n{}\n{}\n\n", game.rule, stakes(terms), game.plain_rule));
+        io.print(
+            &format!("{}\n\n{}\n{}\n\n", game.rule, stakes(terms), game.plain_rule).replace(". ", ".\n"),
+        );
         self.ask_if_ready(io, cx);
     }
 
@@ -85,15 +98,20 @@ impl PlainDuel {
     /// Moves on to whatever the duel, as it now stands, calls for.
     fn follow(&mut self, seen: &SeenDuel, io: &mut Stdio, cx: &mut Context) -> ControlFlow<Exit> {
         let (own, now) = (seen.own(), cx.world.now);
+        self.next_poll = self.next_poll.map(|_| now + INPUT_POLL);
+        let is_between_rounds = self.next_poll.is_some() && seen.writer.is_none();
         let is_stored = own.is_some_and(|run| run.finish.is_some());
         match self.stage {
-            Stage::Waiting(_) if seen.is_looking => return self.leave(seen, cx),
+            Stage::Waiting(_) if seen.is_looking || (is_between_rounds && io.has_input_ended) => {
+                return self.leave(seen, cx);
+            }
             Stage::Looking if !is_stored => self.greet(&seen.duel().terms, io, cx),
             Stage::Looking | Stage::Waiting(_) if let Some(game) = self.open_game(seen) => {
                 if seen.is_tournament() && !self.request.is_bot {
                     io.print(&format!("{}\n", heading(seen.duel())));
                 }
                 self.stage = Stage::Playing(game);
+                self.next_poll = None;
                 self.play(PlainEvent::Start, seen, io, cx);
             }
             Stage::Waiting(Some(until)) if until <= now => match own {
@@ -114,6 +132,7 @@ impl PlainDuel {
                 } else {
                     io.print(&format!("{}\n", report::text(seen)));
                 }
+                self.next_poll = Some(now);
                 self.ask_if_ready(io, cx);
                 ControlFlow::Continue(())
             }
@@ -146,7 +165,8 @@ impl PlainDuel {
             // The game's object is opened again, so that its fields keep their order.
             io.out.pop();
             let rivals: Vec<_> = rivals.iter().map(|lane| lane.json(about(seen.duel()))).collect();
-            let more = json!({ "code": seen.duel().code.to_string(), "round": seen.duel().round, "seconds": seconds, "rivals": rivals });
+            let (code, round) = (seen.duel().code.to_string(), seen.duel().round);
+            let more = json!({ "code": code, "round": round, "seconds": seconds, "rivals": rivals });
             io.print(&format!(",{}\n", &more.to_string()[1..]));
         } else {
             let lanes: String = rivals
@@ -162,7 +182,10 @@ impl PlainDuel {
         let go_on = cx.world.command_as_player("", &command);
         let text = match self.stage {
             Stage::Playing(_) => format!("Your clock is running. To go on: {go_on}\n"),
-            _ if seen.has_next_round() => format!("{}For your next round: {go_on}\n", report::text(seen)),
+            Stage::Storing(_) if seen.has_next_round() => {
+                format!("{}For your next round: {go_on}\n", report::text(seen))
+            }
+            _ if self.next_poll.is_some() && !seen.is_looking => format!("For your next round: {go_on}\n"),
             _ if seen.is_looking && seen.is_tournament() => report::text(seen),
             Stage::Storing(_) if seen.duel().is_anyone_playing() && !seen.duel().is_settled => {
                 let command = cx.world.address.command(&format!("{command} --results"));
@@ -180,6 +203,11 @@ impl PlainDuel {
     }
 }
 
+/// Everyone's moves in the rounds before the player's. While these grow, someone is on their way.
+fn earlier_moves(seen: &SeenDuel) -> usize {
+    seen.rounds[..seen.current].iter().flat_map(|duel| &duel.runs).map(|run| run.turns.len()).sum()
+}
+
 impl Plain for PlainDuel {
     fn reads(&self) -> Option<Reads> {
         match &self.stage {
@@ -192,15 +220,8 @@ impl Plain for PlainDuel {
     fn handle(&mut self, event: PlainEvent, io: &mut Stdio, cx: &mut Context) -> ControlFlow<Exit> {
         match self.updates.take() {
             Some(Ok(seen)) => {
-                let moves = |seen: &SeenDuel| {
-                    seen.rounds[..seen.current]
-                        .iter()
-                        .flat_map(|duel| &duel.runs)
-                        .map(|run| run.turns.len())
-                        .sum::<usize>()
-                };
                 if let Stage::Waiting(Some(until)) = &mut self.stage
-                    && self.seen.as_deref().is_none_or(|before| moves(before) < moves(&seen))
+                    && self.seen.as_deref().is_none_or(|before| earlier_moves(before) < earlier_moves(&seen))
                 {
                     *until = cx.world.now + PATIENCE;
                 }
@@ -229,7 +250,7 @@ impl Plain for PlainDuel {
 
     fn wake_at(&self) -> Option<Instant> {
         match self.stage {
-            Stage::Waiting(until) => until.filter(|_| self.seen.is_some()),
+            Stage::Waiting(until) => self.next_poll.or(until).filter(|_| self.seen.is_some()),
             Stage::Storing(until) => Some(until),
             _ => None,
         }

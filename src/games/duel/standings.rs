@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{game::MOST_POINTS, game_of};
+use super::{game::MOST_POINTS, game_of, verdict::so_far};
 use crate::{
     model::{Duel, PlayerId, Run, counted},
     term::Ink,
@@ -61,6 +61,9 @@ pub fn lead(rounds: &[Duel], reader: PlayerId, now: i64) -> Lead {
     let [leader, others @ ..] = &table[..] else {
         return open("Nobody has played it.".into(), String::new());
     };
+    if leader.runs.is_empty() {
+        return open("Nobody has finished a round yet.".into(), String::new());
+    }
     let (is_reader, points) = (leader.first.is_by(reader), counted(leader.points, "point"));
     let who = |verb: &str| {
         if is_reader { format!("You {verb}") } else { format!("{} {verb}s", leader.first.label()) }
@@ -92,9 +95,9 @@ pub fn lead(rounds: &[Duel], reader: PlayerId, now: i64) -> Lead {
             } else {
                 format!("by {}", leader.points - second.points)
             };
-            let detail = format!("{points}: the best of {}, {margin}.", table.len());
+            let detail = format!("{points}, ahead {margin}.");
             Lead {
-                headline: who("win") + "!",
+                headline: format!("{}{}!", who("win"), so_far(is_open, table.len())),
                 detail,
                 ink: if is_reader { Ink::GOOD } else { Ink::ACCENT },
                 is_won: true,
@@ -165,6 +168,6 @@ mod tests {
         assert_eq!(headline(&[&[3, 3, 3], &[1, 1]], 0), "P2 leads with 12 points.");
         assert_eq!(headline(&[&[3, 3, 3], &[6]], 0), "P1 leads with 12 points.");
         assert_eq!(headline(&[&[3, 3, 3], &[6]], 9000), "P1 wins!");
-        assert_eq!(headline(&[&[3, 3, 3], &[6, 6]], 0), "P1 wins!");
+        assert_eq!(headline(&[&[3, 3, 3], &[6, 6]], 0), "P1 wins, of 2 so far!");
     }
 }

@@ -22,16 +22,30 @@ pub fn headline(duel: &Duel, own: &Run) -> (String, Ink) {
             ("Time is up.".into(), Ink::BAD)
         }
         [] | [_] => (format!("Not {}.", game.won), Ink::BAD),
+        // Others may yet play a code, so these say only what will stay true.
+        [(_, one), (second, other)] if is_final && !duel.is_quick => {
+            let rival = if one.id == own.id { other } else { one }.label();
+            match (rank, second) {
+                (1, 1) => (format!("A draw with {rival}."), Ink::COOL),
+                (1, _) => (format!("You win against {rival}!"), Ink::GOOD),
+                _ => (format!("{rival} wins against you."), Ink::BAD),
+            }
+        }
         [_, (1, _)] if is_final => ("A draw.".into(), Ink::COOL),
         [_, _] if is_final && rank == 1 => ("You win!".into(), Ink::GOOD),
         [(_, winner), _] if is_final => (format!("{} wins.", winner.label()), Ink::BAD),
-        // Anyone who has the code may still come and do better.
+
         [_, (2, _), ..] if rank == 1 => (format!("You are the best of {} so far!", table.len()), Ink::GOOD),
         _ => (
             format!("You are number {rank} of {} so far.", table.len()),
             if rank == 1 { Ink::GOOD } else { Ink::COOL },
         ),
     }
+}
+
+/// What qualifies a win while anyone who has the code may still come and do better.
+pub fn so_far(is_open: bool, players: usize) -> String {
+    if is_open { format!(", of {players} so far") } else { String::new() }
 }
 
 /// Why one of two finished runs is the better, as told to `reader`.
@@ -101,7 +115,7 @@ pub fn for_watchers(duel: &Duel) -> Option<String> {
     } else if rank == 1 {
         "A draw.".into()
     } else {
-        format!("{} wins.", first.label())
+        format!("{} wins{}.", first.label(), so_far(!duel.is_quick, table.len()))
     };
     Some(format!("{headline} {}", reason(duel, [first, second], None)))
 }

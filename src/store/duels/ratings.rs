@@ -114,7 +114,10 @@ impl Store {
                 .bind(i64::from(is_bot))
                 .bind(now)
         };
-        let top = select("ORDER BY is_sure DESC, rating DESC LIMIT $3").bind(TOP);
+        // Each kind is read in the index's order, which stops at the limit.
+        let best = |is_sure: i64, count: i64| {
+            select("WHERE is_sure = $3 ORDER BY rating DESC LIMIT $4").bind(is_sure).bind(count)
+        };
         let own = select("WHERE player_id = $3").bind(player.0);
         let count = format!(
             "{listed} SELECT COUNT(*), COUNT(*) FILTER (WHERE (is_sure, rating) > ($3, $4)) FROM listed"
@@ -130,7 +133,9 @@ impl Store {
         };
         self.pool
             .read(async |db| {
-                let (top, own) = (top.fetch_all(&mut *db).await?, own.fetch_optional(&mut *db).await?);
+                let mut top = best(1, TOP).fetch_all(&mut *db).await?;
+                top.extend(best(0, TOP - top.len() as i64).fetch_all(&mut *db).await?);
+                let own = own.fetch_optional(&mut *db).await?;
                 let (is_sure, rating) = own.as_ref().map_or((0, 0.0), |own| (own.0, own.1));
                 let (players, ahead) = count.bind(is_sure).bind(rating).fetch_one(db).await?;
                 let ahead_of =

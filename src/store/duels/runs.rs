@@ -36,7 +36,7 @@ pub async fn write(db: &mut AnyConnection, writes: &[&SaveWrite]) -> Result<Vec<
     let statement = "WITH new (run, player, writer, base, replica, bot, start, took, points, played, ended,
                 interrupted, tag) AS (VALUES {rows})
         UPDATE runs SET owner = writer, version = version + 1, holder = replica,
-            is_held = CASE WHEN replica = 0 THEN 0 ELSE 1 END, is_bot = bot, started_at = NULLIF(start, 0),
+            is_held = CASE WHEN replica = 0 THEN 0 ELSE 1 END, is_bot = bot, started_at = COALESCE(started_at, NULLIF(start, 0)),
             millis = took, score = points, turns = played, ending = ended,
             is_interrupted = is_interrupted | interrupted, address_tag = tag
         FROM new WHERE id = run AND player_id = player AND (owner = writer OR version = base)

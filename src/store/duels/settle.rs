@@ -39,6 +39,15 @@ impl Store {
         Ok(ids.await?.into_iter().map(DuelId).collect())
     }
 
+    /// Notes that the players who are away from their runs may have found no way back.
+    pub async fn interrupt_left_runs(&self) -> Result<()> {
+        let mark = sqlx::query(
+            "UPDATE runs SET is_interrupted = 1
+             WHERE ending = '' AND due_at IS NOT NULL AND started_at IS NOT NULL AND is_held = 0",
+        );
+        self.pool.write(async |db| Ok(mark.execute(db).await.map(drop)?)).await
+    }
+
     /// Ends the runs that are overdue, and gives a quick duel its result once it is decided.
     pub async fn settle_duel(&self, id: DuelId, now: i64) -> Result<Settled> {
         self.pool

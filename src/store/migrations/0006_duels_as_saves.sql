@@ -42,6 +42,10 @@ ALTER TABLE duel_ratings ADD COLUMN home_points DOUBLE PRECISION NOT NULL DEFAUL
 UPDATE duel_ratings SET rated_at = COALESCE((SELECT MAX(started_at) FROM runs
     WHERE runs.player_id = duel_ratings.player_id AND runs.is_bot = duel_ratings.is_bot AND new_rating IS NOT NULL), 0);
 
+-- Holds all that the board of ratings reads.
+DROP INDEX duel_ratings_by_rating;
+CREATE INDEX duel_ratings_by_rating ON duel_ratings (is_bot, rating, deviation, volatility, rated_at, duels, player_id);
+
 CREATE VIEW duels AS
     SELECT id, code, is_quick, host_id, rematch_of, level, par, seed, deal, closes_at, check_at, is_settled, revision
     FROM rounds WHERE game = 'dig' AND round_count = 1;

@@ -130,13 +130,15 @@ fn foot_line(results: &Results, seen: &SeenDuel, frame: &Frame) -> Line<'static>
         let fits = command.len() + 2 <= frame.area().width.min(62).into();
         return Line::styled(if fits { command } else { "T shows the command to send.".into() }, Ink::ACCENT);
     }
-    let record = results.record.map(|HeadToHead { won, lost, drawn }| match drawn {
-        1.. if frame.is_narrow() && !duel.is_quick => format!("Won {won}, lost {lost}, drawn {drawn}"),
-        1.. if frame.is_narrow() => format!("W {won}, L {lost}, D {drawn}"),
-        _ if frame.is_narrow() => format!("Won {won}, lost {lost}"),
-        0 => format!("Between you: won {won}, lost {lost}"),
-        _ => format!("Between you: won {won}, lost {lost}, drawn {drawn}"),
-    });
+    let record = results.record.filter(|record| *record != HeadToHead::default()).map(
+        |HeadToHead { won, lost, drawn }| match drawn {
+            1.. if frame.is_narrow() && !duel.is_quick => format!("Won {won}, lost {lost}, drawn {drawn}"),
+            1.. if frame.is_narrow() => format!("W {won}, L {lost}, D {drawn}"),
+            _ if frame.is_narrow() => format!("Won {won}, lost {lost}"),
+            0 => format!("Between you: won {won}, lost {lost}"),
+            _ => format!("Between you: won {won}, lost {lost}, drawn {drawn}"),
+        },
+    );
     let parts = [record, seen.own().and_then(|own| verdict::rating(duel, own))];
     Line::styled(parts.into_iter().flatten().collect::<Vec<_>>().join(". "), Ink::COOL)
 }

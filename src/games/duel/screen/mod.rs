@@ -177,7 +177,11 @@ impl DuelScreen {
             {
                 self.stage = Stage::Points(Points::new(seen))
             }
-            (Stage::Results(_), Key::Char('n')) => self.go_to(None, Intent::Wait, cx),
+            (Stage::Results(_), Key::Char('n'))
+                if self.seen.as_ref().is_some_and(|seen| seen.duel().is_quick) =>
+            {
+                self.go_to(None, Intent::Wait, cx)
+            }
             (Stage::Rule(rule), Key::Char('?')) => {
                 cx.emit(Effect::Open((game_of(&rule.terms).about().help)()))
             }
@@ -264,7 +268,7 @@ impl Screen for DuelScreen {
             (Stage::Points(_), Some(seen)) => Points::hints(seen, world),
             (_, Some(seen)) if self.is_in_the_room() => {
                 let is_alone = room::others(seen, world.now).next().is_none();
-                let does = if is_alone || self.request.intent >= Intent::ReadyForOthers {
+                let does = if is_alone || seen.own().is_some_and(|run| run.is_ready) {
                     "start now"
                 } else {
                     "ready"

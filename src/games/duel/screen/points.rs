@@ -44,7 +44,7 @@ impl Points {
         let has_trophy =
             lead.is_won && frame.look.unicode && usize::from(area.height) >= 13 + table.len().min(4);
         let trophy_rows = if has_trophy { TROPHY.len() as u16 + 1 } else { 0 };
-        let all = centered(area, 58, trophy_rows + table.len() as u16 + 7);
+        let all = centered(area, 36 + 2 * seen.rounds.len() as u16, trophy_rows + table.len() as u16 + 7);
         let [trophy, headline, detail, rows, _, foot] =
             Layout::vertical([Length(trophy_rows), Length(1), Length(2), Fill(1), Length(1), Length(2)])
                 .areas(all);
@@ -62,8 +62,13 @@ impl Points {
         let numbers = (1..=seen.rounds.len()).map(|round| round.to_string()).collect();
         let header = columns("#".into(), "Player".into(), numbers, "Pts".into(), "Time".into());
         let row = |line: &Standing| {
-            let cell =
-                |round: usize| line.runs.get(round).map_or("·".into(), |(_, points)| points.to_string());
+            let is_theirs =
+                |run: &Run| run.first_run.unwrap_or(run.id) == line.first.id && run.started_at.is_some();
+            let cell = |round: usize| match line.runs.get(round) {
+                Some((_, points)) => points.to_string(),
+                None if seen.rounds[round].runs.iter().any(is_theirs) => "?".into(),
+                None => "·".into(),
+            };
             let cells = (0..seen.rounds.len()).map(cell).collect();
             columns(
                 line.rank.to_string(),

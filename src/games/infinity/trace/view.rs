@@ -120,6 +120,8 @@ pub fn render_row(puzzle: &Puzzle, guess: Option<Word>, frame: &mut Frame, area:
             Some(guess) => (&guess.as_str()[place..=place], marked(puzzle.marks(*guess)[place])),
             None => (if area.height == 1 { "·" } else { "" }, (["", ""], Ink::PANEL)),
         };
+        // With no gap between the tiles, a mark before a letter would seem to be its neighbour's.
+        let marks = if gap == 0 && marks[0].trim() != "" { [" ", marks[0]] } else { marks };
         frame.render_cached(Letter { letter, marks, ink, look: frame.look }, *cell);
     }
 }
