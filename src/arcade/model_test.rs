@@ -1,4 +1,4 @@
-//! Three replicas on one database, through random play, duels, takeovers, links, failures and crashes.
+//! Three replicas on one database, through random play, duels, takeovers, links, failures, restarts and crashes.
 //!
 //! The replicas have no background tasks. The test chooses when each writes and what each hears, so
 //! a seed always gives the same run. A game here is a unique seed followed by unique moves.
@@ -39,6 +39,7 @@ struct Session {
 
 struct Model {
     random: Xoshiro256PlusPlus,
+    url: String,
     location: Location,
     /// The test's own way in, which no fault touches.
     store: Store,
@@ -59,7 +60,8 @@ async fn start_replica(location: &Location, now: i64) -> Arc<Arcade> {
 }
 
 async fn write_all(arcade: &Arcade) {
-    for kind in QueueKind::ALL {
+    // The rejected queue comes round again, as it halves its batches.
+    for kind in QueueKind::ALL.into_iter().chain([QueueKind::Rejected; 3]) {
         saver::write_due(arcade, kind, Instant::now() + Duration::from_secs(60)).await;
     }
 }
@@ -69,9 +71,11 @@ fn seed_of(text: &str) -> &str {
 }
 
 impl Model {
-    async fn run(location: &Location, seed: u64) -> BTreeMap<&'static str, u32> {
+    async fn run(url: &str, seed: u64) -> BTreeMap<&'static str, u32> {
+        let location: &Location = &url.parse().unwrap();
         let mut model = Self {
             random: Xoshiro256PlusPlus::seed_from_u64(seed),
+            url: url.into(),
             location: location.clone(),
             store: Store::open(location).await.unwrap(),
             replicas: Vec::new(),
@@ -88,12 +92,14 @@ impl Model {
         for step in 0..STEPS {
             model.step().await;
             model.duel_step().await;
+            model.duel_step().await;
             if step % 10 == 0 {
                 model.check().await;
                 model.check_duels().await;
             }
         }
         (0..3).for_each(|replica| model.set_trouble(replica, None, false));
+        model.reject_run(None).await;
         for index in 0..model.sessions.len() {
             model.ask_if_saved(index).await;
         }
@@ -128,11 +134,15 @@ impl Model {
             95..97 => self.ban_and_unban().await,
             _ => {
                 self.store.update_tallies().await.unwrap();
-                self.now += Day::SECONDS;
-                self.replicas.iter().for_each(|arcade| arcade.clock.set(self.now));
+                self.pass_time(Day::SECONDS);
             }
         }
         self.sessions.retain(|session| session.login.check().is_ok());
+    }
+
+    fn pass_time(&mut self, seconds: i64) {
+        self.now += seconds;
+        self.replicas.iter().for_each(|arcade| arcade.clock.set(self.now));
     }
 
     fn note(&mut self, what: &'static str) {
@@ -248,6 +258,7 @@ impl Model {
     }
 
     async fn crash(&mut self, replica: usize) {
+        self.lose_runs_on(replica).await;
         self.sessions.retain(|session| session.replica != replica);
         self.replicas[replica] = start_replica(&self.location, self.now).await;
         self.note("a crash");
@@ -364,7 +375,7 @@ async fn on_sqlite(seed: u64, sabotage: &str) -> BTreeMap<&'static str, u32> {
     Store::open(&location).await.unwrap();
     let mut database = sqlx::SqliteConnection::connect(&format!("sqlite://{location}")).await.unwrap();
     sqlx::raw_sql(AssertSqlSafe(sabotage)).execute(&mut database).await.unwrap();
-    Model::run(&location, seed).await
+    Model::run(&format!("sqlite://{location}"), seed).await
 }
 
 #[tokio::test]
@@ -378,14 +389,22 @@ async fn replicas_on_sqlite_keep_every_promise() {
     assert_eq!(
         Vec::from_iter(seen),
         [
+            "a broken-off duel",
             "a crash",
+            "a dropped move",
             "a duel of two",
             "a duel with a recording",
+            "a full disk",
             "a late save",
+            "a later round",
             "a link",
+            "a long outage",
             "a rated duel",
             "a refused save",
-            "a report"
+            "a rejected run",
+            "a report",
+            "a restart",
+            "a win by giving up"
         ]
     );
 }
@@ -395,7 +414,7 @@ async fn replicas_on_sqlite_keep_every_promise() {
 async fn replicas_on_postgresql_keep_every_promise() {
     for seed in 100..102 {
         let cluster = Postgres::new();
-        assert!(Model::run(&cluster.url().parse().unwrap(), seed).await["a report"] > 10);
+        assert!(Model::run(&cluster.url(), seed).await["a report"] > 10);
     }
 }
 
@@ -431,4 +450,24 @@ async fn the_model_catches_a_duel_that_is_rated_twice() {
         "CREATE TRIGGER fault BEFORE UPDATE OF is_settled ON rounds BEGIN SELECT RAISE(IGNORE); END",
     )
     .await;
+}
+
+#[tokio::test]
+#[should_panic(expected = "an announced result has changed")]
+async fn the_model_catches_a_winner_who_later_loses() {
+    let demote = "CREATE TRIGGER fault AFTER UPDATE OF ending ON runs WHEN NEW.rank = 1 AND OLD.ending = ''
+        BEGIN UPDATE runs SET rank = 2 WHERE id = NEW.id; END";
+    for seed in 0..6 {
+        on_sqlite(seed, demote).await;
+    }
+}
+
+#[tokio::test]
+#[should_panic(expected = "a fault of the server")]
+async fn the_model_catches_a_crash_that_is_taken_for_leaving() {
+    let forget = "CREATE TRIGGER fault AFTER UPDATE OF is_held ON runs WHEN NEW.is_held = 1
+        BEGIN UPDATE runs SET is_held = 0 WHERE id = NEW.id; END";
+    for seed in 0..6 {
+        on_sqlite(seed, forget).await;
+    }
 }
