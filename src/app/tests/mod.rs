@@ -2,6 +2,7 @@
 
 mod damaged;
 mod dig;
+mod duels;
 mod games;
 mod looks;
 mod motion;
