@@ -1,5 +1,9 @@
 //! Duels, by code and quick, on screens and as JSON, on one replica and across two.
 
+mod faults;
+mod tournaments;
+mod upgrade;
+
 use rustix::process::Signal;
 use serde_json::Value;
 
@@ -28,6 +32,23 @@ async fn new_code(host: &Client) -> String {
 fn lines(ran: &Ran) -> Vec<Value> {
     assert_eq!(ran.status, Some(0), "{ran:?}");
     ran.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// Runs statements on the server's database, behind its back.
+async fn execute(url: &str, statements: &str) {
+    sqlx::any::install_default_drivers();
+    let mut database = <sqlx::AnyConnection as sqlx::Connection>::connect(url).await.unwrap();
+    sqlx::raw_sql(sqlx::AssertSqlSafe(statements)).execute(&mut database).await.unwrap();
+}
+
+async fn results(client: &Client, code: &str) -> Value {
+    client.run(&format!("duel {code} --results --json")).await.json()
+}
+
+/// Some fields of each entry of a duel's table.
+fn entries(results: &Value, fields: &[&str]) -> Value {
+    let entry = |entry: &Value| Value::from_iter(fields.iter().map(|field| entry[field].clone()));
+    results["entries"].as_array().unwrap().iter().map(entry).collect()
 }
 
 /// Waits for every key's answer, and returns the count of moves.
@@ -86,8 +107,8 @@ async fn two_friends_start_together_see_each_other_are_watched_and_have_a_rematc
     host.press("\x1b[C", &format!("{moves} moves, ")).await;
     host.press("t", "Player").await.press("\r", "Between you").await;
     host.press("r", "A rematch").await;
-    friend.see("Ada wants a rematch").await.press("r", "everyone is ready").await;
-    host.see("is ready").await.press("\r", "You against Bob").await;
+    friend.see("Ada wants a rematch").await.press("r", "Next: three").await;
+    host.see("Next: three").await;
 }
 
 #[tokio::test]
@@ -374,4 +395,17 @@ async fn a_team_opens_one_code_at_once_on_two_replicas() {
     assert!(boards.iter().all(|board| *board == boards[0]), "the same keys give everyone the same tiles");
     let results = host.run(&format!("{command} --results")).await.json();
     assert_eq!(results["entries"].as_array().unwrap().len(), 20);
+}
+
+#[tokio::test]
+async fn nobody_is_told_of_their_own_run_or_that_anothers_duel_is_theirs() {
+    let server = Server::start(&[]);
+    let ((_, ada), (key, bob)) = (named(&server, "Ada").await, named(&server, "Bob").await);
+    let command = format!("duel {} --json", new_code(&ada).await);
+    lines(&bob.pipe(&command, to_the_end().as_bytes()).await);
+    let mut hub = open(&server, &key, "").await;
+    hub.choose("Duel").await.see("no answer yet").await;
+    lines(&ada.pipe(&command, to_the_end().as_bytes()).await);
+    let lobby = open(&server, &key, "").await.see("Ada has played a duel").await.text();
+    assert!(!lobby.contains("your duel"), "{lobby}");
 }
