@@ -229,6 +229,7 @@ async fn an_idle_player_costs_no_bytes_and_is_let_go_in_the_end() {
     let mut terminal = open(&server, &new_key(), "2187").await;
     terminal.see("Q quit").await.raw.clear();
     assert!(tokio::time::timeout(Duration::from_secs(30), terminal.read()).await.unwrap());
-    assert!(terminal.text().contains("You were away"));
+    assert!(!terminal.emulator.screen().alternate_screen(), "a frame came first");
+terminal.see("You were away").await;
     assert_eq!(terminal.exit().await, Some(0));
 }

@@ -133,9 +133,9 @@ impl Store {
              FROM (
                 SELECT COALESCE(-r.rank, r.score) AS own, (SELECT COALESCE(-rank, score) FROM runs
                     WHERE duel_id = r.duel_id AND player_id = $2 AND (ending <> '' OR rank IS NOT NULL)
-                        AND started_at IS NOT NULL AND is_interrupted = 0) AS other
+                        AND started_at IS NOT NULL AND (is_interrupted = 0 OR ending <> 'out_of_time')) AS other
                 FROM runs r WHERE r.player_id = $1 AND r.runner = 'player' AND r.ending <> ''
-                    AND r.started_at IS NOT NULL AND r.is_interrupted = 0
+                    AND r.started_at IS NOT NULL AND (r.is_interrupted = 0 OR r.ending <> 'out_of_time')
                 ORDER BY r.joined_at DESC LIMIT $3
              ) AS scores",
         );
