@@ -12,7 +12,7 @@ use tokio::{
 use super::{
     Arcade,
     account::PlayerState,
-    bus, duels, moderation, refresher,
+    bus, chooser, duels, moderation, refresher,
     saver::{self, QueueKind},
 };
 
@@ -41,6 +41,7 @@ impl Background {
 
         tasks.spawn(duels::keep_settling(arcade.clone()));
         tasks.spawn(keep_tallies(arcade.clone()));
+        tasks.spawn(chooser::run(arcade.clone()));
         Self { arcade: arcade.clone(), tasks }
     }
 

@@ -5,6 +5,7 @@ mod account;
 mod accounts;
 mod background;
 mod bus;
+mod chooser;
 mod connections;
 pub mod duels;
 mod health;

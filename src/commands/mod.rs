@@ -18,10 +18,10 @@ use clap::{ArgMatches, Command, FromArgMatches, Subcommand, error::ErrorKind};
 pub use self::{
     line::words,
     player::{Next, PlayerCommand, run},
-    review::game_to_review,
+    review::{Wanted, game_to_review, review},
 };
 use crate::{
-    games::{self, Console, Launch},
+    games::{self, Console, Launch, Output},
     model::{Address, DuelCode},
     term::{Caps, Depth, printable, window_size},
 };
@@ -40,7 +40,7 @@ impl Plan {
         matches!(
             self,
             Self::Lobby
-                | Self::Launch(Launch::Screen(_))
+                | Self::Launch(Launch::Screen(_) | Launch::Review(_, Output::Screen))
                 | Self::Player(
                     PlayerCommand::Replay { .. }
                         | PlayerCommand::Watch { json: false, plain: false, .. }
@@ -55,7 +55,8 @@ impl Plan {
     }
 
     pub fn needs_player(&self) -> bool {
-        self.is_screen() || matches!(self, Self::Player(_) | Self::Launch(Launch::Plain(_)))
+        self.is_screen()
+            || matches!(self, Self::Player(_) | Self::Launch(Launch::Plain(_) | Launch::Review(..)))
     }
 }
 

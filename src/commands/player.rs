@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{export, game_to_review, scores, watch, whoami};
+use super::{Wanted, export, review, scores, watch, whoami};
 use crate::{
     app::replay_opening,
     arcade::Login,
-    games::{self, Computation, Launch, Output},
+    games::{Computation, Output},
     link::{Cut, Link, Stream},
-    model::{Error, GameId, Pass},
+    model::{GameId, Pass},
     ui::{Change, Opening},
 };
 
@@ -37,7 +37,7 @@ pub enum PlayerCommand {
     },
     /// Grade each move of a finished game or dig
     Review {
-        /// As `scores` lists it; without one, your last game
+        /// As `scores` lists it; without one, your last game of 2187 or Dig
         id: Option<GameId>,
         /// Print a line for each move; automatic without a terminal
         #[arg(long)]
@@ -97,17 +97,8 @@ pub async fn run(command: PlayerCommand, login: &Arc<Login>, link: &Link) -> Res
         }
         PlayerCommand::Export => return export::run(login, link).await.map(Next::Status),
         PlayerCommand::Review { id, plain, json } => {
-            let output = match (json, plain || !link.console.is_interactive()) {
-                (true, _) => Output::Json,
-                (_, true) => Output::Text,
-                _ => Output::Screen,
-            };
-            match game_to_review(login, id).await.and_then(|game| games::review(game.outcome, output)) {
-                Ok(Launch::Screen(opening)) => return Ok(Next::Show(opening)),
-                Ok(Launch::Computation(computation)) => return Ok(Next::Compute(computation)),
-                Ok(_) => Err(Error::NoReplay),
-                Err(why) => Err(why),
-            }
+            let wanted = id.map_or(Wanted::Last, Wanted::Game);
+            return review(wanted, Output::of(plain, json, link.console), login, link).await;
         }
         PlayerCommand::Replay { id } => match login.replay(id).await {
             Ok((name, game)) if link.console.is_interactive() => {

@@ -1,28 +1,82 @@
-//! Finds the game that a review is of.
+//! Finds the game that a review is of, and begins the review.
 
+use super::Next;
 use crate::{
     arcade::{Login, duels},
-    games,
-    model::{Finished, GameId, Result},
+    games::{self, Launch, Mode, Output},
+    link::{Cut, Link},
+    model::{Error, Finished, GameId, Result},
 };
 
-/// With no id, the player's last game that has a review, or their last duel if that is later.
-///
-/// Unlike a replay, the player's own daily opens at once: their try is over, and it shows them no
-/// tile that they have not seen.
-pub async fn game_to_review(login: &Login, id: Option<GameId>) -> Result<Finished> {
-    let has_review =
-        |game: &Finished| games::leaderboard(&game.outcome.board).is_some_and(|board| board.review.is_some());
-    let is_wanted = |game: &Finished| id.map_or_else(|| has_review(game), |id| game.outcome.id == id);
-    let game = login.games_before(None).await?.into_iter().find(is_wanted);
-    let duel = if id.is_none() { last_duel(login).await? } else { None };
-    match game.into_iter().chain(duel).max_by_key(|game| game.at) {
-        Some(own) => Ok(own),
-        None => Ok(login.replay(id).await?.1),
+#[derive(Clone, Copy)]
+pub enum Wanted {
+    Game(GameId),
+    /// The player's last game or duel of a kind that has a replay too. Scripts rely on the shape of those
+    /// reviews.
+    Last,
+    /// Their last game or duel of this mode.
+    LastOf(&'static Mode),
+}
+
+impl Wanted {
+    fn is(self, Finished { outcome, .. }: &Finished) -> bool {
+        match self {
+            Self::Game(id) => outcome.id == id,
+            Self::Last => games::leaderboard(&outcome.board)
+                .is_some_and(|board| board.review.is_some() && board.replay.is_some()),
+            Self::LastOf(mode) => {
+                outcome.board == mode.id || mode.bots_board().is_some_and(|bots| outcome.board == bots.id)
+            }
+        }
     }
 }
 
-async fn last_duel(login: &Login) -> Result<Option<Finished>> {
+pub async fn review(
+    wanted: Wanted,
+    output: Output,
+    login: &Login,
+    link: &Link,
+) -> std::result::Result<Next, Cut> {
+    let launch = game_to_review(login, wanted).await.and_then(|game| games::review(game.outcome, output));
+    let why = match (launch, wanted) {
+        (Ok(Launch::Screen(opening)), _) => return Ok(Next::Show(opening)),
+        (Ok(Launch::Computation(computation)), _) => return Ok(Next::Compute(computation)),
+        (Ok(_), _) => Error::NoReplay.to_string(),
+        (Err(Error::NoGames), Wanted::LastOf(Mode { label, .. })) => {
+            format!("You have no {label} to review yet. Finish today's first.")
+        }
+        (Err(why), _) => why.to_string(),
+    };
+    link.refuse(&why).await.map(Next::Status)
+}
+
+/// Anyone's game has a review once it has a replay. The player's own needs none, so their daily opens at
+/// once: their try is over, and it shows them nothing that they have not seen.
+pub async fn game_to_review(login: &Login, wanted: Wanted) -> Result<Finished> {
+    if let Wanted::Game(id) = wanted {
+        return match login.replay(Some(id)).await {
+            Ok((_, game)) => Ok(game),
+            Err(why) => own_game(login, wanted).await?.ok_or(why),
+        };
+    }
+    let game = own_game(login, wanted).await?;
     let (player, duels) = duels::finished(login, None).await?;
-    Ok(duels.iter().find_map(|duel| games::duel::for_review(duel, player)))
+    let duel =
+        duels.iter().filter_map(|duel| games::duel::for_review(duel, player)).find(|run| wanted.is(run));
+    game.into_iter().chain(duel).max_by_key(|game| game.at).ok_or(Error::NoGames)
+}
+
+/// The newest that is wanted.
+async fn own_game(login: &Login, wanted: Wanted) -> Result<Option<Finished>> {
+    let mut last = None;
+    loop {
+        let mut games = login.games_before(last.as_ref()).await?;
+        if let Some(index) = games.iter().position(|game| wanted.is(game)) {
+            return Ok(Some(games.swap_remove(index)));
+        }
+        last = games.pop();
+        if last.is_none() {
+            return Ok(None);
+        }
+    }
 }

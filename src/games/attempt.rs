@@ -49,7 +49,7 @@ impl<G: Seeded> Attempt<G> {
     fn deal(mode: &'static Mode, world: &World) -> Self {
         let daily = mode.daily.then_some(world.today);
         let game = daily
-            .map_or_else(|| G::deal(rand::random(), None), |day| G::deal_daily(world.daily, mode.id, day));
+            .map_or_else(|| G::deal(rand::random(), None), |day| G::deal_daily(&world.daily, mode.id, day));
         Self::of(Some(mode), Record::new(game, daily), 0)
     }
 

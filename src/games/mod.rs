@@ -24,7 +24,7 @@ pub use self::g2187::fixtures;
 pub use self::{
     attempt::Attempt,
     ending::Ending,
-    g2187::Losses,
+    g2187::{Losses, best_of_trials, dig_trials},
     menu::{Choice, dailies, daily_choice, main_choice, other_choices},
     mode::{Format, Leaderboard, Mode, Output, Progress, Ranking, Save, Score},
     picker::Picker,
@@ -102,6 +102,8 @@ pub enum Launch {
     Plain(PlainOpening),
     /// Too heavy for a connection's thread.
     Computation(Box<dyn Computation>),
+    /// The review of the player's last finished game of this mode.
+    Review(&'static Mode, Output),
     Print {
         text: Vec<u8>,
         status: u8,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Launch, Record, Seeded};
+use super::{Console, Launch, Record, Seeded};
 use crate::{
     model::{Day, Entry, Merged, Period, grouped},
     ui::{Context, Opening, Screen},
@@ -114,6 +114,17 @@ pub enum Output {
     Screen,
     Text,
     Json,
+}
+
+impl Output {
+    /// For a command's `--plain` and `--json`.
+    pub fn of(plain: bool, json: bool, console: Console) -> Self {
+        match (json, plain || !console.is_interactive()) {
+            (true, _) => Self::Json,
+            (_, true) => Self::Text,
+            _ => Self::Screen,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -8,7 +8,7 @@ use std::{fmt, str::FromStr};
 
 use serde_json::Value;
 
-use crate::model::{Counts, DailySecret, Day, End, GameId, Merged, Outcome};
+use crate::model::{Counts, Dailies, Day, End, GameId, Merged, Outcome};
 
 /// What the arcade must know of a game that is its seed and its moves.
 pub trait Seeded: Clone {
@@ -18,8 +18,8 @@ pub trait Seeded: Clone {
     /// A new game. `daily` is its day, if it is a daily.
     fn deal(seed: u64, daily: Option<Day>) -> Self;
 
-    fn deal_daily(secret: DailySecret, mode_id: &str, day: Day) -> Self {
-        Self::deal(secret.seed(mode_id, day), Some(day))
+    fn deal_daily(dailies: &Dailies, mode_id: &str, day: Day) -> Self {
+        Self::deal(dailies.seed(mode_id, day), Some(day))
     }
 
     /// `None` if the version is unknown, or the moves are not this seed's.

@@ -1,10 +1,13 @@
 //! UTC days, and the seeds of their daily games.
 
 use std::{
+    collections::BTreeMap,
     fmt,
     str::FromStr,
     time::{Duration, UNIX_EPOCH},
 };
+
+use parking_lot::Mutex;
 
 use super::{code, typed};
 
@@ -60,14 +63,35 @@ impl FromStr for Day {
     }
 }
 
-/// Made once per database, so that replicas agree on each day's games and nobody can foresee them.
-#[derive(Clone, Copy)]
-pub struct DailySecret(pub [i64; 2]);
+/// What decides an arcade's daily games. All replicas have the same, and no player may see any of it.
+pub struct Dailies {
+    /// Made once per database, so that nobody can foresee a game.
+    pub secret: [i64; 2],
+    /// Digs before this day are dealt straight from the secret, with any par.
+    pub first_chosen: Day,
+    /// The seeds of the digs from then on, as far as they are known.
+    dig_seeds: Mutex<BTreeMap<Day, u64>>,
+}
 
-impl DailySecret {
+impl Dailies {
+    pub fn new(secret: [i64; 2], first_chosen: Day) -> Self {
+        Self { secret, first_chosen, dig_seeds: Mutex::default() }
+    }
+
     pub fn seed(&self, board: &str, day: Day) -> u64 {
-        let [first, second] = self.0.map(i64::to_be_bytes);
+        let [first, second] = self.secret.map(i64::to_be_bytes);
         code::hash(&[&first, &second, board.as_bytes(), &day.0.to_be_bytes()])
+    }
+
+    pub fn add_chosen(&self, seeds: impl IntoIterator<Item = (Day, u64)>) {
+        self.dig_seeds.lock().extend(seeds);
+    }
+
+    /// The seed that was chosen for a day's dig, or else `fallback`'s, which is worked out once.
+    pub fn dig_seed(&self, day: Day, fallback: impl FnOnce() -> u64) -> u64 {
+        let known = self.dig_seeds.lock().get(&day).copied();
+        let seed = known.unwrap_or_else(fallback);
+        *self.dig_seeds.lock().entry(day).or_insert(seed)
     }
 }
 
@@ -87,7 +111,7 @@ mod tests {
 
     #[test]
     fn a_daily_seed_depends_on_the_secret_the_game_and_the_day() {
-        let seed = |secret, board, day| DailySecret([1, secret]).seed(board, Day(day));
+        let seed = |secret, board, day| Dailies::new([1, secret], Day(0)).seed(board, Day(day));
         assert_eq!(seed(2, "a", 9), 0x4673634ba3b224ff);
         for other in [seed(3, "a", 9), seed(2, "b", 9), seed(2, "a", 10)] {
             assert_ne!(other, seed(2, "a", 9));

@@ -13,7 +13,7 @@ mod scores;
 pub mod typed;
 
 pub use address::Address;
-pub use day::{DailySecret, Day};
+pub use day::{Dailies, Day};
 pub use duel::{
     Deal, Duel, DuelCode, DuelId, DuelNews, DuelSummary, End, Finish, GRACE, GROWTH_PER_MILLISECOND,
     HeadToHead, Intent, Rating, Run, RunId, RunProgress, Runner, TIME_LIMIT, Terms, Turn,

@@ -19,8 +19,8 @@ pub use self::visit::UNNOTICED;
 pub use self::visit::Visit;
 use crate::{
     arcade::{Login, Share, ThreadPool},
-    commands::{self, Next, Plan},
-    games::{Computation, Launch},
+    commands::{self, Next, Plan, Wanted},
+    games::Launch,
     link::{Cut, Link, Stream},
     term::Display,
 };
@@ -51,7 +51,7 @@ pub async fn run(link: &Link, plan: Plan, caller: Caller<'_>) -> Result<u8, Cut>
 }
 
 async fn carry_out(link: &Link, plan: Plan, caller: Caller<'_>) -> Result<u8, Cut> {
-    let (start, login) = match (plan, caller) {
+    let (next, login) = match (plan, caller) {
         (Plan::Usage(text), _) => return link.print(Stream::Error, text).await.map(|()| 2),
         (Plan::Launch(Launch::Print { text, status }), _) => {
             return link.print(Stream::Out, text).await.map(|()| status);
@@ -62,26 +62,27 @@ async fn carry_out(link: &Link, plan: Plan, caller: Caller<'_>) -> Result<u8, Cu
         (Plan::Launch(Launch::Computation(computation)), Caller::Anyone(pool, share)) => {
             return Box::pin(computation::compute(link, computation, pool, share)).await;
         }
-        (Plan::Launch(Launch::Computation(computation)), Caller::Player(login)) => {
-            return compute(link, computation, &login).await;
-        }
         (_, Caller::Anyone(..)) => return link.refuse("That needs a player.").await,
-        (Plan::Lobby, Caller::Player(login)) => (None, login),
-        (Plan::Launch(Launch::Screen(opening)), Caller::Player(login)) => (Some(opening), login),
+        (Plan::Lobby, Caller::Player(login)) => return interactive::run(link, login, None).await,
         (Plan::Launch(Launch::Plain(opening)), Caller::Player(login)) => {
             return Box::pin(plain::run(link, opening, login)).await;
         }
+        (Plan::Launch(Launch::Screen(opening)), Caller::Player(login)) => (Next::Show(opening), login),
+        (Plan::Launch(Launch::Computation(computation)), Caller::Player(login)) => {
+            (Next::Compute(computation), login)
+        }
+        (Plan::Launch(Launch::Review(mode, output)), Caller::Player(login)) => {
+            (Box::pin(commands::review(Wanted::LastOf(mode), output, &login, link)).await?, login)
+        }
         (Plan::Player(command), Caller::Player(login)) => {
-            match Box::pin(commands::run(command, &login, link)).await? {
-                Next::Status(status) => return Ok(status),
-                Next::Show(opening) => (Some(opening), login),
-                Next::Compute(computation) => return compute(link, computation, &login).await,
-            }
+            (Box::pin(commands::run(command, &login, link)).await?, login)
         }
     };
-    interactive::run(link, login, start).await
-}
-
-async fn compute(link: &Link, computation: Box<dyn Computation>, login: &Login) -> Result<u8, Cut> {
-    Box::pin(computation::compute(link, computation, &login.arcade.solver, &login.share)).await
+    match next {
+        Next::Status(status) => Ok(status),
+        Next::Show(opening) => interactive::run(link, login, Some(opening)).await,
+        Next::Compute(computation) => {
+            Box::pin(computation::compute(link, computation, &login.arcade.solver, &login.share)).await
+        }
+    }
 }

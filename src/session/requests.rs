@@ -14,7 +14,7 @@ use futures_util::{
 
 use crate::{
     arcade::{Broadcast, Login, duels},
-    commands::game_to_review,
+    commands::{Wanted, game_to_review},
     model::{Edit, Result},
     ui::{Amendment, DuelRequest, Job, Opened, Opening, Reply, Request, SaveFile, Scene, World},
 };
@@ -72,7 +72,7 @@ impl Requests {
             }
             Request::Replay(id, reply) => self.answer(reply, |login| async move { login.replay(id).await }),
             Request::Review(id, reply) => {
-                self.answer(reply, |login| async move { game_to_review(&login, Some(id)).await })
+                self.answer(reply, |login| async move { game_to_review(&login, Wanted::Game(id)).await })
             }
             Request::History(last, reply) => {
                 self.answer(reply, |login| async move { login.games_before(last.as_ref()).await })

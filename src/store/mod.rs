@@ -7,6 +7,7 @@ mod batch;
 mod bus;
 mod changes;
 mod cost;
+mod dailies;
 mod duels;
 mod engine;
 mod link;
@@ -41,7 +42,7 @@ pub use pool::Fault;
 pub use saves::{PAGE, SaveWrite, StoredSave};
 
 use self::pool::Pool;
-use crate::model::{self, DailySecret};
+use crate::model::{self, Dailies};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -77,7 +78,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub struct Store {
     pool: Arc<Pool>,
     location: Location,
-    pub daily: DailySecret,
+    pub daily: Arc<Dailies>,
 }
 
 impl Store {

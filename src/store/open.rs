@@ -11,17 +11,18 @@ use tempfile::NamedTempFile;
 use tokio::time::timeout;
 
 pub use super::location::NotReady;
-use super::{Location, Store, engine::Engine, pool::Pool};
-use crate::{model::DailySecret, paths};
+use super::{Location, Store, dailies, engine::Engine, pool::Pool};
+use crate::{model::Dailies, paths};
 
 /// In order. A released migration is never edited.
-const MIGRATIONS: [(&str, &str); 6] = [
+const MIGRATIONS: [(&str, &str); 7] = [
     ("players, saves and scores", include_str!("migrations/0001_players_saves_scores.sql")),
     ("no shared lock", include_str!("migrations/0002_no_shared_lock.sql")),
     ("duels", include_str!("migrations/0003_duels.sql")),
     ("moderation", include_str!("migrations/0004_moderation.sql")),
     ("indexes", include_str!("migrations/0005_indexes.sql")),
     ("duels as saves", include_str!("migrations/0006_duels_as_saves.sql")),
+    ("chosen digs", include_str!("migrations/0007_chosen_digs.sql")),
 ];
 const CONNECT_WAIT: Duration = Duration::from_secs(5);
 
@@ -52,7 +53,7 @@ impl Store {
             let use_log = sqlx::query("PRAGMA journal_mode = WAL").execute(&mut db).await;
             use_log.map_err(|cause| location.failure(cause))?;
         }
-        let daily = prepare(&mut db).await.map_err(|cause| location.failure(cause))?;
+        let daily = Arc::new(prepare(&mut db).await.map_err(|cause| location.failure(cause))?);
         if file.is_none() {
             check_rights(&mut db, location).await?;
         }
@@ -201,20 +202,11 @@ async fn create(path: &Path) -> anyhow::Result<()> {
     paths::place_once(new, path).map_err(|cause| paths::unwritable(path, &cause))
 }
 
-/// Migrates, and reads the daily secret, which is made if there is none.
-pub(super) async fn prepare(connection: &mut AnyConnection) -> anyhow::Result<DailySecret> {
+/// Migrates, and reads what decides the dailies.
+pub(super) async fn prepare(connection: &mut AnyConnection) -> anyhow::Result<Dailies> {
     let migrations = (1..).zip(MIGRATIONS).map(|(version, (name, sql))| {
         Migration::new(version, name.into(), MigrationType::Simple, sql.into_sql_str(), false)
     });
     Migrator::with_migrations(migrations.collect()).run_direct(None, &mut *connection, false).await?;
-    let mut secret = [0; 2];
-    for (half, name) in secret.iter_mut().zip(["daily-secret-1", "daily-secret-2"]) {
-        let read = || sqlx::query_scalar("SELECT value FROM meta WHERE name = $1").bind(name);
-        if read().fetch_optional(&mut *connection).await?.is_none() {
-            let make = sqlx::query("INSERT INTO meta (name, value) VALUES ($1, $2) ON CONFLICT DO NOTHING");
-            make.bind(name).bind(rand::random::<i64>()).execute(&mut *connection).await?;
-        }
-        *half = read().fetch_one(&mut *connection).await?;
-    }
-    Ok(DailySecret(secret))
+    Ok(dailies::load(connection).await?)
 }

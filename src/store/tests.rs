@@ -47,6 +47,7 @@ on_both_engines![
     a_result_is_stored_only_with_its_save,
     one_key_stored_twice_at_once_makes_one_player,
     a_change_is_announced_when_it_commits,
+    the_first_choice_of_a_days_dig_stands,
     a_newer_database_is_refused_untouched,
     a_failure_says_whether_the_change_may_have_been_made,
 ];
@@ -417,7 +418,7 @@ async fn finished_duels_come_once_each_and_newest_first(store: Store, _: &Locati
 }
 
 async fn a_newer_database_is_refused_untouched(store: Store, location: &Location) {
-    assert_eq!(Store::open(location).await.unwrap().daily.0, store.daily.0);
+    assert_eq!(Store::open(location).await.unwrap().daily.secret, store.daily.secret);
     sqlx::raw_sql("UPDATE _sqlx_migrations SET version = 99 WHERE version = 1; DELETE FROM meta")
         .execute(&mut store.pool.connect().await.unwrap())
         .await
@@ -458,5 +459,16 @@ fn no_form_of_a_url_shows_its_password() {
         let shown =
             url.parse::<Location>().map_or_else(|error| error.to_string(), |location| location.to_string());
         assert!(!shown.contains("secret"), "{shown}");
+    }
+}
+
+async fn the_first_choice_of_a_days_dig_stands(store: Store, location: &Location) {
+    let other = Store::open(location).await.unwrap();
+    assert_eq!(other.read_chosen_digs().await.unwrap(), None);
+    store.choose_dig(MONDAY, u64::MAX).await.unwrap();
+    other.choose_dig(MONDAY, 7).await.unwrap();
+    assert_eq!(other.read_chosen_digs().await.unwrap(), Some(MONDAY));
+    for store in [other, Store::open(location).await.unwrap()] {
+        assert_eq!(store.daily.dig_seed(MONDAY, || 0), u64::MAX);
     }
 }

@@ -8,7 +8,7 @@ use std::{
 };
 
 use super::{Frame, Settings};
-use crate::model::{Address, DailySecret, Day, GameKind, Player, PlayerId};
+use crate::model::{Address, Dailies, Day, GameKind, Player, PlayerId};
 
 #[derive(Clone)]
 pub struct World {
@@ -25,7 +25,7 @@ pub struct World {
     pub watchers: usize,
     pub banner: Option<Banner>,
     pub live: Arc<Listing>,
-    pub daily: DailySecret,
+    pub daily: Arc<Dailies>,
     pub address: Arc<Address>,
 }
 
@@ -92,7 +92,7 @@ impl World {
             watchers: 0,
             banner: None,
             live: Arc::default(),
-            daily: DailySecret([0; 2]),
+            daily: Arc::new(Dailies::new([0; 2], Day(0))),
             address: Arc::new(Address::Local),
         }
     }

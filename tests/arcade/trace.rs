@@ -75,3 +75,52 @@ async fn the_daily_is_one_saved_try_and_bots_have_their_own_board() {
     assert_eq!([&bots[0]["guesses"], &bots[1]["guesses"]], [&json!(2), &Value::Null]);
     assert_eq!(bot.run("whoami --json").await.json()["statistics"][0]["best_guesses"], 2);
 }
+
+#[tokio::test]
+async fn a_review_opens_only_after_the_players_own_try() {
+    let server = Server::start(&[]);
+    let word = word_of(&server, "trace --json").await;
+    let player = Client::with_key(server.port, &new_key()).await;
+    player.pipe("trace", b"aalii\n").await;
+    let early = player.run("trace --review --json").await;
+    assert!(early.status == Some(1) && early.out.is_empty() && early.error.contains("no Trace"), "{early:?}");
+
+    player.pipe("trace", format!("{word}\n").as_bytes()).await;
+    let review = player.run("trace --review --json").await.json();
+    let [first, last] = &review["guesses"].as_array().unwrap()[..] else { panic!("{review}") };
+    assert_eq!((&first["guess"], &first["after"]), (&json!("AALII"), &last["before"]));
+    assert_eq!((&last["guess"], &last["after"]), (&json!(word), &json!(1)));
+    assert!(first["skill"].as_u64().unwrap() < 100 && first["luck"].is_u64() && first["best"] != "AALII");
+    let text = player.run("trace --review").await.out;
+    assert!(text.contains(&format!("{word} in 2.")) && text.contains("1. AALII: "), "{text}");
+
+    let id = player.run("export").await.json()["games"][0]["id"].as_str().unwrap().to_owned();
+    assert_eq!(player.run(&format!("review {id} --json")).await.json(), review);
+    let stranger = Client::guest(server.port).await;
+    for command in [format!("review {id}"), format!("replay {id}"), "trace --review".into()] {
+        let ran = stranger.run(&command).await;
+        assert!(ran.status == Some(1) && ran.out.is_empty(), "{command}: {ran:?}");
+    }
+    assert_eq!(player.run("trace --review --seed 1").await.status, Some(2));
+    player.terminal("trace --review").await.see("Trace review").await;
+}
+
+#[tokio::test]
+async fn a_duel_at_trace_has_a_review_and_plain_review_still_means_the_last_dig() {
+    let server = Server::start(&[]);
+    let player = Client::with_key(server.port, &new_key()).await;
+    player.pipe("dig", b"asdw").await;
+    player.run("dig --give-up").await;
+    let dig = player.run("review --json").await.json();
+    player.pipe("trace", b"aalii\nabaca\nabaft\nabaya\nabeam\nabele\n").await;
+    assert_eq!(player.run("review --json").await.json(), dig);
+
+    let duellist = Client::with_key(server.port, &new_key()).await;
+    let code = duellist.run("duel --new --game trace --json").await.json()["code"].clone();
+    let command = format!("duel {} --json", code.as_str().unwrap());
+    duellist.pipe(&command, b"aalii\n").await;
+    assert_eq!(duellist.run("trace --review").await.status, Some(1));
+    duellist.pipe(&command, b"abaca\nabaft\nabaya\nabeam\nabele\n").await;
+    assert_eq!(duellist.run("trace --review --json").await.json()["guesses"][5]["guess"], "ABELE");
+    assert_eq!(duellist.run("review --json").await.status, Some(1));
+}

@@ -6,7 +6,7 @@ use crate::games::fixtures;
 /// The keys with which the solver digs the rig's daily.
 fn par_keys(rig: &Rig) -> String {
     let world = &rig.visit.app.world;
-    fixtures::par_keys(world.daily, world.today)
+    fixtures::par_keys(&world.daily, world.today)
 }
 
 #[test]

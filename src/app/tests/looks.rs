@@ -11,7 +11,7 @@ const TO_WIN: &str =
     "2187 --seed 1 --board 729,729,729,.,.,./.,.,.,.,.,./.,.,.,.,.,./.,.,.,.,.,./.,.,.,.,.,./.,.,.,.,.,.";
 
 /// A name, and the command and keys that lead to it.
-const SCREENS: [(&str, &str, &str); 28] = [
+const SCREENS: [(&str, &str, &str); 29] = [
     ("lobby", "play", ""),
     ("2187", MID_GAME, ""),
     ("marks", MID_GAME, "e"),
@@ -23,6 +23,7 @@ const SCREENS: [(&str, &str, &str); 28] = [
     ("collection", "infinity", "eagle\rninon\r\x1b[B"),
     ("rule", "infinity", "?"),
     ("trace", "trace --seed 1", "crane\rmoist\rab"),
+    ("trace-review", "trace --seed 1", "crane\rmoist\raalii\rabaca\rabaft\rabeam\rg\x1b[A\x1b[A\x1b[A"),
     ("trace-over", "trace", "crane\rmoist\raalii\rabaca\rabaft\rabeam\r"),
     ("sprint-start", "infinity --daily", ""),
     ("sprint", "infinity --daily", "\r"),

@@ -63,7 +63,7 @@ fn the_profile_shows_a_player_getting_better_from_week_to_week() {
     rig.open("Dig").keys("asdwasdwasdwry\x1b");
     rig.visit.login().arcade.clock.set(i64::from(stored::TODAY.0 + 7) * Day::SECONDS);
     rig.wait(1).run();
-    let keys = fixtures::par_keys(rig.visit.app.world.daily, rig.visit.app.world.today);
+    let keys = fixtures::par_keys(&rig.visit.app.world.daily, rig.visit.app.world.today);
     rig.open("Dig").keys(&keys).keys("\x1b").open("Profile").keys("aa");
     rig.shows("12-21 12-28").shows("Down from ");
 }

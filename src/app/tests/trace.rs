@@ -24,10 +24,10 @@ fn eagle() -> Rig {
 #[test]
 fn marks_and_ranges_can_be_read_without_colour() {
     let mut rig = eagle();
-    rig.shows("1,5").shows("A-Z").keys("crane\r");
+    rig.shows("1,5").shows("B-X").keys("crane\r");
     let screen = rig.screen().replace(' ', "");
-    assert!(screen.contains("C→←RA→←N=E=") && screen.contains("D-ZA-QB-ZA-ME"), "{screen}");
-    rig.keys("b").shows("D-Z!").keys("\x7fharsh\r").shows("HARSH: same arcs").keys("\x1b[A").shows("CRANE");
+    assert!(screen.contains("C→←RA→←N=E=") && screen.contains("EA-DF-LG-ME"), "{screen}");
+    rig.keys("b").shows("E!").keys("\x7fharsh\r").shows("HARSH: same arcs").keys("\x1b[A").shows("CRANE");
 }
 
 #[test]
@@ -35,7 +35,7 @@ fn the_opening_line_reads_the_picture_and_help_has_an_example() {
     let mut rig = eagle();
     rig.shows("Its 2nd letter comes earliest in A-Z, and its 4th latest.");
     rig.keys("?").shows("What you see").shows("3,4").shows("× marks a");
-    rig.keys(" ").shows("=A=").shows("←R").shows("A-Q").keys("\r").shows("The hidden word");
+    rig.keys(" ").shows("=A=").shows("←R").shows("J-Q").keys("\r").shows("The hidden word");
 }
 
 #[test]
@@ -140,4 +140,24 @@ fn arcs_are_drawn_in_every_window_that_the_arcade_takes() {
             assert!(screen.contains(|c| ('⠁'..='⣿').contains(&c)), "{screen}");
         }
     }
+}
+
+#[test]
+fn the_review_opens_at_the_ending_on_the_weakest_guess_and_again_from_the_profile() {
+    let mut rig = eagle();
+    rig.keys("crane\rg").lacks("review").keys("\x7fmoist\reagle\r").shows("G review").keys("g");
+    rig.shows("EAGLE in 3.").shows("▸ MOIST").shows("The 1st letter had to be E, not M.");
+    rig.shows("Next time: keep each letter inside the range")
+        .keys("\x1b[A")
+        .shows("▸ CRANE")
+        .shows("Possible: EAGLE HARSH KIOSK");
+    rig.keys("?").shows("50 is even").keys("\x1b").keys("\x1b").shows("Found in 3!");
+    rig.keys("\x1b").open("Profile").keys("d\r").shows("EAGLE in 3.");
+}
+
+#[test]
+fn the_review_of_six_guesses_is_whole_in_the_smallest_window() {
+    let saves = eagle().keys(SIX_MISSES).saves();
+    let mut rig = Rig::with("trace", saves, Size::new(38, 18), COLOUR);
+    rig.keys("g").shows("EAGLE not found.").shows("ABELE").shows("Next time:").shows("column.");
 }

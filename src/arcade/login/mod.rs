@@ -119,7 +119,7 @@ impl Login {
             watchers: 0,
             banner: self.banner(),
             live: arcade.listings().borrow().clone(),
-            daily: arcade.store.daily,
+            daily: arcade.store.daily.clone(),
             address: arcade.address.clone(),
         }
     }

@@ -8,12 +8,12 @@ use super::{
 };
 use crate::{
     games::Seeded,
-    model::{DailySecret, Day},
+    model::{Dailies, Day},
 };
 
 /// The keys with which the solver makes par on a day's dig.
-pub fn par_keys(secret: DailySecret, day: Day) -> String {
-    let mut dig = Dig::deal_daily(secret, dig::DAILY.id, day);
+pub fn par_keys(dailies: &Dailies, day: Day) -> String {
+    let mut dig = Dig::deal_daily(dailies, dig::DAILY.id, day);
     while let Some(key) = par::par_key(&dig.standing().board) {
         dig.press(key);
     }

@@ -28,7 +28,10 @@ use std::sync::Arc;
 use self::{
     autoplay::Autoplay, computer::Computer, replay::Replay, rules::Position, screen::Play, tutorial::Tutorial,
 };
-pub use self::{dig::TRAINING_DIGS, losses::Losses};
+pub use self::{
+    dig::{TRAINING_DIGS, best_of_trials, dig_trials},
+    losses::Losses,
+};
 use super::{Command, Format, Game, Leaderboard, Mode, Ranking, Score, duel::DuelGame};
 use crate::ui::Opening;
 use crate::ui::Scene;

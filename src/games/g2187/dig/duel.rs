@@ -1,6 +1,6 @@
 //! Dig as a duel.
 
-use std::{ops::RangeInclusive, sync::Arc, time::Instant};
+use std::{sync::Arc, time::Instant};
 
 use ratatui::{
     layout::{Flex, Layout, Rect, Size},
@@ -8,7 +8,7 @@ use ratatui::{
 };
 
 use super::{
-    DAILY, Dig, DigScreen, computer,
+    DAILY, Dig, DigScreen, choice, computer,
     deal::{Deal, Level},
     plain::PlainDig,
 };
@@ -26,9 +26,6 @@ use crate::{
     model::{self, Outcome, Run},
     ui::{Frame, Opening, RunWriter},
 };
-
-/// For each level. A lower par is mostly luck, and a higher one is too much for five minutes.
-const PARS: [RangeInclusive<usize>; 5] = [2..=6, 6..=18, 12..=30, 18..=42, 25..=55];
 
 pub struct DigDuel;
 
@@ -60,13 +57,8 @@ impl DuelGame for DigDuel {
     }
 
     fn deal(&self, level: u8) -> model::Deal {
-        let index = usize::from(level.clamp(1, 5)) - 1;
-        loop {
-            let deal = Deal::new(Level::ALL[index], rand::random());
-            if PARS[index].contains(&deal.par) {
-                return model::Deal { par: deal.par, secret: Some((deal.seed, deal.to_string())) };
-            }
-        }
+        let deal = choice::duel_deal(Level::ALL[usize::from(level.clamp(1, 5)) - 1], rand::random());
+        model::Deal { par: deal.par, secret: Some((deal.seed, deal.to_string())) }
     }
 
     fn points(&self, par: usize, moves: usize) -> u8 {
@@ -124,13 +116,6 @@ impl DuelGame for DigDuel {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_duel_has_a_par_that_fits_its_level() {
-        for (level, pars) in (1..=3).zip(PARS) {
-            assert!((0..8).all(|_| pars.contains(&DigDuel.deal(level).par)));
-        }
-    }
 
     #[test]
     fn points_go_by_the_share_of_par() {

@@ -1,6 +1,7 @@
 //! Dig, the short form of 2187: make the tile from its scattered parts, against par.
 
 mod auto;
+mod choice;
 pub mod command;
 mod computer;
 pub mod deal;
@@ -13,7 +14,12 @@ mod tally;
 mod training;
 
 use self::screen::DigScreen;
-pub use self::{deal::next_merge, duel::DigDuel, game::Dig};
+pub use self::{
+    choice::best_of_trials,
+    deal::next_merge,
+    duel::DigDuel,
+    game::{Dig, dig_trials},
+};
 use super::{engine::Aim, replay::Replay, review, rules::Game};
 use crate::{
     games::{Attempt, Format, Leaderboard, Mode, Ranking, Record, Score},

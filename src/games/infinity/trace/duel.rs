@@ -5,6 +5,7 @@ use std::{sync::Arc, time::Instant};
 use ratatui::layout::{Rect, Size};
 
 use super::{
+    DAILY,
     help::Help,
     plain::PlainTrace,
     puzzle::{GUESSES, Puzzle},
@@ -13,11 +14,11 @@ use super::{
 };
 use crate::{
     games::{
-        Attempt, Plain, Seeded,
+        Attempt, Plain, Record, Seeded,
         duel::{About, DuelGame, Gauge, RunScreen},
         infinity::rules::Word,
     },
-    model::Deal,
+    model::{Deal, Outcome},
     ui::{Frame, Opening, RunWriter},
 };
 
@@ -65,6 +66,10 @@ impl DuelGame for TraceDuel {
 
     fn plain(&self, deal: &Deal, run: Arc<dyn RunWriter>, json: bool) -> Option<Box<dyn Plain>> {
         Some(PlainTrace::boxed(attempt(deal, run)?, json))
+    }
+
+    fn for_review(&self, deal: &Deal, moves: &[&str]) -> Option<Outcome> {
+        Some(Record::new(puzzle_after(deal, moves)?, None).outcome(DAILY.id))
     }
 
     fn position_size(&self, room: Size) -> Size {

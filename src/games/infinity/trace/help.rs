@@ -29,7 +29,7 @@ const ARCS: &str = "Say that HAPPY is hidden. Its letters are sorted along a lin
     doubled letter.";
 const MARKS: &str = "You have six guesses. Say that you guess DAIRY for HAPPY. An arrow points along the \
     alphabet to the hidden letter in that place, and = means that yours is right. Under each column are the \
-    letters still possible there.";
+    letters that the marks and the arcs leave possible.";
 
 #[derive(Default)]
 pub struct Help {

@@ -6,6 +6,7 @@ mod help;
 mod plain;
 mod puzzle;
 mod record;
+mod review;
 mod screen;
 mod view;
 
@@ -17,11 +18,16 @@ use self::{
     puzzle::{GUESSES, Puzzle, Refusal},
     screen::Trace,
 };
-use super::{hunt, rules::Word};
+use super::{
+    hunt,
+    rules::{LENGTH, Word},
+};
 use crate::{
-    games::{Attempt, Command, Console, Format, Launch, Mode, PlainOpening, Ranking, Score, Seeded},
+    games::{Attempt, Command, Console, Format, Launch, Mode, Output, PlainOpening, Ranking, Score, Seeded},
     ui::{Context, Opening},
 };
+
+const PLACES: [&str; LENGTH] = ["1st", "2nd", "3rd", "4th", "5th"];
 
 pub const DAILY: Mode = Mode {
     id: "trace",
@@ -31,6 +37,7 @@ pub const DAILY: Mode = Mode {
     format: Some(Format::seeded::<Puzzle>()),
     ranking: Some(Ranking {
         score: Score::Fewest { what: "Guesses", of: GUESSES as u64 + 1 },
+        review: Some(review::launch),
         bots: Some(("trace-bots", "Trace bots")),
         ..Ranking::POINTS
     }),
@@ -69,10 +76,16 @@ struct Options {
     /// A practice word, chosen by chance
     #[arg(long, conflicts_with = "seed")]
     practice: bool,
+    /// Review your last finished daily or duel, guess by guess
+    #[arg(long, conflicts_with_all = ["seed", "practice"])]
+    review: bool,
 }
 
 fn launch(arguments: &ArgMatches, console: Console) -> Result<Launch, clap::Error> {
-    let Options { plain, json, seed, practice: is_practice } = Options::from_arg_matches(arguments)?;
+    let Options { plain, json, seed, practice: is_practice, review } = Options::from_arg_matches(arguments)?;
+    if review {
+        return Ok(Launch::Review(&DAILY, Output::of(plain, json, console)));
+    }
     let seed = seed.or_else(|| is_practice.then(rand::random));
     Ok(match (seed, plain || json || !console.is_interactive()) {
         (None, false) => Launch::Screen(DAILY.opening()),

@@ -3,7 +3,7 @@
 use std::{cmp::Ordering, ops::RangeInclusive};
 
 use crate::games::infinity::{
-    rules::{LENGTH, Word},
+    rules::{LENGTH, Word, shape},
     words::is_english,
 };
 
@@ -52,6 +52,11 @@ impl Puzzle {
         &self.guesses
     }
 
+    /// The puzzle as it stood after so many guesses.
+    pub fn after(&self, guesses: usize) -> Self {
+        Self { answer: self.answer, guesses: self.guesses.iter().copied().take(guesses).collect() }
+    }
+
     pub fn left(&self) -> usize {
         GUESSES - self.guesses.len()
     }
@@ -66,7 +71,7 @@ impl Puzzle {
 
     /// How each hidden letter stands to the guessed one: `Greater` if it is later in the alphabet.
     pub fn marks(&self, guess: Word) -> [Ordering; LENGTH] {
-        std::array::from_fn(|place| self.answer.0[place].cmp(&guess.0[place]))
+        marks(self.answer, guess)
     }
 
     /// The marks as `>`, `<` and `=`.
@@ -79,18 +84,34 @@ impl Puzzle {
         self.marks(guess).map(sign).iter().collect()
     }
 
-    /// The letters that the marks so far leave open for a place.
+    /// The letters that the shape and the marks so far leave open for a place.
     pub fn range(&self, place: usize) -> RangeInclusive<char> {
+        let shape = shape(&self.answer.0);
         let (mut first, mut last) = (b'A', b'Z');
-        for guess in &self.guesses {
-            let letter = guess.0[place];
-            match self.marks(*guess)[place] {
-                Ordering::Greater => first = first.max(letter + 1),
-                Ordering::Less => last = last.min(letter - 1),
-                Ordering::Equal => (first, last) = (letter, letter),
+        // Each distinct letter between two places takes at least one step of the alphabet.
+        for other in 0..LENGTH {
+            let (low, high) = self.marked_range(other);
+            let steps = shape[place].abs_diff(shape[other]) as u8;
+            if shape[other] <= shape[place] {
+                first = first.max(low + steps);
+            }
+            if shape[other] >= shape[place] {
+                last = last.min(high - steps);
             }
         }
         first.into()..=last.into()
+    }
+
+    /// The first and the last letter that a place's own marks allow.
+    fn marked_range(&self, place: usize) -> (u8, u8) {
+        self.guesses.iter().fold((b'A', b'Z'), |(first, last), guess| {
+            let letter = guess.0[place];
+            match self.marks(*guess)[place] {
+                Ordering::Greater => (first.max(letter + 1), last),
+                Ordering::Less => (first, last.min(letter - 1)),
+                Ordering::Equal => (letter, letter),
+            }
+        })
     }
 
     /// Such as `D-Q`, or one letter once it is known.
@@ -102,15 +123,17 @@ impl Puzzle {
     }
 }
 
+/// The marks that a guess gets if this word is hidden.
+pub fn marks(hidden: Word, guess: Word) -> [Ordering; LENGTH] {
+    std::array::from_fn(|place| hidden.0[place].cmp(&guess.0[place]))
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::{collection::vec, prelude::*, sample::select};
 
     use super::*;
-    use crate::{
-        games::infinity::{rules::shape, words::EVERYDAY},
-        testing::seeded,
-    };
+    use crate::{games::infinity::words::EVERYDAY, testing::seeded};
 
     fn eagle() -> Puzzle {
         Puzzle::new(Word(*b"EAGLE"))
@@ -122,7 +145,15 @@ mod tests {
         let crane = puzzle.guess("crane").unwrap();
         assert_eq!(shape(&puzzle.answer.0), [1, 0, 2, 3, 1]);
         assert_eq!((puzzle.signs(crane), puzzle.left()), ("><><=".into(), 5));
-        assert_eq!([0, 1, 2, 3, 4].map(|place| puzzle.range_text(place)), ["D-Z", "A-Q", "B-Z", "A-M", "E"]);
+    }
+
+    #[test]
+    fn the_shape_narrows_the_ranges_and_places_with_one_letter_narrow_together() {
+        let ranges = |puzzle: &Puzzle| [0, 1, 2, 3, 4].map(|place| puzzle.range_text(place));
+        let mut puzzle = eagle();
+        assert_eq!(ranges(&puzzle), ["B-X", "A-W", "C-Y", "D-Z", "B-X"]);
+        puzzle.guess("crane").unwrap();
+        assert_eq!(ranges(&puzzle), ["E", "A-D", "F-L", "G-M", "E"]);
     }
 
     #[test]
@@ -156,15 +187,29 @@ mod tests {
         }
     }
 
+    /// Whether a string with the hidden shape gets the same marks, given the letters of its first ranks.
+    fn can_finish(puzzle: &Puzzle, letters: &[u8], wanted: (usize, u8)) -> bool {
+        let (shape, rank) = (shape(&puzzle.answer.0), letters.len());
+        let fits = |place: usize, letter: u8| {
+            let is_marked_alike = |guess: &Word| letter.cmp(&guess.0[place]) == puzzle.marks(*guess)[place];
+            puzzle.guesses.iter().all(is_marked_alike) && (place != wanted.0 || letter == wanted.1)
+        };
+        // The earliest letter that fits leaves the most room for those after it.
+        let next = (letters.last().map_or(b'A', |last| last + 1)..=b'Z')
+            .find(|&letter| (0..LENGTH).all(|place| shape[place] != rank || fits(place, letter)));
+        !shape.contains(&rank)
+            || next.is_some_and(|next| can_finish(puzzle, &[letters, &[next]].concat(), wanted))
+    }
+
     proptest! {
         #![proptest_config(seeded(200))]
 
         #[test]
-        fn a_range_holds_just_the_letters_that_would_give_the_same_marks(words in vec(select(&EVERYDAY[..]), 1..8), place in 0..LENGTH) {
+        fn a_range_holds_just_the_letters_that_the_shape_and_the_marks_allow(words in vec(select(&EVERYDAY[..]), 1..8), place in 0..LENGTH) {
             let mut puzzle = Puzzle::new(words[0]);
             words[1..].iter().for_each(|word| _ = puzzle.guess(word.as_str()));
-            let fits = |letter: &u8| puzzle.guesses.iter().all(|guess| letter.cmp(&guess.0[place]) == puzzle.marks(*guess)[place]);
-            prop_assert!(puzzle.range(place).eq((b'A'..=b'Z').filter(fits).map(char::from)));
+            let allowed = (b'A'..=b'Z').filter(|&letter| can_finish(&puzzle, &[], (place, letter)));
+            prop_assert!(puzzle.range(place).eq(allowed.map(char::from)));
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::{
         Seeded,
         infinity::rules::{LENGTH, Word},
     },
-    model::{DailySecret, Day},
+    model::{Dailies, Day},
 };
 
 const VERSION: &str = "v1";
@@ -26,8 +26,8 @@ impl Seeded for Puzzle {
         Self::new(answers::of_seed(seed))
     }
 
-    fn deal_daily(secret: DailySecret, _: &str, day: Day) -> Self {
-        Self::new(answers::of_day(secret, day))
+    fn deal_daily(dailies: &Dailies, _: &str, day: Day) -> Self {
+        Self::new(answers::of_day(dailies, day))
     }
 
     fn read(version: &str, seed: u64, moves: &str) -> Option<Self> {

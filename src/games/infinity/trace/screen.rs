@@ -3,13 +3,13 @@
 use ratatui::layout::Rect;
 
 use super::{
-    PRACTICE,
+    PLACES, PRACTICE,
     answers::is_sunday,
     counts_in_hunt,
     help::Help,
     practice,
     puzzle::{Puzzle, Refusal},
-    view,
+    review, view,
 };
 use crate::{
     games::{
@@ -21,7 +21,7 @@ use crate::{
         },
     },
     term::{Ink, Key},
-    ui::{Context, Event, Frame, Hint, Screen, Tap, World},
+    ui::{Context, Effect, Event, Frame, Hint, Screen, Tap, World},
 };
 
 pub struct Trace {
@@ -69,6 +69,10 @@ impl Trace {
         }
     }
 
+    fn has_review(&self) -> bool {
+        self.is_finished() && !self.puzzle().guesses().is_empty()
+    }
+
     fn type_text(&mut self, text: &str) {
         self.typed.extend(letters_in(text).chars().take(LENGTH - self.typed.len()));
     }
@@ -96,7 +100,7 @@ impl Trace {
 
 /// Reads the two ends of the picture aloud, which shows how to read the rest.
 fn first_clue(answer: Word) -> String {
-    let places = answer.0.into_iter().zip(["1st", "2nd", "3rd", "4th", "5th"]);
+    let places = answer.0.into_iter().zip(PLACES);
     let [earliest, latest] = [places.clone().min(), places.max()].map(|end| end.map_or("", |(_, name)| name));
     format!("Guess the word. Its {earliest} letter comes earliest in A-Z, and its {latest} latest.")
 }
@@ -121,6 +125,9 @@ impl Screen for Trace {
             Event::Key(key) if !self.is_finished() => self.playing_key(key, cx),
             // Not Enter, which a player may well press twice on the winning guess.
             Event::Key(Key::Char('r')) => *self = Self::new(practice(rand::random())),
+            Event::Key(Key::Char('g')) if self.has_review() => {
+                cx.emit(Effect::Open(review::opening(self.puzzle().clone(), self.attempt.daily())))
+            }
             Event::Key(key) if !Ending::key(key, &self.attempt, cx) => cx.usual(key),
             Event::Paste(text) if !self.is_finished() => self.type_text(&text),
             Event::Tap(Tap::Row(row)) => {
@@ -138,7 +145,8 @@ impl Screen for Trace {
     fn hints(&self, world: &World) -> Vec<Hint> {
         if self.is_finished() {
             let others = [Hint::new("R", "practice word", Key::Char('r')), Hint::BACK, Hint::quit(world)];
-            return Ending::hints(&self.attempt).chain(others).collect();
+            let review = self.has_review().then_some(Hint::new("G", "review", Key::Char('g')));
+            return review.into_iter().chain(Ending::hints(&self.attempt)).chain(others).collect();
         }
         let earlier = (self.puzzle().guesses().len() > 1).then_some(Hint::new("↑↓", "earlier arcs", Key::Up));
         let leave =

@@ -1,0 +1,33 @@
+//! A finished Trace, gone through guess by guess: what each left, and how much of that was skill.
+
+mod analysis;
+mod plain;
+mod screen;
+mod words;
+
+use std::sync::Arc;
+
+use self::{analysis::Analysis, plain::PlainReview, screen::Review};
+use super::puzzle::Puzzle;
+use crate::{
+    games::{Launch, Output, Record},
+    model::Day,
+    ui::Opening,
+};
+
+/// An opening is built away from the connections' threads, and so the analysis is too.
+pub fn opening(puzzle: Puzzle, daily: Option<Day>) -> Opening {
+    Opening {
+        slot: None,
+        build: Arc::new(move |_, _| Box::new(Review::new(Analysis::of(puzzle.clone(), daily)))),
+    }
+}
+
+/// A record that cannot be read gives a failure in place of a review.
+pub fn launch(record: String, output: Output) -> Launch {
+    match record.parse::<Record<Puzzle>>() {
+        Ok(Record { game, daily, .. }) if output == Output::Screen => Launch::Screen(opening(game, daily)),
+        Ok(record) => Launch::Computation(Box::new(PlainReview { record, json: output == Output::Json })),
+        Err(()) => Launch::Print { text: Vec::new(), status: 1 },
+    }
+}

@@ -1,0 +1,82 @@
+//! What decides the daily games: the secret, and the digs that were chosen ahead.
+//!
+//! Each value is written once. Of two replicas that write it at once the first wins, and both read it back.
+
+use sqlx::AnyConnection;
+
+use super::{Result, Store};
+use crate::{
+    clock::Clock,
+    model::{Dailies, Day},
+};
+
+/// How many seconds a replica of the release before may go on after an upgrade. It deals plain digs, so
+/// every day that it may see must stay plain.
+const UPGRADE_TAKES: i64 = 2 * 60 * 60;
+
+impl Store {
+    /// Does nothing if the day has a seed already.
+    pub async fn choose_dig(&self, day: Day, seed: u64) -> Result<()> {
+        let insert =
+            sqlx::query("INSERT INTO chosen_digs (day, seed) VALUES ($1, $2) ON CONFLICT DO NOTHING");
+        let insert = insert.bind(i64::from(day.0)).bind(seed as i64);
+        self.pool.write(async |db| Ok(insert.execute(db).await.map(drop)?)).await
+    }
+
+    /// Brings `daily` up to date, and returns the last day that is chosen.
+    pub async fn read_chosen_digs(&self) -> Result<Option<Day>> {
+        self.pool.read(async |db| Ok(read_chosen(db, &self.daily).await?)).await
+    }
+}
+
+/// Makes what is not there yet.
+pub(super) async fn load(db: &mut AnyConnection) -> sqlx::Result<Dailies> {
+    let is_new = read_meta(db, "daily-secret-1").await?.is_none();
+    let first_chosen = first_chosen_day(is_new, Clock::default().unix_seconds());
+    // Before the secret, which would make a new arcade look old to a replica that starts beside this one.
+    let first_chosen = Day(store_once(db, "first-chosen-day", first_chosen.0.into()).await? as u16);
+    let secret = [
+        store_once(db, "daily-secret-1", rand::random()).await?,
+        store_once(db, "daily-secret-2", rand::random()).await?,
+    ];
+    let dailies = Dailies::new(secret, first_chosen);
+    read_chosen(db, &dailies).await?;
+    Ok(dailies)
+}
+
+fn first_chosen_day(is_new_arcade: bool, now: i64) -> Day {
+    Day::of(if is_new_arcade { now } else { now + UPGRADE_TAKES + Day::SECONDS })
+}
+
+async fn read_meta(db: &mut AnyConnection, name: &str) -> sqlx::Result<Option<i64>> {
+    sqlx::query_scalar("SELECT value FROM meta WHERE name = $1").bind(name).fetch_optional(db).await
+}
+
+/// Returns the value that stands.
+async fn store_once(db: &mut AnyConnection, name: &str, value: i64) -> sqlx::Result<i64> {
+    if let Some(stored) = read_meta(db, name).await? {
+        return Ok(stored);
+    }
+    let insert = sqlx::query("INSERT INTO meta (name, value) VALUES ($1, $2) ON CONFLICT DO NOTHING");
+    insert.bind(name).bind(value).execute(&mut *db).await?;
+    read_meta(db, name).await?.ok_or(sqlx::Error::RowNotFound)
+}
+
+async fn read_chosen(db: &mut AnyConnection, dailies: &Dailies) -> sqlx::Result<Option<Day>> {
+    let rows: Vec<(i64, i64)> = sqlx::query_as("SELECT day, seed FROM chosen_digs").fetch_all(db).await?;
+    let seeds = rows.iter().map(|&(day, seed)| (Day(day as u16), seed as u64));
+    dailies.add_chosen(seeds.clone());
+    Ok(seeds.map(|(day, _)| day).max())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_upgrade_keeps_its_day_plain_and_just_before_midnight_the_next_too() {
+        let at = |hour: i64| 100 * Day::SECONDS + hour * 3600;
+        assert_eq!([0, 21, 22, 23].map(|hour| first_chosen_day(false, at(hour)).0), [101, 101, 102, 102]);
+        assert_eq!(first_chosen_day(true, at(23)), Day(100));
+    }
+}
