@@ -230,6 +230,6 @@ async fn an_idle_player_costs_no_bytes_and_is_let_go_in_the_end() {
     terminal.see("Q quit").await.raw.clear();
     assert!(tokio::time::timeout(Duration::from_secs(30), terminal.read()).await.unwrap());
     assert!(!terminal.emulator.screen().alternate_screen(), "a frame came first");
-terminal.see("You were away").await;
+    terminal.see("You were away").await;
     assert_eq!(terminal.exit().await, Some(0));
 }
