@@ -66,12 +66,22 @@ async fn one_address_cannot_take_the_whole_solver() {
 
 #[tokio::test]
 async fn a_loop_of_deals_or_of_queries_is_paused_and_keys_and_saves_are_not() {
-    for command in ["dig --level 5 --seed 1", "scores"] {
+    for command in ["dig --level 5 --seed 1", "whoami"] {
         let (server, key) = (Server::start(&["--cpu-share", "5", "--max-per-ip", "10"]), new_key());
         let mut terminal = playing(&server, &key).await;
+        // A long history makes the query cost more than the connection, which has a budget of its own.
+        let (mut database, regular) = (Database::at(&server.database_url()).await, new_key());
+        drop(playing(&server, &regular).await);
+        let history = format!(
+            "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 50000)
+             INSERT INTO results (id, player_id, board, score, feat, daily, finished_at, record)
+             SELECT i, {}, '2187', 3, 3, 0, i, '' FROM n",
+            player_of(&regular)
+        );
+        database.run(&history).await;
         let looping = async {
             for _ in 0..500 {
-                let client = Client::guest(server.port).await;
+                let client = Client::with_key(server.port, &regular).await;
                 for _ in 0..100 {
                     assert_eq!(client.run(command).await.status, Some(0));
                 }
@@ -83,7 +93,7 @@ async fn a_loop_of_deals_or_of_queries_is_paused_and_keys_and_saves_are_not() {
             () = until("the loop is paused", is_paused) => {}
         }
         let moves = terminal.play("asdw").await;
-        Database::at(&server.database_url()).await.wait_for_moves(&key, moves).await;
+        database.wait_for_moves(&key, moves).await;
     }
 }
 
