@@ -23,9 +23,9 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     arcade::Visitor,
     games::Console,
-    link::{Inbox, JobControl, Link, Output, Stream, Suspension, Timeouts},
     model::PublicKey,
     term::{Environment, window_size},
+    transport::{Inbox, JobControl, OutputSink, Stream, Suspension, Timeouts, Transport},
 };
 
 pub fn console() -> Console {
@@ -44,10 +44,10 @@ pub fn visitor() -> Visitor {
 }
 
 /// Dropping the link gives the terminal its modes back.
-pub fn link(console: Console, stop: CancellationToken) -> Link {
+pub fn transport(console: Console, stop: CancellationToken) -> Transport {
     let inbox = Arc::new(Inbox::default());
     let output = Box::new(Terminal { inbox: inbox.clone(), modes: Mutex::new(None) });
-    Link { inbox, output, console, raw_terminal: false, timeouts: Timeouts::default(), stop }
+    Transport { inbox, output, console, raw_terminal: false, timeouts: Timeouts::default(), stop }
 }
 
 fn window() -> Size {
@@ -61,7 +61,7 @@ struct Terminal {
     modes: Mutex<Option<Termios>>,
 }
 
-impl Output for Terminal {
+impl OutputSink for Terminal {
     fn write(&self, stream: Stream, bytes: Vec<u8>) -> BoxFuture<'_, io::Result<()>> {
         Box::pin(async move {
             match stream {

@@ -6,7 +6,6 @@ mod cli;
 mod clock;
 mod commands;
 mod games;
-mod link;
 mod local;
 mod metrics;
 mod model;
@@ -19,6 +18,7 @@ mod store;
 mod term;
 #[cfg(test)]
 mod testing;
+mod transport;
 mod ui;
 
 fn main() -> std::process::ExitCode {

@@ -13,28 +13,28 @@ use prometheus_client::{
 
 /// A counter for each value of one label.
 #[derive(Clone, Default)]
-pub struct Labelled {
+pub struct LabelledCounter {
     label: &'static str,
     family: Family<[(&'static str, &'static str); 1], Counter>,
 }
 
-impl Labelled {
+impl LabelledCounter {
     pub fn count(&self, value: &'static str) {
         self.family.get_or_create(&[(self.label, value)]).inc();
     }
 }
 
 /// Counts one in a gauge for as long as it lives.
-pub struct Counted(Gauge);
+pub struct GaugeGuard(Gauge);
 
-impl Counted {
+impl GaugeGuard {
     pub fn new(gauge: &Gauge) -> Self {
         gauge.inc();
         Self(gauge.clone())
     }
 }
 
-impl Drop for Counted {
+impl Drop for GaugeGuard {
     fn drop(&mut self) {
         self.0.dec();
     }
@@ -44,10 +44,10 @@ pub struct Metrics {
     registry: Registry,
     pub players: Gauge,
     pub tasks: Gauge,
-    pub logins: Labelled,
-    pub refusals: Labelled,
-    pub pauses: Labelled,
-    pub games_finished: Labelled,
+    pub logins: LabelledCounter,
+    pub refusals: LabelledCounter,
+    pub pauses: LabelledCounter,
+    pub games_finished: LabelledCounter,
     pub key_to_frame: Histogram,
     pub save_lag: Histogram,
     pub save_failures: Counter,
@@ -74,8 +74,10 @@ impl Default for Metrics {
         let started: Gauge =
             add(&mut registry, "start_time_seconds", "When this process started", Gauge::default());
         started.set(crate::clock::Clock::default().unix_seconds());
-        let mut labelled =
-            |name, label, help| Labelled { label, family: add(&mut registry, name, help, Family::default()) };
+        let mut labelled = |name, label, help| LabelledCounter {
+            label,
+            family: add(&mut registry, name, help, Family::default()),
+        };
         let lag_buckets = [0.1, 0.5, 1.0, 1.25, 1.5, 2.0, 5.0, 30.0, 300.0];
         Self {
             logins: labelled("logins", "method", "Logins"),

@@ -41,14 +41,14 @@ impl fmt::Display for Origin {
 }
 
 /// So many in a period for each origin, all at once or spread out.
-pub struct Rate {
+pub struct RateLimiter {
     period: Duration,
     cost: Duration,
     /// When each origin's spending will have been paid off.
     clear_at: Mutex<HashMap<Origin, Instant>>,
 }
 
-impl Rate {
+impl RateLimiter {
     /// 0 is no limit.
     pub fn new(count: u32, period: Duration) -> Self {
         Self { period, cost: period.checked_div(count).unwrap_or_default(), clear_at: Mutex::default() }
@@ -83,13 +83,13 @@ impl Rate {
 }
 
 /// A share of one core. Work is charged once it is done, and whoever is too far in debt must pause.
-pub struct Budget {
+pub struct CpuBudget {
     percent: u32,
     /// When the time spent so far will have been earned.
     earned_at: Instant,
 }
 
-impl Budget {
+impl CpuBudget {
     /// 0 is no limit.
     pub fn new(percent: u32, now: Instant) -> Self {
         Self { percent, earned_at: now }
@@ -125,7 +125,7 @@ mod tests {
 
     #[test]
     fn a_burst_is_allowed_and_then_the_rate() {
-        let (rate, now, address) = (Rate::per_minute(3), Instant::now(), origin("192.0.2.1"));
+        let (rate, now, address) = (RateLimiter::per_minute(3), Instant::now(), origin("192.0.2.1"));
         for _ in 0..3 {
             assert!(rate.allows(address, now));
             assert!(rate.try_spend(address, now));
@@ -141,7 +141,7 @@ mod tests {
         let (burst, slice) = (Duration::from_millis(500), Duration::from_millis(1));
         let time_for = |percent, work: Duration| {
             let start = Instant::now();
-            let (mut budget, mut now) = (Budget::new(percent, start), start);
+            let (mut budget, mut now) = (CpuBudget::new(percent, start), start);
             for _ in 0..work.as_millis() {
                 now += slice;
                 budget.spend(slice, now);
@@ -163,7 +163,7 @@ mod tests {
 
     #[test]
     fn the_table_is_bounded() {
-        let (rate, now) = (Rate::per_minute(1), Instant::now());
+        let (rate, now) = (RateLimiter::per_minute(1), Instant::now());
         for number in 0..3 * MAX_ORIGINS as u32 {
             rate.try_spend(IpAddr::from(number.to_be_bytes()).into(), now);
         }

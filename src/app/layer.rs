@@ -5,7 +5,7 @@ use ratatui::{layout::Rect, text::Span};
 use crate::{
     term::Ink,
     ui::{
-        Context, Effect, Event, Frame, Hint, Notice, Opened, Opening, Pending, Request, SaveFile, Screen,
+        Context, Effect, Event, Frame, Hint, Notice, Opened, Opening, Pending, Request, SaveHandle, Screen,
         World, centered,
     },
 };
@@ -14,14 +14,14 @@ pub struct Layer {
     pub screen: Box<dyn Screen>,
     /// How it was opened, so that it can be opened again.
     pub opening: Option<Opening>,
-    file: Option<Box<dyn SaveFile>>,
+    save_handle: Option<Box<dyn SaveHandle>>,
     /// The screen that will take the place of `Loading`.
     opened: Pending<Opened>,
 }
 
 impl Layer {
     pub fn new(screen: Box<dyn Screen>) -> Self {
-        Self { screen, opening: None, file: None, opened: Pending::default() }
+        Self { screen, opening: None, save_handle: None, opened: Pending::default() }
     }
 
     /// A layer that says that it is loading, and the request that will fill it.
@@ -34,8 +34,8 @@ impl Layer {
     /// Puts the screen that was waited for in place, if it has come, and gives its first effects.
     pub fn finish_opening(&mut self) -> Option<Vec<Effect>> {
         match self.opened.take()? {
-            Ok(Opened { screen, file, effects }) => {
-                (self.screen, self.file) = (screen, file);
+            Ok(Opened { screen, save_handle, effects }) => {
+                (self.screen, self.save_handle) = (screen, save_handle);
                 Some(effects)
             }
             Err(error) => {
@@ -47,18 +47,18 @@ impl Layer {
 
     pub fn handle(&mut self, event: Event, world: &World) -> Vec<Effect> {
         let mut effects = Vec::new();
-        self.screen.handle(event, &mut Context::new(world, self.file.as_deref(), &mut effects));
+        self.screen.handle(event, &mut Context::new(world, self.save_handle.as_deref(), &mut effects));
         effects
     }
 
     pub fn has_lost_its_save(&self) -> bool {
-        self.file.as_ref().is_some_and(|file| file.is_lost())
+        self.save_handle.as_ref().is_some_and(|save_handle| save_handle.is_lost())
     }
 
     /// Whether it wanted a save, and plays on without one.
     pub fn lacks_its_save(&self) -> bool {
         let wants_one = self.opening.as_ref().is_some_and(|opening| opening.slot.is_some());
-        wants_one && self.file.is_none() && !self.opened.is_waiting()
+        wants_one && self.save_handle.is_none() && !self.opened.is_waiting()
     }
 }
 
@@ -71,7 +71,7 @@ impl Screen for Loading {
 
     fn handle(&mut self, event: Event, cx: &mut Context) {
         if let Event::Key(key) = event {
-            cx.usual(key);
+            cx.default_key(key);
         }
     }
 

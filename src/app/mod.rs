@@ -26,9 +26,9 @@ use crate::{
 };
 
 /// Daily results kept to print at the end.
-const MOST_EXIT_TEXTS: usize = 4;
+const MAX_EXIT_TEXTS: usize = 4;
 /// A review opens practice and practice opens a review, without end. Beyond this the oldest is closed.
-const MOST_SCREENS: usize = 12;
+const MAX_SCREENS: usize = 12;
 
 pub struct App {
     pub world: World,
@@ -133,7 +133,7 @@ impl App {
         }
     }
 
-    pub fn tell(&mut self, title: &'static str, text: &impl ToString) {
+    pub fn show_notice(&mut self, title: &'static str, text: &impl ToString) {
         self.effects.push_back(Effect::Push(Box::new(Notice::new(title, text.to_string()).overlaid())));
     }
 
@@ -174,7 +174,7 @@ impl App {
                     self.push(layer);
                     return Some(request);
                 }
-                Effect::ShowScores(board) => self.push(Layer::new(Box::new(Scores::of(board)))),
+                Effect::ShowScores(leaderboard) => self.push(Layer::new(Box::new(Scores::of(leaderboard)))),
                 Effect::Back => self.close_to(self.stack.len() - 1),
                 Effect::Configure(settings) => {
                     let before = std::mem::replace(&mut self.world.settings, settings);
@@ -223,7 +223,7 @@ impl App {
     }
 
     fn push(&mut self, layer: Layer) {
-        if self.stack.len() == MOST_SCREENS {
+        if self.stack.len() == MAX_SCREENS {
             self.effects.extend(self.stack.remove(1).handle(Event::Closing, &self.world));
         }
         self.stack.push(layer);
@@ -239,7 +239,7 @@ impl App {
 
     fn keep(&mut self, text: String) {
         if !self.exit_texts.contains(&text) {
-            self.exit_texts.drain(..(self.exit_texts.len() + 1).saturating_sub(MOST_EXIT_TEXTS));
+            self.exit_texts.drain(..(self.exit_texts.len() + 1).saturating_sub(MAX_EXIT_TEXTS));
             self.exit_texts.push(text);
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::{
     games,
-    model::{Error, Finished},
+    model::{DatedResult, Error},
     ui::{Notice, Opening},
 };
 
@@ -12,13 +12,13 @@ pub fn no_replay(error: &Error) -> Notice {
     Notice::new("No replay", error.to_string())
 }
 
-pub fn replay_opening(name: String, Finished { outcome, .. }: Finished) -> Opening {
-    let replayer = games::leaderboard(&outcome.board).and_then(|board| board.replay);
+pub fn replay_opening(name: String, DatedResult { result, .. }: DatedResult) -> Opening {
+    let replayer = games::leaderboard(&result.leaderboard).and_then(|leaderboard| leaderboard.replay);
     Opening {
         slot: None,
         build: Arc::new(move |_, cx| {
-            let link = cx.world.address.replay(outcome.id);
-            let replay = replayer.and_then(|replayer| replayer(&outcome.record, name.clone(), link));
+            let command = cx.world.address.replay(result.id);
+            let replay = replayer.and_then(|replayer| replayer(&result.record, name.clone(), command));
             replay.unwrap_or_else(|| Box::new(no_replay(&Error::NoReplay)))
         }),
     }

@@ -12,37 +12,37 @@ use ratatui::{
 use super::replays::{no_replay, replay_opening};
 use crate::{
     games::{self, Leaderboard},
-    model::{Entry, Finished, Result, ScorePage, counted, grouped},
+    model::{DatedResult, Entry, Result, ScorePage, counted, grouped},
     term::{Ink, Key},
     ui::{
-        Choices, Context, Effect, Event, Frame, Hint, Menu, Pending, Request, Screen, Tap, World, centered,
+        Context, Effect, Event, Frame, Hint, Menu, Pending, Request, Screen, TabRow, Tap, World, centered,
         prose,
     },
 };
 
 /// The two rows of choices.
-const BOARDS: usize = 0;
+const LEADERBOARDS: usize = 0;
 const PERIODS: usize = 1;
 /// The columns that the pointer, the gaps and the scroll bar take.
 const TABLE_MARGINS: u16 = 7;
 
 pub struct Scores {
-    boards: Vec<Leaderboard>,
-    board: usize,
+    leaderboards: Vec<Leaderboard>,
+    leaderboard: usize,
     period: usize,
     page: Result<ScorePage>,
     next_page: Pending<ScorePage>,
-    replay: Pending<(String, Finished)>,
+    replay: Pending<(String, DatedResult)>,
     /// One past the top rows is the player's own.
     menu: Menu,
 }
 
 impl Default for Scores {
     fn default() -> Self {
-        let boards = games::leaderboards().collect();
+        let leaderboards = games::leaderboards().collect();
         Self {
-            boards,
-            board: 0,
+            leaderboards,
+            leaderboard: 0,
             period: 0,
             page: Ok(ScorePage::default()),
             next_page: Pending::default(),
@@ -53,20 +53,21 @@ impl Default for Scores {
 }
 
 impl Scores {
-    pub fn of(board: &str) -> Self {
+    pub fn of(leaderboard: &str) -> Self {
         Self {
-            board: games::leaderboards().position(|other| other.id == board).unwrap_or(0),
+            leaderboard: games::leaderboards().position(|other| other.id == leaderboard).unwrap_or(0),
             ..Self::default()
         }
     }
 
-    fn turn_to(&mut self, board: usize, period: usize, cx: &mut Context) {
-        self.board = board % self.boards.len();
-        let periods = self.boards[self.board].periods(cx.world.today);
+    fn turn_to(&mut self, leaderboard: usize, period: usize, cx: &mut Context) {
+        self.leaderboard = leaderboard % self.leaderboards.len();
+        let periods = self.leaderboards[self.leaderboard].periods(cx.world.today);
         (self.period, self.menu.chosen) = (period % periods.len(), 0);
         self.page = Ok(ScorePage::default());
-        self.next_page =
-            cx.ask(|reply| Request::Scores(self.boards[self.board].id, periods[self.period].2, reply));
+        self.next_page = cx.ask(|reply| {
+            Request::Scores(self.leaderboards[self.leaderboard].id, periods[self.period].2, reply)
+        });
     }
 
     /// The player's own row, if it is not among the top ones.
@@ -81,7 +82,7 @@ impl Scores {
 
     fn replay(&mut self, cx: &mut Context) {
         let id = self.entries().nth(self.menu.chosen).map(|entry| entry.id);
-        if id.is_some() && self.boards[self.board].replay.is_some() {
+        if id.is_some() && self.leaderboards[self.leaderboard].replay.is_some() {
             self.replay = cx.ask(|reply| Request::Replay(id, reply));
         }
     }
@@ -100,7 +101,7 @@ impl Scores {
     fn render_table(&self, frame: &mut Frame, area: Rect, scores: &ScorePage) {
         let is_narrow = frame.is_narrow();
         let (rank, score, feat) = if is_narrow { (3, 7, 5) } else { (6, 10, 9) };
-        let feat = if self.boards[self.board].feat.is_empty() { 0 } else { feat };
+        let feat = if self.leaderboards[self.leaderboard].feat.is_empty() { 0 } else { feat };
         let widths = [Length(rank), Fill(1), Length(score), Length(feat), Length(0)];
         let name_width = area.width.saturating_sub(rank + score + feat + TABLE_MARGINS);
         let row = |entry: &Entry| {
@@ -114,15 +115,20 @@ impl Scores {
             columns([
                 entry.rank.to_string(),
                 name,
-                self.boards[self.board].score_of(entry),
+                self.leaderboards[self.leaderboard].score_of(entry),
                 entry.feat.to_string(),
             ])
             .style(ink)
         };
         let [top, own, footer] = Layout::vertical([Fill(1), Length(1), Length(1)]).areas(area);
         let header = columns(
-            ["#", "Player", self.boards[self.board].score.heading(), self.boards[self.board].feat]
-                .map(String::from),
+            [
+                "#",
+                "Player",
+                self.leaderboards[self.leaderboard].score.heading(),
+                self.leaderboards[self.leaderboard].feat,
+            ]
+            .map(String::from),
         );
         self.menu.render(frame, top, Some(header), scores.top.iter().map(row).collect(), &widths);
         if let Some(you) = self.far_down() {
@@ -163,22 +169,22 @@ impl Screen for Scores {
         match event {
             Event::Shown => {
                 let row = self.menu.chosen;
-                self.turn_to(self.board, self.period, cx);
+                self.turn_to(self.leaderboard, self.period, cx);
                 self.menu.chosen = row;
             }
             Event::Answered => self.take_answers(cx),
-            Event::Key(Key::Right) => self.turn_to(self.board + 1, 0, cx),
-            Event::Key(Key::Left) => self.turn_to(self.board + self.boards.len() - 1, 0, cx),
-            Event::Key(Key::Tab | Key::Char('t')) => self.turn_to(self.board, self.period + 1, cx),
+            Event::Key(Key::Right) => self.turn_to(self.leaderboard + 1, 0, cx),
+            Event::Key(Key::Left) => self.turn_to(self.leaderboard + self.leaderboards.len() - 1, 0, cx),
+            Event::Key(Key::Tab | Key::Char('t')) => self.turn_to(self.leaderboard, self.period + 1, cx),
             Event::Key(Key::Up) => self.menu.chosen = self.menu.chosen.saturating_sub(1),
             Event::Key(Key::Down) => {
                 self.menu.chosen = (self.menu.chosen + 1).min(self.entries().count().saturating_sub(1))
             }
             Event::Key(Key::Enter | Key::Char(' ')) => self.replay(cx),
             Event::Key(Key::Char('v')) => self.replay = cx.ask(|reply| Request::Replay(None, reply)),
-            Event::Key(key) => cx.usual(key),
-            Event::Tap(Tap::Choice { row: BOARDS, column }) => self.turn_to(column, 0, cx),
-            Event::Tap(Tap::Choice { row: PERIODS, column }) => self.turn_to(self.board, column, cx),
+            Event::Key(key) => cx.default_key(key),
+            Event::Tap(Tap::Tab { row: LEADERBOARDS, column }) => self.turn_to(column, 0, cx),
+            Event::Tap(Tap::Tab { row: PERIODS, column }) => self.turn_to(self.leaderboard, column, cx),
             Event::Tap(Tap::Row(row)) => {
                 self.menu.chosen = row;
                 self.replay(cx);
@@ -190,17 +196,18 @@ impl Screen for Scores {
     fn render(&self, frame: &mut Frame, area: Rect) {
         let height = area.height.min(30) - if frame.is_narrow() { 0 } else { 2 };
         let area = centered(area, 60, height);
-        let [boards, periods, table] =
+        let [leaderboards, periods, table] =
             Layout::vertical([Length(1 + u16::from(height >= 20)), Length(2), Fill(1)]).areas(area);
-        let board = self.boards[self.board];
-        let labels: Vec<_> = self.boards.iter().map(|board| board.title).collect();
-        Choices { labels: &labels, chosen: Some(self.board), row: BOARDS }.render(frame, boards);
-        let labels: Vec<_> = board.periods(frame.world.today).iter().map(|period| period.1).collect();
-        Choices { labels: &labels, chosen: Some(self.period), row: PERIODS }.render(frame, periods);
+        let leaderboard = self.leaderboards[self.leaderboard];
+        let labels: Vec<_> = self.leaderboards.iter().map(|leaderboard| leaderboard.title).collect();
+        TabRow { labels: &labels, chosen: Some(self.leaderboard), row: LEADERBOARDS }
+            .render(frame, leaderboards);
+        let labels: Vec<_> = leaderboard.periods(frame.world.today).iter().map(|period| period.1).collect();
+        TabRow { labels: &labels, chosen: Some(self.period), row: PERIODS }.render(frame, periods);
         let (text, ink) = match &self.page {
             _ if self.next_page.is_waiting() => ("Loading…".into(), Ink::DIM),
             Ok(scores) if !scores.top.is_empty() => return self.render_table(frame, table, scores),
-            Ok(_) => (format!("No scores here yet. Take first place in {}.", board.title), Ink::DIM),
+            Ok(_) => (format!("No scores here yet. Take first place in {}.", leaderboard.title), Ink::DIM),
             Err(why) => (why.to_string(), Ink::BAD),
         };
         frame.render_widget(prose(text).style(ink).centered(), table.inner(Margin::new(0, 3)));
@@ -212,7 +219,7 @@ impl Screen for Scores {
             Hint::new("T", "period", Key::Tab),
             Hint::group("↑↓", "row"),
         ];
-        if self.boards[self.board].replay.is_some() {
+        if self.leaderboards[self.leaderboard].replay.is_some() {
             hints.extend([
                 Hint::new("Enter", "replay", Key::Enter),
                 Hint::new("V", "my last", Key::Char('v')),

@@ -97,7 +97,7 @@ impl Screen for SettingsScreen {
             Event::Key(key) if self.menu.key(key, SETTINGS.len()) => {}
             Event::Key(Key::Left) => self.step(false, cx),
             Event::Key(Key::Right | Key::Enter | Key::Char(' ')) => self.step(true, cx),
-            Event::Key(key) => cx.usual(key),
+            Event::Key(key) => cx.default_key(key),
             Event::Tap(Tap::Row(row)) => {
                 self.menu.chosen = row % SETTINGS.len();
                 self.step(true, cx);

@@ -41,7 +41,7 @@ impl Screen for Watch {
                 self.scene = scene.or(self.scene.take());
             }
             Event::Tick if !cx.world.has_motion() => self.started = None,
-            Event::Key(key) => cx.usual(key),
+            Event::Key(key) => cx.default_key(key),
             _ => {}
         }
         self.due = self.scene.as_ref().and_then(|scene| scene.wake_at(self.started?, cx.world.now));

@@ -7,7 +7,7 @@ use std::{
 
 use parking_lot::Mutex;
 
-use super::account::{Account, PlayerState, Presence};
+use super::account::{Account, PlayerState, StoreStatus};
 use crate::{
     model::{Credential, PlayerId},
     store::{PlayerRow, StoredPlayer},
@@ -28,7 +28,7 @@ struct Tables {
 impl Tables {
     fn find(&self, credential: &Credential) -> Option<Arc<Account>> {
         self.by_credential.get(credential)?.upgrade().filter(|account| {
-            account.read(|state| state.presence() != Presence::Gone && state.row().has(credential))
+            account.read(|state| state.store_status() != StoreStatus::Gone && state.row().has(credential))
         })
     }
 
@@ -61,10 +61,10 @@ impl Accounts {
         let mut tables = self.0.lock();
         let known = tables.by_id.get(&stored.row.id).and_then(Weak::upgrade);
         let account =
-            known.unwrap_or_else(|| Account::new(PlayerState::new(stored.row.clone(), Presence::Stored)));
+            known.unwrap_or_else(|| Account::new(PlayerState::new(stored.row.clone(), StoreStatus::Stored)));
         tables.insert(&account, &stored.row);
         // Under the lock, so that nobody finds an account that lacks its saves.
-        account.update(|state| state.learn(stored));
+        account.update(|state| state.merge_stored(stored));
         account
     }
 
@@ -74,7 +74,7 @@ impl Accounts {
         if let Some(first) = row.credentials().find_map(|credential| tables.find(&credential)) {
             return first;
         }
-        let account = Account::new(PlayerState::new(row.clone(), Presence::Unplayed));
+        let account = Account::new(PlayerState::new(row.clone(), StoreStatus::Unplayed));
         tables.insert(&account, &row);
         account
     }

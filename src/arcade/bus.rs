@@ -12,7 +12,7 @@ use crate::{
 
 const HEARTBEAT: Duration = Duration::from_secs(1);
 /// Between two sendings, so that moves gather into one `NOTIFY`, which takes a lock that all share.
-const GATHER: Duration = Duration::from_millis(40);
+const BATCH_DELAY: Duration = Duration::from_millis(40);
 const RECONNECT: Duration = Duration::from_millis(500);
 
 pub async fn send(arcade: Arc<Arcade>) {
@@ -27,7 +27,7 @@ pub async fn send(arcade: Arc<Arcade>) {
         if !messages.is_empty() {
             let sent = arcade.store.send_live(Sender { replica: arcade.replica, number }, &messages).await;
             arcade.health.heartbeat(&sent);
-            sleep(GATHER).await;
+            sleep(BATCH_DELAY).await;
         }
     }
 }
@@ -78,13 +78,13 @@ pub fn act_on(arcade: &Arcade, from: Option<ReplicaId>, message: Message) {
         (Message::RollCall { id, kick }, _) => moderation::answer_roll_call(arcade, id, kick.as_deref()),
         (Message::Present(_), _) => {}
         (Message::AdminAction(action), _) => tracing::info!(action, "the operator has acted"),
-        (Message::Games { games }, Some(from)) => arcade.live.hear_games(from, games),
+        (Message::Games { games }, Some(from)) => arcade.live.set_remote_games(from, games),
         (Message::Watching { player, watchers }, Some(from)) => {
-            arcade.live.hear_watchers(from, player, watchers as usize)
+            arcade.live.set_remote_watchers(from, player, watchers as usize)
         }
-        (Message::Scene { player, scene }, Some(from)) => arcade.live.hear_scene(from, player, scene),
+        (Message::Scene { player, scene }, Some(from)) => arcade.live.set_remote_scene(from, player, scene),
         (message @ (Message::DuelChanged(_) | Message::RunMoved(_) | Message::DuelNews(_)), _) => {
-            duels::hear(arcade, &message)
+            duels::handle_message(arcade, &message)
         }
         (_, None) => {}
     }
@@ -93,7 +93,7 @@ pub fn act_on(arcade: &Arcade, from: Option<ReplicaId>, message: Message) {
 #[cfg(test)]
 impl Arcade {
     /// Acts on a payload as if the bus had brought it.
-    pub fn hear(&self, payload: &str) {
+    pub fn receive_payload(&self, payload: &str) {
         let Delivery { sender, messages } = Delivery::read(payload);
         messages.into_iter().for_each(|message| act_on(self, sender.map(|sender| sender.replica), message));
     }

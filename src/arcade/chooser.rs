@@ -7,10 +7,10 @@ use std::{sync::Arc, time::Duration};
 
 use tokio::time::sleep;
 
-use super::{Arcade, pool::Turns, work_budget::WorkBudget};
+use super::{Arcade, thread_pool::PoolQuota, work_budget::WorkBudget};
 use crate::{
     games,
-    metrics::Labelled,
+    metrics::LabelledCounter,
     model::{Dailies, Day},
     store,
 };
@@ -39,7 +39,7 @@ where
     let (store, last) = (&arcade.store, arcade.store.read_chosen_digs().await?);
     let Some(day) = next_day(arcade.clock.today(), store.daily.first_chosen, last) else { return Ok(false) };
     // One job at a time, so that players' jobs get their turns in between.
-    let turns = Turns::new(Arc::new(WorkBudget::new(0, Labelled::default())), Duration::ZERO);
+    let turns = PoolQuota::new(Arc::new(WorkBudget::new(0, LabelledCounter::default())), Duration::ZERO);
     let mut trials = Vec::new();
     for trial in trials_for(&store.daily, day) {
         trials.push(arcade.solver.run(&turns, trial).await?);

@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// For a dismissed connection's sessions to say why, before it is closed whatever they are doing.
-const LAST_WORDS: Duration = Duration::from_secs(1);
+const HANG_UP_DELAY: Duration = Duration::from_secs(1);
 
 /// Coming, going and the operator take this lock. A move never does: each login has its own banner.
 #[derive(Default)]
@@ -45,7 +45,7 @@ impl Entry {
         self.login.dismiss(why);
         let hang_up = self.hang_up.clone();
         tokio::spawn(async move {
-            tokio::time::sleep(LAST_WORDS).await;
+            tokio::time::sleep(HANG_UP_DELAY).await;
             hang_up.cancel();
         });
     }
@@ -53,7 +53,7 @@ impl Entry {
     fn describe(&self) -> Connection {
         Connection {
             name: self.login.name(),
-            address: self.login.share.origin.to_string(),
+            address: self.login.quota.origin.to_string(),
             method: self.method.into(),
             seconds: self.since.elapsed().as_secs(),
         }
@@ -83,18 +83,23 @@ impl Connections {
     }
 
     /// Lists a connection until the result is dropped.
-    pub fn add(&self, login: &Arc<Login>, method: &'static str, hang_up: CancellationToken) -> Listed {
+    pub fn add(
+        &self,
+        login: &Arc<Login>,
+        method: &'static str,
+        hang_up: CancellationToken,
+    ) -> ConnectionGuard {
         let (entry, mut table) =
             (Entry { login: login.clone(), method, since: Instant::now(), hang_up }, self.0.lock());
         login.set_banner(table.banner());
         // The block may have come while it was logging in.
-        if table.blocks(login.share.origin) {
+        if table.blocks(login.quota.origin) {
             entry.dismiss(Error::Blocked);
         }
         table.last_number += 1;
         let number = table.last_number;
         table.entries.insert(number, entry);
-        Listed { arcade: login.arcade.clone(), number }
+        ConnectionGuard { arcade: login.arcade.clone(), number }
     }
 
     pub fn warn_of_restart(&self, text: &str) {
@@ -113,7 +118,7 @@ impl Connections {
         let mut table = self.0.lock();
         let added: Vec<_> = networks.iter().filter(|network| !table.blocked.contains(network)).collect();
         for entry in table.entries.values() {
-            if added.iter().any(|network| entry.login.share.origin.is_in(network)) {
+            if added.iter().any(|network| entry.login.quota.origin.is_in(network)) {
                 entry.dismiss(Error::Blocked);
             }
         }
@@ -132,12 +137,12 @@ impl Connections {
     }
 }
 
-pub struct Listed {
+pub struct ConnectionGuard {
     arcade: Arc<Arcade>,
     number: u64,
 }
 
-impl Drop for Listed {
+impl Drop for ConnectionGuard {
     fn drop(&mut self) {
         let entry = self.arcade.connections.0.lock().entries.remove(&self.number);
         // Outside the lock, since this may be the last hold on a login.

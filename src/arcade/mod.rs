@@ -14,10 +14,10 @@ mod login;
 #[cfg(test)]
 mod model_test;
 mod moderation;
-mod pool;
+mod quotas;
 mod refresher;
 mod saver;
-mod shares;
+mod thread_pool;
 mod work_budget;
 mod work_set;
 
@@ -32,15 +32,15 @@ use tokio_util::sync::CancellationToken;
 
 use self::{
     accounts::Accounts, connections::Connections, duels::Duels, health::Health, live::Live,
-    moderation::Moderator, saver::Saver, shares::Shares, work_budget::PAGE_BURST, work_set::WorkSet,
+    moderation::Moderator, quotas::Quotas, saver::Saver, work_budget::PAGE_BURST, work_set::WorkSet,
 };
 pub use self::{
     background::Background,
-    connections::Listed,
+    connections::ConnectionGuard,
     live::Broadcast,
     login::{Login, Refusals, Visitor},
-    pool::ThreadPool,
-    shares::{Limits, Share},
+    quotas::{Limits, Quota},
+    thread_pool::ThreadPool,
 };
 use crate::{
     clock::Clock,
@@ -76,7 +76,7 @@ pub struct Arcade {
     to_refresh: WorkSet<PlayerId>,
     live: Live,
     duels: Duels,
-    pub shares: Shares,
+    pub quotas: Quotas,
     handover_wait: Duration,
 }
 
@@ -90,7 +90,7 @@ impl Arcade {
         let metrics = Metrics::default();
         Self {
             health: Health::new(metrics.database_up.clone()),
-            shares: Shares::new(limits, metrics.pauses.clone()),
+            quotas: Quotas::new(limits, metrics.pauses.clone()),
             metrics,
             connections: Connections::default(),
             moderator: Moderator::default(),
@@ -128,7 +128,7 @@ impl Arcade {
     ///
     /// It runs as a task of its own. A connection that is paused or closed would otherwise keep a
     /// shared turn, or leave a transaction half done.
-    async fn query<T, F>(self: &Arc<Self>, share: &Arc<Share>, work: impl FnOnce(Store) -> F) -> Result<T>
+    async fn query<T, F>(self: &Arc<Self>, quota: &Arc<Quota>, work: impl FnOnce(Store) -> F) -> Result<T>
     where
         T: Send + 'static,
         F: Future<Output = store::Result<T>> + Send + 'static,
@@ -136,19 +136,19 @@ impl Arcade {
         if !self.health.is_reachable() {
             return Err(Error::Unavailable);
         }
-        let (arcade, share, work) = (self.clone(), share.clone(), Box::pin(work(self.store.clone())));
+        let (arcade, quota, work) = (self.clone(), quota.clone(), Box::pin(work(self.store.clone())));
         // Outside the wait for a turn, so that a spent budget delays a query and never fails it.
-        share.work.wait(PAGE_BURST).await;
+        quota.work.wait(PAGE_BURST).await;
         let (mut answer, answered) = oneshot::channel();
         self.runtime.spawn(async move {
-            let turn = async { (share.queries.acquire().await, arcade.shares.queries.acquire().await) };
+            let turn = async { (quota.queries.acquire().await, arcade.quotas.queries.acquire().await) };
             let turn = tokio::select! {
                 turn = timeout(QUEUE_WAIT, turn) => turn,
                 () = answer.closed() => return,
             };
             let _ = answer.send(if turn.is_ok() {
                 let (result, cost) = store::with_cost(work).await;
-                share.work.spend(cost);
+                quota.work.spend(cost);
                 result.map_err(|error| for_player(error, &arcade.metrics))
             } else {
                 Err(Error::Unavailable)

@@ -17,10 +17,12 @@ use sqlx::{AssertSqlSafe, Connection};
 
 use super::{account::PlayerState, login::OpenSave, saver::QueueKind, *};
 use crate::{
-    model::{Counts, Day, Edit, Finished, GameId, Message, Outcome, Pass, Period, PlayerId, PublicKey},
+    model::{
+        CountsFor, DatedResult, Day, Edit, GameId, GameResult, Message, Pass, Period, PlayerId, PublicKey,
+    },
     store::{Fault, Location},
     testing::postgres::Postgres,
-    ui::{Change, SaveFile},
+    ui::{Change, SaveHandle},
 };
 
 const STEPS: usize = 400;
@@ -215,15 +217,15 @@ impl Model {
         save.write(Edit { keep, text: text[keep..].into() }, None);
         if finishes {
             let daily = self.random.random_bool(0.2).then(|| Day::of(self.now));
-            let board = if daily.is_some() { "2187-daily" } else { "2187" }.into();
+            let leaderboard = if daily.is_some() { "2187-daily" } else { "2187" }.into();
             let (score, record) = (self.random.random_range(1..200), std::mem::take(text) + ".");
             session.unreported.push(record.clone());
             save.write(
                 Edit::replace(String::new()),
-                Some(Outcome {
-                    counts: Counts::OnBoard,
+                Some(GameResult {
+                    counts: CountsFor::OnLeaderboard,
                     id: GameId(serial as i64),
-                    board,
+                    leaderboard,
                     score,
                     feat: 0,
                     daily,
@@ -299,7 +301,7 @@ impl Model {
     }
 
     async fn check(&self) {
-        let (mut in_play, mut results) = (Vec::new(), BTreeMap::<_, Vec<Finished>>::new());
+        let (mut in_play, mut results) = (Vec::new(), BTreeMap::<_, Vec<DatedResult>>::new());
         for player in self.players().await {
             let saves = self.store.player(player).await.unwrap().unwrap().saves.into_values();
             in_play.extend(
@@ -310,7 +312,7 @@ impl Model {
                 games.extend_from_slice(more);
             }
         }
-        let records: Vec<_> = results.values().flatten().map(|game| &game.outcome.record).collect();
+        let records: Vec<_> = results.values().flatten().map(|game| &game.result.record).collect();
         let finished: BTreeSet<_> = records.iter().map(|record| seed_of(record)).collect();
         assert_eq!(finished.len(), records.len(), "a game counts twice");
         for text in &in_play {
@@ -322,40 +324,40 @@ impl Model {
             );
         }
         for text in &self.reported {
-            let is_kept =
+            let is_stored_or_new =
                 in_play.iter().chain(records.iter().copied()).any(|stored| stored.starts_with(text));
-            assert!(is_kept, "what was reported as saved is lost: {text}");
+            assert!(is_stored_or_new, "what was reported as saved is lost: {text}");
         }
         self.check_boards(&results).await;
     }
 
-    async fn check_boards(&self, results: &BTreeMap<PlayerId, Vec<Finished>>) {
+    async fn check_boards(&self, results: &BTreeMap<PlayerId, Vec<DatedResult>>) {
         let today = Day::of(self.now);
-        for (board, period) in [Period::Day(today), Period::Week(today), Period::AllTime]
+        for (leaderboard, period) in [Period::Day(today), Period::Week(today), Period::AllTime]
             .map(|period| ("2187", period))
             .into_iter()
             .chain([("2187-daily", Period::Day(today))])
         {
-            let counts = |game: &&Finished| {
-                let day = game.outcome.daily.unwrap_or(Day::of(game.at));
-                game.outcome.board == board
+            let counts = |game: &&DatedResult| {
+                let day = game.result.daily.unwrap_or(Day::of(game.at));
+                game.result.leaderboard == leaderboard
                     && match period {
                         Period::Day(_) => day == today,
                         Period::Week(_) => day.week() == today.week(),
                         Period::AllTime => true,
                     }
             };
-            let best = |games: &Vec<Finished>| match board {
-                "2187" => games.iter().filter(counts).map(|game| game.outcome.score).max(),
+            let best = |games: &Vec<DatedResult>| match leaderboard {
+                "2187" => games.iter().filter(counts).map(|game| game.result.score).max(),
                 _ => games
                     .iter()
                     .filter(counts)
-                    .min_by_key(|game| (game.at, game.outcome.id.0))
-                    .map(|game| game.outcome.score),
+                    .min_by_key(|game| (game.at, game.result.id.0))
+                    .map(|game| game.result.score),
             };
             let bests: Vec<_> = results.values().filter_map(best).collect();
             for (&player, games) in results {
-                let page = self.store.scores(board, period, player).await.unwrap();
+                let page = self.store.scores(leaderboard, period, player).await.unwrap();
                 let place = |score| (1 + bests.iter().filter(|&&other| other > score).count() as u64, score);
                 let expected = (best(games).map(place), bests.len() as u64);
                 assert_eq!(

@@ -9,19 +9,19 @@ use tokio::time::sleep;
 
 use super::{
     Arcade,
-    account::{Account, PlayerState, Presence},
+    account::{Account, PlayerState, StoreStatus},
 };
 use crate::store;
 
 /// Lets many checks share one query.
-const GATHER: Duration = Duration::from_millis(50);
+const BATCH_DELAY: Duration = Duration::from_millis(50);
 const RETRY: Duration = Duration::from_secs(1);
 const PLAYERS_PER_QUERY: usize = 1000;
 
 pub async fn run(arcade: Arc<Arcade>) {
     loop {
         arcade.to_refresh.wait().await;
-        sleep(GATHER).await;
+        sleep(BATCH_DELAY).await;
         let players = arcade.to_refresh.take();
         let accounts: Vec<_> = players.iter().filter_map(|&player| arcade.accounts.get(player)).collect();
         if refresh(&arcade, accounts).await.is_err() {
@@ -32,7 +32,7 @@ pub async fn run(arcade: Arc<Arcade>) {
 }
 
 pub async fn refresh(arcade: &Arcade, mut accounts: Vec<Arc<Account>>) -> store::Result<()> {
-    accounts.retain(|account| account.read(PlayerState::presence) == Presence::Stored);
+    accounts.retain(|account| account.read(PlayerState::store_status) == StoreStatus::Stored);
     for accounts in accounts.chunks(PLAYERS_PER_QUERY) {
         let revisions =
             arcade.store.revisions(&Vec::from_iter(accounts.iter().map(|account| account.id))).await?;

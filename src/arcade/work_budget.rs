@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use tokio::time::sleep_until;
 
-use crate::{metrics::Labelled, rate::Budget};
+use crate::{metrics::LabelledCounter, rate::CpuBudget};
 
 /// The solver's work that is done at full speed before the share applies.
 pub const SOLVER_BURST: Duration = Duration::from_secs(2);
@@ -15,14 +15,14 @@ pub const SOLVER_BURST: Duration = Duration::from_secs(2);
 pub const PAGE_BURST: Duration = Duration::from_millis(2500);
 
 pub struct WorkBudget {
-    budget: Mutex<Budget>,
-    pauses: Labelled,
+    budget: Mutex<CpuBudget>,
+    pauses: LabelledCounter,
 }
 
 impl WorkBudget {
     /// 0 is no limit.
-    pub fn new(percent: u32, pauses: Labelled) -> Self {
-        Self { budget: Mutex::new(Budget::new(percent, Instant::now())), pauses }
+    pub fn new(percent: u32, pauses: LabelledCounter) -> Self {
+        Self { budget: Mutex::new(CpuBudget::new(percent, Instant::now())), pauses }
     }
 
     /// Waits until the debt that the address has now is down to `burst`.
@@ -56,7 +56,7 @@ mod tests {
     #[tokio::test]
     async fn the_solver_waits_before_pages_do() {
         // At 1%, a test that is held up earns next to nothing meanwhile.
-        let budget = WorkBudget::new(1, Labelled::default());
+        let budget = WorkBudget::new(1, LabelledCounter::default());
         let mut seen = Vec::new();
         for millis in [1000, 1400, 1000] {
             budget.spend(Duration::from_millis(millis));

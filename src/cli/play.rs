@@ -8,7 +8,7 @@ use tokio::signal::unix::SignalKind;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    arcade::{Arcade, Limits, Share, ThreadPool},
+    arcade::{Arcade, Limits, Quota, ThreadPool},
     commands::Plan,
     local,
     model::Address,
@@ -22,18 +22,18 @@ const SAVE_WAIT: Duration = Duration::from_secs(10);
 pub async fn run(plan: Plan, database: Option<Location>) -> anyhow::Result<u8> {
     if !plan.needs_player() {
         // With no modes to restore and nothing to save, signals may simply end the process.
-        let link = local::link(local::console(), CancellationToken::new());
-        let share = Share::new(local::visitor().origin);
-        return Ok(session::run(&link, plan, Caller::Anyone(&ThreadPool::solver(), &share))
+        let transport = local::transport(local::console(), CancellationToken::new());
+        let quota = Quota::new(local::visitor().origin);
+        return Ok(session::run(&transport, plan, Caller::Anyone(&ThreadPool::solver(), &quota))
             .await
             .unwrap_or(0));
     }
     let store = Store::open(&database.map_or_else(own_database, Ok)?).await?;
     let (arcade, background) = Arcade::open(store, Address::Local, Limits::default());
     let login = arcade.log_in(local::visitor()).await?;
-    let link = local::link(local::console(), super::stop_signal(&[SignalKind::hangup()])?);
-    let status = session::run(&link, plan, Caller::Player(login)).await.unwrap_or(0);
-    drop(link);
+    let transport = local::transport(local::console(), super::stop_signal(&[SignalKind::hangup()])?);
+    let status = session::run(&transport, plan, Caller::Player(login)).await.unwrap_or(0);
+    drop(transport);
     background.close(SAVE_WAIT).await.map(|()| status)
 }
 

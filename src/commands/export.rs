@@ -7,11 +7,11 @@ use serde_json::{Map, Value, json};
 use crate::{
     arcade::{Login, duels},
     games,
-    link::{Cut, Link, Stream},
-    model::{Day, Duel, Error, Finished, PlayerId, Rating, SETTINGS_SLOT, Saves},
+    model::{DatedResult, Day, Duel, Error, PlayerId, Rating, SETTINGS_SLOT, Saves},
+    transport::{Disconnect, Stream, Transport},
 };
 
-pub async fn run(login: &Login, link: &Link) -> Result<u8, Cut> {
+pub async fn run(login: &Login, transport: &Transport) -> Result<u8, Disconnect> {
     let read = async {
         Ok::<_, Error>((
             login.profile().await?,
@@ -21,7 +21,7 @@ pub async fn run(login: &Login, link: &Link) -> Result<u8, Cut> {
     };
     let (profile, saves, ratings) = match read.await {
         Ok(read) => read,
-        Err(why) => return link.refuse(&why.to_string()).await,
+        Err(why) => return transport.refuse(&why.to_string()).await,
     };
     let world = login.world();
     let head = json!({
@@ -39,28 +39,30 @@ pub async fn run(login: &Login, link: &Link) -> Result<u8, Cut> {
         let (player, duels) = match duels::finished(login, last).await {
             Ok((_, duels)) if duels.is_empty() => break,
             Ok(found) => found,
-            Err(why) => return link.refuse(&why.to_string()).await,
+            Err(why) => return transport.refuse(&why.to_string()).await,
         };
         for duel in &duels {
             text += &format!("{}\n{}", if last.is_some() { "," } else { "" }, describe_duel(duel, player));
             last = Some(duel.id);
         }
-        link.print(Stream::Out, std::mem::take(&mut text)).await?;
+        transport.print(Stream::Out, std::mem::take(&mut text)).await?;
     }
     text += "],\"games\":[";
     let mut last = None;
     loop {
         let games = match login.games_before(last.as_ref()).await {
-            Ok(games) if games.is_empty() => return link.print(Stream::Out, text + "]}\n").await.map(|()| 0),
+            Ok(games) if games.is_empty() => {
+                return transport.print(Stream::Out, text + "]}\n").await.map(|()| 0);
+            }
             Ok(games) => games,
-            Err(why) => return link.refuse(&why.to_string()).await,
+            Err(why) => return transport.refuse(&why.to_string()).await,
         };
         for game in games {
             text +=
                 &format!("{}\n{}", if last.is_some() { "," } else { "" }, describe_game(&game, world.today));
             last = Some(game);
         }
-        link.print(Stream::Out, std::mem::take(&mut text)).await?;
+        transport.print(Stream::Out, std::mem::take(&mut text)).await?;
     }
 }
 
@@ -79,13 +81,13 @@ fn describe_ratings([own, as_bot]: [Rating; 2]) -> Value {
     rated.map(describe).collect()
 }
 
-fn describe_game(game: &Finished, today: Day) -> Value {
-    let outcome = &game.outcome;
+fn describe_game(game: &DatedResult, today: Day) -> Value {
+    let result = &game.result;
     let json = json!({
-        "id": outcome.id, "board": outcome.board, "score": outcome.score, "feat": outcome.feat, "finished": time(game.at),
-        "daily": outcome.daily.map(|day| day.to_string()), "record": (!game.is_secret(today)).then_some(&outcome.record),
+        "id": result.id, "board": result.leaderboard, "score": result.score, "feat": result.feat, "finished": time(game.at),
+        "daily": result.daily.map(|day| day.to_string()), "record": (!game.is_secret(today)).then_some(&result.record),
     });
-    games::career::with_count(json, "", &outcome.board, outcome.score)
+    games::career::with_count(json, "", &result.leaderboard, result.score)
 }
 
 /// With the player's own keys, but never the deal: others may be yet to play it.

@@ -7,8 +7,8 @@ use crate::{
     app::replay_opening,
     arcade::Login,
     games::{Computation, Output},
-    link::{Cut, Link, Stream},
     model::{GameId, Pass},
+    transport::{Disconnect, Stream, Transport},
     ui::{Change, Opening},
 };
 
@@ -82,8 +82,12 @@ pub enum Next {
     Compute(Box<dyn Computation>),
 }
 
-pub async fn run(command: PlayerCommand, login: &Arc<Login>, link: &Link) -> Result<Next, Cut> {
-    let change = async |change| make_change(change, login, link).await.map(Next::Status);
+pub async fn run(
+    command: PlayerCommand,
+    login: &Arc<Login>,
+    transport: &Transport,
+) -> Result<Next, Disconnect> {
+    let change = async |change| make_change(change, login, transport).await.map(Next::Status);
     let answer = match command {
         PlayerCommand::Scores { json } => scores::all(login, json).await,
         PlayerCommand::Whoami { json } => whoami::run(login, json).await,
@@ -93,20 +97,20 @@ pub async fn run(command: PlayerCommand, login: &Arc<Login>, link: &Link) -> Res
         PlayerCommand::Unlink { fingerprint } => return change(Change::Unlink(fingerprint)).await,
         PlayerCommand::Delete { .. } => return change(Change::Delete).await,
         PlayerCommand::Watch { name, plain, json } => {
-            return watch::run(&name, plain, json, login, link).await;
+            return watch::run(&name, plain, json, login, transport).await;
         }
-        PlayerCommand::Export => return export::run(login, link).await.map(Next::Status),
+        PlayerCommand::Export => return export::run(login, transport).await.map(Next::Status),
         PlayerCommand::Review { id, plain, json } => {
             let wanted = id.map_or(Wanted::Last, Wanted::Game);
-            return review(wanted, Output::of(plain, json, link.console), login, link).await;
+            return review(wanted, Output::of(plain, json, transport.console), login, transport).await;
         }
         PlayerCommand::Replay { id } => match login.replay(id).await {
-            Ok((name, game)) if link.console.is_interactive() => {
+            Ok((name, game)) if transport.console.is_interactive() => {
                 return Ok(Next::Show(replay_opening(name, game)));
             }
             Ok((_, game)) => {
-                let command = login.world().address.replay(game.outcome.id);
-                return link
+                let command = login.world().address.replay(game.result.id);
+                return transport
                     .refuse(&format!("A replay needs a terminal:\n  {command}"))
                     .await
                     .map(|_| Next::Status(2));
@@ -115,14 +119,14 @@ pub async fn run(command: PlayerCommand, login: &Arc<Login>, link: &Link) -> Res
         },
     };
     let status = match answer {
-        Ok(text) => link.print(Stream::Out, text + "\n").await.map(|()| 0),
-        Err(why) => link.refuse(&why.to_string()).await,
+        Ok(text) => transport.print(Stream::Out, text + "\n").await.map(|()| 0),
+        Err(why) => transport.refuse(&why.to_string()).await,
     };
     status.map(Next::Status)
 }
 
-async fn make_change(change: Change, login: &Arc<Login>, link: &Link) -> Result<u8, Cut> {
-    let say = async |text: String| link.print(Stream::Out, text + "\n").await;
+async fn make_change(change: Change, login: &Arc<Login>, transport: &Transport) -> Result<u8, Disconnect> {
+    let say = async |text: String| transport.print(Stream::Out, text + "\n").await;
     // Were the pass printed afterwards, a lost answer could leave a pass in force that nobody has seen.
     let is_said_first = matches!(change, Change::SetPass(_));
     if is_said_first {
@@ -138,6 +142,6 @@ async fn make_change(change: Change, login: &Arc<Login>, link: &Link) -> Result<
     }
     match result {
         Ok(()) => Ok(0),
-        Err(error) => link.refuse(&change.failure(&error)).await,
+        Err(error) => transport.refuse(&change.failure(&error)).await,
     }
 }

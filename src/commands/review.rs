@@ -4,8 +4,8 @@ use super::Next;
 use crate::{
     arcade::{Login, duels},
     games::{self, Launch, Mode, Output},
-    link::{Cut, Link},
-    model::{Error, Finished, GameId, Result},
+    model::{DatedResult, Error, GameId, Result},
+    transport::{Disconnect, Transport},
 };
 
 #[derive(Clone, Copy)]
@@ -19,13 +19,14 @@ pub enum Wanted {
 }
 
 impl Wanted {
-    fn is(self, Finished { outcome, .. }: &Finished) -> bool {
+    fn is(self, DatedResult { result, .. }: &DatedResult) -> bool {
         match self {
-            Self::Game(id) => outcome.id == id,
-            Self::Last => games::leaderboard(&outcome.board)
-                .is_some_and(|board| board.review.is_some() && board.replay.is_some()),
+            Self::Game(id) => result.id == id,
+            Self::Last => games::leaderboard(&result.leaderboard)
+                .is_some_and(|leaderboard| leaderboard.review.is_some() && leaderboard.replay.is_some()),
             Self::LastOf(mode) => {
-                outcome.board == mode.id || mode.bots_board().is_some_and(|bots| outcome.board == bots.id)
+                result.leaderboard == mode.id
+                    || mode.bots_leaderboard().is_some_and(|bots| result.leaderboard == bots.id)
             }
         }
     }
@@ -35,9 +36,9 @@ pub async fn review(
     wanted: Wanted,
     output: Output,
     login: &Login,
-    link: &Link,
-) -> std::result::Result<Next, Cut> {
-    let launch = game_to_review(login, wanted).await.and_then(|game| games::review(game.outcome, output));
+    transport: &Transport,
+) -> std::result::Result<Next, Disconnect> {
+    let launch = game_to_review(login, wanted).await.and_then(|game| games::review(game.result, output));
     let why = match (launch, wanted) {
         (Ok(Launch::Screen(opening)), _) => return Ok(Next::Show(opening)),
         (Ok(Launch::Computation(computation)), _) => return Ok(Next::Compute(computation)),
@@ -47,12 +48,12 @@ pub async fn review(
         }
         (Err(why), _) => why.to_string(),
     };
-    link.refuse(&why).await.map(Next::Status)
+    transport.refuse(&why).await.map(Next::Status)
 }
 
 /// Anyone's game has a review once it has a replay. The player's own needs none, so their daily opens at
 /// once: their try is over, and it shows them nothing that they have not seen.
-pub async fn game_to_review(login: &Login, wanted: Wanted) -> Result<Finished> {
+pub async fn game_to_review(login: &Login, wanted: Wanted) -> Result<DatedResult> {
     if let Wanted::Game(id) = wanted {
         return match login.replay(Some(id)).await {
             Ok((_, game)) => Ok(game),
@@ -67,7 +68,7 @@ pub async fn game_to_review(login: &Login, wanted: Wanted) -> Result<Finished> {
 }
 
 /// The newest that is wanted.
-async fn own_game(login: &Login, wanted: Wanted) -> Result<Option<Finished>> {
+async fn own_game(login: &Login, wanted: Wanted) -> Result<Option<DatedResult>> {
     let mut last = None;
     loop {
         let mut games = login.games_before(last.as_ref()).await?;

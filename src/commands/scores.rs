@@ -12,18 +12,18 @@ const TEXT_ROWS: usize = 10;
 
 pub async fn all(login: &Login, as_json: bool) -> Result<String> {
     let today = login.arcade.clock.today();
-    let (mut boards, mut texts) = (Vec::new(), Vec::new());
-    for board in games::leaderboards() {
-        for (period_id, period_title, period) in board.periods(today) {
-            let page = login.scores(board.id, period).await?;
-            texts.extend((!page.top.is_empty()).then(|| table(&board, period_title, &page)));
-            let row = |entry: &Entry| with_count(json!(entry), "", board.id, entry.score);
+    let (mut leaderboards, mut texts) = (Vec::new(), Vec::new());
+    for leaderboard in games::leaderboards() {
+        for (period_id, period_title, period) in leaderboard.periods(today) {
+            let page = login.scores(leaderboard.id, period).await?;
+            texts.extend((!page.top.is_empty()).then(|| table(&leaderboard, period_title, &page)));
+            let row = |entry: &Entry| with_count(json!(entry), "", leaderboard.id, entry.score);
             let (top, you): (Vec<_>, _) = (page.top.iter().map(row).collect(), page.you.as_ref().map(row));
-            boards.push(json!({ "board": board.id, "period": period_id, "players": page.players, "top": top, "you": you }));
+            leaderboards.push(json!({ "board": leaderboard.id, "period": period_id, "players": page.players, "top": top, "you": you }));
         }
     }
     Ok(if as_json {
-        json!({ "day": today.to_string(), "boards": boards }).to_string()
+        json!({ "day": today.to_string(), "boards": leaderboards }).to_string()
     } else if texts.is_empty() {
         "No scores yet. Finish a game and take first place.".into()
     } else {
@@ -31,11 +31,11 @@ pub async fn all(login: &Login, as_json: bool) -> Result<String> {
     })
 }
 
-fn table(board: &Leaderboard, period: &str, page: &ScorePage) -> String {
+fn table(leaderboard: &Leaderboard, period: &str, page: &ScorePage) -> String {
     let line = |[rank, name, score, feat, id, you]: [&str; 6]| {
         format!("{rank:>6}  {name:16} {score:>11} {feat:>6}  {id} {you}").trim_end().to_owned()
     };
-    let has_replays = board.replay.is_some();
+    let has_replays = leaderboard.replay.is_some();
     let top = &page.top[..page.top.len().min(TEXT_ROWS)];
     let far_down = page.you.iter().filter(|you| !top.contains(you));
     let rows = top.iter().chain(far_down).map(|entry: &Entry| {
@@ -44,18 +44,19 @@ fn table(board: &Leaderboard, period: &str, page: &ScorePage) -> String {
         line([
             &entry.rank.to_string(),
             &entry.name,
-            &board.score_of(entry),
-            &if board.feat.is_empty() { String::new() } else { entry.feat.to_string() },
+            &leaderboard.score_of(entry),
+            &if leaderboard.feat.is_empty() { String::new() } else { entry.feat.to_string() },
             &id,
             you,
         ])
     });
-    let heading = format!("{}, {} ({})", board.title, period.to_lowercase(), counted(page.players, "player"));
+    let heading =
+        format!("{}, {} ({})", leaderboard.title, period.to_lowercase(), counted(page.players, "player"));
     let columns = line([
         "Rank",
         "Player",
-        board.score.heading(),
-        board.feat,
+        leaderboard.score.heading(),
+        leaderboard.feat,
         if has_replays { "Replay" } else { "" },
         "",
     ]);

@@ -8,31 +8,37 @@ use super::Next;
 use crate::{
     app::Watch,
     arcade::Login,
-    link::{Arrival, Cut, Link, Stream, within},
+    transport::{Disconnect, Incoming, Stream, Transport, within},
     ui::Opening,
 };
 
-pub async fn run(name: &str, plain: bool, json: bool, login: &Arc<Login>, link: &Link) -> Result<Next, Cut> {
+pub async fn run(
+    name: &str,
+    plain: bool,
+    json: bool,
+    login: &Arc<Login>,
+    transport: &Transport,
+) -> Result<Next, Disconnect> {
     let (player, name) = match login.player_named(name).await {
         Ok(found) => found,
-        Err(why) => return link.refuse(&why.to_string()).await.map(Next::Status),
+        Err(why) => return transport.refuse(&why.to_string()).await.map(Next::Status),
     };
-    if link.console.is_interactive() && !plain && !json {
+    if transport.console.is_interactive() && !plain && !json {
         return Ok(Next::Show(Opening::unsaved(move |_| Watch::new(player, name.clone()))));
     }
-    link.output.begin_input(false);
+    transport.output.begin_input(false);
     let (mut scenes, mut has_shown) = (pin!(login.arcade.watch(player)), false);
     loop {
         let scene = tokio::select! {
-            scene = within(link.timeouts.idle, scenes.next()) => scene.flatten().flatten(),
-            () = interrupted(link) => return Ok(Next::Status(0)),
-            () = link.stop.cancelled() => return Ok(Next::Status(0)),
+            scene = within(transport.timeouts.idle, scenes.next()) => scene.flatten().flatten(),
+            () = interrupted(transport) => return Ok(Next::Status(0)),
+            () = transport.stop.cancelled() => return Ok(Next::Status(0)),
         };
         match scene {
-            Some(scene) => link.print(Stream::Out, scene.lines(json)).await?,
+            Some(scene) => transport.print(Stream::Out, scene.lines(json)).await?,
             None if has_shown => return Ok(Next::Status(0)),
             None => {
-                return link
+                return transport
                     .refuse(&format!("{name} is in no game that you can watch."))
                     .await
                     .map(Next::Status);
@@ -43,15 +49,15 @@ pub async fn run(name: &str, plain: bool, json: bool, login: &Arc<Login>, link: 
 }
 
 /// Throws input away, and ends at Ctrl-C or Q from a terminal. A pipe's input may end long before the game.
-async fn interrupted(link: &Link) {
+async fn interrupted(transport: &Transport) {
     loop {
-        match link.inbox.next().await {
-            Arrival::Bytes(bytes)
-                if link.raw_terminal && bytes.iter().any(|byte| b"\x03qQ".contains(byte)) =>
+        match transport.inbox.next().await {
+            Incoming::Bytes(bytes)
+                if transport.raw_terminal && bytes.iter().any(|byte| b"\x03qQ".contains(byte)) =>
             {
                 return;
             }
-            Arrival::End => return link.output.closed().await,
+            Incoming::End => return transport.output.closed().await,
             _ => {}
         }
     }

@@ -5,7 +5,7 @@ use std::{fmt::Display, sync::Arc};
 
 use super::{Leaderboard, Mode, Record, Save, Seeded, UNREADABLE, leaderboard};
 use crate::{
-    model::{Counts, Day, Edit, GameId, Outcome, counted, streak},
+    model::{CountsFor, Day, Edit, GameId, GameResult, counted, streak},
     ui::{Context, Effect, RunWriter, World},
 };
 
@@ -18,7 +18,7 @@ pub struct Attempt<G> {
     /// The length of the save's text; 0 until this game is in it.
     saved_length: usize,
     /// The id of its result, if it was ranked on this screen.
-    result: Option<GameId>,
+    result_id: Option<GameId>,
     has_undo: bool,
     /// Whether the moves come through JSON.
     pub is_bot: bool,
@@ -55,7 +55,7 @@ impl<G: Seeded> Attempt<G> {
 
     fn of(mode: Option<&'static Mode>, record: Record<G>, saved_length: usize) -> Self {
         let has_undo = mode.is_some_and(|mode| mode.undo);
-        Self { mode, run: None, record, saved_length, result: None, has_undo, is_bot: false, notice: None }
+        Self { mode, run: None, record, saved_length, result_id: None, has_undo, is_bot: false, notice: None }
     }
 
     /// The saved game, or a new one if that is done with.
@@ -71,7 +71,7 @@ impl<G: Seeded> Attempt<G> {
                 };
             }
         };
-        attempt.follow_day(cx);
+        attempt.check_day(cx);
         let is_done_with = match attempt.record.daily {
             Some(day) => day < cx.world.today && !is_kept,
             None => attempt.is_finished() && !mode.undo,
@@ -81,7 +81,7 @@ impl<G: Seeded> Attempt<G> {
 
     /// A daily's replays open at midnight, so a try ends there as it stands. One that has not begun
     /// becomes the new day's. Call this on `Event::Shown`.
-    pub fn follow_day(&mut self, cx: &mut Context) {
+    pub fn check_day(&mut self, cx: &mut Context) {
         let Some((mode, day)) = self.mode.zip(self.record.daily) else { return };
         if day < cx.world.today && !self.is_saved() {
             *self = Self { is_bot: self.is_bot, ..Self::deal(mode, cx.world) };
@@ -119,9 +119,9 @@ impl<G: Seeded> Attempt<G> {
     }
 
     /// The board that its result belongs on.
-    pub fn board(&self) -> Option<Leaderboard> {
+    pub fn leaderboard(&self) -> Option<Leaderboard> {
         let mode = self.mode?;
-        mode.bots_board().filter(|_| self.record.by_bot).or(mode.leaderboard())
+        mode.bots_leaderboard().filter(|_| self.record.by_bot).or(mode.leaderboard())
     }
 
     pub fn is_finished(&self) -> bool {
@@ -137,13 +137,13 @@ impl<G: Seeded> Attempt<G> {
         self.saved_length > 0
     }
 
-    pub fn result(&self) -> Option<GameId> {
-        self.result
+    pub fn result_id(&self) -> Option<GameId> {
+        self.result_id
     }
 
     /// Uses up the try before its first move, for a game in which seeing the deal is worth something.
     pub fn begin(&mut self, cx: &mut Context) {
-        self.follow_day(cx);
+        self.check_day(cx);
         self.save(0, "", cx);
     }
 
@@ -155,7 +155,7 @@ impl<G: Seeded> Attempt<G> {
         apply: impl FnOnce(&mut G) -> Option<T>,
     ) -> Option<T> {
         if self.record.daily.is_some_and(|day| day < cx.world.today) {
-            self.follow_day(cx);
+            self.check_day(cx);
             return None;
         }
         if let Some(run) = &self.run {
@@ -250,9 +250,15 @@ impl<G: Seeded> Attempt<G> {
     /// The game goes on, so this result holds no record: its seed would foretell the tiles.
     fn save_win(&self, cx: &mut Context) {
         let game = &self.record.game;
-        let Some((board, score)) = self.mode.and_then(Mode::wins_board).zip(game.win()) else { return };
-        let win =
-            Outcome { score, feat: game.score(), record: String::new(), ..self.record.outcome(board.id) };
+        let Some((leaderboard, score)) = self.mode.and_then(Mode::wins_leaderboard).zip(game.win()) else {
+            return;
+        };
+        let win = GameResult {
+            score,
+            feat: game.score(),
+            record: String::new(),
+            ..self.record.result(leaderboard.id)
+        };
         cx.save(Edit { keep: self.saved_length, text: String::new() }, Some(win));
     }
 
@@ -268,24 +274,26 @@ impl<G: Seeded> Attempt<G> {
             length => Edit { keep: length - removed, text: added.into() },
         };
         self.saved_length = edit.keep + edit.text.len();
-        let outcome = self.outcome();
-        self.result = outcome.as_ref().map(|outcome| outcome.id);
-        cx.save(edit, outcome);
-        if self.result.is_some() && self.record.daily == Some(cx.world.today) {
+        let result = self.result();
+        self.result_id = result.as_ref().map(|result| result.id);
+        cx.save(edit, result);
+        if self.result_id.is_some() && self.record.daily == Some(cx.world.today) {
             cx.emit(Effect::PrintOnExit(self.share_text(cx.world)));
         }
     }
 
     /// What it leaves once it is finished, if its mode keeps games.
-    fn outcome(&self) -> Option<Outcome> {
+    fn result(&self) -> Option<GameResult> {
         let (mode, Record { game, daily, .. }) = (self.mode.filter(|_| self.is_finished())?, &self.record);
-        match self.board() {
-            Some(board) => (daily.is_some() || game.score() > 0).then(|| self.record.outcome(board.id)),
+        match self.leaderboard() {
+            Some(leaderboard) => {
+                (daily.is_some() || game.score() > 0).then(|| self.record.result(leaderboard.id))
+            }
             // With undo it can finish many times, and the one id makes them one result.
-            None => Some(Outcome {
+            None => Some(GameResult {
                 id: GameId::standing_for(&game.seed().to_string()),
-                counts: Counts::InHistory,
-                ..self.record.outcome(leaderboard(mode.id)?.id)
+                counts: CountsFor::InHistory,
+                ..self.record.result(leaderboard(mode.id)?.id)
             }),
         }
     }

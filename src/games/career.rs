@@ -13,9 +13,10 @@ pub struct Wins {
 
 impl Wins {
     pub fn of(statistics: &[Statistics]) -> Self {
-        let board = MAIN_MODE.wins_board();
-        let line = board.and_then(|board| statistics.iter().find(|line| line.board == board.id));
-        let fastest = match (board.map(|board| board.score), line) {
+        let leaderboard = MAIN_MODE.wins_leaderboard();
+        let line = leaderboard
+            .and_then(|leaderboard| statistics.iter().find(|line| line.leaderboard == leaderboard.id));
+        let fastest = match (leaderboard.map(|leaderboard| leaderboard.score), line) {
             (Some(Score::Fewest { of, .. }), Some(line)) => Some(of.saturating_sub(line.best)),
             _ => None,
         };
@@ -32,19 +33,25 @@ pub struct Best {
 }
 
 pub fn bests(statistics: &[Statistics]) -> Vec<Best> {
-    let lines = leaderboards().filter_map(|board| {
-        let line = statistics.iter().find(|line| line.board == board.id)?;
+    let lines = leaderboards().filter_map(|leaderboard| {
+        let line = statistics.iter().find(|line| line.leaderboard == leaderboard.id)?;
         // Where a failure scores 0, the mean of the scores means nothing.
-        let average = (board.score == Score::Points).then(|| board.score.show(line.average));
-        Some(Best { title: board.title, games: line.games, best: board.score.show(line.best), average })
+        let average = (leaderboard.score == Score::Points).then(|| leaderboard.score.show(line.average));
+        Some(Best {
+            title: leaderboard.title,
+            games: line.games,
+            best: leaderboard.score.show(line.best),
+            average,
+        })
     });
     lines.collect()
 }
 
 /// Adds to `json` what a score stands for on a board where fewer are better, in a field such as
 /// `guesses`, after the `prefix`. It is null for a failure.
-pub fn with_count(mut json: Value, prefix: &str, board: &str, score: u64) -> Value {
-    if let Some(Score::Fewest { what, of }) = leaderboard(board).map(|board| board.score) {
+pub fn with_count(mut json: Value, prefix: &str, leaderboard_id: &str, score: u64) -> Value {
+    if let Some(Score::Fewest { what, of }) = leaderboard(leaderboard_id).map(|leaderboard| leaderboard.score)
+    {
         json[format!("{prefix}{}", what.to_lowercase())] =
             json!((score > 0).then(|| of.saturating_sub(score)));
     }
@@ -52,7 +59,7 @@ pub fn with_count(mut json: Value, prefix: &str, board: &str, score: u64) -> Val
 }
 
 pub fn statistics_json(statistics: &[Statistics]) -> Value {
-    statistics.iter().map(|line| with_count(json!(line), "best_", &line.board, line.best)).collect()
+    statistics.iter().map(|line| with_count(json!(line), "best_", &line.leaderboard, line.best)).collect()
 }
 
 /// How a saved mode with no board stands, such as Hunt.

@@ -19,15 +19,15 @@ pub struct Ending {
 
 impl Ending {
     /// Call after every event. It asks for the rank once the attempt is finished.
-    pub fn follow<G: Seeded>(&mut self, attempt: &Attempt<G>, cx: &mut Context) {
+    pub fn update<G: Seeded>(&mut self, attempt: &Attempt<G>, cx: &mut Context) {
         if !attempt.is_finished() {
             return *self = Self::default();
         }
         if !std::mem::replace(&mut self.has_asked, true)
-            && let Some(board) = attempt.board()
+            && let Some(leaderboard) = attempt.leaderboard()
         {
             let period = Period::Day(attempt.daily().unwrap_or(cx.world.today));
-            self.page = cx.ask(|reply| Request::Scores(board.id, period, reply));
+            self.page = cx.ask(|reply| Request::Scores(leaderboard.id, period, reply));
         }
         (self.streak, self.is_daily) = (attempt.streak(cx.world), attempt.daily().is_some());
         if let Some(Ok(page)) = self.page.take() {
@@ -45,9 +45,9 @@ impl Ending {
 
     /// Returns whether the key was one of the ending's.
     pub fn key<G: Seeded>(key: Key, attempt: &Attempt<G>, cx: &mut Context) -> bool {
-        match (key, attempt.board()) {
+        match (key, attempt.leaderboard()) {
             _ if !attempt.is_finished() => return false,
-            (Key::Char('b' | 'B'), Some(board)) => cx.emit(Effect::ShowScores(board.id)),
+            (Key::Char('b' | 'B'), Some(leaderboard)) => cx.emit(Effect::ShowScores(leaderboard.id)),
             (Key::Char('c' | 'C'), _) if attempt.daily().is_some() => {
                 cx.push(Notice::share(&attempt.share_text(cx.world)))
             }
@@ -58,7 +58,7 @@ impl Ending {
 
     pub fn hints<G: Seeded>(attempt: &Attempt<G>) -> impl Iterator<Item = Hint> {
         let share = attempt.daily().map(|_| Hint::new("C", "share", Key::Char('c')));
-        share.into_iter().chain(attempt.board().map(|_| Hint::new("B", "scores", Key::Char('b'))))
+        share.into_iter().chain(attempt.leaderboard().map(|_| Hint::new("B", "scores", Key::Char('b'))))
     }
 }
 

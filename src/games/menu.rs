@@ -45,7 +45,7 @@ pub fn main_choice(saves: &Saves, today: Day) -> Choice {
 /// The short ones first, which are those that bots can play too.
 pub fn dailies() -> impl Iterator<Item = &'static Mode> {
     let (short, long): (Vec<_>, _) =
-        modes().filter(|mode| mode.daily).partition(|mode| mode.bots_board().is_some());
+        modes().filter(|mode| mode.daily).partition(|mode| mode.bots_leaderboard().is_some());
     short.into_iter().chain(long)
 }
 

@@ -26,13 +26,13 @@ pub use self::{
     ending::Ending,
     g2187::{Losses, best_of_trials, dig_trials},
     menu::{Choice, dailies, daily_choice, main_choice, other_choices},
-    mode::{Format, Leaderboard, Mode, Output, Progress, Ranking, Save, Score},
+    mode::{Leaderboard, Mode, Output, Progress, Ranking, Save, SaveFormat, Score},
     picker::Picker,
-    plain::{Ask, Exit, Plain, PlainEvent, PlainOpening, Reads, Stdio},
+    plain::{Ask, Exit, InputKind, Plain, PlainEvent, PlainOpening, Stdio},
     record::{Record, Seeded},
 };
 use crate::{
-    model::{Error, Merged, Outcome, slot_family},
+    model::{Error, GameResult, Merged, slot_family},
     term::Caps,
     ui::{Opening, Scene},
 };
@@ -125,25 +125,26 @@ pub fn commands() -> impl Iterator<Item = &'static Command> {
 
 /// The boards of people's games come first.
 pub fn leaderboards() -> impl Iterator<Item = Leaderboard> {
-    let wins = MAIN_MODE.wins_board();
-    let bots = modes().filter_map(Mode::bots_board).chain([duel::BOT_RATINGS]);
+    let wins = MAIN_MODE.wins_leaderboard();
+    let bots = modes().filter_map(Mode::bots_leaderboard).chain([duel::BOT_RATINGS]);
     modes().filter_map(Mode::leaderboard).chain(wins).chain([duel::RATINGS]).chain(bots)
 }
 
-pub fn review(game: Outcome, output: Output) -> Result<Launch, Error> {
-    let reviewer = leaderboard(&game.board).and_then(|board| board.review).ok_or(Error::NoReplay)?;
+pub fn review(game: GameResult, output: Output) -> Result<Launch, Error> {
+    let reviewer =
+        leaderboard(&game.leaderboard).and_then(|leaderboard| leaderboard.review).ok_or(Error::NoReplay)?;
     Ok(reviewer(game.record, output))
 }
 
 pub fn leaderboard(id: &str) -> Option<Leaderboard> {
-    leaderboards().chain([g2187::TRAINING_DIGS]).find(|board| board.id == id)
+    leaderboards().chain([g2187::TRAINING_DIGS]).find(|leaderboard| leaderboard.id == id)
 }
 
 pub fn read_scene(text: &str) -> Option<Arc<dyn Scene>> {
     ALL.iter().find_map(|game| game.read_scene(text)).or_else(|| duel::read_scene(text))
 }
 
-pub fn format_of(slot: &str) -> Option<Format> {
+pub fn format_of(slot: &str) -> Option<SaveFormat> {
     modes().find(|mode| mode.id == slot_family(slot))?.format
 }
 

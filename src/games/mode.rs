@@ -19,7 +19,7 @@ pub struct Mode {
     /// One line for the lobby.
     pub about: &'static str,
     /// `None` for a mode that is not saved. A ranked mode is always saved.
-    pub format: Option<Format>,
+    pub format: Option<SaveFormat>,
     pub ranking: Option<Ranking>,
     /// Dealt alike to everyone, for one try that ends at midnight UTC at the latest.
     pub daily: bool,
@@ -55,19 +55,19 @@ impl Mode {
         Some(Leaderboard { id: self.id, title: self.title, daily: self.daily, score, feat, replay, review })
     }
 
-    pub fn bots_board(&self) -> Option<Leaderboard> {
+    pub fn bots_leaderboard(&self) -> Option<Leaderboard> {
         let (id, title) = self.ranking?.bots?;
         Some(Leaderboard { id, title, ..self.leaderboard()? })
     }
 
-    pub fn wins_board(&self) -> Option<Leaderboard> {
+    pub fn wins_leaderboard(&self) -> Option<Leaderboard> {
         self.ranking?.wins.copied()
     }
 }
 
 /// How the arcade reads a mode's saves. Each of these may replay a whole game.
 #[derive(Clone, Copy)]
-pub struct Format {
+pub struct SaveFormat {
     pub progress: fn(&str) -> Option<Progress>,
     /// A save as its player may see it: never with the seed.
     pub describe: fn(&str) -> Option<Value>,
@@ -83,7 +83,7 @@ pub struct Progress {
     pub has_scored: bool,
 }
 
-impl Format {
+impl SaveFormat {
     pub const fn seeded<G: Seeded>() -> Self {
         Self {
             progress: |text| {
@@ -130,7 +130,7 @@ impl Output {
 #[derive(Clone, Copy)]
 pub struct Ranking {
     pub score: Score,
-    /// What `Outcome::feat` counts.
+    /// What `GameResult::feat` counts.
     pub feat: &'static str,
     pub replay: Option<Replayer>,
     pub review: Option<Reviewer>,

@@ -8,7 +8,7 @@ use crate::ui::{Context, Pending, Reply, Request, World};
 /// What a `Screen` is to a terminal. It saves and makes requests through `cx`, just as a screen does.
 pub trait Plain: Send {
     /// How its input is to be split. While this is `None`, input waits.
-    fn reads(&self) -> Option<Reads>;
+    fn input_kind(&self) -> Option<InputKind>;
 
     fn handle(&mut self, event: PlainEvent, io: &mut Stdio, cx: &mut Context) -> ControlFlow<Exit>;
 
@@ -29,7 +29,7 @@ pub trait Plain: Send {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reads {
+pub enum InputKind {
     /// Each of these letters is a move, and `q` ends the input. The advice is printed at the first other one.
     Keys {
         letters: &'static str,
@@ -139,7 +139,7 @@ impl<T: Send + 'static> Ask<T> {
 }
 
 impl<T: Send> Plain for Ask<T> {
-    fn reads(&self) -> Option<Reads> {
+    fn input_kind(&self) -> Option<InputKind> {
         None
     }
 

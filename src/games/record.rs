@@ -8,7 +8,7 @@ use std::{fmt, str::FromStr};
 
 use serde_json::Value;
 
-use crate::model::{Counts, Dailies, Day, End, GameId, Merged, Outcome};
+use crate::model::{CountsFor, Dailies, Day, End, GameId, GameResult, Merged};
 
 /// What the arcade must know of a game that is its seed and its moves.
 pub trait Seeded: Clone {
@@ -86,11 +86,11 @@ impl<G: Seeded> Record<G> {
     }
 
     /// The game as a result on this board.
-    pub fn outcome(&self, board: &str) -> Outcome {
-        Outcome {
+    pub fn result(&self, leaderboard: &str) -> GameResult {
+        GameResult {
             id: GameId::random(),
-            counts: Counts::OnBoard,
-            board: board.into(),
+            counts: CountsFor::OnLeaderboard,
+            leaderboard: leaderboard.into(),
             score: self.game.score(),
             feat: self.game.feat(),
             daily: self.daily,

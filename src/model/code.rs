@@ -11,7 +11,7 @@ pub fn encode(value: u128, length: usize) -> String {
 /// Reads a code in any case and any grouping, alone or in an `ssh` line. Written as we print it,
 /// with its prefix, it is also found in a sentence.
 pub fn read(text: &str, prefix: &str, length: usize) -> Option<u128> {
-    let text = typed::bare(text).to_ascii_lowercase();
+    let text = typed::trimmed(text).to_ascii_lowercase();
     let alone = |text: &str| {
         let joined = groups(text).concat();
         decode(joined.strip_prefix(prefix).filter(|rest| rest.len() == length).unwrap_or(&joined), length)

@@ -56,7 +56,7 @@ impl FromStr for Day {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let midnight = humantime::parse_rfc3339(&format!("{}T00:00:00Z", typed::bare(text))).ok();
+        let midnight = humantime::parse_rfc3339(&format!("{}T00:00:00Z", typed::trimmed(text))).ok();
         let days = midnight.and_then(|time| time.duration_since(UNIX_EPOCH).ok());
         let days = days.and_then(|since| (since.as_secs() / Self::SECONDS as u64).try_into().ok());
         days.map(Self).ok_or("a day is written like 2026-12-24, from 1970 to 2148")
@@ -78,9 +78,9 @@ impl Dailies {
         Self { secret, first_chosen, dig_seeds: Mutex::default() }
     }
 
-    pub fn seed(&self, board: &str, day: Day) -> u64 {
+    pub fn seed(&self, leaderboard: &str, day: Day) -> u64 {
         let [first, second] = self.secret.map(i64::to_be_bytes);
-        code::hash(&[&first, &second, board.as_bytes(), &day.0.to_be_bytes()])
+        code::hash(&[&first, &second, leaderboard.as_bytes(), &day.0.to_be_bytes()])
     }
 
     pub fn add_chosen(&self, seeds: impl IntoIterator<Item = (Day, u64)>) {
@@ -111,7 +111,7 @@ mod tests {
 
     #[test]
     fn a_daily_seed_depends_on_the_secret_the_game_and_the_day() {
-        let seed = |secret, board, day| Dailies::new([1, secret], Day(0)).seed(board, Day(day));
+        let seed = |secret, leaderboard, day| Dailies::new([1, secret], Day(0)).seed(leaderboard, Day(day));
         assert_eq!(seed(2, "a", 9), 0x4673634ba3b224ff);
         for other in [seed(3, "a", 9), seed(2, "b", 9), seed(2, "a", 10)] {
             assert_ne!(other, seed(2, "a", 9));

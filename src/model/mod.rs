@@ -26,7 +26,7 @@ pub use player::{
     Credential, Edit, Merged, Player, PlayerId, Profile, PublicKey, SETTINGS_SLOT, Saves, copies, slot_family,
 };
 pub use scores::{
-    Counts, Entry, Finished, GameId, Outcome, PROVISIONAL_DEVIATION, Period, ScorePage, Statistics,
+    CountsFor, DatedResult, Entry, GameId, GameResult, PROVISIONAL_DEVIATION, Period, ScorePage, Statistics,
     rating_text, streak,
 };
 

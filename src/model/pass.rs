@@ -23,7 +23,7 @@ impl Pass {
 
     /// Whether a user name was meant as a pass, even if mistyped. Any other name means the lobby.
     pub fn is_meant_by(user: &str) -> bool {
-        let user = typed::bare(user).to_ascii_lowercase();
+        let user = typed::trimmed(user).to_ascii_lowercase();
         let compact = code::groups(&user).concat();
         let groups = user.split(['-', '_', ' ']).filter(|group| group.len() == 4).count();
         let has_digit = compact.contains(|c: char| c.is_ascii_digit());

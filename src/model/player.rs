@@ -43,8 +43,8 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn best(&self, board: &str) -> u64 {
-        self.bests.iter().find(|(name, _)| name == board).map_or(0, |(_, score)| *score)
+    pub fn best(&self, leaderboard: &str) -> u64 {
+        self.bests.iter().find(|(name, _)| name == leaderboard).map_or(0, |(_, score)| *score)
     }
 }
 

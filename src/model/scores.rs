@@ -47,9 +47,9 @@ impl Serialize for GameId {
 
 /// What a finished game counts for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Counts {
+pub enum CountsFor {
     /// Its leaderboard, and its player's history.
-    OnBoard,
+    OnLeaderboard,
     /// Its player's history alone. If it is taken back and finished again, the later end stands.
     InHistory,
     /// Its duel, whose table holds it.
@@ -58,10 +58,10 @@ pub enum Counts {
 
 /// A game that has finished, of any kind. Whatever counts games begins from this value.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Outcome {
+pub struct GameResult {
     pub id: GameId,
-    pub counts: Counts,
-    pub board: String,
+    pub counts: CountsFor,
+    pub leaderboard: String,
     pub score: u64,
     /// The board's second measure, such as the highest tile.
     pub feat: u64,
@@ -72,16 +72,16 @@ pub struct Outcome {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Finished {
-    pub outcome: Outcome,
+pub struct DatedResult {
+    pub result: GameResult,
     /// Unix seconds.
     pub at: i64,
 }
 
-impl Finished {
+impl DatedResult {
     /// A daily's record holds the seed that others are still playing.
     pub fn is_secret(&self, today: Day) -> bool {
-        self.outcome.daily.is_some_and(|day| day >= today)
+        self.result.daily.is_some_and(|day| day >= today)
     }
 }
 
@@ -124,7 +124,8 @@ pub struct ScorePage {
 /// One player's finished games on one board.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Statistics {
-    pub board: String,
+    #[serde(rename = "board")]
+    pub leaderboard: String,
     pub games: u64,
     pub best: u64,
     pub average: u64,

@@ -14,7 +14,7 @@ pub fn is_invisible(c: char) -> bool {
 }
 
 /// The text with ordinary spaces, hyphens and letter forms, and with nothing invisible.
-pub fn plain(text: &str) -> String {
+pub fn normalised(text: &str) -> String {
     let ordinary = |c: char| match c {
         '\u{2010}'..='\u{2015}' | '−' => '-',
         // Ctrl-Z ends some Windows files.
@@ -25,13 +25,13 @@ pub fn plain(text: &str) -> String {
 }
 
 /// Plain text without the spaces, quotes and punctuation around it.
-pub fn bare(text: &str) -> String {
-    plain(text).trim_matches(|c| c == ' ' || SURROUNDINGS.contains(c)).into()
+pub fn trimmed(text: &str) -> String {
+    normalised(text).trim_matches(|c| c == ' ' || SURROUNDINGS.contains(c)).into()
 }
 
 /// Bare text without its accents, as the word lists spell it.
 pub fn word(text: &str) -> String {
-    bare(text).nfd().filter(|&c| !is_combining_mark(c)).collect()
+    trimmed(text).nfd().filter(|&c| !is_combining_mark(c)).collect()
 }
 
 /// Turns a stream of bytes into text. It reads UTF-8, or what a byte order mark names.
@@ -69,7 +69,7 @@ impl Lines {
         let mut lines = Vec::new();
         for c in self.decoder.feed(bytes, last).chars() {
             if matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}') {
-                let line = plain(&std::mem::take(&mut self.line));
+                let line = normalised(&std::mem::take(&mut self.line));
                 lines.extend(Some(line.trim().to_owned()).filter(|line| !line.is_empty()));
             } else if self.line.len() < MAX_LINE {
                 self.line.push(c);
@@ -95,9 +95,9 @@ mod tests {
             "Ａｄａ－９＿",
             "\u{2068}Ada-9_\u{2069}",
         ] {
-            assert_eq!(bare(text), "Ada-9_", "{text:?}");
+            assert_eq!(trimmed(text), "Ada-9_", "{text:?}");
         }
-        assert_eq!([bare("(SHA256:a+b/)"), bare("Zoë")], ["SHA256:a+b/", "Zoë"]);
+        assert_eq!([trimmed("(SHA256:a+b/)"), trimmed("Zoë")], ["SHA256:a+b/", "Zoë"]);
     }
 
     #[test]

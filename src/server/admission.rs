@@ -13,8 +13,8 @@ use tokio_util::sync::CancellationToken;
 
 use super::Options;
 use crate::{
-    metrics::Labelled,
-    rate::{Origin, Rate},
+    metrics::LabelledCounter,
+    rate::{Origin, RateLimiter},
     ssh::Ticket,
 };
 
@@ -27,10 +27,10 @@ pub struct Admission {
     max_sessions: usize,
     max_pending: usize,
     max_per_origin: usize,
-    connects: Rate,
+    connects: RateLimiter,
     counts: Mutex<Counts>,
     players: Gauge,
-    refusals: Labelled,
+    refusals: LabelledCounter,
 }
 
 #[derive(Default)]
@@ -43,7 +43,7 @@ struct Counts {
 }
 
 impl Admission {
-    pub fn new(options: &Options, players: Gauge, refusals: Labelled) -> Self {
+    pub fn new(options: &Options, players: Gauge, refusals: LabelledCounter) -> Self {
         let limit = |flag: u32| if flag == 0 { usize::MAX } else { flag as usize };
         let descriptors = raise_descriptor_limit();
         let room =
@@ -57,7 +57,7 @@ impl Admission {
                 "--max-sessions is lowered to fit the descriptor limit; raise that with ulimit -n"
             );
         }
-        let connects = Rate::per_minute(options.connects_per_minute);
+        let connects = RateLimiter::per_minute(options.connects_per_minute);
         Self {
             max_sessions,
             max_pending,

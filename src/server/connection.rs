@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use tracing::Span;
 
 use super::{Shared, admission::Place, proxy, throttle::throttled};
-use crate::{metrics::Counted, ssh};
+use crate::{metrics::GaugeGuard, ssh};
 
 /// Russh reads a packet's length and its body apart. This makes a key one system call.
 const READ_BUFFER: usize = 128;
@@ -23,7 +23,7 @@ pub async fn run(
     place: Place,
     stop: CancellationToken,
 ) {
-    let _counted = Counted::new(&shared.ssh.arcade.metrics.tasks);
+    let _counted = GaugeGuard::new(&shared.ssh.arcade.metrics.tasks);
     let Ok(stream) = TcpStream::from_std(stream) else { return };
     let hang_up = place.hang_up.clone();
     let work = serve(&shared, stream, peer, place, stop);
@@ -61,8 +61,8 @@ async fn serve(
         return Box::pin(refuse(stream, why)).await;
     }
     let ssh = Box::pin(shared.ssh.clone().serve(stream, origin, Box::new(place), stop));
-    let share = shared.ssh.arcade.shares.of(origin);
-    throttled(shared.options.cpu_share, &share.connections, &shared.ssh.arcade.metrics.pauses, ssh).await
+    let quota = shared.ssh.arcade.quotas.of(origin);
+    throttled(shared.options.cpu_share, &quota.connections, &shared.ssh.arcade.metrics.pauses, ssh).await
 }
 
 async fn refuse(mut stream: BufReader<TcpStream>, why: &'static str) -> &'static str {

@@ -22,10 +22,10 @@ pub use self::options::{LogFormat, Options};
 use self::{admission::Admission, options::unless_zero, workers::Workers};
 use crate::{
     arcade::{Arcade, Background},
-    link::Timeouts,
     model::Address,
     ssh::{self, HostKeys},
     store::{Location, Store},
+    transport::Timeouts,
 };
 
 /// Together under the five seconds that we promise to stop in.

@@ -12,7 +12,7 @@ use std::{
 
 use parking_lot::Mutex;
 
-use crate::{metrics::Labelled, rate::Budget};
+use crate::{metrics::LabelledCounter, rate::CpuBudget};
 
 /// Work that is done at full speed before the share applies.
 const BURST: Duration = Duration::from_millis(500);
@@ -20,11 +20,11 @@ const BURST: Duration = Duration::from_millis(500);
 /// Runs `work` at no more than `percent` of a core, where 0 is no limit, and within its address's budget.
 pub async fn throttled<T>(
     percent: u32,
-    address: &Mutex<Budget>,
-    pauses: &Labelled,
+    address: &Mutex<CpuBudget>,
+    pauses: &LabelledCounter,
     work: impl Future<Output = T>,
 ) -> T {
-    let (mut work, mut budget) = (pin!(work), Budget::new(percent, Instant::now()));
+    let (mut work, mut budget) = (pin!(work), CpuBudget::new(percent, Instant::now()));
     loop {
         let turn = poll_fn(|cx| {
             let began = Instant::now();
@@ -32,7 +32,7 @@ pub async fn throttled<T>(
                 Poll::Ready(done) => Poll::Ready(Ok(done)),
                 Poll::Pending => {
                     let now = Instant::now();
-                    let charge = |budget: &mut Budget| {
+                    let charge = |budget: &mut CpuBudget| {
                         budget.spend(now - began, now);
                         budget.paused_until(BURST, now)
                     };

@@ -2,42 +2,44 @@
 
 use super::STOPPING;
 use crate::{
-    arcade::{Share, ThreadPool},
+    arcade::{Quota, ThreadPool},
     games::Computation,
-    link::{Arrival, Cut, Link, Stream, within},
+    transport::{Disconnect, Incoming, Stream, Transport, within},
 };
 
 pub async fn compute(
-    link: &Link,
+    transport: &Transport,
     mut computation: Box<dyn Computation>,
     pool: &ThreadPool,
-    share: &Share,
-) -> Result<u8, Cut> {
+    quota: &Quota,
+) -> Result<u8, Disconnect> {
     const BUSY: &str = "The solver is busy with other runs from your address. Try again when one has ended.";
-    let Ok(_permit) = share.long_runs.try_acquire() else { return link.refuse(BUSY).await };
+    let Ok(_permit) = quota.long_runs.try_acquire() else { return transport.refuse(BUSY).await };
     loop {
-        let turn = pool.run(&share.solver, move || {
+        let turn = pool.run(&quota.solver, move || {
             let mut out = Vec::new();
             (computation.work(&mut out), out, computation)
         });
-        let Ok((flow, out, rest)) = turn.await else { return link.refuse(BUSY).await };
+        let Ok((flow, out, rest)) = turn.await else { return transport.refuse(BUSY).await };
         // The permit is scarce, so a reader that stalls loses it as soon as a player would.
-        within(link.timeouts.stall, link.print(Stream::Out, out)).await.ok_or(Cut::Stalled)??;
-        if flow.is_break() || is_interrupted(link).await {
+        within(transport.timeouts.stall, transport.print(Stream::Out, out))
+            .await
+            .ok_or(Disconnect::Stalled)??;
+        if flow.is_break() || is_interrupted(transport).await {
             return Ok(0);
         }
-        if link.stop.is_cancelled() {
-            return link.refuse(STOPPING).await;
+        if transport.stop.is_cancelled() {
+            return transport.refuse(STOPPING).await;
         }
         computation = rest;
     }
 }
 
 /// Throws input away, but for Ctrl-C from a terminal.
-async fn is_interrupted(link: &Link) -> bool {
+async fn is_interrupted(transport: &Transport) -> bool {
     let mut interrupted = false;
-    while link.inbox.backlog() > 0 {
-        interrupted |= matches!(link.inbox.next().await, Arrival::Bytes(bytes) if link.raw_terminal && bytes.contains(&0x03));
+    while transport.inbox.backlog() > 0 {
+        interrupted |= matches!(transport.inbox.next().await, Incoming::Bytes(bytes) if transport.raw_terminal && bytes.contains(&0x03));
     }
     interrupted
 }

@@ -29,7 +29,7 @@ pub async fn goodbye(reason: &ExitReason, visit: &mut Visit) -> String {
         ExitReason::Stopping => "The arcade is shutting down. Come back in a moment.".into(),
         ExitReason::Dismissed(why) => return format!("{why}\n"),
     }];
-    let _ = timeout(SAVE_WAIT, visit.finish_amending()).await;
+    let _ = timeout(SAVE_WAIT, visit.finish_rewriting()).await;
     let login = visit.login();
     paragraphs.extend(why_unsaved(login, visit.refusals, SAVE_WAIT).await);
     let (secret, others) = split_off_secret(&login.world(), visit.app.exit_texts.clone());

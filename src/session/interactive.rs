@@ -23,8 +23,8 @@ use super::{
 };
 use crate::{
     arcade::Login,
-    link::{Arrival, Cut, Link, Stream, Suspension, within},
     term::{Caps, Decoder, Display, Input, Key},
+    transport::{Disconnect, Incoming, Stream, Suspension, Transport, within},
     ui::{Opening, midnight},
 };
 
@@ -45,7 +45,7 @@ struct Write<'a> {
 }
 
 struct Session<'a> {
-    link: &'a Link,
+    transport: &'a Transport,
     caps: Caps,
     visit: Visit,
     decoder: Decoder,
@@ -58,13 +58,13 @@ struct Session<'a> {
     suspension: Option<Suspension>,
 }
 
-pub async fn run(link: &Link, login: Arc<Login>, start: Option<Opening>) -> Result<u8, Cut> {
-    let Some((caps, window)) = link.console.screen else {
-        return link.refuse("That needs a terminal.").await;
+pub async fn run(transport: &Transport, login: Arc<Login>, start: Option<Opening>) -> Result<u8, Disconnect> {
+    let Some((caps, window)) = transport.console.screen else {
+        return transport.refuse("That needs a terminal.").await;
     };
-    link.output.begin_input(true);
+    transport.output.begin_input(true);
     let mut session = Session {
-        link,
+        transport,
         caps,
         visit: Visit::new(login, start, Display::new(window)),
         decoder: Decoder::default(),
@@ -79,18 +79,20 @@ pub async fn run(link: &Link, login: Arc<Login>, start: Option<Opening>) -> Resu
     session.send(questions, None, Instant::now());
     let reason = session.play().await;
     session.visit.close();
-    within(link.timeouts.stall, Box::pin(session.leave(reason?))).await.unwrap_or(Err(Cut::Stalled))
+    within(transport.timeouts.stall, Box::pin(session.leave(reason?)))
+        .await
+        .unwrap_or(Err(Disconnect::Stalled))
 }
 
 impl Session<'_> {
-    async fn play(&mut self) -> Result<ExitReason, Cut> {
-        let link = self.link;
+    async fn play(&mut self) -> Result<ExitReason, Disconnect> {
+        let transport = self.transport;
         let mut listings = self.visit.login().arcade.listings();
-        let mut stopping = pin!(link.stop.cancelled());
+        let mut stopping = pin!(transport.stop.cancelled());
         let mut timer = pin!(sleep_until(self.last_input.into()));
         loop {
             let now = Instant::now();
-            self.visit.app.world.may_move = link.output.allows_motion();
+            self.visit.app.world.allows_motion = transport.output.allows_motion();
             self.stale |= self.visit.set_time(now);
             while self.visit.apply_input() {
                 self.stale = true;
@@ -102,7 +104,7 @@ impl Session<'_> {
                 return Ok(ExitReason::Quit);
             }
             if let Some(cause) = self.suspension.take() {
-                Box::pin(self.suspend(cause)).await.map_err(|_| Cut::Closed)?;
+                Box::pin(self.suspend(cause)).await.map_err(|_| Disconnect::Closed)?;
                 continue;
             }
             let follows_listing = self.visit.app.is_in_lobby() && now < self.last_input + ATTENTION;
@@ -112,7 +114,7 @@ impl Session<'_> {
             self.draw(now);
             let (deadline, reason) = self.next_deadline(now);
             timer.as_mut().reset(deadline.into());
-            let (reads, has_more) =
+            let (wants_input, has_more) =
                 (self.visit.wants_input() && !self.input_ended, self.visit.can_apply_input());
 
             tokio::select! {
@@ -120,8 +122,8 @@ impl Session<'_> {
                 written = finish(&mut self.write) => match written {
                     Ok(key_at) => self.observe(key_at),
                     // Keys that came before the line was cut still count.
-                    Err(_) if link.inbox.backlog() > 0 || self.visit.has_input() => {}
-                    Err(_) => return Err(Cut::Closed),
+                    Err(_) if transport.inbox.backlog() > 0 || self.visit.has_input() => {}
+                    Err(_) => return Err(Disconnect::Closed),
                 },
                 () = self.visit.news() => {
                     if let Err(why) = self.visit.catch_up(Instant::now()) {
@@ -133,7 +135,7 @@ impl Session<'_> {
                     Some(reason) => return reason,
                     None => self.expire_sequence(),
                 },
-                arrival = link.inbox.next(), if reads => self.receive(arrival),
+                incoming = transport.inbox.next(), if wants_input => self.receive(incoming),
                 () = &mut stopping => return Ok(ExitReason::Stopping),
                 () = yield_now(), if has_more => {}
                 _ = listings.changed(), if follows_listing => self.stale = true,
@@ -142,14 +144,14 @@ impl Session<'_> {
     }
 
     /// When to wake next, and whether that ends the session.
-    fn next_deadline(&self, now: Instant) -> (Instant, Option<Result<ExitReason, Cut>>) {
-        let timeouts = self.link.timeouts;
+    fn next_deadline(&self, now: Instant) -> (Instant, Option<Result<ExitReason, Disconnect>>) {
+        let timeouts = self.transport.timeouts;
         let midnight = (now + midnight::until_change(self.visit.app.world.until_midnight), None);
         let idle = timeouts.idle.map(|idle| (self.last_input + idle, Some(Ok(ExitReason::Idle))));
         let stall = Option::zip(self.write.as_ref(), timeouts.stall)
-            .map(|(write, stall)| (write.since + stall, Some(Err(Cut::Stalled))));
+            .map(|(write, stall)| (write.since + stall, Some(Err(Disconnect::Stalled))));
         // The rest of a sequence that is waiting to be read has not come late.
-        let sequence = self.decoder.deadline().filter(|_| self.link.inbox.backlog() == 0);
+        let sequence = self.decoder.deadline().filter(|_| self.transport.inbox.backlog() == 0);
         let wakes = [self.visit.wake_at(), sequence].map(|wake| wake.map(|at| (at, None)));
         wakes
             .into_iter()
@@ -158,9 +160,9 @@ impl Session<'_> {
             .fold(midnight, |first, next| if next.0 < first.0 { next } else { first })
     }
 
-    fn receive(&mut self, arrival: Arrival) {
-        match arrival {
-            Arrival::Bytes(bytes) => {
+    fn receive(&mut self, incoming: Incoming) {
+        match incoming {
+            Incoming::Bytes(bytes) => {
                 let now = Instant::now();
                 self.last_input = now;
                 for input in self.decoder.read(&bytes, now) {
@@ -174,17 +176,17 @@ impl Session<'_> {
                 let caps = self.decoder.query.correct(self.caps);
                 self.stale |= std::mem::replace(&mut self.caps, caps) != caps;
             }
-            Arrival::Suspend => self.suspension = Some(Suspension::Signal),
-            Arrival::Resize(window) => {
+            Incoming::Suspend => self.suspension = Some(Suspension::Signal),
+            Incoming::Resize(window) => {
                 self.visit.display.resize(window);
                 self.stale = true;
             }
-            Arrival::End => self.input_ended = true,
+            Incoming::End => self.input_ended = true,
         }
     }
 
     fn expire_sequence(&mut self) {
-        if self.link.inbox.backlog() == 0
+        if self.transport.inbox.backlog() == 0
             && let Some(input) = self.decoder.expire(Instant::now())
         {
             self.visit.push_input(input);
@@ -203,13 +205,13 @@ impl Session<'_> {
 
     fn send(&mut self, bytes: Vec<u8>, key_at: Option<Instant>, since: Instant) {
         if !bytes.is_empty() {
-            self.write = Some(Write { done: self.link.output.write(Stream::Out, bytes), since, key_at });
+            self.write = Some(Write { done: self.transport.output.write(Stream::Out, bytes), since, key_at });
         }
     }
 
     /// Gives the terminal back to the player's shell until they return. Over SSH it does nothing.
     async fn suspend(&mut self, cause: Suspension) -> io::Result<()> {
-        let Some(job) = self.link.output.job_control() else { return Ok(()) };
+        let Some(job) = self.transport.output.job_control() else { return Ok(()) };
         if self.write.is_some() {
             finish(&mut self.write).await?;
         }
@@ -222,41 +224,44 @@ impl Session<'_> {
 
     /// Gives the terminal its modes back.
     async fn restore(&mut self) -> io::Result<()> {
-        let link = self.link;
+        let transport = self.transport;
         tokio::select! {
             () = self.take_answers() => {}
-            () = link.stop.cancelled().then(|()| sleep(ANSWER_WAIT_AT_STOP)) => {}
+            () = transport.stop.cancelled().then(|()| sleep(ANSWER_WAIT_AT_STOP)) => {}
         }
-        link.output.write(Stream::Out, self.visit.display.restore(self.decoder.query.has_wheel_keys())).await
+        transport
+            .output
+            .write(Stream::Out, self.visit.display.restore(self.decoder.query.has_wheel_keys()))
+            .await
     }
 
     /// Reads the terminal's answers that are still on their way, or they would be typed at the shell's prompt.
     async fn take_answers(&mut self) {
         while let Some(due) = self.decoder.query.due_until(Instant::now()).filter(|_| !self.input_ended) {
-            match timeout_at(due.into(), self.link.inbox.next()).await {
-                Ok(Arrival::Bytes(bytes)) => drop(self.decoder.read(&bytes, Instant::now())),
-                Ok(Arrival::End) => self.input_ended = true,
-                Ok(Arrival::Resize(_) | Arrival::Suspend) | Err(_) => {}
+            match timeout_at(due.into(), self.transport.inbox.next()).await {
+                Ok(Incoming::Bytes(bytes)) => drop(self.decoder.read(&bytes, Instant::now())),
+                Ok(Incoming::End) => self.input_ended = true,
+                Ok(Incoming::Resize(_) | Incoming::Suspend) | Err(_) => {}
             }
         }
     }
 
     fn observe(&self, key_at: Option<Instant>) {
         if let Some(key_at) = key_at {
-            self.link.output.count_key();
+            self.transport.output.count_key();
             self.visit.login().arcade.metrics.key_to_frame.observe(key_at.elapsed().as_secs_f64());
         }
     }
 
-    async fn leave(mut self, reason: ExitReason) -> Result<u8, Cut> {
+    async fn leave(mut self, reason: ExitReason) -> Result<u8, Disconnect> {
         if self.write.is_some() {
-            finish(&mut self.write).await.map_err(|_| Cut::Closed)?;
+            finish(&mut self.write).await.map_err(|_| Disconnect::Closed)?;
         }
         // This comes first, since the goodbye waits for the database and a stopping server may hang up meanwhile.
-        self.restore().await.map_err(|_| Cut::Closed)?;
+        self.restore().await.map_err(|_| Disconnect::Closed)?;
         // The terminal is still raw, whichever transport it is on.
         let text = goodbye(&reason, &mut self.visit).await.replace('\n', "\r\n");
-        self.link.output.write(Stream::Out, text.into_bytes()).await.map_err(|_| Cut::Closed)?;
+        self.transport.output.write(Stream::Out, text.into_bytes()).await.map_err(|_| Disconnect::Closed)?;
         Ok(matches!(reason, ExitReason::Dismissed(_)).into())
     }
 }

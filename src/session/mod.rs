@@ -14,15 +14,15 @@ use std::{panic::AssertUnwindSafe, sync::Arc};
 
 use futures_util::FutureExt;
 
-pub use self::visit::UNNOTICED;
+pub use self::visit::LOADING_GRACE;
 #[cfg(test)]
 pub use self::visit::Visit;
 use crate::{
-    arcade::{Login, Share, ThreadPool},
+    arcade::{Login, Quota, ThreadPool},
     commands::{self, Next, Plan, Wanted},
     games::Launch,
-    link::{Cut, Link, Stream},
     term::Display,
+    transport::{Disconnect, Stream, Transport},
 };
 
 /// `EX_SOFTWARE`.
@@ -33,56 +33,57 @@ const STOPPING: &str = "The arcade is shutting down.";
 pub enum Caller<'a> {
     Player(Arc<Login>),
     /// Enough for a plan that needs no player.
-    Anyone(&'a ThreadPool, &'a Share),
+    Anyone(&'a ThreadPool, &'a Quota),
 }
 
 /// Returns the exit status. A panic ends this session alone, and leaves its terminal usable.
-pub async fn run(link: &Link, plan: Plan, caller: Caller<'_>) -> Result<u8, Cut> {
+pub async fn run(transport: &Transport, plan: Plan, caller: Caller<'_>) -> Result<u8, Disconnect> {
     let is_screen = plan.is_screen();
-    match AssertUnwindSafe(carry_out(link, plan, caller)).catch_unwind().await {
+    match AssertUnwindSafe(carry_out(transport, plan, caller)).catch_unwind().await {
         Ok(status) => status,
         Err(_) => {
-            link.print(Stream::Out, if is_screen { Display::restore_all() } else { Vec::new() }).await?;
-            link.refuse("The arcade hit a fault of its own. Connect again to go on.")
+            transport.print(Stream::Out, if is_screen { Display::restore_all() } else { Vec::new() }).await?;
+            transport
+                .refuse("The arcade hit a fault of its own. Connect again to go on.")
                 .await
                 .map(|_| PANIC_STATUS)
         }
     }
 }
 
-async fn carry_out(link: &Link, plan: Plan, caller: Caller<'_>) -> Result<u8, Cut> {
+async fn carry_out(transport: &Transport, plan: Plan, caller: Caller<'_>) -> Result<u8, Disconnect> {
     let (next, login) = match (plan, caller) {
-        (Plan::Usage(text), _) => return link.print(Stream::Error, text).await.map(|()| 2),
+        (Plan::Usage(text), _) => return transport.print(Stream::Error, text).await.map(|()| 2),
         (Plan::Launch(Launch::Print { text, status }), _) => {
-            return link.print(Stream::Out, text).await.map(|()| status);
+            return transport.print(Stream::Out, text).await.map(|()| status);
         }
         (Plan::Launch(Launch::Filter(filter)), _) => {
-            return Box::pin(plain::run_filter(link, filter)).await;
+            return Box::pin(plain::run_filter(transport, filter)).await;
         }
-        (Plan::Launch(Launch::Computation(computation)), Caller::Anyone(pool, share)) => {
-            return Box::pin(computation::compute(link, computation, pool, share)).await;
+        (Plan::Launch(Launch::Computation(computation)), Caller::Anyone(pool, quota)) => {
+            return Box::pin(computation::compute(transport, computation, pool, quota)).await;
         }
-        (_, Caller::Anyone(..)) => return link.refuse("That needs a player.").await,
-        (Plan::Lobby, Caller::Player(login)) => return interactive::run(link, login, None).await,
+        (_, Caller::Anyone(..)) => return transport.refuse("That needs a player.").await,
+        (Plan::Lobby, Caller::Player(login)) => return interactive::run(transport, login, None).await,
         (Plan::Launch(Launch::Plain(opening)), Caller::Player(login)) => {
-            return Box::pin(plain::run(link, opening, login)).await;
+            return Box::pin(plain::run(transport, opening, login)).await;
         }
         (Plan::Launch(Launch::Screen(opening)), Caller::Player(login)) => (Next::Show(opening), login),
         (Plan::Launch(Launch::Computation(computation)), Caller::Player(login)) => {
             (Next::Compute(computation), login)
         }
         (Plan::Launch(Launch::Review(mode, output)), Caller::Player(login)) => {
-            (Box::pin(commands::review(Wanted::LastOf(mode), output, &login, link)).await?, login)
+            (Box::pin(commands::review(Wanted::LastOf(mode), output, &login, transport)).await?, login)
         }
         (Plan::Player(command), Caller::Player(login)) => {
-            (Box::pin(commands::run(command, &login, link)).await?, login)
+            (Box::pin(commands::run(command, &login, transport)).await?, login)
         }
     };
     match next {
         Next::Status(status) => Ok(status),
-        Next::Show(opening) => interactive::run(link, login, Some(opening)).await,
+        Next::Show(opening) => interactive::run(transport, login, Some(opening)).await,
         Next::Compute(computation) => {
-            Box::pin(computation::compute(link, computation, &login.arcade.solver, &login.share)).await
+            Box::pin(computation::compute(transport, computation, &login.arcade.solver, &login.quota)).await
         }
     }
 }

@@ -16,7 +16,7 @@ use crate::{
     arcade::{Broadcast, Login, duels},
     commands::{Wanted, game_to_review},
     model::{Edit, Result},
-    ui::{Amendment, DuelRequest, Job, Opened, Opening, Reply, Request, SaveFile, Scene, World},
+    ui::{DuelRequest, Job, Opened, Opening, Reply, Request, SaveHandle, SaveRewrite, Scene, World},
 };
 
 /// A request under way. Each item of its stream is an answer that has just been sent.
@@ -32,12 +32,12 @@ pub struct Requests {
     pub login: Arc<Login>,
     running: Vec<Running>,
     broadcast: Option<Broadcast>,
-    amending: Option<Shared<BoxFuture<'static, ()>>>,
+    rewriting: Option<Shared<BoxFuture<'static, ()>>>,
 }
 
 impl Requests {
     pub fn new(login: Arc<Login>) -> Self {
-        Self { login, running: Vec::new(), broadcast: None, amending: None }
+        Self { login, running: Vec::new(), broadcast: None, rewriting: None }
     }
 
     pub fn start(&mut self, request: Request, world: &World) {
@@ -61,14 +61,14 @@ impl Requests {
                     read.await.unwrap_or_else(|error| refuse(Err(error)))
                 })
             }
-            Request::Amend(amendment) => {
-                let task = tokio::spawn(amend(login.clone(), amendment));
+            Request::RewriteSave(rewrite) => {
+                let task = tokio::spawn(rewrite_save(login.clone(), rewrite));
                 let task = task.map(drop).boxed().shared();
-                self.amending = Some(task.clone());
+                self.rewriting = Some(task.clone());
                 self.run(Arc::<Login>::downgrade(login), task)
             }
-            Request::Scores(board, period, reply) => {
-                self.answer(reply, |login| async move { login.scores(board, period).await })
+            Request::Scores(leaderboard, period, reply) => {
+                self.answer(reply, |login| async move { login.scores(leaderboard, period).await })
             }
             Request::Replay(id, reply) => self.answer(reply, |login| async move { login.replay(id).await }),
             Request::Review(id, reply) => {
@@ -105,8 +105,8 @@ impl Requests {
         }
     }
 
-    pub async fn finish_amending(&mut self) {
-        if let Some(task) = self.amending.take() {
+    pub async fn finish_rewriting(&mut self) {
+        if let Some(task) = self.rewriting.take() {
             task.await;
         }
     }
@@ -170,19 +170,19 @@ async fn open(login: Arc<Login>, opening: Opening, mut world: World) -> Result<O
         Some(slot) => login.open_save(slot).await,
         None => None,
     };
-    let save = save.map(|(text, file)| (text, Box::new(file) as Box<dyn SaveFile>));
+    let save = save.map(|(text, save_handle)| (text, Box::new(save_handle) as Box<dyn SaveHandle>));
     login.update(&mut world);
     login.load(move || opening.finish(save, &world)).await
 }
 
 /// Looks before it takes the save, since taking it ends any game that has it open.
-async fn amend(login: Arc<Login>, Amendment { slot, change }: Amendment) {
+async fn rewrite_save(login: Arc<Login>, SaveRewrite { slot, change }: SaveRewrite) {
     let look = change.clone();
     let is_needed = login.read_saves(move |saves| look(saves.get(slot).map_or("", String::as_str)).is_some());
     if is_needed.await.unwrap_or(true)
-        && let Some((text, file)) = login.open_save(slot).await
+        && let Some((text, save_handle)) = login.open_save(slot).await
         && let Some(text) = change(&text)
     {
-        file.write(Edit::replace(text), None);
+        save_handle.write(Edit::replace(text), None);
     }
 }

@@ -12,12 +12,12 @@ use super::*;
 use crate::{
     arcade::{Arcade, Background, Visitor},
     games::Console,
-    link::{Inbox, Output, Timeouts},
     model::{Address, Day, Edit, Error, Period, PublicKey},
     store::{Fault, Location, Store},
     term::{Caps, Depth},
     testing::{emulator, menu},
-    ui::{Notice, Opening, SaveFile},
+    transport::{Inbox, OutputSink, Timeouts},
+    ui::{Notice, Opening, SaveHandle},
 };
 
 const CONSOLE: Console = Console {
@@ -30,7 +30,7 @@ const SATURDAY: Day = Day(20_813);
 
 struct Emulator(Arc<Mutex<vt100::Parser>>);
 
-impl Output for Emulator {
+impl OutputSink for Emulator {
     fn write(&self, _: Stream, bytes: Vec<u8>) -> BoxFuture<'_, io::Result<()>> {
         self.0.lock().process(&bytes);
         Box::pin(async { Ok(()) })
@@ -40,14 +40,14 @@ impl Output for Emulator {
 struct Client {
     inbox: Arc<Inbox>,
     terminal: Arc<Mutex<vt100::Parser>>,
-    session: JoinHandle<Result<u8, Cut>>,
+    session: JoinHandle<Result<u8, Disconnect>>,
 }
 
 impl Client {
     async fn start(arcade: &Arc<Arcade>, key: &str, plan: Plan) -> Self {
         let (inbox, terminal) = (Arc::<Inbox>::default(), Arc::new(Mutex::new(emulator(Size::new(80, 24)))));
         let output = Box::new(Emulator(terminal.clone()));
-        let link = Link {
+        let transport = Transport {
             inbox: inbox.clone(),
             output,
             console: CONSOLE,
@@ -56,7 +56,7 @@ impl Client {
             stop: Default::default(),
         };
         let caller = Caller::Player(log_in(arcade, key).await);
-        Self { inbox, terminal, session: tokio::spawn(async move { run(&link, plan, caller).await }) }
+        Self { inbox, terminal, session: tokio::spawn(async move { run(&transport, plan, caller).await }) }
     }
 
     /// Moves to an entry of the lobby by its name.
@@ -141,7 +141,7 @@ async fn a_daily_counts_once_for_its_own_day_and_takes_no_move_after_midnight() 
     let stayer = log_in(&arcade, "stays").await;
     assert_eq!(stayer.profile().await.unwrap().statistics[0].games, 2);
     let friday = stayer.scores("2187-daily", Period::Day(FRIDAY)).await.unwrap().you.unwrap().id;
-    assert_eq!(stayer.replay(Some(friday)).await.unwrap().1.outcome.record, before_midnight + ".");
+    assert_eq!(stayer.replay(Some(friday)).await.unwrap().1.result.record, before_midnight + ".");
     for (day, players) in [(FRIDAY, 3), (SATURDAY, 1)] {
         assert_eq!(stayer.scores("2187-daily", Period::Day(day)).await.unwrap().players, players);
     }
@@ -264,8 +264,8 @@ async fn a_write_that_panics_is_tried_again() {
 #[tokio::test]
 async fn keys_act_while_the_solver_does_not_answer() {
     let (arcade, _background, _folder) = open().await;
-    let share = log_in(&arcade, "neighbour").await.share.clone();
-    let _solver_is_busy = share.solver.acquire().await;
+    let quota = log_in(&arcade, "neighbour").await.quota.clone();
+    let _solver_is_busy = quota.solver.acquire().await;
     let client = Client::start(&arcade, "ada", plan("2187 --auto")).await;
     client.after("ddd", "Paused").await;
     client.after("\x1b", "Lobby").await;
@@ -275,8 +275,8 @@ async fn keys_act_while_the_solver_does_not_answer() {
 #[tokio::test]
 async fn a_screen_that_is_loading_says_so_keeps_its_keys_and_can_be_left() {
     let (arcade, _background, _folder) = open().await;
-    let share = log_in(&arcade, "neighbour").await.share.clone();
-    let loader_is_busy = share.loader.acquire().await;
+    let quota = log_in(&arcade, "neighbour").await.quota.clone();
+    let loader_is_busy = quota.loader.acquire().await;
     let (leaver, waiter) = (
         Client::start(&arcade, "leaves", plan("2187")).await,
         Client::start(&arcade, "waits", plan("2187")).await,

@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// A load that ends within this is never seen: no frame shows it, and no key overtakes it.
-pub const UNNOTICED: Duration = Duration::from_millis(200);
+pub const LOADING_GRACE: Duration = Duration::from_millis(200);
 /// Input kept for a screen that is loading. More waits in the transport.
 const MAX_TYPED_AHEAD: usize = 4096;
 
@@ -73,7 +73,7 @@ impl Visit {
 
     pub fn wake_at(&self) -> Option<Instant> {
         let noticed =
-            self.loading_since.filter(|_| self.is_loading_unnoticed()).map(|since| since + UNNOTICED);
+            self.loading_since.filter(|_| self.is_loading_unnoticed()).map(|since| since + LOADING_GRACE);
         self.app.wake_at().into_iter().chain(noticed).min()
     }
 
@@ -122,7 +122,7 @@ impl Visit {
     }
 
     fn is_loading_unnoticed(&self) -> bool {
-        self.loading_since.is_some_and(|since| self.app.world.now < since + UNNOTICED)
+        self.loading_since.is_some_and(|since| self.app.world.now < since + LOADING_GRACE)
     }
 
     /// Waits for an answer, or for news of the player. Call `catch_up` next. Safe to cancel.
@@ -154,7 +154,7 @@ impl Visit {
         if !self.app.close_lost_game()
             && let Some(why) = refusal
         {
-            self.app.tell("Not counted", &why);
+            self.app.show_notice("Not counted", &why);
         }
         self.start_requests();
         Ok(())
@@ -189,8 +189,8 @@ impl Visit {
     }
 
     /// Waits until other games' saves have what this visit won for them.
-    pub async fn finish_amending(&mut self) {
-        self.requests.finish_amending().await;
+    pub async fn finish_rewriting(&mut self) {
+        self.requests.finish_rewriting().await;
     }
 
     /// Whether no answer is on its way.

@@ -16,10 +16,10 @@ use crate::{
     arcade::Login,
     commands::{self, Plan},
     games::Console,
-    link::{Cut, Inbox, Link, Output, Stream, within},
     model::Error,
     session::{self, Caller},
     term::Environment,
+    transport::{Disconnect, Inbox, OutputSink, Stream, Transport, within},
 };
 
 const MAX_COMMAND: usize = 16 * 1024;
@@ -41,7 +41,7 @@ pub struct Channel {
     pub window: Option<Size>,
     pub inbox: Arc<Inbox>,
     /// Taken when the command starts.
-    wire: Option<Wire>,
+    output: Option<ChannelOutput>,
     lag: Arc<Mutex<LagProbe>>,
     closed: CancellationToken,
     _close_on_drop: DropGuard,
@@ -57,7 +57,12 @@ impl Channel {
             environment: Box::default(),
             window: None,
             inbox: Arc::default(),
-            wire: Some(Wire { half: Arc::new(half), closed: closed.clone(), motion, lag: lag.clone() }),
+            output: Some(ChannelOutput {
+                half: Arc::new(half),
+                closed: closed.clone(),
+                motion,
+                lag: lag.clone(),
+            }),
             lag,
             _close_on_drop: closed.clone().drop_guard(),
             closed,
@@ -70,7 +75,7 @@ impl Channel {
     }
 
     pub fn is_started(&self) -> bool {
-        self.wire.is_none()
+        self.output.is_none()
     }
 
     /// Russh does not report a channel that we closed ourselves.
@@ -85,12 +90,12 @@ impl Channel {
         client: Client,
         line: &[u8],
         stop: CancellationToken,
-    ) -> Option<BoxFuture<'static, Result<(), Cut>>> {
-        let wire = self.wire.take()?;
+    ) -> Option<BoxFuture<'static, Result<(), Disconnect>>> {
+        let output = self.output.take()?;
         let screen = self.window.and_then(|window| Some((self.environment.caps()?, window)));
-        let link = Link {
+        let transport = Transport {
             inbox: self.inbox.clone(),
-            output: Box::new(wire.clone()),
+            output: Box::new(output.clone()),
             console: Console { screen, keyboard: self.window.is_some(), is_local: false },
             raw_terminal: self.window.is_some(),
             timeouts: service.timeouts,
@@ -106,7 +111,7 @@ impl Channel {
             if self.window.is_none() {
                 hint = commands::screen_hint(&client.user, &words, address);
             }
-            commands::plan_remote(&client.user, words, link.console, address)
+            commands::plan_remote(&client.user, words, transport.console, address)
         };
         Some(Box::pin(async move {
             let login = match client.login {
@@ -114,18 +119,18 @@ impl Channel {
                 Err(why) => Err(why.into()),
             };
             let status = match login {
-                Ok(login) if plan.is_screen() => session::run(&link, plan, Caller::Player(login)).await,
-                Ok(login) => Box::pin(run_plain(&link, plan, login, hint)).await,
-                Err(why) => Box::pin(link.refuse(&why)).await,
+                Ok(login) if plan.is_screen() => session::run(&transport, plan, Caller::Player(login)).await,
+                Ok(login) => Box::pin(run_plain(&transport, plan, login, hint)).await,
+                Err(why) => Box::pin(transport.refuse(&why)).await,
             }?;
-            Box::pin(within(link.timeouts.stall, wire.finish(status))).await.ok_or(Cut::Stalled)
+            Box::pin(within(transport.timeouts.stall, output.finish(status))).await.ok_or(Disconnect::Stalled)
         }))
     }
 }
 
 /// A screen does not wait long for the database, since it can say that it is loading.
 async fn admit(login: Arc<Login>, is_screen: bool, is_for_own_data: bool) -> Result<Arc<Login>, String> {
-    Box::pin(within(is_screen.then_some(session::UNNOTICED), login.identified())).await;
+    Box::pin(within(is_screen.then_some(session::LOADING_GRACE), login.identified())).await;
     match login.check() {
         Ok(()) => Ok(login),
         Err(Error::Banned) if is_for_own_data => Ok(login),
@@ -133,20 +138,26 @@ async fn admit(login: Arc<Login>, is_screen: bool, is_for_own_data: bool) -> Res
     }
 }
 
-async fn run_plain(link: &Link, plan: Plan, login: Arc<Login>, hint: Option<String>) -> Result<u8, Cut> {
-    let session = notices::beside(link, &login, session::run(link, plan, Caller::Player(login.clone())));
+async fn run_plain(
+    transport: &Transport,
+    plan: Plan,
+    login: Arc<Login>,
+    hint: Option<String>,
+) -> Result<u8, Disconnect> {
+    let session =
+        notices::beside(transport, &login, session::run(transport, plan, Caller::Player(login.clone())));
     match hint {
-        Some(hint) => hinting(link, hint, session).await,
+        Some(hint) => hinting(transport, hint, session).await,
         None => session.await,
     }
 }
 
 /// Runs a session, and prints `hint` if its client sends nothing at first, as a person would not.
-async fn hinting<T>(link: &Link, hint: String, session: impl Future<Output = T>) -> T {
+async fn hinting<T>(transport: &Transport, hint: String, session: impl Future<Output = T>) -> T {
     let hint = async {
         tokio::time::sleep(HINT_AFTER).await;
-        if link.inbox.is_silent() {
-            let _ = link.print(Stream::Error, hint).await;
+        if transport.inbox.is_silent() {
+            let _ = transport.print(Stream::Error, hint).await;
         }
         pending().await
     };
@@ -160,14 +171,14 @@ impl Drop for Channel {
 }
 
 #[derive(Clone)]
-struct Wire {
+struct ChannelOutput {
     half: Arc<ChannelWriteHalf<Msg>>,
     closed: CancellationToken,
     motion: MotionPolicy,
     lag: Arc<Mutex<LagProbe>>,
 }
 
-impl Wire {
+impl ChannelOutput {
     async fn finish(&self, status: u8) {
         // Marked first: a client that sees the status may open its next channel at once.
         self.closed.cancel();
@@ -177,7 +188,7 @@ impl Wire {
     }
 }
 
-impl Output for Wire {
+impl OutputSink for ChannelOutput {
     fn closed(&self) -> BoxFuture<'_, ()> {
         Box::pin(self.closed.cancelled())
     }

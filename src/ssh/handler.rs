@@ -18,11 +18,11 @@ use super::{
     config::{WINDOW, methods},
 };
 use crate::{
-    arcade::{Listed, Visitor},
-    link::Cut,
+    arcade::{ConnectionGuard, Visitor},
     model::{Pass, PublicKey},
     rate::Origin,
     term::window_size,
+    transport::Disconnect,
 };
 
 const MAX_OPEN_CHANNELS: usize = 4;
@@ -35,7 +35,7 @@ const MAX_BACKLOG: usize = 4 * WINDOW as usize;
 const TRICKLE_WINDOW: u32 = 2;
 const TRICKLE_PAUSE: Duration = Duration::from_millis(25);
 
-type Starter = UnboundedSender<BoxFuture<'static, Result<(), Cut>>>;
+type Starter = UnboundedSender<BoxFuture<'static, Result<(), Disconnect>>>;
 
 pub struct Handler {
     service: Arc<Service>,
@@ -44,7 +44,7 @@ pub struct Handler {
     starter: Starter,
     stop: CancellationToken,
     client: Option<Client>,
-    _listed: Option<Listed>,
+    _guard: Option<ConnectionGuard>,
     channels: Vec<Channel>,
     channels_ever: u32,
     is_trickling: bool,
@@ -65,7 +65,7 @@ impl Handler {
             starter,
             stop,
             client: None,
-            _listed: None,
+            _guard: None,
             channels: Vec::new(),
             channels_ever: 0,
             is_trickling: false,
@@ -91,7 +91,7 @@ impl Handler {
         if let Ok(login) = &login {
             tracing::info!(method, "logged in");
             arcade.metrics.logins.count(method);
-            self._listed = Some(arcade.connections.add(login, method, self.ticket.hang_up()));
+            self._guard = Some(arcade.connections.add(login, method, self.ticket.hang_up()));
         }
         self.client = Some(Client { user, login });
         Ok(Auth::Accept)

@@ -29,12 +29,12 @@ pub use self::{config::refusal, host_keys::HostKeys, motion::MotionPolicy};
 use self::{handler::Handler, select::select_woken};
 use crate::{
     arcade::Arcade,
-    link::{Cut, Timeouts, within},
     rate::Origin,
+    transport::{Disconnect, Timeouts, within},
 };
 
 /// For the client to read the end of a session and hang up, when we are stopping.
-const LAST_WORDS: Duration = Duration::from_millis(500);
+const HANG_UP_DELAY: Duration = Duration::from_millis(500);
 
 /// A connection's right to be here. It is held exactly as long as the connection.
 pub trait Ticket: Send {
@@ -94,7 +94,7 @@ impl Service {
                     biased;
                     Some(session) = started.recv() => sessions.push(session),
                     ended = next_to_end(&mut sessions), if !is_lonely => match ended {
-                        Err(Cut::Stalled) => return Some("stalled"),
+                        Err(Disconnect::Stalled) => return Some("stalled"),
                         _ => lonely_since = Instant::now(),
                     },
                     stopped = Box::pin(within(patience, stop.cancelled())), if is_lonely => {
@@ -120,7 +120,7 @@ impl Service {
             }
             Either::Right(Some(fault)) => self.dropped(fault),
             Either::Right(None) => {
-                let _ = timeout(LAST_WORDS, protocol).await;
+                let _ = timeout(HANG_UP_DELAY, protocol).await;
                 "stopping"
             }
         }

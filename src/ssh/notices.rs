@@ -4,15 +4,15 @@ use std::future::pending;
 
 use crate::{
     arcade::Login,
-    link::{Cut, Link, Stream},
+    transport::{Disconnect, Stream, Transport},
 };
 
 /// Runs `session`. News goes to stderr, so that stdout holds nothing but the command's own output.
 pub async fn beside(
-    link: &Link,
+    transport: &Transport,
     login: &Login,
-    session: impl Future<Output = Result<u8, Cut>>,
-) -> Result<u8, Cut> {
+    session: impl Future<Output = Result<u8, Disconnect>>,
+) -> Result<u8, Disconnect> {
     let (mut changes, mut told) = (login.changes(), login.banner());
     let dismissal = async {
         loop {
@@ -24,14 +24,14 @@ pub async fn beside(
             }
             let banner = login.banner();
             if let Some(news) = banner.as_ref().filter(|news| !news.is_lobby_only && banner != told) {
-                let _ = link.print(Stream::Error, format!("{}\n", news.text)).await;
+                let _ = transport.print(Stream::Error, format!("{}\n", news.text)).await;
             }
             told = banner;
         }
     };
     tokio::select! {
         biased;
-        why = dismissal => link.refuse(&why.to_string()).await,
+        why = dismissal => transport.refuse(&why.to_string()).await,
         ended = session => ended,
     }
 }

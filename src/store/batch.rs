@@ -22,13 +22,13 @@ pub struct PlayerWrite {
 impl PlayerWrite {
     pub fn bytes(&self) -> usize {
         let results = self.saves.iter().flat_map(|save| &save.results);
-        let records = results.map(|game| &game.outcome.record);
+        let records = results.map(|game| &game.result.record);
         self.saves.iter().map(|save| &save.text).chain(records).map(String::len).sum()
     }
 }
 
 #[derive(Debug, Default)]
-pub struct Report {
+pub struct WriteReport {
     /// Another transaction had these players, so nothing of theirs was written.
     pub locked: HashSet<PlayerId>,
     /// The writers of the saves that were taken. The rest were stale, and their results with them.
@@ -40,12 +40,12 @@ pub struct Report {
 }
 
 impl Store {
-    pub async fn write(&self, batch: &[PlayerWrite], merge: Merge) -> Result<Report> {
+    pub async fn write(&self, batch: &[PlayerWrite], merge: Merge) -> Result<WriteReport> {
         self.pool.write(async |db| write(db, batch, merge).await).await
     }
 }
 
-async fn write(db: &mut AnyConnection, batch: &[PlayerWrite], merge: Merge) -> Result<Report> {
+async fn write(db: &mut AnyConnection, batch: &[PlayerWrite], merge: Merge) -> Result<WriteReport> {
     let new: Vec<_> = batch.iter().filter_map(|player| player.new.as_ref()).collect();
     let duplicates = players::insert(db, &new).await?;
     let ids: Vec<_> = batch.iter().map(|player| player.id.0).collect();
@@ -75,10 +75,10 @@ async fn write(db: &mut AnyConnection, batch: &[PlayerWrite], merge: Merge) -> R
         if !locks::try_all(db, &[owner.0]).await?.is_empty() {
             return Err(Error::Unavailable.into());
         }
-        link::join(db, duplicate, owner, merge).await?;
+        link::link_players(db, duplicate, owner, merge).await?;
     }
     let revisions = revisions.into_iter().map(|(id, revision)| (PlayerId(id), revision)).collect();
-    Ok(Report { locked, accepted, revisions, runs })
+    Ok(WriteReport { locked, accepted, revisions, runs })
 }
 
 /// Settings that cannot be read are left as they are.

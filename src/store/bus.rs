@@ -10,7 +10,7 @@ use sqlx::{
 };
 use tokio::time::{sleep, timeout};
 
-use super::{Error, Location, Result, Store, engine::Engine};
+use super::{Error, Location, Result, Store, dialect::Dialect};
 use crate::model::{Message, Sender};
 
 const CHANNEL: &str = "trilobyte";
@@ -53,7 +53,7 @@ fn payloads(sender: Option<Sender>, messages: &[Message]) -> Vec<String> {
 /// Inside a transaction, the messages are delivered if and when it commits.
 pub async fn post(db: &mut AnyConnection, sender: Option<Sender>, messages: &[Message]) -> Result<()> {
     let payloads = serde_json::Value::from(payloads(sender, messages)).to_string();
-    if Engine::of(db) == Engine::Postgres {
+    if Dialect::of(db) == Dialect::Postgres {
         // Commits that notify take turns. That is no sign of a stuck lock, so it must not time out.
         let notify = sqlx::query(
             "SELECT set_config('lock_timeout', '0', true), COUNT(pg_notify($1, value))
@@ -118,7 +118,7 @@ impl Store {
             let pool = PgPoolOptions::new().max_connections(1).connect_lazy_with(options);
             let mut listener = PgListener::connect_with(&pool).await?;
             listener.eager_reconnect(false);
-            listener.execute(Engine::Postgres.settings_with_deadlines()).await?;
+            listener.execute(Dialect::Postgres.settings_with_deadlines()).await?;
             listener.listen(CHANNEL).await?;
             Ok(Listener::Postgres(Box::new(listener)))
         })

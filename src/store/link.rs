@@ -56,7 +56,12 @@ impl Store {
 }
 
 /// The caller holds both players' locks.
-pub async fn join(db: &mut AnyConnection, from: PlayerId, into: PlayerId, merge: Merge) -> Result<()> {
+pub async fn link_players(
+    db: &mut AnyConnection,
+    from: PlayerId,
+    into: PlayerId,
+    merge: Merge,
+) -> Result<()> {
     Plan::new(db, from, into, merge, None).await?.carry_out(db).await
 }
 
@@ -104,7 +109,7 @@ impl Plan {
         ] {
             sqlx::query(statement).bind(into.0).bind(from.0).execute(&mut *db).await?;
         }
-        duels::join(db, from, into).await?;
+        duels::link_players(db, from, into).await?;
         scores::rank_bests_of(db, from).await?;
         changes::delete(db, from).await?;
         locks::mark_changed(db, &[into.0]).await.map(drop)

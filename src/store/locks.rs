@@ -5,13 +5,13 @@ use std::collections::HashSet;
 
 use sqlx::AnyConnection;
 
-use super::{Result, bus, engine::Engine, rows::with_ids};
+use super::{Result, bus, dialect::Dialect, rows::with_ids};
 use crate::model::{Message, PlayerId};
 
 /// Waits for the players, for longer than a silent replica can keep them.
 pub async fn wait_for(db: &mut AnyConnection, players: &[i64]) -> Result<()> {
-    if Engine::of(db) == Engine::Postgres {
-        be_patient(db).await?;
+    if Dialect::of(db) == Dialect::Postgres {
+        disable_lock_timeout(db).await?;
         with_ids::<()>(db, "SELECT id FROM players WHERE id IN {ids} ORDER BY id FOR NO KEY UPDATE", players)
             .await?;
     }
@@ -19,8 +19,8 @@ pub async fn wait_for(db: &mut AnyConnection, players: &[i64]) -> Result<()> {
 }
 
 /// Has this transaction wait for locks until the call's own deadline.
-pub async fn be_patient(db: &mut AnyConnection) -> Result<()> {
-    if Engine::of(db) == Engine::Postgres {
+pub async fn disable_lock_timeout(db: &mut AnyConnection) -> Result<()> {
+    if Dialect::of(db) == Dialect::Postgres {
         sqlx::query("SET LOCAL lock_timeout = 0").execute(db).await?;
     }
     Ok(())
@@ -28,7 +28,7 @@ pub async fn be_patient(db: &mut AnyConnection) -> Result<()> {
 
 /// Never waits. Returns the players whom another transaction holds.
 pub async fn try_all(db: &mut AnyConnection, players: &[i64]) -> Result<HashSet<PlayerId>> {
-    if Engine::of(db) == Engine::Sqlite {
+    if Dialect::of(db) == Dialect::Sqlite {
         return Ok(HashSet::new());
     }
     let statement = "WITH locked AS (SELECT id FROM players WHERE id IN {ids} FOR NO KEY UPDATE SKIP LOCKED)

@@ -1,6 +1,6 @@
 //! Players, saves and scores in SQLite or PostgreSQL. The only user of sqlx; knows no screen or game.
 //!
-//! Both engines run the same SQL, but for what is in `engine`.
+//! Both engines run the same SQL, but for what is in `dialect`.
 
 mod backup;
 mod batch;
@@ -8,8 +8,8 @@ mod bus;
 mod changes;
 mod cost;
 mod dailies;
+mod dialect;
 mod duels;
-mod engine;
 mod link;
 mod listing;
 mod location;
@@ -27,7 +27,7 @@ mod tests;
 use std::sync::Arc;
 
 pub use backup::Backup;
-pub use batch::{PlayerWrite, Report};
+pub use batch::{PlayerWrite, WriteReport};
 pub use bus::Delivery;
 pub use cost::with_cost;
 pub use duels::{Search, Seeker};

@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 use tokio::time::timeout;
 
 pub use super::location::NotReady;
-use super::{Location, Store, dailies, engine::Engine, pool::Pool};
+use super::{Location, Store, dailies, dialect::Dialect, pool::Pool};
 use crate::{model::Dailies, paths};
 
 /// In order. A released migration is never edited.
@@ -80,7 +80,7 @@ pub(super) async fn connect(location: &Location) -> anyhow::Result<AnyConnection
     let options = location.options().map_err(|cause| location.failure(cause))?;
     let connecting = async {
         let mut db = options.connect().await?;
-        sqlx::raw_sql(Engine::of(&db).settings()).execute(&mut db).await?;
+        sqlx::raw_sql(Dialect::of(&db).settings()).execute(&mut db).await?;
         Ok(db)
     };
     let connected = timeout(CONNECT_WAIT, connecting).await;
@@ -127,7 +127,7 @@ pub(super) async fn sqlite_tables(db: &mut AnyConnection) -> sqlx::Result<Vec<St
 /// Refuses a SQLite file that is another program's. A PostgreSQL database may be shared with one.
 pub(super) async fn refuse_foreign(db: &mut AnyConnection, location: &Location) -> anyhow::Result<()> {
     // In this order, since another process may be making the arcade just now.
-    if Engine::of(db) == Engine::Sqlite
+    if Dialect::of(db) == Dialect::Sqlite
         && sqlite_tables(db).await.is_ok_and(|tables| !tables.is_empty())
         && matches!(is_arcade(db).await, Ok(false))
     {

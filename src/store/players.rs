@@ -90,7 +90,7 @@ impl Store {
     }
 
     pub async fn player_named(&self, name: &str) -> Result<Option<PlayerRow>> {
-        let query = select_players!("p.name_key = $1").bind(typed::bare(name).to_lowercase());
+        let query = select_players!("p.name_key = $1").bind(typed::trimmed(name).to_lowercase());
         self.pool.read(async |db| Ok(gather(&query.fetch_all(db).await?).next())).await
     }
 

@@ -15,7 +15,7 @@ use parking_lot::Mutex;
 use sqlx::{AnyConnection, ConnectOptions, Connection, any::AnyConnectOptions};
 use tokio::time::timeout;
 
-use super::{Error, Result, cost, engine::Engine};
+use super::{Error, Result, cost, dialect::Dialect};
 
 /// For a whole call, from connecting to the answer to its commit.
 const DEADLINE: Duration = Duration::from_secs(3);
@@ -24,7 +24,7 @@ const MAX_IDLE: Duration = Duration::from_secs(10);
 
 pub struct Pool {
     options: AnyConnectOptions,
-    engine: Engine,
+    dialect: Dialect,
     /// Each with the time of its last use.
     idle: Mutex<Vec<(AnyConnection, Instant)>>,
     /// SQLite has one writer at a time, and its own waiting is not first come, first served.
@@ -49,7 +49,7 @@ impl Pool {
         let file = sqlite_file.map(|path| fs::metadata(&path).map(|file| (path, file.ino()))).transpose()?;
         Ok(Self {
             options,
-            engine: if file.is_some() { Engine::Sqlite } else { Engine::Postgres },
+            dialect: if file.is_some() { Dialect::Sqlite } else { Dialect::Postgres },
             idle: Mutex::default(),
             sqlite_writer: tokio::sync::Mutex::default(),
             file,
@@ -61,7 +61,7 @@ impl Pool {
     /// Runs statements outside any transaction.
     pub async fn read<T>(&self, work: impl AsyncFnOnce(&mut AnyConnection) -> Result<T>) -> Result<T> {
         let max_cost =
-            if self.engine == Engine::Sqlite { cost::MAX_LOCAL_READ } else { cost::MAX_OTHER_CALL };
+            if self.dialect == Dialect::Sqlite { cost::MAX_LOCAL_READ } else { cost::MAX_OTHER_CALL };
         self.call(max_cost, async {
             let mut db = self.take().await?;
             let result = work(&mut db).await;
@@ -78,10 +78,10 @@ impl Pool {
         let mut may_be_committed = false;
         let transaction = async {
             let _writer =
-                if self.engine == Engine::Sqlite { Some(self.sqlite_writer.lock().await) } else { None };
+                if self.dialect == Dialect::Sqlite { Some(self.sqlite_writer.lock().await) } else { None };
             let mut db = self.take().await?;
             let result = async {
-                sqlx::raw_sql(self.engine.begin()).execute(&mut db).await?;
+                sqlx::raw_sql(self.dialect.begin()).execute(&mut db).await?;
                 let result = work(&mut db).await;
                 #[cfg(test)]
                 let result = self.inject(result, &[Fault::Fail, Fault::Panic]);
@@ -114,7 +114,7 @@ impl Pool {
         let result = timeout(DEADLINE, Box::pin(call)).await;
         let result = result.unwrap_or_else(|_| Err(Error::Unavailable("the database did not answer".into())));
         cost::count(began.elapsed().min(max_cost), &result);
-        if self.engine == Engine::Postgres && matches!(result, Err(Error::Unavailable(_))) {
+        if self.dialect == Dialect::Postgres && matches!(result, Err(Error::Unavailable(_))) {
             // After a failover the others are dead too, and each would cost a whole deadline to find out.
             self.idle.lock().clear();
         }
@@ -123,7 +123,7 @@ impl Pool {
 
     async fn take(&self) -> Result<AnyConnection> {
         self.check_file()?;
-        if self.engine == Engine::Postgres {
+        if self.dialect == Dialect::Postgres {
             self.idle.lock().retain(|(_, used_at)| used_at.elapsed() < MAX_IDLE);
         }
         let idle = self.idle.lock().pop();
@@ -135,20 +135,20 @@ impl Pool {
 
     pub async fn connect(&self) -> Result<AnyConnection> {
         let mut db = self.options.connect().await?;
-        sqlx::raw_sql(self.engine.settings_with_deadlines()).execute(&mut db).await?;
+        sqlx::raw_sql(self.dialect.settings_with_deadlines()).execute(&mut db).await?;
         Ok(db)
     }
 
     /// Whether a connection is kept after a call that ended so. One to SQLite always is: closing the last
     /// deletes the index of its log, and on a full disk no other could then be opened, even to read.
     fn is_reusable<T>(&self, result: &Result<T>) -> bool {
-        self.engine == Engine::Sqlite || !matches!(result, Err(Error::Unavailable(_)))
+        self.dialect == Dialect::Sqlite || !matches!(result, Err(Error::Unavailable(_)))
     }
 
     async fn roll_back(&self, db: &mut AnyConnection) -> Result<()> {
         match sqlx::raw_sql("ROLLBACK").execute(db).await {
             // After some failures SQLite has rolled back by itself, and says that there is no transaction.
-            Err(error) if self.engine == Engine::Postgres => Err(error.into()),
+            Err(error) if self.dialect == Dialect::Postgres => Err(error.into()),
             _ => Ok(()),
         }
     }

@@ -6,7 +6,7 @@ use sqlx::{
     query::QueryScalar,
 };
 
-use super::engine::Engine;
+use super::dialect::Dialect;
 
 const ROWS_PER_STATEMENT: usize = 128;
 
@@ -29,7 +29,7 @@ pub async fn write_many<'a, T: Sync, const COLUMNS: usize>(
 ) -> sqlx::Result<Vec<i64>> {
     let (mut returned, mut rest) = (Vec::new(), items);
     // SQLite takes `$1` too, but looks each one up in a list, which is slow in a long statement.
-    let is_numbered = Engine::of(db) == Engine::Postgres;
+    let is_numbered = Dialect::of(db) == Dialect::Postgres;
     while !rest.is_empty() {
         // Only powers of two, so that few statements need preparing.
         let (chunk, later) = rest.split_at(ROWS_PER_STATEMENT.min(1 << rest.len().ilog2()));
@@ -72,7 +72,7 @@ where
     if ids.is_empty() {
         return Ok(Vec::new());
     }
-    let statement = statement.replace("{ids}", Engine::of(db).numbers_in_json());
+    let statement = statement.replace("{ids}", Dialect::of(db).numbers_in_json());
     sqlx::query_as(AssertSqlSafe(statement))
         .bind(serde_json::Value::from(ids).to_string())
         .fetch_all(db)

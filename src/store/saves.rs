@@ -11,7 +11,7 @@ use super::{
     duels::runs,
     rows::{Value, write_many},
 };
-use crate::model::{Finished, PlayerId, ReplicaId, RunId};
+use crate::model::{DatedResult, PlayerId, ReplicaId, RunId};
 
 /// Part of the stored format.
 pub const PAGE: usize = 128;
@@ -49,7 +49,7 @@ pub struct SaveWrite {
     /// From the start of `first_page` to the end.
     pub text: String,
     /// The games that this write ends. They are stored if it is, and only then.
-    pub results: Vec<Finished>,
+    pub results: Vec<DatedResult>,
 }
 
 impl SaveWrite {

@@ -3,7 +3,7 @@
 use super::*;
 use crate::{
     model::{
-        Counts, Credential, Day, Deal, Finished, GameId, Merged, Message, Outcome, Period, PlayerId,
+        CountsFor, Credential, DatedResult, Day, Deal, GameId, GameResult, Merged, Message, Period, PlayerId,
         PublicKey, Run, Runner, Terms,
     },
     testing::postgres::Postgres,
@@ -116,20 +116,20 @@ async fn texts(store: &Store, player: i64) -> Vec<String> {
         .collect()
 }
 
-fn game(player: i64, id: i64, score: u64, day: Day, daily: Option<Day>) -> (PlayerId, Finished) {
-    let outcome = Outcome {
-        counts: Counts::OnBoard,
+fn game(player: i64, id: i64, score: u64, day: Day, daily: Option<Day>) -> (PlayerId, DatedResult) {
+    let result = GameResult {
+        counts: CountsFor::OnLeaderboard,
         id: GameId(id),
-        board: "board".into(),
+        leaderboard: "board".into(),
         score,
         feat: 9,
         daily,
         record: format!("record {id}"),
     };
-    (PlayerId(player), Finished { outcome, at: i64::from(day.0) * Day::SECONDS + id })
+    (PlayerId(player), DatedResult { result, at: i64::from(day.0) * Day::SECONDS + id })
 }
 
-async fn finish(store: &Store, games: impl Into<Vec<(PlayerId, Finished)>>) {
+async fn finish(store: &Store, games: impl Into<Vec<(PlayerId, DatedResult)>>) {
     for (player, game) in games.into() {
         assert!(
             write(store, &[SaveWrite { results: vec![game], ..save(player.0, "ranked", 1, 0, "") }])
@@ -139,7 +139,7 @@ async fn finish(store: &Store, games: impl Into<Vec<(PlayerId, Finished)>>) {
     }
 }
 
-async fn board(store: &Store, period: Period) -> Vec<String> {
+async fn leaderboard(store: &Store, period: Period) -> Vec<String> {
     let page = store.scores("board", period, PlayerId(0)).await.unwrap();
     assert_eq!(page.players, page.top.len() as u64);
     page.top.iter().map(|entry| format!("{} {} {}", entry.rank, entry.name, entry.score)).collect()
@@ -227,14 +227,14 @@ async fn a_game_counts_once_in_its_own_periods(store: Store, _: &Location) {
     ];
     finish(&store, games.clone()).await;
     finish(&store, games).await;
-    assert_eq!(board(&store, Period::Day(sunday)).await, ["1 Player1 900"]);
-    assert_eq!(board(&store, Period::Week(MONDAY)).await, ["1 Player1 300", "1 Player2 300"]);
-    assert_eq!(board(&store, Period::AllTime).await, ["1 Player1 900", "2 Player2 300"]);
+    assert_eq!(leaderboard(&store, Period::Day(sunday)).await, ["1 Player1 900"]);
+    assert_eq!(leaderboard(&store, Period::Week(MONDAY)).await, ["1 Player1 300", "1 Player2 300"]);
+    assert_eq!(leaderboard(&store, Period::AllTime).await, ["1 Player1 900", "2 Player2 300"]);
     let line = &store.statistics(PlayerId(1)).await.unwrap()[0];
     assert_eq!((line.games, line.best, line.average), (3, 900, 466));
 
     finish(&store, [game(2, 5, 10, MONDAY, Some(earlier)), game(2, 6, 5000, MONDAY, Some(earlier))]).await;
-    assert_eq!(board(&store, Period::Day(earlier)).await, ["1 Player2 10"]);
+    assert_eq!(leaderboard(&store, Period::Day(earlier)).await, ["1 Player2 10"]);
     assert_eq!(stored(&store, 2).await.daily_days, [earlier]);
     assert_eq!(stored(&store, 2).await.bests, [("board".into(), 300)]);
 }
@@ -242,13 +242,13 @@ async fn a_game_counts_once_in_its_own_periods(store: Store, _: &Location) {
 async fn the_better_of_a_daily_win_and_another_stands_also_after_a_recount(store: Store, _: &Location) {
     add_players(&store, 1).await;
     let mut wins = [game(1, 1, 900, MONDAY, Some(MONDAY)), game(1, 2, 800, MONDAY, None)];
-    wins.iter_mut().for_each(|(_, win)| win.outcome.record.clear());
+    wins.iter_mut().for_each(|(_, win)| win.result.record.clear());
     finish(&store, wins).await;
-    assert_eq!(board(&store, Period::Day(MONDAY)).await, ["1 Player1 900"]);
+    assert_eq!(leaderboard(&store, Period::Day(MONDAY)).await, ["1 Player1 900"]);
     for is_banned in [true, false] {
         store.set_banned(PlayerId(1), is_banned).await.unwrap();
     }
-    assert_eq!(board(&store, Period::Day(MONDAY)).await, ["1 Player1 900"]);
+    assert_eq!(leaderboard(&store, Period::Day(MONDAY)).await, ["1 Player1 900"]);
 }
 
 async fn moderation_mends_the_boards(store: Store, _: &Location) {
@@ -259,14 +259,14 @@ async fn moderation_mends_the_boards(store: Store, _: &Location) {
     )
     .await;
     store.remove_game(GameId(2)).await.unwrap();
-    assert_eq!(board(&store, Period::AllTime).await, ["1 Player2 500", "2 Player1 100"]);
+    assert_eq!(leaderboard(&store, Period::AllTime).await, ["1 Player2 500", "2 Player1 100"]);
     store.set_banned(PlayerId(2), true).await.unwrap();
-    assert_eq!(board(&store, Period::AllTime).await, ["1 Player1 100"]);
+    assert_eq!(leaderboard(&store, Period::AllTime).await, ["1 Player1 100"]);
     assert_eq!(store.game(GameId(3)).await.unwrap(), None);
     store.set_banned(PlayerId(2), false).await.unwrap();
     write(&store, &[save(1, "game", 1, 0, &"x".repeat(300))]).await;
     store.delete(PlayerId(1)).await.unwrap();
-    assert_eq!(board(&store, Period::Day(MONDAY)).await, ["1 Player2 500"]);
+    assert_eq!(leaderboard(&store, Period::Day(MONDAY)).await, ["1 Player2 500"]);
     for table in ["player_keys", "saves", "save_pages", "results", "bests"] {
         let count = sqlx::query_scalar::<_, i64>(sqlx::AssertSqlSafe(format!(
             "SELECT COUNT(*) FROM {table} WHERE player_id = 1"
@@ -293,7 +293,7 @@ async fn linking_keeps_both_sides(store: Store, _: &Location) {
     store.link(PlayerId(2), &[], PlayerId(1), merge).await.unwrap();
 
     assert_eq!(texts(&store, 1).await, ["game=a", "game.2=c", "game.3=d", "only=f", "ranked=", "words=be"]);
-    assert_eq!(board(&store, Period::AllTime).await, ["1 Player1 900"]);
+    assert_eq!(leaderboard(&store, Period::AllTime).await, ["1 Player1 900"]);
     assert_eq!(stored(&store, 1).await.row.keys.len(), 2);
     assert!(store.player(PlayerId(2)).await.unwrap().is_none());
     store.unlink(PlayerId(1), "SHA256:1").await.unwrap();
@@ -309,9 +309,9 @@ async fn a_result_is_stored_only_with_its_save(store: Store, _: &Location) {
     write(&store, &[save(1, "game", 10, 0, "first")]).await;
     write(&store, &[save(1, "game", 20, 1, "taken over")]).await;
     assert_eq!(write(&store, &[ending(10, 0, 9)]).await, [10]);
-    assert!(board(&store, Period::AllTime).await.is_empty());
+    assert!(leaderboard(&store, Period::AllTime).await.is_empty());
     write(&store, &[ending(20, 1, 2)]).await;
-    assert_eq!(board(&store, Period::AllTime).await, ["1 Player1 200"]);
+    assert_eq!(leaderboard(&store, Period::AllTime).await, ["1 Player1 200"]);
 }
 
 async fn one_key_stored_twice_at_once_makes_one_player(store: Store, _: &Location) {
@@ -368,13 +368,13 @@ async fn provisional_ratings_come_last(store: Store, _: &Location) {
          VALUES (1, 0, 2000, 175, 0.06, 10, 0), (2, 0, 1800, 60, 0.06, 90, 0), (3, 0, 1400, 60, 0.06, 90, {DAY})"
     );
     execute(&store, ratings).await;
-    let board = async |days| {
+    let leaderboard = async |days| {
         let page = store.ratings(false, PlayerId(2), days * DAY).await.unwrap();
         let rows = page.top.iter().map(|entry| (entry.rank, entry.score, entry.provisional.unwrap()));
         (Vec::from_iter(rows), page.you.unwrap().rank)
     };
-    assert_eq!(board(78).await, (vec![(1, 1800, false), (2, 1400, false), (3, 2000, true)], 1));
-    assert_eq!(board(79).await, (vec![(1, 1400, false), (2, 2000, true), (3, 1800, true)], 3));
+    assert_eq!(leaderboard(78).await, (vec![(1, 1800, false), (2, 1400, false), (3, 2000, true)], 1));
+    assert_eq!(leaderboard(79).await, (vec![(1, 1400, false), (2, 2000, true), (3, 1800, true)], 3));
 }
 
 async fn deleted_players_recordings_hide_no_others(store: Store, _: &Location) {

@@ -26,8 +26,8 @@ impl Field {
 
     pub fn edit(&mut self, event: &Event) {
         match event {
-            Event::Key(Key::Char(key)) => self.insert(&typed::plain(&key.to_string())),
-            Event::Paste(text) => self.insert(typed::plain(text).trim()),
+            Event::Key(Key::Char(key)) => self.insert(&typed::normalised(&key.to_string())),
+            Event::Paste(text) => self.insert(typed::normalised(text).trim()),
             Event::Key(Key::Backspace) => drop(self.text.pop()),
             Event::Key(Key::Ctrl('u' | 'w')) => self.text.clear(),
             _ => {}

@@ -19,8 +19,8 @@ pub enum Tap {
     Key(Key),
     /// A row of a `Menu`.
     Row(usize),
-    /// One of the `Choices` in the row that the screen numbered so.
-    Choice { row: usize, column: usize },
+    /// One of the `TabRow` in the row that the screen numbered so.
+    Tab { row: usize, column: usize },
 }
 
 pub type TapTarget = (Rect, Tap);

@@ -1,6 +1,5 @@
 //! What every screen is built from. Knows no game, and nothing of tokio, sockets, SQL or clocks.
 
-mod choices;
 mod dialog;
 mod digits;
 mod duel;
@@ -18,11 +17,11 @@ mod screen;
 mod scroll;
 mod settings;
 mod sparkles;
+mod tab_row;
 mod tile;
 mod widgets;
 mod world;
 
-pub use choices::Choices;
 pub use dialog::{Confirm, Dialog};
 pub use digits::Digits;
 pub use duel::{DuelRequest, JoinRequest, RunWriter, SeenDuel};
@@ -33,11 +32,12 @@ pub use menu::Menu;
 pub use notice::{Notice, fit_command};
 pub use pending::{Pending, Reply};
 pub use pixels::{Pixels, lettering};
-pub use request::{Amendment, Change, Effect, Job, Request};
-pub use screen::{Context, Event, Opened, Opening, SaveFile, Screen};
+pub use request::{Change, Effect, Job, Request, SaveRewrite};
+pub use screen::{Context, Event, Opened, Opening, SaveHandle, Screen};
 pub use scroll::Scroll;
 pub use settings::{KeyLayout, Settings};
 pub use sparkles::Sparkles;
+pub use tab_row::TabRow;
 pub use tile::Tile;
 pub use widgets::{bar_symbols, centered, gauge, highlight, prose, rows_of};
 pub use world::{Banner, Listing, LiveGame, Saving, Scene, World};

@@ -51,7 +51,7 @@ impl Screen for Notice {
                     cx.emit(Effect::Open(opening));
                 }
             }
-            Event::Key(key) => cx.usual(key),
+            Event::Key(key) => cx.default_key(key),
             _ => {}
         }
     }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use super::{DuelRequest, Opened, Opening, Reply, Scene, Screen, Settings, World};
-use crate::model::{Error, Finished, GameId, Pass, Period, PlayerId, Profile, Result, Saves, ScorePage};
+use crate::model::{DatedResult, Error, GameId, Pass, Period, PlayerId, Profile, Result, Saves, ScorePage};
 
 /// Carried out by the app, on its stack of screens.
 pub enum Effect {
@@ -34,14 +34,14 @@ pub enum Request {
     /// Work on the player's saves, whose cost grows with their length.
     ReadSaves(Job<Saves>),
     /// Changes a save other than the screen's own. It is carried out even if the screen has gone.
-    Amend(Amendment),
+    RewriteSave(SaveRewrite),
     Scores(&'static str, Period, Reply<ScorePage>),
     /// A finished game and its player's name; with no id, the player's own last that has a replay.
-    Replay(Option<GameId>, Reply<(String, Finished)>),
+    Replay(Option<GameId>, Reply<(String, DatedResult)>),
     /// A finished game, which may be the player's own daily of today.
-    Review(GameId, Reply<Finished>),
+    Review(GameId, Reply<DatedResult>),
     /// The next few of the player's finished games after this one, newest first.
-    History(Option<Finished>, Reply<Vec<Finished>>),
+    History(Option<DatedResult>, Reply<Vec<DatedResult>>),
     Profile(Reply<Profile>),
     Change(Change, Reply<()>),
     Duel(DuelRequest),
@@ -52,7 +52,7 @@ pub enum Request {
 /// Gives a save's new text, or `None` to leave it as it is.
 type Rewrite = dyn Fn(&str) -> Option<String> + Send + Sync;
 
-pub struct Amendment {
+pub struct SaveRewrite {
     pub slot: &'static str,
     pub change: Arc<Rewrite>,
 }

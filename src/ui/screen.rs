@@ -6,7 +6,7 @@ use std::{sync::Arc, time::Instant};
 
 use super::{Effect, Frame, Hint, Job, Pending, Reply, Request, Tap, World};
 use crate::{
-    model::{Edit, Outcome, Saves},
+    model::{Edit, GameResult, Saves},
     term::Key,
 };
 
@@ -71,9 +71,9 @@ pub trait Screen: Send {
 }
 
 /// The right to write one of the player's saves. Dropping it gives the right up.
-pub trait SaveFile: Send + Sync {
+pub trait SaveHandle: Send + Sync {
     /// Never waits. A result is stored together with this edit, or not at all.
-    fn write(&self, edit: Edit, result: Option<Outcome>);
+    fn write(&self, edit: Edit, result: Option<GameResult>);
 
     /// Whether a newer connection has taken the save over.
     fn is_lost(&self) -> bool;
@@ -82,13 +82,17 @@ pub trait SaveFile: Send + Sync {
 /// What a screen can see and do while it handles an event.
 pub struct Context<'a> {
     pub world: &'a World,
-    file: Option<&'a dyn SaveFile>,
+    save_handle: Option<&'a dyn SaveHandle>,
     effects: &'a mut Vec<Effect>,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(world: &'a World, file: Option<&'a dyn SaveFile>, effects: &'a mut Vec<Effect>) -> Self {
-        Self { world, file, effects }
+    pub fn new(
+        world: &'a World,
+        save_handle: Option<&'a dyn SaveHandle>,
+        effects: &'a mut Vec<Effect>,
+    ) -> Self {
+        Self { world, save_handle, effects }
     }
 
     pub fn emit(&mut self, effect: Effect) {
@@ -96,13 +100,13 @@ impl<'a> Context<'a> {
     }
 
     /// Makes a request that has no answer.
-    pub fn tell(&mut self, request: Request) {
+    pub fn send(&mut self, request: Request) {
         self.emit(Effect::Request(request));
     }
 
     pub fn ask<T>(&mut self, request: impl FnOnce(Reply<T>) -> Request) -> Pending<T> {
         let (pending, reply) = Pending::new();
-        self.tell(request(reply));
+        self.send(request(reply));
         pending
     }
 
@@ -123,17 +127,17 @@ impl<'a> Context<'a> {
     }
 
     /// Writes to the save that this screen was opened with.
-    pub fn save(&mut self, edit: Edit, result: Option<Outcome>) {
-        if let Some(file) = self.file {
-            file.write(edit, result);
+    pub fn save(&mut self, edit: Edit, result: Option<GameResult>) {
+        if let Some(save_handle) = self.save_handle {
+            save_handle.write(edit, result);
         }
     }
 
     /// Gives the keys that a screen has no use for their usual meaning.
-    pub fn usual(&mut self, key: Key) {
+    pub fn default_key(&mut self, key: Key) {
         match key {
             Key::Esc => self.emit(Effect::Back),
-            Key::Char('q') => self.tell(Request::Quit),
+            Key::Char('q') => self.send(Request::Quit),
             _ => {}
         }
     }
@@ -156,16 +160,16 @@ impl Opening {
         Self { slot: None, build: Arc::new(move |_, cx| Box::new(build(cx.world))) }
     }
 
-    pub fn finish(&self, save: Option<(String, Box<dyn SaveFile>)>, world: &World) -> Opened {
-        let ((text, file), mut effects) = (save.unzip(), Vec::new());
-        let screen = (self.build)(text, &mut Context::new(world, file.as_deref(), &mut effects));
-        Opened { screen, file, effects }
+    pub fn finish(&self, save: Option<(String, Box<dyn SaveHandle>)>, world: &World) -> Opened {
+        let ((text, save_handle), mut effects) = (save.unzip(), Vec::new());
+        let screen = (self.build)(text, &mut Context::new(world, save_handle.as_deref(), &mut effects));
+        Opened { screen, save_handle, effects }
     }
 }
 
 pub struct Opened {
     pub screen: Box<dyn Screen>,
-    pub file: Option<Box<dyn SaveFile>>,
+    pub save_handle: Option<Box<dyn SaveHandle>>,
     /// What it asked for as it was made.
     pub effects: Vec<Effect>,
 }

@@ -19,7 +19,7 @@ pub struct World {
     pub player: Player,
     pub settings: Settings,
     /// Whether the server and the link can spare the frames that motion takes.
-    pub may_move: bool,
+    pub allows_motion: bool,
     pub saving: Saving,
     /// How many are watching this player.
     pub watchers: usize,
@@ -87,7 +87,7 @@ impl World {
             until_midnight: Duration::MAX,
             player: Player::default(),
             settings: Settings::default(),
-            may_move: false,
+            allows_motion: false,
             saving: Saving::Off,
             watchers: 0,
             banner: None,
@@ -97,7 +97,7 @@ impl World {
         }
     }
     pub fn has_motion(&self) -> bool {
-        self.settings.motion && self.may_move
+        self.settings.motion && self.allows_motion
     }
 
     /// The line that runs a command as this same player. A guest without their pass would be a new one.

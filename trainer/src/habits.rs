@@ -31,12 +31,12 @@ pub fn compare() {
 /// The moves up to a win or a loss, and whether it was a win.
 fn play(seed: u64, player: &mut Player) -> (usize, bool) {
     let mut position = Position::new(seed, None);
-    while !position.standing.is_won()
-        && let Some(key) = player(&position.standing.board)
+    while !position.state.is_won()
+        && let Some(key) = player(&position.state.board)
     {
         position.press(key);
     }
-    (position.standing.moves, position.standing.is_won())
+    (position.state.moves, position.state.is_won())
 }
 
 fn after(board: &Board, key: Move) -> Option<Board> {

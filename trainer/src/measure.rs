@@ -6,12 +6,12 @@ use rustix::time::{ClockId, clock_gettime};
 
 use crate::{
     games::g2187::{
-        coach::grade::{Marks, Verdict},
+        coach::grade::{GradeTotals, Verdict},
         dig::{
             choice,
             deal::{Deal, Level, MOVE_LIMIT, moves_to_dig},
         },
-        engine::{Aim, COACH_EFFORT, Player, least},
+        engine::{Aim, COACH_EFFORT, SlippingPlayer, least},
         rules::{Board, Move, Position},
     },
     progress_bar,
@@ -57,13 +57,13 @@ pub fn survival(effort: u32, games: u64) {
     let (mut highest, mut moves, began) = (Vec::new(), 0, milliseconds());
     for seed in seeds(games) {
         let mut position = Position::new(seed, None);
-        while position.standing.board.highest().value() < TILES[3]
-            && let Some(key) = Aim::Survive.key(&position.standing.board, effort)
+        while position.state.board.highest().value() < TILES[3]
+            && let Some(key) = Aim::Survive.key(&position.state.board, effort)
         {
             position.press(key);
         }
-        highest.push(position.standing.board.highest().value());
-        moves += position.standing.moves;
+        highest.push(position.state.board.highest().value());
+        moves += position.state.moves;
     }
     for tile in TILES {
         println!("made {tile}: {} of {games}", highest.iter().filter(|&&made| made >= tile).count());
@@ -72,7 +72,7 @@ pub fn survival(effort: u32, games: u64) {
 }
 
 /// Each board of a dig, with the key that was pressed on it.
-fn dig(deal: &Deal, mut player: Player) -> Vec<(Board, Move)> {
+fn dig(deal: &Deal, mut player: SlippingPlayer) -> Vec<(Board, Move)> {
     let mut moves = Vec::new();
     moves_to_dig(start(deal), |board| player.key(board).inspect(|&key| moves.push((*board, key))));
     moves
@@ -83,7 +83,7 @@ pub fn predictions(boards: u64) {
     for (play, slips) in [("good", 0), ("poor", 60)] {
         let predict_and_play = |seed: u64| {
             let deal = Deal::new(Level::ALL[1 + seed as usize % 4], seed);
-            let moves = dig(&deal, Player::new(Aim::Dig, 1, slips, seed));
+            let moves = dig(&deal, SlippingPlayer::new(Aim::Dig, 1, slips, seed));
             let (board, _) = moves[deal.seed as usize % moves.len()];
             let predicted = least(Aim::Dig.coach_costs(&board)).unwrap_or(0);
             let finish = Position::new(seed, Some(board));
@@ -105,8 +105,8 @@ pub fn predictions(boards: u64) {
 /// Between slips, both players search less than the coach that grades them.
 pub fn accuracy(deals: u64) {
     let review = |deal: &Deal, slips: u64| {
-        let mut marks = Marks::default();
-        for (board, key) in dig(deal, Player::new(Aim::Dig, 1, slips, deal.seed ^ slips)) {
+        let mut marks = GradeTotals::default();
+        for (board, key) in dig(deal, SlippingPlayer::new(Aim::Dig, 1, slips, deal.seed ^ slips)) {
             marks.add(&Verdict::of(Aim::Dig, &board, key));
         }
         marks
@@ -114,10 +114,10 @@ pub fn accuracy(deals: u64) {
     let both = |seed| [10, 35].map(|slips| review(&Deal::new(Level::ALL[2], seed), slips));
     let began = milliseconds();
     let pairs: Vec<_> = seeds(deals).map(both).collect();
-    let graded: usize = pairs.as_flattened().iter().map(Marks::moves).sum();
+    let graded: usize = pairs.as_flattened().iter().map(GradeTotals::moves).sum();
     println!("{:.2} ms to play and grade a move", (milliseconds() - began) / graded as f64);
     for (player, slips) in [10, 35].into_iter().enumerate() {
-        let mean = |of: fn(&Marks) -> i32| {
+        let mean = |of: fn(&GradeTotals) -> i32| {
             pairs.iter().map(|pair| f64::from(of(&pair[player]))).sum::<f64>() / deals as f64
         };
         println!(
@@ -141,7 +141,7 @@ pub fn levels() {
         let play = |seed| {
             let deal = Deal::new(level, seed);
             let slipping = |slips| {
-                let mut player = Player::new(Aim::Dig, 1, slips, seed);
+                let mut player = SlippingPlayer::new(Aim::Dig, 1, slips, seed);
                 moves_to_dig(start(&deal), |board| player.key(board))
             };
             [slipping(35), slipping(10), Some(deal.par), slipping(0)]

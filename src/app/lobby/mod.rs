@@ -105,12 +105,12 @@ impl Screen for Lobby {
             Event::Key(Key::Down | Key::Right | Key::Tab) => self.step(1),
             Event::Key(Key::Enter | Key::Char(' ')) => self.open(cx),
             Event::Key(Key::Char('?')) => cx.push(Notice::new("The lobby", HELP)),
-            Event::Key(key) => cx.usual(key),
+            Event::Key(key) => cx.default_key(key),
             Event::Tap(Tap::Row(entry)) => {
                 self.chosen = entry;
                 self.open(cx);
             }
-            Event::Tap(Tap::Choice { column, .. }) => {
+            Event::Tap(Tap::Tab { column, .. }) => {
                 self.chosen = self.first_page() + column;
                 self.open(cx);
             }

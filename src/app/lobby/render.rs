@@ -14,7 +14,7 @@ use crate::{
     games::Choice,
     model::streak,
     term::Ink,
-    ui::{Choices, Frame, Listing, Menu, Tap, centered, prose},
+    ui::{Frame, Listing, Menu, TabRow, Tap, centered, prose},
 };
 
 /// The width of the column of names.
@@ -65,7 +65,7 @@ pub fn render(lobby: &Lobby, frame: &mut Frame, area: Rect) {
 
     let first_page = lobby.first_page();
     let labels: Vec<_> = lobby.entries[first_page..].iter().map(|entry| &entry.choice.name[..]).collect();
-    Choices { labels: &labels, chosen: lobby.chosen.checked_sub(first_page), row: 0 }.render(frame, pages);
+    TabRow { labels: &labels, chosen: lobby.chosen.checked_sub(first_page), row: 0 }.render(frame, pages);
     if let Some(entry) = lobby.entries.get(lobby.chosen) {
         // News is told where the lobby opens, so that nobody need look for it.
         let news = lobby.duel_news.as_ref().filter(|_| matches!(entry.group, Group::Start | Group::Duel));

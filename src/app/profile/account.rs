@@ -34,7 +34,7 @@ impl Account {
         match event {
             event if self.prompt.is_some() => self.prompt_event(&event, cx),
             Event::Key(Key::Enter | Key::Char(' ')) => self.begin(profile, cx),
-            Event::Key(key) if !self.menu.key(key, actions(profile, cx.world).len()) => cx.usual(key),
+            Event::Key(key) if !self.menu.key(key, actions(profile, cx.world).len()) => cx.default_key(key),
             Event::Tap(Tap::Row(row)) => {
                 self.menu.chosen = row;
                 self.begin(profile, cx);

@@ -11,20 +11,20 @@ use ratatui::{
 
 use crate::{
     games::{self, Launch, Output, Score},
-    model::{Day, Finished, counted},
+    model::{DatedResult, Day, counted},
     term::{Ink, Key},
     ui::{Context, Effect, Event, Frame, Menu, Notice, Pending, Request, Tap, prose},
 };
 
 /// No more are read once so many are listed. `export` has them all.
-const MOST_LISTED: usize = 500;
+const MAX_LISTED: usize = 500;
 
 #[derive(Default)]
 pub struct History {
     /// Without their records, which may be long.
-    games: Vec<Finished>,
-    more: Pending<Vec<Finished>>,
-    review: Pending<Finished>,
+    games: Vec<DatedResult>,
+    more: Pending<Vec<DatedResult>>,
+    review: Pending<DatedResult>,
     menu: Menu,
 }
 
@@ -40,14 +40,10 @@ impl History {
     pub fn take_answers(&mut self, cx: &mut Context) {
         let mut take = || {
             for mut game in self.more.take().transpose()?.into_iter().flatten() {
-                game.outcome.record = String::new();
+                game.result.record = String::new();
                 self.games.push(game);
             }
-            self.review
-                .take()
-                .transpose()?
-                .map(|game| games::review(game.outcome, Output::Screen))
-                .transpose()
+            self.review.take().transpose()?.map(|game| games::review(game.result, Output::Screen)).transpose()
         };
         match take() {
             Ok(Some(Launch::Screen(opening))) => cx.emit(Effect::Open(opening)),
@@ -62,12 +58,12 @@ impl History {
             Event::Key(Key::Up) => self.menu.chosen = self.menu.chosen.saturating_sub(1),
             Event::Key(Key::Down | Key::Tab) => {
                 self.menu.chosen = (self.menu.chosen + 1).min(last);
-                if self.menu.chosen == last && self.games.len() < MOST_LISTED {
+                if self.menu.chosen == last && self.games.len() < MAX_LISTED {
                     self.more = cx.ask(|reply| Request::History(self.games.last().cloned(), reply));
                 }
             }
             Event::Key(Key::Enter | Key::Char(' ')) => self.ask_for_review(cx),
-            Event::Key(key) => cx.usual(key),
+            Event::Key(key) => cx.default_key(key),
             Event::Tap(Tap::Row(row)) => {
                 self.menu.chosen = row;
                 self.ask_for_review(cx);
@@ -78,7 +74,7 @@ impl History {
 
     fn ask_for_review(&mut self, cx: &mut Context) {
         if let Some(game) = self.games.get(self.menu.chosen) {
-            self.review = cx.ask(|reply| Request::Review(game.outcome.id, reply));
+            self.review = cx.ask(|reply| Request::Review(game.result.id, reply));
         }
     }
 
@@ -104,20 +100,20 @@ impl History {
     }
 }
 
-fn row(Finished { outcome, at }: &Finished, is_narrow: bool) -> Row<'static> {
-    let day = outcome.daily.unwrap_or(Day::of(*at)).to_string();
-    let Some(board) = games::leaderboard(&outcome.board) else {
-        return Row::new([day, outcome.board.clone()]);
+fn row(DatedResult { result, at }: &DatedResult, is_narrow: bool) -> Row<'static> {
+    let day = result.daily.unwrap_or(Day::of(*at)).to_string();
+    let Some(leaderboard) = games::leaderboard(&result.leaderboard) else {
+        return Row::new([day, result.leaderboard.clone()]);
     };
-    let mut result = match board.score {
-        Score::Points | Score::Rating => counted(outcome.score, "point"),
-        Score::Fewest { .. } if outcome.score == 0 => "lost".into(),
-        Score::Fewest { .. } => format!("won in {}", board.score.show(outcome.score)),
+    let mut summary = match leaderboard.score {
+        Score::Points | Score::Rating => counted(result.score, "point"),
+        Score::Fewest { .. } if result.score == 0 => "lost".into(),
+        Score::Fewest { .. } => format!("won in {}", leaderboard.score.show(result.score)),
     };
-    if !is_narrow && !board.feat.is_empty() {
-        result += &format!(", {} {}", board.feat.to_lowercase(), outcome.feat);
+    if !is_narrow && !leaderboard.feat.is_empty() {
+        summary += &format!(", {} {}", leaderboard.feat.to_lowercase(), result.feat);
     }
     let day = if is_narrow { day["YYYY-".len()..].to_owned() } else { day };
-    let cells = [Line::styled(day, Ink::DIM), board.title.into(), Line::from(result).right_aligned()];
-    Row::new(cells).style(if board.review.is_some() { Ink::TEXT } else { Ink::DIM })
+    let cells = [Line::styled(day, Ink::DIM), leaderboard.title.into(), Line::from(summary).right_aligned()];
+    Row::new(cells).style(if leaderboard.review.is_some() { Ink::TEXT } else { Ink::DIM })
 }

@@ -20,7 +20,7 @@ use crate::{
     games::career::{self, ModeSummary},
     model::{Profile, Result},
     term::{Ink, Key},
-    ui::{Choices, Context, Event, Frame, Hint, Pending, Request, Screen, Tap, World, centered, prose},
+    ui::{Context, Event, Frame, Hint, Pending, Request, Screen, TabRow, Tap, World, centered, prose},
 };
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -92,10 +92,10 @@ impl Screen for ProfileScreen {
             }
             (Event::Key(Key::Right), ..) if is_free => self.turn_to(page + 1, cx),
             (Event::Key(Key::Left), ..) if is_free => self.turn_to(page + PAGES.len() - 1, cx),
-            (Event::Tap(Tap::Choice { column, .. }), ..) if is_free => self.turn_to(column, cx),
+            (Event::Tap(Tap::Tab { column, .. }), ..) if is_free => self.turn_to(column, cx),
             (event, Page::Games, _) => self.history.handle(event, cx),
             (event, Page::Account, Some(Ok(profile))) => self.account.handle(event, profile, cx),
-            (Event::Key(key), ..) => cx.usual(key),
+            (Event::Key(key), ..) => cx.default_key(key),
             _ => {}
         }
     }
@@ -111,7 +111,7 @@ impl Screen for ProfileScreen {
             Line::styled(self.identity(world), Ink::GOOD),
         ];
         frame.render_widget(Text::from_iter(lines), head.inner(inset));
-        Choices { labels: &LABELS, chosen: Some(self.page as usize), row: 0 }.render(frame, tabs);
+        TabRow { labels: &LABELS, chosen: Some(self.page as usize), row: 0 }.render(frame, tabs);
         match (self.page, &self.profile) {
             (_, None) => {}
             (_, Some(Err(why))) => {

@@ -16,7 +16,7 @@ use ratatui::{
 
 use crate::{
     games::Losses,
-    model::{Day, Error, Finished},
+    model::{DatedResult, Day, Error},
     term::Ink,
     ui::{Context, Frame, Pending, Request, bar_symbols, highlight, prose, rows_of},
 };
@@ -25,7 +25,7 @@ const WEEKS: usize = 12;
 /// Of each week, the latest so many are graded.
 const DIGS_A_WEEK: usize = 20;
 /// No more games are read, of whatever kind.
-const MOST_READ: usize = 1000;
+const MAX_READ: usize = 1000;
 const BAR_WIDTH: u16 = 5;
 
 #[derive(Clone, Copy, Default)]
@@ -45,10 +45,10 @@ impl Week {
 pub struct Skill {
     /// This week first.
     weeks: [Week; WEEKS],
-    games: Pending<Vec<Finished>>,
+    games: Pending<Vec<DatedResult>>,
     read: usize,
     /// Where to read on from, while that could still add to the chart.
-    last: Option<Finished>,
+    last: Option<DatedResult>,
     /// Each record with its week.
     ungraded: VecDeque<(usize, String)>,
     graded: Pending<(usize, Losses)>,
@@ -85,16 +85,16 @@ impl Skill {
         }
         for mut game in self.games.take().transpose()?.into_iter().flatten() {
             let ago = today.week().saturating_sub(Day::of(game.at).week()) as usize;
-            let record = std::mem::take(&mut game.outcome.record);
+            let record = std::mem::take(&mut game.result.record);
             if let Some(week) = self.weeks.get_mut(ago)
                 && week.digs < DIGS_A_WEEK
-                && Losses::apply_to(&game.outcome)
+                && Losses::apply_to(&game.result)
             {
                 week.digs += 1;
                 self.ungraded.push_back((ago, record));
             }
             self.read += 1;
-            self.last = Some(game).filter(|_| ago < WEEKS && self.read < MOST_READ);
+            self.last = Some(game).filter(|_| ago < WEEKS && self.read < MAX_READ);
         }
         Ok(())
     }

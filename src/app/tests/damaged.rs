@@ -82,9 +82,9 @@ proptest! {
         // Linking never throws away a text that it cannot read.
         let merged = [(format.merge)(&whole, &text), (format.merge)(&text, &whole)];
         prop_assert!(is_read || merged == [crate::model::Merged::KeepBoth, crate::model::Merged::KeepBoth]);
-        if let Some(board) = games::leaderboard(&slot) {
-            board.replay.map(|open| open(&text, "Ada".into(), String::new()));
-            if let Some(Launch::Computation(mut review)) = board.review.map(|open| open(text, Output::Json)) {
+        if let Some(leaderboard) = games::leaderboard(&slot) {
+            leaderboard.replay.map(|open| open(&text, "Ada".into(), String::new()));
+            if let Some(Launch::Computation(mut review)) = leaderboard.review.map(|open| open(text, Output::Json)) {
                 let _ = review.work(&mut Vec::new());
             }
         }
@@ -122,7 +122,7 @@ proptest! {
     #[test]
     fn no_message_disturbs_a_game(text in damaged(MESSAGES.into())) {
         PLAYING.with_borrow_mut(|rig| {
-            rig.visit.login().arcade.hear(&text);
+            rig.visit.login().arcade.receive_payload(&text);
             rig.run();
             rig.shows("Moves");
         });

@@ -20,7 +20,7 @@ fn the_daily_has_one_try_with_no_undo_or_tips_and_ends_with_rank_and_streak() {
     rig.keys(&keys[1..]).shows("Dug, on par!").shows("Rank 1 of 1. Streak 1.");
     let result = &rig.finished()[0];
     assert_eq!(
-        (&result.board[..], result.score, result.feat),
+        (&result.leaderboard[..], result.score, result.feat),
         ("dig", 1000 - keys.len() as u64, keys.len() as u64)
     );
 
@@ -98,7 +98,10 @@ fn training_is_resumed_and_remembers_each_level() {
         rig.keys(&"wasde"[key..=key]);
     }
     rig.keys("\x1b").open("Dig training").shows("1 of 1 dug, par").shows("0 of 1 dug");
-    assert_eq!(rig.finished().iter().map(|game| &game.board[..]).collect::<Vec<_>>(), ["dig-training"; 2]);
+    assert_eq!(
+        rig.finished().iter().map(|game| &game.leaderboard[..]).collect::<Vec<_>>(),
+        ["dig-training"; 2]
+    );
 }
 
 #[test]
@@ -126,7 +129,7 @@ fn making_2187_is_a_win_at_once_and_gives_no_seed_away() {
     let mut rig = Rig::with("2187", Saves::from([("2187".into(), before)]), Size::new(80, 24), COLOUR);
     rig.keys(&last.to_string()).shows("You made 2187!").keys("\rwasd");
     let [win] = &rig.finished()[..] else { panic!("{:?}", rig.finished()) };
-    assert_eq!((&win.board[..], &win.record[..]), ("2187-wins", ""));
+    assert_eq!((&win.leaderboard[..], &win.record[..]), ("2187-wins", ""));
     rig.keys("\x1b").shows("Continue 2187").open("Profile").shows(&crate::model::grouped(moves));
 }
 

@@ -183,7 +183,7 @@ fn sprint_lasts_a_minute_less_its_misses_and_ends_with_a_review() {
         .shows("40 points, 3 of 4 right")
         .shows("Miss 1 of 1");
     assert_eq!(
-        rig.finished().iter().map(|outcome| (outcome.score, outcome.feat)).collect::<Vec<_>>(),
+        rig.finished().iter().map(|result| (result.score, result.feat)).collect::<Vec<_>>(),
         [(40, 3)]
     );
 }

@@ -21,7 +21,7 @@ use crate::{
     arcade::Background,
     commands::{Plan, plan_remote, words},
     games::{Console, Launch},
-    model::{Day, Outcome, SETTINGS_SLOT, Saves},
+    model::{Day, GameResult, SETTINGS_SLOT, Saves},
     session::Visit,
     term::{Caps, Decoder, Depth, Display},
     testing::{emulator, menu},
@@ -126,10 +126,10 @@ impl Rig {
     }
 
     /// The results of this visit, as the database has them.
-    fn finished(&self) -> Vec<Outcome> {
+    fn finished(&self) -> Vec<GameResult> {
         let login = self.visit.login();
         let games = self.runtime.block_on(login.flush().then(|_| login.games_before(None))).unwrap();
-        games.into_iter().filter(|game| game.at > stored::LONG_AGO).map(|game| game.outcome).collect()
+        games.into_iter().filter(|game| game.at > stored::LONG_AGO).map(|game| game.result).collect()
     }
 
     fn has_quit(&self) -> bool {

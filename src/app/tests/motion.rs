@@ -77,6 +77,6 @@ fn the_computer_and_replays_slide_too() {
 fn a_move_under_way_ends_with_its_next_frame_once_the_server_is_busy() {
     let mut rig = Rig::new(CROWDED);
     rig.keys("d").lacks("[");
-    rig.visit.app.world.may_move = false;
+    rig.visit.app.world.allows_motion = false;
     rig.wait(25).shows("[");
 }

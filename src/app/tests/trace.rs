@@ -92,7 +92,8 @@ fn a_guess_that_is_no_word_costs_nothing_and_can_be_mended() {
 fn the_daily_is_resumed_ranked_once_and_shared_without_its_word() {
     let mut rig = open(stored::TODAY, "trace", eagle().keys("crane\r").saves());
     rig.keys("eagle\r").shows("Found in 2!").shows("Rank 1 of 1");
-    let results: Vec<_> = rig.finished().into_iter().map(|outcome| (outcome.board, outcome.score)).collect();
+    let results: Vec<_> =
+        rig.finished().into_iter().map(|result| (result.leaderboard, result.score)).collect();
     assert_eq!(results, [("trace".into(), 5)]);
     rig.keys("c")
         .shows("Trace 2026-12-25")
@@ -126,7 +127,7 @@ fn midnight_ends_a_try_for_its_own_day_and_brings_a_new_word() {
     let tomorrow = Day(stored::TODAY.0 + 1);
     rig.visit.login().arcade.clock.set(i64::from(tomorrow.0) * Day::SECONDS + 5);
     rig.wait(1).keys("\r").shows("ended at midnight").shows("The word was EAGLE");
-    let results: Vec<_> = rig.finished().into_iter().map(|outcome| (outcome.daily, outcome.score)).collect();
+    let results: Vec<_> = rig.finished().into_iter().map(|result| (result.daily, result.score)).collect();
     assert_eq!(results, [(Some(stored::TODAY), 0)]);
     open(tomorrow, "trace", rig.saves()).keys(&format!("{}\r", word_of(tomorrow))).shows("Found in 1!");
 }

@@ -15,7 +15,7 @@ use tokio::sync::{Notify, watch};
 
 pub use self::{
     save::OwnerId,
-    state::{PlayerState, Presence},
+    state::{PlayerState, StoreStatus},
 };
 use super::saver::Schedule;
 use crate::model::PlayerId;

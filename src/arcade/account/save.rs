@@ -9,7 +9,7 @@
 use std::{cmp::Reverse, mem};
 
 use crate::{
-    model::{Edit, Finished, PlayerId, ReplicaId, RunId},
+    model::{DatedResult, Edit, PlayerId, ReplicaId, RunId},
     store::{PAGE, SaveWrite, StoredSave},
 };
 
@@ -40,7 +40,7 @@ struct Changes {
     /// It was edited, opened or closed.
     any: bool,
     is_edited: bool,
-    results: Vec<Finished>,
+    results: Vec<DatedResult>,
 }
 
 /// What a write that the database refused has cost.
@@ -83,12 +83,12 @@ impl Save {
         self.owner.is_some() || self.needs_write()
     }
 
-    pub fn unstored_results(&self) -> impl Iterator<Item = &Finished> {
+    pub fn unstored_results(&self) -> impl Iterator<Item = &DatedResult> {
         self.writing.iter().flat_map(|(changes, _)| &changes.results).chain(&self.waiting.results)
     }
 
     /// Takes in what was read from the database, unless that is older than this copy.
-    pub fn learn(&mut self, stored: StoredSave) {
+    pub fn merge_stored(&mut self, stored: StoredSave) {
         let is_newer = stored.writer != self.writer && stored.version > self.base;
         if !self.is_in_use() && (is_newer || self.text.is_none()) {
             *self = Self::new(Some(stored));
@@ -109,24 +109,24 @@ impl Save {
     }
 
     /// Returns whether it was applied.
-    pub fn edit(&mut self, owner: OwnerId, edit: &Edit, result: Option<Finished>) -> bool {
+    pub fn edit(&mut self, owner: OwnerId, edit: &Edit, result: Option<DatedResult>) -> bool {
         let Some(text) = self.text.as_mut().filter(|_| self.owner == Some(owner)) else { return false };
         text.truncate(edit.keep);
         self.stored_pages = self.stored_pages.min(text.len() / PAGE);
         text.push_str(&edit.text);
         (self.has_row, self.waiting.any, self.waiting.is_edited) = (true, true, true);
         let results = &mut self.waiting.results;
-        results.retain(|earlier| result.as_ref().is_none_or(|game| game.outcome.id != earlier.outcome.id));
+        results.retain(|earlier| result.as_ref().is_none_or(|game| game.result.id != earlier.result.id));
         results.extend(result);
         if results.len() > MAX_WAITING_RESULTS {
-            results.sort_by_key(|game| Reverse(game.outcome.score));
+            results.sort_by_key(|game| Reverse(game.result.score));
             results.truncate(MAX_WAITING_RESULTS);
         }
         true
     }
 
     /// An edit that holds no move, so that nobody need be told if it is refused.
-    pub fn annotate(&mut self, owner: OwnerId, edit: &Edit) -> bool {
+    pub fn edit_without_move(&mut self, owner: OwnerId, edit: &Edit) -> bool {
         let was_edited = self.waiting.is_edited;
         let is_applied = self.edit(owner, edit, None);
         self.waiting.is_edited = was_edited;
@@ -159,7 +159,7 @@ impl Save {
             self.stored_pages = self.stored_pages.min(first_page);
             changes.is_edited |= self.waiting.is_edited;
             let later = &mut self.waiting.results;
-            changes.results.retain(|earlier| later.iter().all(|game| game.outcome.id != earlier.outcome.id));
+            changes.results.retain(|earlier| later.iter().all(|game| game.result.id != earlier.result.id));
             changes.results.append(later);
             self.waiting = changes;
         }

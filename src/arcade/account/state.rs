@@ -12,12 +12,12 @@ use serde_json::{Map, Value};
 
 use super::save::{OwnerId, Save};
 use crate::{
-    model::{Counts, Day, Edit, Error, Finished, ReplicaId, RunId, SETTINGS_SLOT, Saves},
-    store::{PlayerRow, PlayerWrite, Report, StoredPlayer, StoredSave},
+    model::{CountsFor, DatedResult, Day, Edit, Error, ReplicaId, RunId, SETTINGS_SLOT, Saves},
+    store::{PlayerRow, PlayerWrite, StoredPlayer, StoredSave, WriteReport},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Presence {
+pub enum StoreStatus {
     /// Stands in until the database can say who the visitor is. Is never stored.
     Unidentified,
     /// Has not played, so nothing is stored.
@@ -33,7 +33,7 @@ pub enum Presence {
 
 pub struct PlayerState {
     row: PlayerRow,
-    presence: Presence,
+    store_status: StoreStatus,
     bests: Vec<(String, u64)>,
     daily_days: Vec<Day>,
     saves: Vec<(String, Save)>,
@@ -62,10 +62,10 @@ struct Writing {
 }
 
 impl PlayerState {
-    pub fn new(row: PlayerRow, presence: Presence) -> Self {
+    pub fn new(row: PlayerRow, store_status: StoreStatus) -> Self {
         Self {
             row,
-            presence,
+            store_status,
             bests: Vec::new(),
             daily_days: Vec::new(),
             saves: Vec::new(),
@@ -88,13 +88,13 @@ impl PlayerState {
         &self.row
     }
 
-    pub fn presence(&self) -> Presence {
-        self.presence
+    pub fn store_status(&self) -> StoreStatus {
+        self.store_status
     }
 
     /// Whether the database has this player, or is about to.
-    pub fn is_kept(&self) -> bool {
-        matches!(self.presence, Presence::New | Presence::Stored)
+    pub fn is_stored_or_new(&self) -> bool {
+        matches!(self.store_status, StoreStatus::New | StoreStatus::Stored)
     }
 
     pub fn bests(&self) -> &[(String, u64)] {
@@ -124,7 +124,7 @@ impl PlayerState {
 
     /// Whether so many edits have all had the database's answer, or never will.
     pub fn has_answered(&self, edits: u64) -> bool {
-        self.answered >= edits || !self.is_kept()
+        self.answered >= edits || !self.is_stored_or_new()
     }
 
     /// How often edits were thrown away because their save had gone on elsewhere.
@@ -138,7 +138,7 @@ impl PlayerState {
     }
 
     pub fn needs_write(&self) -> bool {
-        self.is_kept()
+        self.is_stored_or_new()
             && (self.answered < self.edits || self.saves.iter().any(|(_, save)| save.needs_write()))
     }
 
@@ -152,7 +152,7 @@ impl PlayerState {
     }
 
     pub fn owns(&self, slot: &str, owner: OwnerId) -> bool {
-        self.presence != Presence::Gone && self.save(slot).is_some_and(|save| save.is_owned_by(owner))
+        self.store_status != StoreStatus::Gone && self.save(slot).is_some_and(|save| save.is_owned_by(owner))
     }
 
     fn save(&self, slot: &str) -> Option<&Save> {
@@ -180,7 +180,7 @@ impl PlayerState {
 
 /// What the database tells.
 impl PlayerState {
-    pub fn learn(&mut self, StoredPlayer { row, mut saves, bests, daily_days }: StoredPlayer) {
+    pub fn merge_stored(&mut self, StoredPlayer { row, mut saves, bests, daily_days }: StoredPlayer) {
         if row.revision < self.least_revision.max(self.row.revision) {
             return;
         }
@@ -191,20 +191,20 @@ impl PlayerState {
             self.settings =
                 stored.into_iter().chain(being_written).chain(self.changed_settings.clone()).collect();
         }
-        self.learn_saves(saves);
+        self.merge_stored_saves(saves);
         let unstored: Vec<_> =
             self.saves.iter().flat_map(|(_, save)| save.unstored_results()).cloned().collect();
         unstored.iter().for_each(|game| self.count(game));
     }
 
-    pub fn learn_saves(&mut self, saves: BTreeMap<String, StoredSave>) {
+    pub fn merge_stored_saves(&mut self, saves: BTreeMap<String, StoredSave>) {
         for (slot, stored) in saves {
-            self.save_mut(&slot).learn(stored);
+            self.save_mut(&slot).merge_stored(stored);
         }
     }
 
     pub fn mark_gone(&mut self) {
-        (self.presence, self.has_news) = (Presence::Gone, true);
+        (self.store_status, self.has_news) = (StoreStatus::Gone, true);
     }
 }
 
@@ -212,18 +212,18 @@ impl PlayerState {
 impl PlayerState {
     /// A newcomer is stored from their first play on, if `is_allowed` lets them be.
     pub fn begin_playing(&mut self, is_allowed: impl FnOnce() -> bool) {
-        if matches!(self.presence, Presence::Unplayed | Presence::OverLimit) {
-            let presence = if is_allowed() { Presence::New } else { Presence::OverLimit };
-            let before = mem::replace(&mut self.presence, presence);
+        if matches!(self.store_status, StoreStatus::Unplayed | StoreStatus::OverLimit) {
+            let store_status = if is_allowed() { StoreStatus::New } else { StoreStatus::OverLimit };
+            let before = mem::replace(&mut self.store_status, store_status);
             // A guest's pass is shown from now on.
-            self.has_news |= before != presence
-                && (self.row.pass_hash.is_some() || [before, presence].contains(&Presence::OverLimit));
+            self.has_news |= before != store_status
+                && (self.row.pass_hash.is_some() || [before, store_status].contains(&StoreStatus::OverLimit));
             self.count_edit();
         }
     }
 
     pub fn open_save(&mut self, slot: &str) -> Option<(OwnerId, String)> {
-        if matches!(self.presence, Presence::Unidentified | Presence::Gone) {
+        if matches!(self.store_status, StoreStatus::Unidentified | StoreStatus::Gone) {
             return None;
         }
         self.has_news |= self.is_save_in_use(slot);
@@ -246,7 +246,13 @@ impl PlayerState {
     }
 
     /// Returns whether it was applied.
-    pub fn edit_save(&mut self, slot: &str, owner: OwnerId, edit: &Edit, result: Option<Finished>) -> bool {
+    pub fn edit_save(
+        &mut self,
+        slot: &str,
+        owner: OwnerId,
+        edit: &Edit,
+        result: Option<DatedResult>,
+    ) -> bool {
         let is_applied = self.owns(slot, owner) && self.save_mut(slot).edit(owner, edit, result.clone());
         if is_applied {
             self.count_edit();
@@ -255,8 +261,8 @@ impl PlayerState {
         is_applied
     }
 
-    pub fn annotate_save(&mut self, slot: &str, owner: OwnerId, edit: &Edit) {
-        if self.owns(slot, owner) && self.save_mut(slot).annotate(owner, edit) {
+    pub fn edit_save_without_move(&mut self, slot: &str, owner: OwnerId, edit: &Edit) {
+        if self.owns(slot, owner) && self.save_mut(slot).edit_without_move(owner, edit) {
             self.count_edit();
         }
     }
@@ -273,19 +279,22 @@ impl PlayerState {
         self.edited_at.get_or_insert_with(Instant::now);
     }
 
-    fn count(&mut self, Finished { outcome, .. }: &Finished) {
-        if outcome.counts != Counts::OnBoard {
+    fn count(&mut self, DatedResult { result, .. }: &DatedResult) {
+        if result.counts != CountsFor::OnLeaderboard {
             return;
         }
         self.has_news = true;
-        match (outcome.daily, self.bests.iter_mut().find(|(board, _)| *board == outcome.board)) {
+        match (
+            result.daily,
+            self.bests.iter_mut().find(|(leaderboard, _)| *leaderboard == result.leaderboard),
+        ) {
             (Some(day), _) => {
                 if let Err(place) = self.daily_days.binary_search_by(|other| day.cmp(other)) {
                     self.daily_days.insert(place, day);
                 }
             }
-            (None, Some((_, best))) => *best = outcome.score.max(*best),
-            (None, None) => self.bests.push((outcome.board.clone(), outcome.score)),
+            (None, Some((_, best))) => *best = result.score.max(*best),
+            (None, None) => self.bests.push((result.leaderboard.clone(), result.score)),
         }
     }
 }
@@ -302,7 +311,7 @@ impl PlayerState {
         self.writing = Some(Writing { edits: self.edits, since, settings: settings.clone() });
         Some(PlayerWrite {
             id,
-            new: (self.presence == Presence::New).then(|| self.row.clone()),
+            new: (self.store_status == StoreStatus::New).then(|| self.row.clone()),
             saves: self
                 .saves
                 .iter_mut()
@@ -322,7 +331,7 @@ impl PlayerState {
     }
 
     /// Returns the time of the oldest edit that the write held.
-    pub fn write_answered(&mut self, report: &Report) -> Option<Instant> {
+    pub fn write_answered(&mut self, report: &WriteReport) -> Option<Instant> {
         let writing = self.writing.take()?;
         self.answered = writing.edits;
         self.least_revision = report.revisions.get(&self.row.id).copied().unwrap_or(self.least_revision);
@@ -342,8 +351,8 @@ impl PlayerState {
             }
         }
         self.forget_closed_runs();
-        if self.presence == Presence::New {
-            self.presence = Presence::Stored;
+        if self.store_status == StoreStatus::New {
+            self.store_status = StoreStatus::Stored;
         }
         self.set_late(false);
         Some(writing.since)

@@ -6,8 +6,8 @@ use serde_json::{Map, Value, json};
 
 use super::*;
 use crate::{
-    model::{Counts, Edit, Finished, GameId, Outcome, ReplicaId},
-    store::{PAGE, PlayerRow, PlayerWrite, Report, StoredPlayer, StoredSave},
+    model::{CountsFor, DatedResult, Edit, GameId, GameResult, ReplicaId},
+    store::{PAGE, PlayerRow, PlayerWrite, StoredPlayer, StoredSave, WriteReport},
 };
 
 const HERE: ReplicaId = ReplicaId(1);
@@ -46,19 +46,19 @@ fn stored(revision: i64, saves: &[(&str, i64, &str)]) -> StoredPlayer {
 }
 
 fn playing(text: &str) -> (PlayerState, OwnerId) {
-    let mut state = PlayerState::new(row(0), Presence::Stored);
-    state.learn(stored(0, &[("game", 1, text)]));
+    let mut state = PlayerState::new(row(0), StoreStatus::Stored);
+    state.merge_stored(stored(0, &[("game", 1, text)]));
     let owner = state.open_save("game").unwrap().0;
     (state, owner)
 }
 
 fn append(state: &mut PlayerState, owner: OwnerId, text: &str, score: Option<u64>) -> bool {
     let edit = Edit { keep: state.saves().get("game").map_or(0, String::len), text: text.into() };
-    let result = score.map(|score| Finished {
-        outcome: Outcome {
-            counts: Counts::OnBoard,
+    let result = score.map(|score| DatedResult {
+        result: GameResult {
+            counts: CountsFor::OnLeaderboard,
             id: GameId(score as i64),
-            board: "game".into(),
+            leaderboard: "game".into(),
             score,
             feat: 0,
             daily: None,
@@ -69,12 +69,12 @@ fn append(state: &mut PlayerState, owner: OwnerId, text: &str, score: Option<u64
     state.edit_save("game", owner, &edit, result)
 }
 
-fn accepting(write: &PlayerWrite) -> Report {
-    Report { accepted: write.saves.iter().map(|save| save.writer).collect(), ..Report::default() }
+fn accepting(write: &PlayerWrite) -> WriteReport {
+    WriteReport { accepted: write.saves.iter().map(|save| save.writer).collect(), ..WriteReport::default() }
 }
 
 fn scores(write: &PlayerWrite) -> Vec<u64> {
-    write.saves.iter().flat_map(|save| &save.results).map(|game| game.outcome.score).collect()
+    write.saves.iter().flat_map(|save| &save.results).map(|game| game.result.score).collect()
 }
 
 fn fields(object: Value) -> Map<String, Value> {
@@ -117,14 +117,14 @@ fn a_refused_save_takes_its_results_with_it_and_is_not_opened_until_it_is_read_a
     let (mut state, owner) = playing("a");
     state.begin_write(HERE).unwrap();
     append(&mut state, owner, ".", Some(5));
-    state.write_answered(&Report::default());
+    state.write_answered(&WriteReport::default());
     assert!(!state.owns("game", owner) && state.refusals() == 1 && state.is_behind(Some(0)));
     assert!(
         state.open_save("game").is_none()
             && state.begin_write(HERE).is_none_or(|write| write.saves.is_empty())
     );
 
-    state.learn(stored(0, &[("game", 2, "ax")]));
+    state.merge_stored(stored(0, &[("game", 2, "ax")]));
     assert_eq!((state.open_save("game").unwrap().1, state.bests()), ("ax".into(), &[][..]));
 }
 
@@ -133,7 +133,7 @@ fn an_older_read_replaces_nothing() {
     let (mut state, owner) = playing("a");
     append(&mut state, owner, "b", Some(5));
     state.change_settings(fields(json!({ "mouse": true })));
-    state.learn(stored(1, &[("game", 1, "a"), ("settings", 1, r#"{"mouse":false,"ascii":true}"#)]));
+    state.merge_stored(stored(1, &[("game", 1, "a"), ("settings", 1, r#"{"mouse":false,"ascii":true}"#)]));
     assert_eq!(
         (state.settings(), state.bests()),
         (&fields(json!({ "mouse": true, "ascii": true })), &[("game".into(), 5)][..])
@@ -142,15 +142,15 @@ fn an_older_read_replaces_nothing() {
     state.close_save("game", owner);
     let write = state.begin_write(HERE).unwrap();
     assert_eq!(write.settings, fields(json!({ "mouse": true })));
-    state.write_answered(&Report { revisions: [(PlayerId(7), 2)].into(), ..accepting(&write) });
-    state.learn(stored(1, &[("game", 1, "a"), ("settings", 1, "{}")]));
-    state.learn_saves(stored(1, &[("game", 1, "a")]).saves);
+    state.write_answered(&WriteReport { revisions: [(PlayerId(7), 2)].into(), ..accepting(&write) });
+    state.merge_stored(stored(1, &[("game", 1, "a"), ("settings", 1, "{}")]));
+    state.merge_stored_saves(stored(1, &[("game", 1, "a")]).saves);
     assert_eq!((&state.saves()["game"][..], &state.settings()["mouse"]), ("ab", &json!(true)));
 }
 
 #[test]
 fn a_newcomer_is_written_only_once_they_have_played_and_are_allowed() {
-    let mut state = PlayerState::new(row(0), Presence::Unplayed);
+    let mut state = PlayerState::new(row(0), StoreStatus::Unplayed);
     let (owner, _) = state.open_save("game").unwrap();
     assert!(state.begin_write(HERE).is_none());
     append(&mut state, owner, "a", None);
@@ -160,7 +160,7 @@ fn a_newcomer_is_written_only_once_they_have_played_and_are_allowed() {
     let write = state.begin_write(HERE).unwrap();
     assert_eq!((write.new, &write.saves[0].text[..]), (Some(row(0)), "a"));
 
-    let mut unidentified = PlayerState::new(row(0), Presence::Unidentified);
+    let mut unidentified = PlayerState::new(row(0), StoreStatus::Unidentified);
     unidentified.begin_playing(|| true);
     assert!(unidentified.open_save("game").is_none() && !unidentified.needs_write());
 }

@@ -34,7 +34,7 @@ use super::{Arcade, WorkSet};
 use crate::model::{Duel, DuelId, Message, Run, RunProgress};
 
 /// Lets many changes share one query.
-const GATHER: Duration = Duration::from_millis(20);
+const BATCH_DELAY: Duration = Duration::from_millis(20);
 const READ_EVERY: Duration = Duration::from_secs(2);
 /// A duel in which nobody is waiting or playing is read only at every so many of those times.
 const QUIET_TICKS: u64 = 15;
@@ -57,7 +57,7 @@ impl Duels {
         let (id, mut copies) = (duel.id, self.copies.lock());
         if let Some(copy) = copies.get(&id).and_then(Weak::upgrade) {
             drop(copies);
-            learn(&copy, duel);
+            update_copy(&copy, duel);
             return copy;
         }
         let copy = Arc::new(SharedDuel::new(duel));
@@ -77,26 +77,26 @@ impl Duels {
         copies.values().filter_map(Weak::upgrade).collect()
     }
 
-    fn hear_progress(&self, progress: RunProgress) {
+    fn apply_progress(&self, progress: RunProgress) {
         if let Some(copy) = self.copy(progress.duel) {
-            copy.send_if_modified(|duel| duel.hear(progress));
+            copy.send_if_modified(|duel| duel.apply_progress(progress));
         }
     }
 }
 
-pub fn learn(copy: &SharedDuel, read: Duel) {
+pub fn update_copy(copy: &SharedDuel, read: Duel) {
     copy.send_if_modified(|duel| {
         let before = duel.clone();
-        duel.learn(read);
+        duel.merge_stored(read);
         *duel != before
     });
 }
 
 /// Acts on a message about a duel, from the bus or from this replica itself.
-pub fn hear(arcade: &Arcade, message: &Message) {
+pub fn handle_message(arcade: &Arcade, message: &Message) {
     match *message {
         Message::DuelChanged(id) => arcade.duels.to_read.add(id),
-        Message::RunMoved(progress) => arcade.duels.hear_progress(progress),
+        Message::RunMoved(progress) => arcade.duels.apply_progress(progress),
 
         Message::DuelNews(player) => {
             arcade.accounts.get(player).inspect(|account| account.duel_news.notify_waiters());
@@ -107,7 +107,7 @@ pub fn hear(arcade: &Arcade, message: &Message) {
 
 /// Acts on a run that the saver has just stored.
 pub fn note_stored(arcade: &Arcade, run: &Run) {
-    hear(arcade, &run.message());
+    handle_message(arcade, &run.message());
     if run.finish.is_some() {
         arcade.duels.to_settle.add(run.duel);
     }
@@ -119,7 +119,7 @@ pub async fn keep_reading(arcade: Arc<Arcade>) {
     loop {
         let mut copies = tokio::select! {
             () = duels.to_read.wait() => {
-                sleep(GATHER).await;
+                sleep(BATCH_DELAY).await;
                 duels.to_read.take().into_iter().filter_map(|id| duels.copy(id)).collect()
             }
             _ = timer.tick() => {
@@ -142,7 +142,7 @@ pub async fn keep_reading(arcade: Arc<Arcade>) {
                 if duel.needs_settling(arcade.clock.unix_millis()) {
                     duels.to_settle.add(duel.id);
                 }
-                duels.copy(duel.id).inspect(|copy| learn(copy, duel));
+                duels.copy(duel.id).inspect(|copy| update_copy(copy, duel));
             }
         }
     }

@@ -8,21 +8,21 @@ use std::{
 use futures_util::{Stream, StreamExt, future::select_all, stream};
 use tokio::{sync::watch, time::sleep};
 
-use super::{OpenRun, SharedDuel, learn, player};
+use super::{OpenRun, SharedDuel, player, update_copy};
 use crate::{
     arcade::Login,
-    games::duel::usual_terms,
-    link::within,
+    games::duel::default_terms,
     model::{Duel, End, Error, Intent, PlayerId, Result, Run, RunId, TIME_LIMIT},
     store::Store,
+    transport::within,
     ui::{JoinRequest, RunWriter, SeenDuel},
 };
 
 /// How often a waiting player says that they are still there, in milliseconds.
-const ATTEND_EVERY: i64 = 2000;
+const MARK_PRESENT_EVERY: i64 = 2000;
 const RETRY: Duration = Duration::from_millis(500);
 /// Between two updates, for each run in the duel, so that a crowd's moves gather.
-const GATHER_PER_RUN: Duration = Duration::from_millis(2);
+const DELAY_PER_RUN: Duration = Duration::from_millis(2);
 
 struct Participant {
     login: Arc<Login>,
@@ -36,7 +36,7 @@ struct Participant {
     writer: Option<Arc<OpenRun>>,
     /// Whether the run is open, and its countdown has not been seen to end.
     owes_deal: bool,
-    attended_at: Option<i64>,
+    marked_present_at: Option<i64>,
     answers_seen: Option<usize>,
 }
 
@@ -73,7 +73,7 @@ impl Participant {
         let current = finished.min(rounds.len().saturating_sub(1));
         let by_code = rounds.get(current);
         let has_run = by_code.and_then(|duel| duel.run_of(player)).is_some_and(|run| run.due_at.is_some());
-        let terms = by_code.map_or_else(usual_terms, |duel| duel.terms.clone());
+        let terms = by_code.map_or_else(default_terms, |duel| duel.terms.clone());
         let game = terms.game.clone();
         let has_duelled = move |store: Store| async move { store.has_duelled(player, &game).await };
         match by_code {
@@ -101,7 +101,7 @@ impl Participant {
             current,
             writer: None,
             owes_deal: false,
-            attended_at: None,
+            marked_present_at: None,
             answers_seen: None,
         };
         participant.act().await.map(|()| participant)
@@ -127,11 +127,11 @@ impl Participant {
         duel.run_of(self.player)?.started_at?;
         let is_to_come =
             self.now() < next.closes_at && next.run_of(self.player).is_none_or(|run| run.due_at.is_none());
-        is_to_come.then(|| (Step::Attend(self.current + 1, Intent::Wait), self.attend_at()))
+        is_to_come.then(|| (Step::MarkPresent(self.current + 1, Intent::Wait), self.next_mark_at()))
     }
 
-    fn attend_at(&self) -> i64 {
-        self.attended_at.map_or(0, |at| at + ATTEND_EVERY)
+    fn next_mark_at(&self) -> i64 {
+        self.marked_present_at.map_or(0, |at| at + MARK_PRESENT_EVERY)
     }
 
     fn step_in_round(&self) -> Option<(Step, i64)> {
@@ -155,13 +155,13 @@ impl Participant {
             Some(run) if let Some(due_at) = run.due_at.filter(|_| run.is_waiting(now)) => {
                 (Step::Open(run.id), due_at)
             }
-            _ => (Step::Attend(self.current, self.request.intent), self.attend_at()),
+            _ => (Step::MarkPresent(self.current, self.request.intent), self.next_mark_at()),
         })
     }
 
     async fn wait_and_act(&mut self) -> Result<()> {
         let runs = self.copy().borrow().runs.len() as u32;
-        sleep(GATHER_PER_RUN * runs).await;
+        sleep(DELAY_PER_RUN * runs).await;
         let pause =
             self.next_step().map(|(_, at)| Duration::from_millis((at - self.now()).max(0) as u64 + 1));
         let news = async {
@@ -184,12 +184,12 @@ impl Participant {
         }
         let (step, login, player, now) = (self.next_step(), &self.login, self.player, self.now());
         match step.filter(|&(_, at)| at <= now) {
-            Some((Step::Attend(round, intent), _)) => {
+            Some((Step::MarkPresent(round, intent), _)) => {
                 let id = self.rounds[round].borrow().id;
                 let duel = login
-                    .commit(move |store| async move { store.attend_duel(id, player, intent, now).await });
-                learn(&self.rounds[round], duel.await?);
-                self.attended_at = Some(now);
+                    .commit(move |store| async move { store.mark_present(id, player, intent, now).await });
+                update_copy(&self.rounds[round], duel.await?);
+                self.marked_present_at = Some(now);
             }
             Some((Step::Open(run), _)) => {
                 let stored = self.copy().borrow().run(run).cloned().unwrap_or_default();
@@ -212,7 +212,7 @@ impl Participant {
     async fn let_go(&mut self) -> Result<()> {
         let id = self.copy().borrow().id;
         let read = self.login.query(|store| async move { store.duels(&[id]).await }).await?;
-        read.into_iter().for_each(|duel| learn(self.copy(), duel));
+        read.into_iter().for_each(|duel| update_copy(self.copy(), duel));
         self.writer = None;
         let goes_on = |run: &Run| run.started_at.is_some() && run.finish.is_none();
         if self.copy().borrow().run_of(self.player).is_some_and(goes_on) {
@@ -252,7 +252,7 @@ impl Participant {
 
 enum Step {
     /// Says that the player is in the waiting room of the round with this index.
-    Attend(usize, Intent),
+    MarkPresent(usize, Intent),
     Open(RunId),
     /// The countdown ends, and the deal may be shown.
     Show,

@@ -9,8 +9,8 @@ use futures_util::{Stream, stream};
 use tokio::time::{sleep, timeout};
 
 use crate::{
-    arcade::{Login, account::PlayerState, shares::Guess},
-    games::duel::{game_of, usual_terms},
+    arcade::{Login, account::PlayerState, quotas::Guess},
+    games::duel::{default_terms, game_of},
     model::{Deal, Duel, DuelCode, DuelId, DuelSummary, Error, HeadToHead, Message, PlayerId, Result, Terms},
     store::{Search, Seeker},
 };
@@ -36,7 +36,7 @@ pub async fn create(login: &Login, terms: Terms, rematch_of: Option<DuelId>) -> 
                 store.create_duel(code, host, (&terms, &deals), rematch_of, now).await
             })
             .await?;
-    rematch_of.inspect(|&id| super::hear(&login.arcade, &Message::DuelChanged(id)));
+    rematch_of.inspect(|&id| super::handle_message(&login.arcade, &Message::DuelChanged(id)));
     Ok(code)
 }
 
@@ -62,7 +62,7 @@ pub fn lists(login: Arc<Login>) -> impl Stream<Item = Result<Vec<DuelSummary>>> 
         }
         let (account, now) = (login.account(), login.arcade.clock.unix_millis());
         let (news, player) = (account.duel_news.clone().notified_owned(), account.id);
-        let list = match account.read(PlayerState::is_kept) {
+        let list = match account.read(PlayerState::is_stored_or_new) {
             true => Box::pin(login.query(|store| async move { store.duel_list(player, now).await })).await,
             false => Ok(Vec::new()),
         };
@@ -92,7 +92,7 @@ pub(super) async fn find(login: &Login, text: &str) -> Result<Vec<Duel>> {
             .await
             .map(|rounds| Some(rounds).filter(|rounds| !rounds.is_empty()))
     };
-    let (reason, error) = match login.share.guess(&login.arcade.shares.wrong_codes, look_up).await? {
+    let (reason, error) = match login.quota.guess(&login.arcade.quotas.wrong_codes, look_up).await? {
         Guess::Right(rounds) => return Ok(rounds),
         Guess::Wrong => ("wrong_code", Error::WrongCode),
         Guess::TooMany => ("code_rate", Error::TooManyWrongCodes),
@@ -105,7 +105,7 @@ pub(super) async fn find(login: &Login, text: &str) -> Result<Vec<Duel>> {
 pub(super) async fn find_rival(login: &Arc<Login>, is_bot: bool) -> Result<Duel> {
     let (began, since) = (Instant::now(), login.arcade.clock.unix_millis());
     let player = login.stored_player().await?;
-    let terms = usual_terms();
+    let terms = default_terms();
     let (game, level) = (game_of(&terms), terms.level);
     let deal = login.load(move || game.deal(level)).await?;
     let mut seeker = Seeker { player, is_bot, since, terms, deal, computer: None };

@@ -7,9 +7,11 @@ use parking_lot::Mutex;
 use crate::{
     arcade::{Arcade, Login, login::OpenSave},
     games::duel::RATINGS,
-    metrics::Counted,
-    model::{Counts, Day, Edit, End, Error, Finish, GameId, Outcome, Result, Run, RunId, TIME_LIMIT, Turn},
-    ui::{RunWriter, SaveFile},
+    metrics::GaugeGuard,
+    model::{
+        CountsFor, Day, Edit, End, Error, Finish, GameId, GameResult, Result, Run, RunId, TIME_LIMIT, Turn,
+    },
+    ui::{RunWriter, SaveHandle},
 };
 
 /// Dropping it lets the run go, and leaves its clock running.
@@ -21,7 +23,7 @@ pub struct OpenRun {
 struct State {
     run: Run,
     /// `None` once the run has ended.
-    held: Option<(OpenSave, Counted)>,
+    held: Option<(OpenSave, GaugeGuard)>,
 }
 
 impl OpenRun {
@@ -36,10 +38,10 @@ impl OpenRun {
             run.is_bot |= is_bot;
             // Its last holder never let it go, so that replica has died or is cut off.
             run.is_interrupted |= mem::take(&mut run.is_held);
-            let tag = arcade.store.daily.seed(&login.share.origin.to_string(), Day(0)) as u16;
+            let tag = arcade.store.daily.seed(&login.quota.origin.to_string(), Day(0)) as u16;
             run.address_tag.get_or_insert(tag);
-            save.annotate(&Edit::replace(run.to_save()));
-            held = Some((save, Counted::new(&arcade.metrics.live_duels)));
+            save.edit_without_move(&Edit::replace(run.to_save()));
+            held = Some((save, GaugeGuard::new(&arcade.metrics.live_duels)));
         }
         Ok(Self { arcade, state: Mutex::new(State { run, held }) })
     }
@@ -53,7 +55,7 @@ impl OpenRun {
     pub fn interrupt(&self) {
         if let State { run, held: Some((save, _)) } = &mut *self.state.lock() {
             run.is_interrupted = true;
-            save.annotate(&Edit::replace(run.to_save()));
+            save.edit_without_move(&Edit::replace(run.to_save()));
         }
     }
 
@@ -89,16 +91,16 @@ impl Drop for OpenRun {
 
 /// Rivals hear only of moves that are stored, so each is written at once.
 fn write(save: &OpenSave, run: &Run) {
-    let outcome = run.finish.map(|_| Outcome {
+    let result = run.finish.map(|_| GameResult {
         id: GameId(run.id.0),
-        counts: Counts::InDuel,
-        board: RATINGS.id.into(),
+        counts: CountsFor::InDuel,
+        leaderboard: RATINGS.id.into(),
         score: run.score().unwrap_or(0).max(0) as u64,
         feat: run.progress().into(),
         daily: None,
         record: String::new(),
     });
-    save.write(Edit::replace(run.to_save()), outcome);
+    save.write(Edit::replace(run.to_save()), result);
     save.hurry();
 }
 

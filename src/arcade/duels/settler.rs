@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use tokio::time::{Instant, MissedTickBehavior, interval_at};
 
-use super::{hear, learn};
+use super::{handle_message, update_copy};
 use crate::{
     arcade::Arcade,
     model::{DuelId, Message},
@@ -57,7 +57,7 @@ pub async fn settle(arcade: &Arcade, id: DuelId) -> store::Result<()> {
     arcade.note_write(&settled);
     let settled = settled?;
     arcade.metrics.duels_rated.inc_by(settled.is_newly_rated.into());
-    settled.news_for.into_iter().for_each(|player| hear(arcade, &Message::DuelNews(player)));
-    arcade.duels.copy(id).inspect(|copy| learn(copy, settled.duel));
+    settled.news_for.into_iter().for_each(|player| handle_message(arcade, &Message::DuelNews(player)));
+    arcade.duels.copy(id).inspect(|copy| update_copy(copy, settled.duel));
     Ok(())
 }

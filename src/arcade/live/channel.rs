@@ -16,7 +16,7 @@ use super::EXPIRY;
 use crate::{
     arcade::{
         Arcade, Login,
-        account::{Account, Presence},
+        account::{Account, StoreStatus},
     },
     model::{GameKind, ListedGame, Message, PlayerId, ReplicaId},
     ui::Scene,
@@ -66,7 +66,7 @@ impl Channel {
         let Some(Source::Here { kind, account, .. }) = &self.state.lock().source else { return None };
         let score = self.scene.borrow().as_ref()?.score();
         account
-            .read(|state| state.presence() == Presence::Stored && !state.row().banned)
+            .read(|state| state.store_status() == StoreStatus::Stored && !state.row().banned)
             .then_some((*kind, score))
     }
 
@@ -117,7 +117,7 @@ impl Channel {
     }
 
     /// Returns whether that replica needs the scene at once.
-    pub fn hear_watchers(&self, replica: ReplicaId, watchers: usize) -> bool {
+    pub fn set_remote_watchers(&self, replica: ReplicaId, watchers: usize) -> bool {
         let mut state = self.state.lock();
         if !matches!(state.source, Some(Source::Here { .. })) {
             return false;
@@ -132,7 +132,7 @@ impl Channel {
         before.is_none()
     }
 
-    pub fn hear_scene(&self, replica: ReplicaId, scene: Showing) {
+    pub fn set_remote_scene(&self, replica: ReplicaId, scene: Showing) {
         let mut state = self.state.lock();
         match (&state.source, &scene) {
             (Some(Source::Here { .. }), _) => return,
@@ -165,7 +165,7 @@ impl Broadcast {
         let (arcade, kind) = (&self.login.arcade, scene.kind());
         // A set-up game is not saved, but its player must be stored to be listed.
         if kind == GameKind::SetUp && scene.score() > 0 {
-            arcade.begin_playing(&self.account, self.login.share.origin);
+            arcade.begin_playing(&self.account, self.login.quota.origin);
         }
         let mut state = self.channel.state.lock();
         match &state.source {

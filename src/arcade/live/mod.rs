@@ -145,21 +145,21 @@ impl Live {
         self.listing.send_if_modified(|shown| *std::mem::replace(shown, Arc::new(listing)) != **shown);
     }
 
-    pub fn hear_games(&self, replica: ReplicaId, games: Vec<ListedGame>) {
+    pub fn set_remote_games(&self, replica: ReplicaId, games: Vec<ListedGame>) {
         self.far_lists.lock().insert(replica, FarList { games, heard_at: Instant::now() });
     }
 
-    pub fn hear_watchers(&self, replica: ReplicaId, player: PlayerId, watchers: usize) {
+    pub fn set_remote_watchers(&self, replica: ReplicaId, player: PlayerId, watchers: usize) {
         let channel = self.channels.lock().get(&player).cloned();
-        if let Some(channel) = channel.filter(|channel| channel.hear_watchers(replica, watchers)) {
+        if let Some(channel) = channel.filter(|channel| channel.set_remote_watchers(replica, watchers)) {
             self.announce(&channel);
         }
     }
 
-    pub fn hear_scene(&self, replica: ReplicaId, player: PlayerId, scene: Option<String>) {
+    pub fn set_remote_scene(&self, replica: ReplicaId, player: PlayerId, scene: Option<String>) {
         let channel = self.channels.lock().get(&player).cloned();
         if let Some(channel) = channel {
-            channel.hear_scene(replica, scene.as_deref().and_then(games::read_scene));
+            channel.set_remote_scene(replica, scene.as_deref().and_then(games::read_scene));
         }
     }
 }

@@ -6,7 +6,7 @@ use futures_util::FutureExt;
 
 use super::{Identity, Login};
 use crate::{
-    arcade::account::{Account, PlayerState, Presence},
+    arcade::account::{Account, PlayerState, StoreStatus},
     games,
     model::{Credential, Error, Name, Pass, PlayerId, Result, typed},
     store::{self, Store},
@@ -20,7 +20,7 @@ impl Login {
     /// Once begun, it goes on to its end even if nobody waits for it any more.
     pub async fn change(self: Arc<Self>, change: Change) -> Result<()> {
         self.identified().await?;
-        if !self.arcade.shares.changes.try_spend(self.share.origin, Instant::now()) {
+        if !self.arcade.quotas.changes.try_spend(self.quota.origin, Instant::now()) {
             self.arcade.metrics.refusals.count("change_rate");
             return Err(Error::TooManyChanges);
         }
@@ -41,11 +41,13 @@ impl Login {
     async fn make(&self, change: Change) -> Result<()> {
         let account = self.account();
         match change {
-            _ if account.read(PlayerState::presence) == Presence::Unidentified => Err(Error::Unavailable),
+            _ if account.read(PlayerState::store_status) == StoreStatus::Unidentified => {
+                Err(Error::Unavailable)
+            }
             Change::Rename(text) => self.rename(&account, text.parse()?).await,
             Change::SetPass(pass) => self.set_pass(&account, pass).await,
             Change::Link(text) => self.link(&account, &text).await,
-            Change::Unlink(fingerprint) => self.unlink(&account, typed::bare(&fingerprint)).await,
+            Change::Unlink(fingerprint) => self.unlink(&account, typed::trimmed(&fingerprint)).await,
             Change::Delete => self.delete(&account).await,
         }
     }
@@ -73,13 +75,13 @@ impl Login {
     }
 
     async fn become_stored(&self, account: &Arc<Account>) -> Result<()> {
-        self.arcade.begin_playing(account, self.share.origin);
-        self.flush_kept(account).await?;
-        if account.read(PlayerState::is_kept) { Ok(()) } else { Err(Error::TooManyNewPlayers) }
+        self.arcade.begin_playing(account, self.quota.origin);
+        self.flush_if_stored(account).await?;
+        if account.read(PlayerState::is_stored_or_new) { Ok(()) } else { Err(Error::TooManyNewPlayers) }
     }
 
     /// Waits for whatever can be stored. Moves that never can be are no reason to refuse a change.
-    async fn flush_kept(&self, account: &Arc<Account>) -> Result<()> {
+    async fn flush_if_stored(&self, account: &Arc<Account>) -> Result<()> {
         match self.arcade.flush(account).await {
             Err(Error::TooManyNewPlayers) => Ok(()),
             result => result,
@@ -89,7 +91,7 @@ impl Login {
     async fn rename(&self, account: &Arc<Account>, name: Name) -> Result<()> {
         let (id, text) = (account.id, name.to_string());
         // Asked first, so that a refusal does not store a newcomer.
-        if !account.read(PlayerState::is_kept)
+        if !account.read(PlayerState::is_stored_or_new)
             && self.query(|store| async move { store.player_named(&text).await }).await?.is_some()
         {
             return Err(Error::NameTaken);
@@ -115,7 +117,7 @@ impl Login {
     }
 
     async fn link(&self, account: &Arc<Account>, text: &str) -> Result<()> {
-        let owner = self.arcade.owner_of_pass(text, &self.share).await?;
+        let owner = self.arcade.owner_of_pass(text, &self.quota).await?;
         let (from, into) = (account.id, owner.account.id);
         if from == into {
             return Err(Error::OwnPass);
@@ -123,7 +125,7 @@ impl Login {
         if owner.account.read(|state| state.row().banned) {
             return Err(Error::Banned);
         }
-        tokio::try_join!(self.flush_kept(account), self.flush_kept(&owner.account))?;
+        tokio::try_join!(self.flush_if_stored(account), self.flush_if_stored(&owner.account))?;
         let keys = account.read(|state| state.row().keys.clone());
         let joined = self
             .commit(move |store| async move { store.link(from, &keys, into, games::merge_saves).await })
@@ -143,10 +145,10 @@ impl Login {
         if !account.read(|state| state.row().has(&Credential::Fingerprint(fingerprint.clone()))) {
             return Err(Error::NoSuchKey);
         }
-        if !account.read(PlayerState::is_kept) {
+        if !account.read(PlayerState::is_stored_or_new) {
             return Err(Error::OnlyWayIn);
         }
-        self.flush_kept(account).await?;
+        self.flush_if_stored(account).await?;
         let id = account.id;
         let changed = self.commit(move |store| async move { store.unlink(id, &fingerprint).await }).await?;
         self.arcade.accounts.add_stored(changed);
@@ -154,9 +156,9 @@ impl Login {
     }
 
     async fn delete(&self, account: &Arc<Account>) -> Result<()> {
-        self.flush_kept(account).await?;
+        self.flush_if_stored(account).await?;
         let id = account.id;
-        if account.read(PlayerState::is_kept) {
+        if account.read(PlayerState::is_stored_or_new) {
             self.commit(move |store| async move { store.delete(id).await }).await?;
         }
         account.update(PlayerState::mark_gone);

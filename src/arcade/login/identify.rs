@@ -12,12 +12,12 @@ use tracing::Instrument;
 use super::{Identity, Login, Status};
 use crate::{
     arcade::{
-        Arcade, Share,
-        account::{Account, PlayerState, Presence},
+        Arcade, Quota,
+        account::{Account, PlayerState, StoreStatus},
+        quotas::Guess,
         refresher,
-        shares::Guess,
     },
-    metrics::Counted,
+    metrics::GaugeGuard,
     model::{Credential, Error, Name, Pass, PlayerId, PublicKey, Result},
     rate::Origin,
     store::PlayerRow,
@@ -42,7 +42,7 @@ impl Arcade {
     pub fn begin_login(self: &Arc<Self>, visitor: Visitor) -> Arc<Login> {
         let login = Arc::new(Login {
             arcade: self.clone(),
-            share: self.shares.of(visitor.origin),
+            quota: self.quotas.of(visitor.origin),
             identity: Mutex::new(self.stand_in(&visitor, Status::Checking)),
             visitor,
             changed: watch::Sender::new(()),
@@ -59,11 +59,11 @@ impl Arcade {
         login.identified().await.and_then(|()| login.check()).map(|()| login)
     }
 
-    async fn identify(self: &Arc<Self>, visitor: &Visitor, share: &Arc<Share>) -> Result<Identity> {
+    async fn identify(self: &Arc<Self>, visitor: &Visitor, quota: &Arc<Quota>) -> Result<Identity> {
         let identity = match (&visitor.pass, &visitor.key) {
-            (Some(text), _) => self.owner_of_pass(text, share).await?,
+            (Some(text), _) => self.owner_of_pass(text, quota).await?,
             (None, Some(key)) => {
-                match self.find(Credential::Fingerprint(key.fingerprint.clone()), share).await? {
+                match self.find(Credential::Fingerprint(key.fingerprint.clone()), quota).await? {
                     Some(known) => known,
                     None => self.newcomer(Some(key)),
                 }
@@ -78,15 +78,15 @@ impl Arcade {
         Ok(identity)
     }
 
-    pub(super) async fn owner_of_pass(self: &Arc<Self>, text: &str, share: &Arc<Share>) -> Result<Identity> {
+    pub(super) async fn owner_of_pass(self: &Arc<Self>, text: &str, quota: &Arc<Quota>) -> Result<Identity> {
         let look_up = async {
             let Some(pass) = Pass::parse(text) else { return Ok(None) };
-            self.find(Credential::PassHash(pass.hash()), share).await
+            self.find(Credential::PassHash(pass.hash()), quota).await
         };
-        let (reason, error) = match share.guess(&self.shares.wrong_passes, look_up).await? {
+        let (reason, error) = match quota.guess(&self.quotas.wrong_passes, look_up).await? {
             Guess::Right(owner) => return Ok(owner),
             Guess::Wrong => {
-                tracing::info!(address = %share.origin, "a wrong pass was given");
+                tracing::info!(address = %quota.origin, "a wrong pass was given");
                 ("wrong_pass", Error::WrongPass)
             }
             Guess::TooMany => ("pass_rate", Error::TooManyWrongPasses),
@@ -97,14 +97,14 @@ impl Arcade {
 
     /// The database has the last word. An account in memory serves if it is being stored, or while
     /// the database is in trouble.
-    async fn find(self: &Arc<Self>, credential: Credential, share: &Arc<Share>) -> Result<Option<Identity>> {
+    async fn find(self: &Arc<Self>, credential: Credential, quota: &Arc<Quota>) -> Result<Option<Identity>> {
         let (in_memory, wanted) = (self.accounts.find(&credential), credential.clone());
-        let is_ahead = |state: &PlayerState| state.presence() == Presence::New || state.is_late();
+        let is_ahead = |state: &PlayerState| state.store_status() == StoreStatus::New || state.is_late();
         let account = match in_memory {
             Some(account) if account.read(is_ahead) => Some(account),
             None if self.is_backlog_full() => return Err(Error::Unavailable),
             in_memory => {
-                match self.query(share, |store| async move { store.player_with(&wanted).await }).await {
+                match self.query(quota, |store| async move { store.player_with(&wanted).await }).await {
                     Ok(Some(stored)) => {
                         let account = self.accounts.add_stored(stored);
                         // A change just after the read was announced before anyone here cared.
@@ -145,7 +145,7 @@ impl Arcade {
         let row = PlayerRow { name: String::new(), ..self.new_row(visitor.key.as_ref()) };
         Identity {
             status,
-            account: Account::new(PlayerState::new(row, Presence::Unidentified)),
+            account: Account::new(PlayerState::new(row, StoreStatus::Unidentified)),
             credential: None,
             passes: Vec::new(),
         }
@@ -184,15 +184,15 @@ impl Login {
 async fn keep_asking(login: Weak<Login>) {
     let mut unsaved = None;
     while let Some(login) = login.upgrade() {
-        let Login { arcade, visitor, share, .. } = &*login;
-        match arcade.identify(visitor, share).await {
+        let Login { arcade, visitor, quota, .. } = &*login;
+        match arcade.identify(visitor, quota).await {
             Ok(identity) => {
                 login.set_identity(identity);
                 return login.log_player();
             }
             Err(Error::Unavailable) if unsaved.is_some() => {}
             Err(Error::Unavailable) => {
-                unsaved = Some(Counted::new(&arcade.metrics.unsaved_sessions));
+                unsaved = Some(GaugeGuard::new(&arcade.metrics.unsaved_sessions));
                 login.set_identity(arcade.stand_in(visitor, Status::In));
             }
             Err(why) => return login.set_identity(arcade.stand_in(visitor, Status::Refused(why))),

@@ -21,8 +21,8 @@ pub use self::{
     saves::{OpenSave, Refusals},
 };
 use super::{
-    Arcade, Broadcast, Share,
-    account::{Account, Presence},
+    Arcade, Broadcast, Quota,
+    account::{Account, StoreStatus},
 };
 use crate::{
     model::{Credential, Error, Pass, Player, Result},
@@ -36,7 +36,7 @@ const LOADER_WAIT: Duration = Duration::from_secs(20);
 
 pub struct Login {
     pub arcade: Arc<Arcade>,
-    pub share: Arc<Share>,
+    pub quota: Arc<Quota>,
     visitor: Visitor,
     identity: Mutex<Identity>,
     changed: watch::Sender<()>,
@@ -93,12 +93,12 @@ impl Login {
         let made_here = passes.iter().map(|pass| Credential::PassHash(pass.hash()));
         let is_keyless = !matches!(credential, Some(Credential::Fingerprint(_)));
         let mut credentials = credential.into_iter().chain(made_here.filter(|_| is_keyless));
-        account.read(|state| match (status, state.presence()) {
+        account.read(|state| match (status, state.store_status()) {
             _ if let Some(why) = self.dismissal() => Err(why),
             (Status::Refused(why), _) => Err(why),
-            (_, Presence::Unidentified) => Ok(()),
+            (_, StoreStatus::Unidentified) => Ok(()),
             _ if self.changing.try_lock().is_err() => Ok(()),
-            (_, Presence::Gone) => Err(Error::PlayerGone),
+            (_, StoreStatus::Gone) => Err(Error::PlayerGone),
             _ if !credentials.any(|credential| state.row().has(&credential)) => Err(Error::CredentialGone),
             // Last, since a banned player may still export and delete, if they are who they were.
             _ if state.row().banned => Err(Error::Banned),
@@ -114,7 +114,7 @@ impl Login {
             until_midnight: arcade.clock.until_midnight(),
             player,
             settings,
-            may_move: true,
+            allows_motion: true,
             saving,
             watchers: 0,
             banner: self.banner(),
@@ -138,12 +138,12 @@ impl Login {
                 guest: row.keys.is_empty(),
                 new_pass: passes
                     .into_iter()
-                    .find(|pass| state.is_kept() && row.pass_hash == Some(pass.hash())),
+                    .find(|pass| state.is_stored_or_new() && row.pass_hash == Some(pass.hash())),
                 bests: state.bests().to_vec(),
                 daily_days: state.daily_days().to_vec(),
             };
-            let saving = match state.presence() {
-                Presence::Unidentified | Presence::OverLimit if status == Status::In => Saving::Off,
+            let saving = match state.store_status() {
+                StoreStatus::Unidentified | StoreStatus::OverLimit if status == Status::In => Saving::Off,
                 _ if state.is_late() => Saving::Late,
                 _ => Saving::Fine,
             };
@@ -152,14 +152,14 @@ impl Login {
     }
 
     pub async fn solve<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-        timeout(SOLVER_WAIT, self.arcade.solver.run(&self.share.solver, work))
+        timeout(SOLVER_WAIT, self.arcade.solver.run(&self.quota.solver, work))
             .await
             .unwrap_or(Err(Error::Busy))
     }
 
     /// Runs work that a player is waiting for, away from the connections' threads.
     pub async fn load<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-        timeout(LOADER_WAIT, self.arcade.loader.run(&self.share.loader, work))
+        timeout(LOADER_WAIT, self.arcade.loader.run(&self.quota.loader, work))
             .await
             .unwrap_or(Err(Error::Busy))
     }
@@ -169,7 +169,7 @@ impl Login {
         T: Send + 'static,
         F: Future<Output = store::Result<T>> + Send + 'static,
     {
-        self.arcade.query(&self.share, work).await
+        self.arcade.query(&self.quota, work).await
     }
 
     pub fn broadcast(self: &Arc<Self>) -> Broadcast {

@@ -25,14 +25,14 @@ impl Login {
     }
 
     pub(in crate::arcade) fn dismiss(&self, why: Error) {
-        tracing::info!(name = self.name(), address = %self.share.origin, %why, "disconnecting a player");
+        tracing::info!(name = self.name(), address = %self.quota.origin, %why, "disconnecting a player");
         let _ = self.dismissal.set(why);
         self.changed.send_replace(());
     }
 
     /// Ties a player to an address. The id lets an operator follow them through changes of name.
     pub(super) fn log_player(&self) {
-        let (id, address) = (self.account().id.0.to_string(), self.share.origin);
+        let (id, address) = (self.account().id.0.to_string(), self.quota.origin);
         tracing::info!(name = self.name(), id, %address, "identified");
     }
 }

@@ -2,9 +2,9 @@
 
 use super::Login;
 use crate::{
-    arcade::account::{PlayerState, Presence},
+    arcade::account::{PlayerState, StoreStatus},
     games,
-    model::{Credential, Error, Finished, GameId, Period, PlayerId, Profile, Rating, Result, ScorePage},
+    model::{Credential, DatedResult, Error, GameId, Period, PlayerId, Profile, Rating, Result, ScorePage},
 };
 
 impl Login {
@@ -17,11 +17,11 @@ impl Login {
         Ok(self.account().id)
     }
 
-    pub async fn scores(&self, board: &'static str, period: Period) -> Result<ScorePage> {
+    pub async fn scores(&self, leaderboard: &'static str, period: Period) -> Result<ScorePage> {
         let (player, now) = (self.flushed_player().await?, self.arcade.clock.unix_millis());
-        match [games::duel::RATINGS, games::duel::BOT_RATINGS].map(|ratings| ratings.id == board) {
+        match [games::duel::RATINGS, games::duel::BOT_RATINGS].map(|ratings| ratings.id == leaderboard) {
             [false, false] => {
-                self.query(|store| async move { store.scores(board, period, player).await }).await
+                self.query(|store| async move { store.scores(leaderboard, period, player).await }).await
             }
             [_, is_bot] => self.query(|store| async move { store.ratings(is_bot, player, now).await }).await,
         }
@@ -34,13 +34,14 @@ impl Login {
     }
 
     /// A finished game with its player's name; with no id, this player's last that has a replay.
-    pub async fn replay(&self, id: Option<GameId>) -> Result<(String, Finished)> {
+    pub async fn replay(&self, id: Option<GameId>) -> Result<(String, DatedResult)> {
         let (player, today) = (self.flushed_player().await?, self.arcade.clock.today());
         let Some(id) = id else {
             let mut games = Vec::new();
-            for board in games::leaderboards().filter(|board| board.replay.is_some()) {
+            for leaderboard in games::leaderboards().filter(|leaderboard| leaderboard.replay.is_some()) {
                 games.extend(
-                    self.query(|store| async move { store.last_game(player, board.id, today).await }).await?,
+                    self.query(|store| async move { store.last_game(player, leaderboard.id, today).await })
+                        .await?,
                 );
             }
             return Ok((self.name(), games.into_iter().max_by_key(|game| game.at).ok_or(Error::NoGames)?));
@@ -50,7 +51,9 @@ impl Login {
         if game.is_secret(today) {
             return Err(Error::DayNotOver);
         }
-        games::leaderboard(&game.outcome.board).and_then(|board| board.replay).ok_or(Error::NoReplay)?;
+        games::leaderboard(&game.result.leaderboard)
+            .and_then(|leaderboard| leaderboard.replay)
+            .ok_or(Error::NoReplay)?;
         Ok((name, game))
     }
 
@@ -64,7 +67,7 @@ impl Login {
             self.arcade.accounts.add_stored(stored);
         }
         identity.account.read(|state| {
-            if state.presence() == Presence::Unidentified {
+            if state.store_status() == StoreStatus::Unidentified {
                 return Err(Error::Unavailable);
             }
             Ok(Profile {
@@ -74,7 +77,7 @@ impl Login {
                 } else {
                     None
                 },
-                has_pass: state.row().pass_hash.is_some() && state.is_kept(),
+                has_pass: state.row().pass_hash.is_some() && state.is_stored_or_new(),
                 statistics,
                 created_at: state.row().created_at,
             })
@@ -90,7 +93,7 @@ impl Login {
     }
 
     /// The next few of this player's finished games, newest first.
-    pub async fn games_before(&self, last: Option<&Finished>) -> Result<Vec<Finished>> {
+    pub async fn games_before(&self, last: Option<&DatedResult>) -> Result<Vec<DatedResult>> {
         let (player, last) = (self.flushed_player().await?, last.cloned());
         self.query(|store| async move { store.games_before(player, last.as_ref()).await }).await
     }

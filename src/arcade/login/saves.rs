@@ -12,13 +12,13 @@ use super::Login;
 use crate::{
     arcade::{
         Arcade,
-        account::{Account, OwnerId, PlayerState, Presence},
+        account::{Account, OwnerId, PlayerState, StoreStatus},
     },
     games,
-    model::{Edit, Error, Finished, Message, Outcome, PlayerId, Result, Saves},
+    model::{DatedResult, Edit, Error, GameResult, Message, PlayerId, Result, Saves},
     rate::Origin,
     store::StoredSave,
-    ui::{SaveFile, Settings},
+    ui::{SaveHandle, Settings},
 };
 
 const FLUSH_WAIT: Duration = Duration::from_secs(3);
@@ -39,13 +39,13 @@ impl Login {
         self.identified().await.ok()?;
         let account = self.account();
         let may_be_stale = |state: &PlayerState| {
-            state.presence() == Presence::Stored && !state.is_late() && !state.is_save_in_use(slot)
+            state.store_status() == StoreStatus::Stored && !state.is_late() && !state.is_save_in_use(slot)
         };
         // If the read fails, play goes on from what is in memory: a stale write would be refused.
         if account.read(may_be_stale)
             && let Ok(Some(stored)) = self.read_when_free(&account, slot).await
         {
-            account.update(|state| state.learn_saves([(slot.into(), stored)].into()));
+            account.update(|state| state.merge_stored_saves([(slot.into(), stored)].into()));
         }
         let (owner, text) = account.update(|state| state.open_save(slot))?;
         self.arcade.saver.save_now(&account);
@@ -56,7 +56,7 @@ impl Login {
                 account,
                 slot: slot.into(),
                 owner,
-                origin: self.share.origin,
+                origin: self.quota.origin,
             },
         ))
     }
@@ -121,7 +121,7 @@ impl Login {
         changed.retain(|name, value| before.get(name) != Some(value));
         let account = self.account();
         account.update(|state| state.change_settings(changed));
-        self.arcade.begin_playing(&account, self.share.origin);
+        self.arcade.begin_playing(&account, self.quota.origin);
         self.arcade.saver.save_now(&account);
     }
 }
@@ -129,10 +129,10 @@ impl Login {
 impl Arcade {
     pub(super) async fn flush(&self, account: &Arc<Account>) -> Result<()> {
         timeout(FLUSH_WAIT, self.saver.flush(account)).await.map_err(|_| Error::Unavailable)?;
-        account.read(|state| match state.presence() {
-            Presence::Unidentified => Err(Error::Unavailable),
-            Presence::OverLimit => Err(Error::TooManyNewPlayers),
-            Presence::Gone => Err(Error::PlayerGone),
+        account.read(|state| match state.store_status() {
+            StoreStatus::Unidentified => Err(Error::Unavailable),
+            StoreStatus::OverLimit => Err(Error::TooManyNewPlayers),
+            StoreStatus::Gone => Err(Error::PlayerGone),
             _ => Ok(()),
         })
     }
@@ -140,9 +140,9 @@ impl Arcade {
     /// Has a newcomer stored, if their address may make another player.
     pub(in crate::arcade) fn begin_playing(&self, account: &Arc<Account>, origin: Origin) {
         account.update(|state| {
-            let is_first_try = state.presence() == Presence::Unplayed;
-            state.begin_playing(|| self.shares.new_players.try_spend(origin, Instant::now()));
-            if is_first_try && state.presence() == Presence::OverLimit {
+            let is_first_try = state.store_status() == StoreStatus::Unplayed;
+            state.begin_playing(|| self.quotas.new_players.try_spend(origin, Instant::now()));
+            if is_first_try && state.store_status() == StoreStatus::OverLimit {
                 self.metrics.refusals.count("new_players");
             }
         });
@@ -179,8 +179,8 @@ impl OpenSave {
     }
 
     /// Writes, at once, an edit that holds no move.
-    pub fn annotate(&self, edit: &Edit) {
-        self.account.update(|state| state.annotate_save(&self.slot, self.owner, edit));
+    pub fn edit_without_move(&self, edit: &Edit) {
+        self.account.update(|state| state.edit_save_without_move(&self.slot, self.owner, edit));
         self.hurry();
     }
 
@@ -190,15 +190,15 @@ impl OpenSave {
     }
 }
 
-impl SaveFile for OpenSave {
-    fn write(&self, edit: Edit, result: Option<Outcome>) {
+impl SaveHandle for OpenSave {
+    fn write(&self, edit: Edit, result: Option<GameResult>) {
         let Self { arcade, account, slot, owner, origin } = self;
-        let board = result.as_ref().and_then(|outcome| games::leaderboard(&outcome.board));
-        let result = result.map(|outcome| Finished { outcome, at: arcade.clock.unix_seconds() });
+        let leaderboard = result.as_ref().and_then(|result| games::leaderboard(&result.leaderboard));
+        let result = result.map(|result| DatedResult { result, at: arcade.clock.unix_seconds() });
         if account.update(|state| state.edit_save(slot, *owner, &edit, result)) {
             arcade.begin_playing(account, *origin);
-            if let Some(board) = board {
-                arcade.metrics.games_finished.count(board.id);
+            if let Some(leaderboard) = leaderboard {
+                arcade.metrics.games_finished.count(leaderboard.id);
             }
         }
     }

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use super::*;
 use crate::{
     arcade::duels::{OpenRun, settle},
-    games::duel::usual_terms,
+    games::duel::default_terms,
     model::{Deal, Duel, DuelCode, DuelId, End, Finish, Intent, Run, RunId, Runner, Terms},
     store::{Search, Seeker},
     ui::RunWriter,
@@ -182,7 +182,7 @@ impl Model {
         });
         let (now, before) = (self.now * 1000, self.all_duels().await);
         let seeker =
-            Seeker { player, is_bot: false, since: now, terms: usual_terms(), deal: self.deal(), computer };
+            Seeker { player, is_bot: false, since: now, terms: default_terms(), deal: self.deal(), computer };
         let found = login.arcade.store.seek_duel(&seeker, now).await;
         for new in self.all_duels().await.iter().filter(|new| before.iter().all(|old| old.id != new.id)) {
             let players =
@@ -206,7 +206,7 @@ impl Model {
         let Some(player) = self.stored(login).await else { return };
         let (store, now, deals) = (&login.arcade.store, self.now * 1000, [self.deal(), self.deal()]);
         if self.duels.by_code.is_none() || self.duels.random.random_bool(0.1) {
-            let (code, terms) = (DuelCode::random("dig"), Terms { rounds: 2, ..usual_terms() });
+            let (code, terms) = (DuelCode::random("dig"), Terms { rounds: 2, ..default_terms() });
             self.duels.by_code = store.create_duel(code, player, (&terms, &deals), None, now).await.ok();
         }
         let Some(code) = self.duels.by_code else { return };
@@ -215,7 +215,7 @@ impl Model {
         if !self.duels.known.contains(&id) {
             self.duels.known.push(id);
         }
-        if let Ok(duel) = store.attend_duel(id, player, Intent::Start, now).await {
+        if let Ok(duel) = store.mark_present(id, player, Intent::Start, now).await {
             self.open_run(login, duel).await;
         }
     }
@@ -314,10 +314,10 @@ impl Model {
                 |run: &Run| run.new_rating.is_none() || (duel.is_settled && run.runner == Runner::Player);
             assert!(duel.runs.iter().all(is_fair), "a duel is rated that should not be");
         }
-        let board = self.store.ratings(false, PlayerId(0), 0).await.unwrap();
+        let leaderboard = self.store.ratings(false, PlayerId(0), 0).await.unwrap();
         let rated = runs().filter(|run| run.new_rating.is_some()).count() as u64;
         assert_eq!(
-            board.top.iter().map(|entry| entry.feat).sum::<u64>(),
+            leaderboard.top.iter().map(|entry| entry.feat).sum::<u64>(),
             rated,
             "a duel is not rated exactly once"
         );

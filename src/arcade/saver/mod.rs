@@ -19,16 +19,16 @@ use self::queue::Queue;
 pub use self::queue::Schedule;
 use super::{
     Arcade,
-    account::{Account, PlayerState, Presence},
+    account::{Account, PlayerState, StoreStatus},
     duels,
 };
 use crate::{
     games,
-    store::{Error, PlayerWrite, Report},
+    store::{Error, PlayerWrite, WriteReport},
 };
 
 /// Between two writes of one queue, so that hurried accounts gather into one transaction.
-const GATHER: Duration = Duration::from_millis(20);
+const BATCH_DELAY: Duration = Duration::from_millis(20);
 /// These keep each transaction well within its deadline, even after a long outage.
 const ACCOUNTS_PER_BATCH: usize = 1000;
 const BYTES_PER_BATCH: usize = 256 * 1024;
@@ -83,7 +83,7 @@ impl Saver {
             let due = if is_hurried { now } else { queue::next_turn(account.id, self.start, now) };
             if schedule.due.is_none_or(|earlier| due < earlier) {
                 schedule.due = Some(due);
-                let is_new = account.read(PlayerState::presence) == Presence::New;
+                let is_new = account.read(PlayerState::store_status) == StoreStatus::New;
                 self.queues[if is_new { QueueKind::New } else { QueueKind::Stored } as usize]
                     .push(due, account.clone());
             }
@@ -125,7 +125,7 @@ pub async fn run(arcade: Arc<Arcade>, kind: QueueKind) {
         if !write_due(&arcade, kind, Instant::now()).await {
             saver.closing.run_until_cancelled(sleep(RETRY)).await;
         }
-        sleep(GATHER).await;
+        sleep(BATCH_DELAY).await;
     }
 }
 
@@ -174,8 +174,8 @@ fn begin_batch(arcade: &Arcade, accounts: &mut impl Iterator<Item = Arc<Account>
 async fn write(arcade: &Arcade, kind: QueueKind, Batch { accounts, writes }: Batch, is_there: bool) -> bool {
     let saver = &arcade.saver;
     let written = AssertUnwindSafe(arcade.store.write(&writes, games::merge_saves)).catch_unwind();
-    let outcome = if is_there { Some(written.await) } else { None };
-    let (cause, is_there) = match outcome {
+    let attempt = if is_there { Some(written.await) } else { None };
+    let (cause, is_there) = match attempt {
         Some(Ok(Ok(report))) => {
             arcade.health.wrote();
             answered(arcade, kind, accounts, &report);
@@ -215,7 +215,7 @@ async fn write(arcade: &Arcade, kind: QueueKind, Batch { accounts, writes }: Bat
     is_there
 }
 
-fn answered(arcade: &Arcade, kind: QueueKind, accounts: Vec<Arc<Account>>, report: &Report) {
+fn answered(arcade: &Arcade, kind: QueueKind, accounts: Vec<Arc<Account>>, report: &WriteReport) {
     report.runs.iter().for_each(|run| duels::note_stored(arcade, run));
     let mut oldest = Instant::now();
     for account in accounts {
@@ -225,7 +225,7 @@ fn answered(arcade: &Arcade, kind: QueueKind, accounts: Vec<Arc<Account>>, repor
             continue;
         }
         let needs_check = transition(arcade, &account, |state| {
-            let (was_new, refusals) = (state.presence() == Presence::New, state.refusals());
+            let (was_new, refusals) = (state.store_status() == StoreStatus::New, state.refusals());
             oldest = oldest.min(state.write_answered(report).unwrap_or(oldest));
             arcade.metrics.saves_refused.inc_by((state.refusals() - refusals).into());
             // A new player may have been given another name, or been joined to their key's owner.

@@ -77,12 +77,12 @@ impl Answers {
             let is_whole = !answers.0.is_empty() && answers.missing() == 0;
             let deadline = began + if is_whole { SHORTEST_WAIT } else { LONGEST_WAIT };
             let Ok(Ok(deliveries)) = timeout_at(deadline, listener.next()).await else { break };
-            deliveries.into_iter().for_each(|delivery| answers.hear(delivery, id));
+            deliveries.into_iter().for_each(|delivery| answers.add(delivery, id));
         }
         store.forget_answers(id).await.map(|()| answers)
     }
 
-    fn hear(&mut self, Delivery { sender, messages }: Delivery, roll_call: u64) {
+    fn add(&mut self, Delivery { sender, messages }: Delivery, roll_call: u64) {
         if let Some(sender) = sender {
             self.0.entry(sender.replica).or_default();
         }

@@ -38,7 +38,7 @@ impl List {
     pub(super) async fn run(self, Context { store, out }: &mut Context) -> anyhow::Result<()> {
         // Punctuation stays: without it a search could match more, and its list may go on to `delete`.
         let (search, limit) =
-            (typed::plain(&self.search.unwrap_or_default()), self.limit.unwrap_or(u64::MAX));
+            (typed::normalised(&self.search.unwrap_or_default()), self.limit.unwrap_or(u64::MAX));
         let (mut last, mut count) = (String::new(), 0);
         out.write_all(if self.json { b"[" } else { b"" })?;
         while let page @ [.., final_player] =

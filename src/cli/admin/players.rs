@@ -115,15 +115,16 @@ fn listed_name(line: &str) -> Option<String> {
     let first = line.split(' ').next()?;
     let mut cells = first.split([',', ';']);
     let (name, day) = (cells.next()?, cells.next().unwrap_or_default());
-    Some(typed::bare(if day.parse::<Day>().is_ok() { name } else { first })).filter(|name| !name.is_empty())
+    Some(typed::trimmed(if day.parse::<Day>().is_ok() { name } else { first }))
+        .filter(|name| !name.is_empty())
 }
 
 async fn list_games(player: &PlayerRow, Context { store, out }: &mut Context) -> anyhow::Result<()> {
     let mut last = None;
     while let games @ [.., final_game] = &store.games_before(player.id, last.as_ref()).await?[..] {
         for game in games {
-            let outcome = &game.outcome;
-            writeln!(out, "{}\t{}\t{}\t{}", outcome.id, Day::of(game.at), outcome.board, outcome.score)?;
+            let result = &game.result;
+            writeln!(out, "{}\t{}\t{}\t{}", result.id, Day::of(game.at), result.leaderboard, result.score)?;
         }
         last = Some(final_game.clone());
     }

@@ -2,7 +2,7 @@
 
 use clap::{Args, FromArgMatches, builder::PossibleValuesParser, error::ErrorKind};
 
-use super::{game::games, game_of, plain::PlainDuel, report, screen::DuelScreen, usual_terms};
+use super::{default_terms, game::games, game_of, plain::PlainDuel, report, screen::DuelScreen};
 use crate::{
     games::{Ask, Command, Console, Launch, PlainOpening},
     model::{Intent, Terms},
@@ -31,7 +31,7 @@ struct Options {
     #[arg(long, value_name = "N")]
     level: Option<u8>,
     /// The new duel's rounds, from 1 to 7; their points are added up [default: 1]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=i64::from(Terms::MOST_ROUNDS)))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=i64::from(Terms::MAX_ROUNDS)))]
     rounds: Option<u8>,
     /// Print the duel's table
     #[arg(long, requires = "code")]
@@ -46,7 +46,7 @@ struct Options {
 
 impl Options {
     fn terms(&self) -> Result<Terms, clap::Error> {
-        let mut terms = usual_terms();
+        let mut terms = default_terms();
         terms.game = self.game.as_ref().map_or(terms.game, |game| game.to_lowercase());
         let game = game_of(&terms).about();
         let refuse = |why: String| Err(clap::Error::raw(ErrorKind::InvalidValue, why + "\n"));

@@ -6,12 +6,12 @@ use ratatui::layout::{Rect, Size};
 
 use crate::{
     games::{ALL, Plain},
-    model::{Deal, Outcome, Run, Terms, counted},
+    model::{Deal, GameResult, Run, Terms, counted},
     term::Ink,
     ui::{Frame, Opening, RunWriter, Screen},
 };
 
-pub const MOST_POINTS: u8 = 6;
+pub const MAX_POINTS: u8 = 6;
 
 pub trait DuelGame: Sync {
     fn about(&self) -> &'static About;
@@ -45,7 +45,7 @@ pub trait DuelGame: Sync {
     fn render_rule(&self, frame: &mut Frame, area: Rect);
 
     /// A run as a game that can be reviewed, if this game has reviews.
-    fn for_review(&self, _deal: &Deal, _moves: &[&str]) -> Option<Outcome> {
+    fn for_review(&self, _deal: &Deal, _moves: &[&str]) -> Option<GameResult> {
         None
     }
 
@@ -110,7 +110,7 @@ pub fn games() -> impl Iterator<Item = &'static dyn DuelGame> + Clone {
 }
 
 /// The terms of a quick duel, and of a challenge unless others are chosen.
-pub fn usual_terms() -> Terms {
+pub fn default_terms() -> Terms {
     Terms { game: "dig".into(), level: 3, rounds: 1 }
 }
 

@@ -8,7 +8,7 @@ use ratatui::{
     text::Line,
 };
 
-use super::{RATINGS, game::games, game_of, screen::DuelScreen, stakes, usual_terms};
+use super::{RATINGS, default_terms, game::games, game_of, screen::DuelScreen, stakes};
 use crate::{
     games::Choice,
     model::{DuelCode, DuelNews, DuelSummary, Intent, Terms, counted},
@@ -57,7 +57,7 @@ pub struct Hub {
 impl Default for Hub {
     fn default() -> Self {
         let (menu, duels, next_duels, created) = Default::default();
-        Self { menu, terms: usual_terms(), duels, next_duels, created, code: None }
+        Self { menu, terms: default_terms(), duels, next_duels, created, code: None }
     }
 }
 
@@ -113,7 +113,7 @@ impl Hub {
                 *game = ids[usize::from(step(place, ids.len() as u8)) - 1].into();
             }
             Some(Action::Challenge | Action::Level) if levels > 0 => *level = step(*level, levels),
-            Some(Action::Rounds) => *rounds = step(*rounds, Terms::MOST_ROUNDS),
+            Some(Action::Rounds) => *rounds = step(*rounds, Terms::MAX_ROUNDS),
             _ => return false,
         }
         true
@@ -191,7 +191,7 @@ impl Screen for Hub {
             (_, Event::Key(key)) if self.menu.key(key, ACTIONS.len() + self.duels.len()) => {}
             (_, Event::Key(key @ (Key::Left | Key::Right))) => _ = self.change(key == Key::Right),
             (_, Event::Key(Key::Enter | Key::Char(' '))) => self.open(cx),
-            (_, Event::Key(key)) => cx.usual(key),
+            (_, Event::Key(key)) => cx.default_key(key),
             (_, Event::Tap(Tap::Row(row))) => {
                 self.menu.chosen = row;
                 if row == 0 || !self.change(true) {

@@ -14,13 +14,13 @@ mod verdict;
 
 pub use self::{
     command::COMMAND,
-    game::{About, DuelGame, Gauge, RunScreen, game_of, usual_terms},
+    game::{About, DuelGame, Gauge, RunScreen, default_terms, game_of},
     hub::{Hub, news},
     scene::read_scene,
 };
 use crate::{
     games::{Leaderboard, Score},
-    model::{Duel, Finished, PlayerId, Terms},
+    model::{DatedResult, Duel, PlayerId, Terms},
 };
 
 pub const RATINGS: Leaderboard = Leaderboard {
@@ -35,10 +35,10 @@ pub const RATINGS: Leaderboard = Leaderboard {
 pub const BOT_RATINGS: Leaderboard = Leaderboard { id: "duel-bots", title: "Duels by bots", ..RATINGS };
 
 /// A player's finished run as a game that can be reviewed. Its record holds the seed, so it is never printed.
-pub fn for_review(duel: &Duel, player: PlayerId) -> Option<Finished> {
+pub fn for_review(duel: &Duel, player: PlayerId) -> Option<DatedResult> {
     let run = duel.run_of(player).filter(|run| !run.turns.is_empty())?;
     let at = (run.started_at? + run.finish?.millis) / 1000;
-    Some(Finished { outcome: game_of(&duel.terms).for_review(&duel.deal, &run.moves()?)?, at })
+    Some(DatedResult { result: game_of(&duel.terms).for_review(&duel.deal, &run.moves()?)?, at })
 }
 
 fn about(duel: &Duel) -> &'static About {

@@ -8,15 +8,15 @@ use std::{
 
 use serde_json::json;
 
-use super::{about, clock, game_of, heading, lanes::Race, report, scene::DuelScene, stakes, usual_terms};
+use super::{about, clock, default_terms, game_of, heading, lanes::Race, report, scene::DuelScene, stakes};
 use crate::{
-    games::{Exit, Plain, PlainEvent, Reads, Stdio},
+    games::{Exit, InputKind, Plain, PlainEvent, Stdio},
     model::{Error, Intent, TIME_LIMIT, Terms},
     ui::{Context, DuelRequest, Effect, JoinRequest, Pending, Request, SeenDuel},
 };
 
 /// How many rivals are listed after each move.
-const MOST_RIVALS: usize = 5;
+const MAX_RIVALS: usize = 5;
 /// How long to wait for others in the room who are neither ready nor making moves.
 const PATIENCE: Duration = Duration::from_secs(10);
 /// How long the end of a run waits to hear that it is stored.
@@ -159,7 +159,7 @@ impl PlainDuel {
         }
         let Race { own, mut rivals, .. } = Race::at(seen, seen.unix_millis(cx.world.now));
         let seconds = own.map_or(0, |own| i64::from(own.seconds));
-        rivals.truncate(MOST_RIVALS);
+        rivals.truncate(MAX_RIVALS);
         io.out.truncate(io.out.trim_ascii_end().len());
         if self.request.is_bot {
             // The game's object is opened again, so that its fields keep their order.
@@ -209,10 +209,10 @@ fn earlier_moves(seen: &SeenDuel) -> usize {
 }
 
 impl Plain for PlainDuel {
-    fn reads(&self) -> Option<Reads> {
+    fn input_kind(&self) -> Option<InputKind> {
         match &self.stage {
-            Stage::Reading => Some(Reads::Enter),
-            Stage::Playing(game) => game.reads(),
+            Stage::Reading => Some(InputKind::Enter),
+            Stage::Playing(game) => game.input_kind(),
             _ => None,
         }
     }
@@ -233,7 +233,7 @@ impl Plain for PlainDuel {
         match (event, &self.seen.clone()) {
             (PlainEvent::Start, _) if self.request.is_bot => self.get_ready(io, cx),
             (PlainEvent::Start, _) if self.request.code.is_some() => self.join(Intent::Look, cx),
-            (PlainEvent::Start, _) => self.greet(&usual_terms(), io, cx),
+            (PlainEvent::Start, _) => self.greet(&default_terms(), io, cx),
             (PlainEvent::Move(_), _) if matches!(self.stage, Stage::Reading) => self.get_ready(io, cx),
             (event @ PlainEvent::Move(_), Some(seen)) => self.play(event, seen, io, cx),
             (PlainEvent::End, Some(seen)) => self.leave(seen, cx)?,
@@ -242,7 +242,7 @@ impl Plain for PlainDuel {
         if let Some(seen) = self.seen.clone() {
             self.follow(&seen, io, cx)?;
             if let Some(scene) = DuelScene::of(&seen, cx.world.now).filter(|_| seen.writer.is_some()) {
-                cx.tell(Request::Broadcast(Some(Arc::new(scene))));
+                cx.send(Request::Broadcast(Some(Arc::new(scene))));
             }
         }
         ControlFlow::Continue(())

@@ -13,9 +13,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{
-    About, game_of,
+    About, default_terms, game_of,
     lanes::{Lane, LanesView, Race},
-    usual_terms, verdict,
+    verdict,
 };
 use crate::{
     model::{GameKind, Terms},
@@ -24,7 +24,7 @@ use crate::{
 };
 
 /// So many fit a screen, and a message on the bus.
-const MOST_LANES: usize = 12;
+const MAX_LANES: usize = 12;
 
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DuelScene {
@@ -43,7 +43,7 @@ impl DuelScene {
     /// `None` until the player has started.
     pub fn of(seen: &SeenDuel, now: Instant) -> Option<Self> {
         let (Race { own, rivals, .. }, duel) = (Race::at(seen, seen.unix_millis(now)), seen.duel());
-        let players = [own?].into_iter().chain(rivals).take(MOST_LANES).collect();
+        let players = [own?].into_iter().chain(rivals).take(MAX_LANES).collect();
         Some(Self {
             game: duel.terms.game.clone(),
             level: Some(duel.terms.level).filter(|&level| level > 0),
@@ -54,7 +54,7 @@ impl DuelScene {
     }
 
     fn game(&self) -> (&'static About, u8) {
-        (game_of(&Terms { game: self.game.clone(), ..usual_terms() }).about(), self.level.unwrap_or(0))
+        (game_of(&Terms { game: self.game.clone(), ..default_terms() }).about(), self.level.unwrap_or(0))
     }
 }
 

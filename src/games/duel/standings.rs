@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{game::MOST_POINTS, game_of, verdict::so_far};
+use super::{game::MAX_POINTS, game_of, verdict::so_far};
 use crate::{
     model::{Duel, PlayerId, Run, counted},
     term::Ink,
@@ -69,7 +69,7 @@ pub fn lead(rounds: &[Duel], reader: PlayerId, now: i64) -> Lead {
         if is_reader { format!("You {verb}") } else { format!("{} {verb}s", leader.first.label()) }
     };
     let can_catch_up = |line: &&Standing| {
-        to_play(line) > 0 && line.points + to_play(line) * u64::from(MOST_POINTS) >= leader.points
+        to_play(line) > 0 && line.points + to_play(line) * u64::from(MAX_POINTS) >= leader.points
     };
     match (others.first(), table.iter().find(can_catch_up)) {
         (None, _) if is_reader => open(format!("You have {points}."), "Nobody else has played yet.".into()),

@@ -44,9 +44,9 @@ mod tests {
     fn it_wins_and_stops_at_its_goal() {
         let mut position = Position::new(1, None);
         let player = Autoplay { until: Some(Tile::GOAL), ..Autoplay::default() };
-        while let Some(key) = player.key(&position.standing.board) {
+        while let Some(key) = player.key(&position.state.board) {
             assert!(position.press(key).is_some());
         }
-        assert_eq!(position.standing.board.highest(), Tile::GOAL);
+        assert_eq!(position.state.board.highest(), Tile::GOAL);
     }
 }

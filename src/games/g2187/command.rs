@@ -58,7 +58,7 @@ struct Options {
 impl Options {
     fn launch(self, console: Console) -> Result<Launch, clap::Error> {
         let Self { seed, board, until, effort, .. } = self;
-        let solver = Autoplay { until, effort };
+        let autoplay = Autoplay { until, effort };
         let start = Position::new(seed.unwrap_or_else(rand::random), board);
         if self.plain || self.json || !console.is_interactive() {
             if self.daily || self.practice {
@@ -69,13 +69,13 @@ impl Options {
             }
             let plain = Plain2187 { position: start, json: self.json };
             return Ok(if self.auto {
-                Launch::Computation(Box::new(Auto { plain, has_started: false, solver }))
+                Launch::Computation(Box::new(Auto { plain, has_started: false, autoplay }))
             } else {
                 Launch::Filter(Box::new(plain))
             });
         }
         Ok(Launch::Screen(if self.auto {
-            Opening::unsaved(move |world| Computer::new(start.clone(), solver, world))
+            Opening::unsaved(move |world| Computer::new(start.clone(), autoplay, world))
         } else if seed.is_some() || board.is_some() {
             Opening::unsaved(move |_| Play::custom(seed, board))
         } else if self.daily {

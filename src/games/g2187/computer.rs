@@ -17,20 +17,26 @@ use crate::{
 
 pub struct Computer {
     position: Position,
-    solver: Autoplay,
+    autoplay: Autoplay,
     motion: Motion,
     pace: Pace,
     next: Pending<(Position, Step)>,
 }
 
 impl Computer {
-    pub fn new(position: Position, solver: Autoplay, world: &World) -> Self {
-        Self { position, solver, motion: Motion::default(), pace: Pace::new(world), next: Pending::default() }
+    pub fn new(position: Position, autoplay: Autoplay, world: &World) -> Self {
+        Self {
+            position,
+            autoplay,
+            motion: Motion::default(),
+            pace: Pace::new(world),
+            next: Pending::default(),
+        }
     }
 
     fn is_done(&self) -> bool {
-        let standing = &self.position.standing;
-        standing.is_over() || self.solver.has_arrived(&standing.board)
+        let state = &self.position.state;
+        state.is_over() || self.autoplay.has_arrived(&state.board)
     }
 
     /// While the solver is behind, the game slows down and no work piles up.
@@ -38,11 +44,11 @@ impl Computer {
         if self.next.is_waiting() {
             return;
         }
-        let (position, solver) = (self.position.clone(), self.solver);
+        let (position, autoplay) = (self.position.clone(), self.autoplay);
         self.next = cx.solve(move || {
             let (mut position, mut step) = (position.clone(), Step::default());
-            for _ in 0..moves.min(solver.moves_per_turn()) {
-                let key = solver.key(&position.standing.board);
+            for _ in 0..moves.min(autoplay.moves_per_turn()) {
+                let key = autoplay.key(&position.state.board);
                 step = key.and_then(|key| position.press(key)).unwrap_or(step);
             }
             (position, step)
@@ -71,9 +77,9 @@ impl Screen for Computer {
                 self.think(1, cx);
             }
             Event::Key(Key::Char('r')) => {
-                *self = Self::new(Position::new(rand::random(), None), self.solver, cx.world)
+                *self = Self::new(Position::new(rand::random(), None), self.autoplay, cx.world)
             }
-            Event::Key(key) if !self.pace.key(key, cx.world.now) => cx.usual(key),
+            Event::Key(key) if !self.pace.key(key, cx.world.now) => cx.default_key(key),
             _ => {}
         }
     }
@@ -81,7 +87,7 @@ impl Screen for Computer {
     fn render(&self, frame: &mut Frame, area: Rect) {
         let state = if self.is_done() { "Finished.".into() } else { self.pace.describe() };
         let note = Some(Note::new("Computer:", state, Ink::COOL));
-        GameView { note, ..GameView::new(&self.position.standing, &self.motion) }.render(frame, area);
+        GameView { note, ..GameView::new(&self.position.state, &self.motion) }.render(frame, area);
     }
 
     fn hints(&self, world: &World) -> Vec<Hint> {

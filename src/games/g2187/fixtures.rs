@@ -14,7 +14,7 @@ use crate::{
 /// The keys with which the solver makes par on a day's dig.
 pub fn par_keys(dailies: &Dailies, day: Day) -> String {
     let mut dig = Dig::deal_daily(dailies, dig::DAILY.id, day);
-    while let Some(key) = par::par_key(&dig.standing().board) {
+    while let Some(key) = par::par_key(&dig.state().board) {
         dig.press(key);
     }
     dig.game().letters()
@@ -24,10 +24,10 @@ pub fn par_keys(dailies: &Dailies, day: Day) -> String {
 pub fn almost_won() -> (String, char, u64) {
     let mut game = Game::new(1, None);
     loop {
-        let key = Autoplay::default().key(&game.standing().board).unwrap();
+        let key = Autoplay::default().key(&game.state().board).unwrap();
         game.press(key);
-        if game.standing().is_won() {
-            let moves = game.standing().moves;
+        if game.state().is_won() {
+            let moves = game.state().moves;
             return (Record::new(game.up_to(moves - 1), None).to_string(), key.letter(), moves as u64);
         }
     }

@@ -32,7 +32,7 @@ impl Screen for Help {
                 cx.push(Tutorial::new(None));
             }
             Event::Key(Key::Right | Key::Tab) => cx.push(Strategy),
-            Event::Key(key) => cx.usual(key),
+            Event::Key(key) => cx.default_key(key),
             _ => {}
         }
     }

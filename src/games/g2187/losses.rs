@@ -5,12 +5,12 @@ use super::{
     dig::{self, Dig},
     engine::Aim,
 };
-use crate::{games::Record, model::Outcome};
+use crate::{games::Record, model::GameResult};
 
 /// A tenth of a review's, so that even the longest dig is one short job.
 const EFFORT: u32 = 1;
 /// One key that ends a game would otherwise outweigh a week of others.
-const MOST_FOR_A_MOVE: i32 = 1000;
+const MAX_FOR_A_MOVE: i32 = 1000;
 
 #[derive(Clone, Copy, Default)]
 pub struct Losses {
@@ -21,8 +21,8 @@ pub struct Losses {
 
 impl Losses {
     /// Whether a result is a dig that a person played.
-    pub fn apply_to(outcome: &Outcome) -> bool {
-        [dig::DAILY.id, dig::TRAINING.id].contains(&&outcome.board[..])
+    pub fn apply_to(result: &GameResult) -> bool {
+        [dig::DAILY.id, dig::TRAINING.id].contains(&&result.leaderboard[..])
     }
 
     /// Takes some milliseconds, so it belongs on the solver's threads.
@@ -30,9 +30,9 @@ impl Losses {
         let Ok(Record { game: dig, .. }) = record.parse::<Record<Dig>>() else { return Self::default() };
         let (mut position, keys) = (dig.game().after(0).0, dig.game().keys());
         let cost = |&key| {
-            let costs = Aim::Dig.costs(&position.standing.board, EFFORT);
+            let costs = Aim::Dig.costs(&position.state.board, EFFORT);
             position.press(key);
-            Verdict::among(costs, key).cost.min(MOST_FOR_A_MOVE) as u64
+            Verdict::among(costs, key).cost.min(MAX_FOR_A_MOVE) as u64
         };
         Self { lost: keys.iter().map(cost).sum(), moves: keys.len() as u64 }
     }

@@ -32,7 +32,7 @@ pub use self::{
     dig::{TRAINING_DIGS, best_of_trials, dig_trials},
     losses::Losses,
 };
-use super::{Command, Format, Game, Leaderboard, Mode, Ranking, Score, duel::DuelGame};
+use super::{Command, Game, Leaderboard, Mode, Ranking, SaveFormat, Score, duel::DuelGame};
 use crate::ui::Opening;
 use crate::ui::Scene;
 
@@ -51,7 +51,7 @@ const RANKED: Mode = Mode {
     title: "2187",
     label: "Play",
     about: "Like 2048, but three tiles merge. Build 2187. Every move is saved.",
-    format: Some(Format::seeded::<rules::Game>()),
+    format: Some(SaveFormat::seeded::<rules::Game>()),
     ranking: Some(Ranking {
         feat: "Tile",
         replay: Some(Replay::open),

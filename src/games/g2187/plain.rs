@@ -6,14 +6,14 @@ use serde::Serialize;
 
 use super::{
     autoplay::Autoplay,
-    rules::{Move, Position, SIDE, Standing, Step},
+    rules::{GameState, Move, Position, SIDE, Step},
 };
 use crate::{
-    games::{Computation, Exit, Plain, PlainEvent, Reads, Stdio},
+    games::{Computation, Exit, InputKind, Plain, PlainEvent, Stdio},
     ui::Context,
 };
 
-pub const KEYS: Reads = Reads::Keys {
+pub const KEYS: InputKind = InputKind::Keys {
     letters: "wasde",
     advice: "Each letter is a key of its own: w up, a left, s down, d right, e merge, q quit. Others are ignored.\n",
 };
@@ -49,7 +49,7 @@ impl Plain2187 {
     /// Presses the key, if there is one, and prints the board.
     fn print(&mut self, key: Option<Move>, out: &mut Vec<u8>) -> ControlFlow<()> {
         let step = key.and_then(|key| self.position.press(key)).unwrap_or_default();
-        Line::new(&self.position.standing, step).print(self.json, out)
+        Line::new(&self.position.state, step).print(self.json, out)
     }
 }
 
@@ -59,18 +59,18 @@ pub fn key_of(text: &str) -> Option<Move> {
 }
 
 impl Line {
-    pub fn new(standing: &Standing, step: Step) -> Self {
+    pub fn new(state: &GameState, step: Step) -> Self {
         Self {
-            board: standing.board.values(),
-            score: standing.score,
-            moves: standing.moves,
+            board: state.board.values(),
+            score: state.score,
+            moves: state.moves,
             spawn: step.spawn.map(|(cell, tile)| Spawn {
                 row: cell / SIDE,
                 col: cell % SIDE,
                 value: tile.value(),
             }),
-            won: standing.is_won(),
-            over: standing.is_over(),
+            won: state.is_won(),
+            over: state.is_over(),
             par: None,
         }
     }
@@ -99,7 +99,7 @@ impl Line {
 }
 
 impl Plain for Plain2187 {
-    fn reads(&self) -> Option<Reads> {
+    fn input_kind(&self) -> Option<InputKind> {
         Some(KEYS)
     }
 
@@ -120,7 +120,7 @@ impl Plain for Plain2187 {
 pub struct Auto {
     pub plain: Plain2187,
     pub has_started: bool,
-    pub solver: Autoplay,
+    pub autoplay: Autoplay,
 }
 
 impl Computation for Auto {
@@ -128,8 +128,8 @@ impl Computation for Auto {
         if !std::mem::replace(&mut self.has_started, true) {
             self.plain.print(None, out)?;
         }
-        (0..self.solver.moves_per_turn()).try_for_each(|_| {
-            match self.solver.key(&self.plain.position.standing.board) {
+        (0..self.autoplay.moves_per_turn()).try_for_each(|_| {
+            match self.autoplay.key(&self.plain.position.state.board) {
                 Some(key) => self.plain.print(Some(key), out),
                 None => ControlFlow::Break(()),
             }

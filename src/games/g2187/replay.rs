@@ -21,23 +21,23 @@ pub struct Replay {
     stepper: Stepper,
     name: String,
     /// How to share it, if it is stored.
-    link: String,
+    command: String,
     is_dig: bool,
     /// It starts when first shown, since that needs the time.
     has_started: bool,
 }
 
 impl Replay {
-    pub fn new(game: Game, name: String, link: String) -> Self {
-        Self { stepper: Stepper::new(Arc::new(game), 0), name, link, is_dig: false, has_started: false }
+    pub fn new(game: Game, name: String, command: String) -> Self {
+        Self { stepper: Stepper::new(Arc::new(game), 0), name, command, is_dig: false, has_started: false }
     }
 
-    pub fn of_dig(game: Game, name: String, link: String) -> Self {
-        Self { is_dig: true, ..Self::new(game, name, link) }
+    pub fn of_dig(game: Game, name: String, command: String) -> Self {
+        Self { is_dig: true, ..Self::new(game, name, command) }
     }
 
-    pub fn open(record: &str, name: String, link: String) -> Option<Box<dyn Screen>> {
-        Some(Box::new(Self::new(record.parse::<Record>().ok()?.game, name, link)))
+    pub fn open(record: &str, name: String, command: String) -> Option<Box<dyn Screen>> {
+        Some(Box::new(Self::new(record.parse::<Record>().ok()?.game, name, command)))
     }
 }
 
@@ -53,12 +53,12 @@ impl Screen for Replay {
         }
         match event {
             Event::Tick => stepper.tick(cx.world),
-            Event::Key(Key::Char('c')) if !self.link.is_empty() => {
-                cx.push(Notice::new("Share this replay", &self.link))
+            Event::Key(Key::Char('c')) if !self.command.is_empty() => {
+                cx.push(Notice::new("Share this replay", &self.command))
             }
             Event::Key(key) => {
                 if !stepper.key(key, cx.world) && !stepper.pace.key(key, cx.world.now) {
-                    cx.usual(key);
+                    cx.default_key(key);
                 } else if stepper.at() == stepper.end() && stepper.pace.due.is_some() {
                     stepper.go_to(0, cx.world);
                 }
@@ -77,11 +77,11 @@ impl Screen for Replay {
         };
         let view = GameView {
             note: Some(Note::new(format!("{}:", self.name), state, Ink::COOL)),
-            footer: &self.link,
+            footer: &self.command,
             is_dig: self.is_dig,
-            focus: next_merge(&stepper.standing.board).filter(|_| self.is_dig),
+            focus: next_merge(&stepper.state.board).filter(|_| self.is_dig),
             progress: Some((at, end)),
-            ..GameView::new(&stepper.standing, &stepper.motion)
+            ..GameView::new(&stepper.state, &stepper.motion)
         };
         view.render(frame, area);
     }
@@ -92,8 +92,8 @@ impl Screen for Replay {
             Hint::new("B", "start", Key::Char('b')),
             Hint::new("F", "end", Key::Char('f')),
         ];
-        let link = (!self.link.is_empty()).then_some(Hint::new("C", "link", Key::Char('c')));
-        self.stepper.pace.hints().into_iter().chain(seeking).chain(link).chain([Hint::BACK]).collect()
+        let command = (!self.command.is_empty()).then_some(Hint::new("C", "link", Key::Char('c')));
+        self.stepper.pace.hints().into_iter().chain(seeking).chain(command).chain([Hint::BACK]).collect()
     }
 
     fn wake_at(&self) -> Option<Instant> {

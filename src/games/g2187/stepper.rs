@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Instant};
 
 use super::{
     pace::Pace,
-    rules::{Game, Standing},
+    rules::{Game, GameState},
     view::Motion,
 };
 use crate::{term::Key, ui::World};
@@ -12,7 +12,7 @@ use crate::{term::Key, ui::World};
 pub struct Stepper {
     game: Arc<Game>,
     /// The game at the move that is shown.
-    pub standing: Standing,
+    pub state: GameState,
     pub motion: Motion,
     pub pace: Pace,
 }
@@ -20,7 +20,7 @@ pub struct Stepper {
 impl Stepper {
     /// Paused, after so many of the game's moves.
     pub fn new(game: Arc<Game>, at: usize) -> Self {
-        Self { standing: game.after(at).0.standing, game, motion: Motion::default(), pace: Pace::paused() }
+        Self { state: game.after(at).0.state, game, motion: Motion::default(), pace: Pace::paused() }
     }
 
     pub fn game(&self) -> &Game {
@@ -28,18 +28,18 @@ impl Stepper {
     }
 
     pub fn at(&self) -> usize {
-        self.standing.moves
+        self.state.moves
     }
 
     pub fn end(&self) -> usize {
-        self.game.standing().moves
+        self.game.state().moves
     }
 
     /// Only a step to the next move is shown in motion.
     pub fn go_to(&mut self, target: usize, world: &World) {
         if target.min(self.end()) != self.at() {
             let ((position, step), is_next) = (self.game.after(target), target == self.at() + 1);
-            self.standing = position.standing;
+            self.state = position.state;
             self.motion = if is_next { self.pace.motion(step, world) } else { Motion::default() };
         }
         if self.at() == self.end() {

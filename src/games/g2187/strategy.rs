@@ -34,7 +34,7 @@ impl Screen for Strategy {
             Event::Key(Key::Enter | Key::Left | Key::Tab | Key::Char('?' | ' ' | 'q')) => {
                 cx.emit(Effect::Back)
             }
-            Event::Key(key) => cx.usual(key),
+            Event::Key(key) => cx.default_key(key),
             _ => {}
         }
     }

@@ -85,7 +85,7 @@ impl Tutorial {
     }
 
     fn is_played(&self) -> bool {
-        self.position.standing.moves > 0
+        self.position.state.moves > 0
     }
 
     fn next(&mut self, cx: &mut Context) {
@@ -127,14 +127,14 @@ impl Screen for Tutorial {
             Event::Key(Key::Tab) => self.leave(cx),
             Event::Key(key) => match move_for(key) {
                 Some(key) => self.press(key, cx),
-                None => cx.usual(key),
+                None => cx.default_key(key),
             },
             _ => {}
         }
     }
 
     fn render(&self, frame: &mut Frame, area: Rect) {
-        let (lesson, standing) = (&LESSONS[self.lesson], &self.position.standing);
+        let (lesson, state) = (&LESSONS[self.lesson], &self.position.state);
         let task = lesson.task.replace("{key}", &key_name(lesson.key, frame.world));
         let note = match (self.is_played(), self.was_wrong_key) {
             (true, _) => Note::new(lesson.title, lesson.moral, Ink::GOOD),
@@ -142,8 +142,8 @@ impl Screen for Tutorial {
             _ => Note::new(lesson.title, task, Ink::COOL),
         };
         let count = Figure::new("Lesson", format!("{} of {}", self.lesson + 1, LESSONS.len()), Ink::TEXT);
-        let figures = vec![count, Figure::score(standing)];
-        GameView { figures, note: Some(note), ..GameView::new(standing, &self.motion) }.render(frame, area);
+        let figures = vec![count, Figure::score(state)];
+        GameView { figures, note: Some(note), ..GameView::new(state, &self.motion) }.render(frame, area);
     }
 
     fn hints(&self, world: &World) -> Vec<Hint> {

@@ -8,7 +8,7 @@ use ratatui::layout::{
 use super::view::{SizeClass, infinity, render_judged, verdict};
 use crate::{
     term::{Ink, Key},
-    ui::{Choices, Context, Effect, Event, Frame, Hint, Screen, Tap, World, prose, rows_of},
+    ui::{Context, Effect, Event, Frame, Hint, Screen, TabRow, Tap, World, prose, rows_of},
 };
 
 const EXAMPLES: [&str; 8] = ["ALPHA", "EAGLE", "RULER", "THEFT", "RADAR", "SPIES", "FLUFF", "RULES"];
@@ -28,31 +28,31 @@ impl Screen for Help {
             Event::Key(Key::Right | Key::Char(' ')) => self.example = (self.example + 1) % EXAMPLES.len(),
             Event::Key(Key::Left) => self.example = (self.example + EXAMPLES.len() - 1) % EXAMPLES.len(),
             Event::Key(Key::Enter | Key::Char('?' | 'q')) => cx.emit(Effect::Back),
-            Event::Key(key) => cx.usual(key),
-            Event::Tap(Tap::Choice { column, .. }) => self.example = column % EXAMPLES.len(),
+            Event::Key(key) => cx.default_key(key),
+            Event::Tap(Tap::Tab { column, .. }) => self.example = column % EXAMPLES.len(),
             _ => {}
         }
     }
 
     fn render(&self, frame: &mut Frame, area: Rect) {
-        let room = SizeClass::of(area);
-        let stage = room.stage(area);
+        let size_class = SizeClass::of(area);
+        let content = size_class.content_area(area);
         let rule = prose(format!(
             "Join a word's five letters with arcs: over, under, over, under. They draw {} if it ends as it \
              starts, and goes up the alphabet twice and down twice without a zigzag.",
             infinity(frame.look)
         ));
-        let text_width = stage.width.min(78);
+        let text_width = content.width.min(78);
         let [text, arcs, why, examples] =
             Layout::vertical([Length(rows_of(&rule, text_width)), Fill(1), Length(2), Length(1)])
-                .spacing(room.gap())
-                .areas(stage);
+                .spacing(size_class.gap())
+                .areas(content);
         let word = EXAMPLES[self.example];
         frame.render_widget(rule.centered(), text.centered_horizontally(Length(text_width)));
         render_judged(frame, arcs, word);
         frame.render_widget(prose(verdict(word)).centered().style(Ink::ACCENT), why);
         let tabs = examples.centered_horizontally(Length(7 * EXAMPLES.len() as u16 + 2));
-        Choices { labels: &EXAMPLES, chosen: Some(self.example), row: 0 }.render(frame, tabs);
+        TabRow { labels: &EXAMPLES, chosen: Some(self.example), row: 0 }.render(frame, tabs);
     }
 
     fn hints(&self, _: &World) -> Vec<Hint> {

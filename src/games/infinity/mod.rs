@@ -19,7 +19,7 @@ use self::{
     hunt::{Found, Hunt},
     sprint::{Round, Sprint},
 };
-use super::{Command, Console, Format, Game, Launch, Mode, Ranking, duel::DuelGame};
+use super::{Command, Console, Game, Launch, Mode, Ranking, SaveFormat, duel::DuelGame};
 
 const HUNT: Mode = Mode {
     id: "hunt",
@@ -37,7 +37,7 @@ const SPRINT: Mode = Mode {
     title: "Sprint",
     label: "Sprint",
     about: "Sixty seconds: infinity word or not?",
-    format: Some(Format::seeded::<Round>()),
+    format: Some(SaveFormat::seeded::<Round>()),
     ranking: Some(Ranking { feat: "Right", ..Ranking::POINTS }),
     daily: false,
     undo: false,

@@ -46,7 +46,7 @@ impl SizeClass {
     }
 
     /// The part of `area` that a screen of one word and its arcs fills.
-    pub fn stage(self, area: Rect) -> Rect {
+    pub fn content_area(self, area: Rect) -> Rect {
         match self {
             Self::Phone => centered(area, 78, 26),
             Self::Normal => centered(area, 78, 28),

@@ -31,7 +31,7 @@ impl DuelCode {
 
     /// Whether a user name was meant as a code, even if mistyped.
     pub fn is_meant_by(user: &str) -> bool {
-        typed::bare(user).split_once('-').is_some_and(|(prefix, rest)| {
+        typed::trimmed(user).split_once('-').is_some_and(|(prefix, rest)| {
             PREFIXES.iter().any(|known| prefix.eq_ignore_ascii_case(known))
                 && (LENGTH - 1..=LENGTH + 2).contains(&rest.len())
                 && rest.contains(|c: char| c == '-' || c.is_ascii_digit())

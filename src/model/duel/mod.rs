@@ -31,7 +31,7 @@ pub struct Terms {
 }
 
 impl Terms {
-    pub const MOST_ROUNDS: u8 = 7;
+    pub const MAX_ROUNDS: u8 = 7;
 }
 
 /// What every player starts from. Only its game can read it.
@@ -215,7 +215,7 @@ impl Duel {
     }
 
     /// Takes in what was read from the database, but for whatever is newer here.
-    pub fn learn(&mut self, mut read: Self) {
+    pub fn merge_stored(&mut self, mut read: Self) {
         if read.revision < self.revision {
             return;
         }
@@ -233,7 +233,10 @@ impl Duel {
     }
 
     /// Returns whether it was news.
-    pub fn hear(&mut self, RunProgress { run: id, moves, millis, progress, .. }: RunProgress) -> bool {
+    pub fn apply_progress(
+        &mut self,
+        RunProgress { run: id, moves, millis, progress, .. }: RunProgress,
+    ) -> bool {
         let is_behind =
             |run: &&mut Run| run.id == id && run.finish.is_none() && run.turns.len() < moves.into();
         let run = self.runs.iter_mut().find(is_behind);

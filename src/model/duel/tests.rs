@@ -87,14 +87,14 @@ fn news_that_comes_late_or_twice_takes_nothing_back() {
     let stored = duel(false, vec![run(1, 2, 0, None)]);
     let (mut known, progress) =
         (stored.clone(), RunProgress { duel: DuelId(1), run: RunId(1), moves: 4, millis: 9, progress: 1 });
-    assert!(known.hear(progress) && !known.hear(progress));
-    known.learn(stored.clone());
+    assert!(known.apply_progress(progress) && !known.apply_progress(progress));
+    known.merge_stored(stored.clone());
     assert_eq!((known.runs[0].moves(), known.runs[0].turns.len(), known.runs[0].progress()), (None, 4, 1));
 
     let finished = duel(false, vec![run(1, 3, 1, Some((End::Left, 9)))]);
-    known.learn(finished.clone());
-    known.learn(stored);
-    assert!(!known.hear(progress) && known == finished);
+    known.merge_stored(finished.clone());
+    known.merge_stored(stored);
+    assert!(!known.apply_progress(progress) && known == finished);
 }
 
 fn unsettled(runs: Vec<Run>) -> Duel {

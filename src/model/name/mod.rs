@@ -52,7 +52,7 @@ impl Name {
 
     /// Any name that is safe to store and print, as an operator may give.
     pub fn unfiltered(text: &str) -> Result<Self, NameError> {
-        let text = typed::plain(text);
+        let text = typed::normalised(text);
         let text = text.trim();
         if text.starts_with(['-', '_'])
             || !text.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))

@@ -3,7 +3,7 @@
 use std::{collections::VecDeque, mem, time::Instant};
 
 use crate::{
-    games::{PlainEvent, Reads, Stdio},
+    games::{InputKind, PlainEvent, Stdio},
     model::typed::Lines,
     term::{Decoder, Input, Key},
 };
@@ -28,9 +28,9 @@ impl Splitter {
         Self { is_terminal, ..Self::default() }
     }
 
-    pub fn push(&mut self, bytes: Vec<u8>, reads: Reads) {
-        if !self.is_terminal && matches!(reads, Reads::Lines | Reads::Bytes) {
-            return self.push_text(bytes, reads, false);
+    pub fn push(&mut self, bytes: Vec<u8>, input_kind: InputKind) {
+        if !self.is_terminal && matches!(input_kind, InputKind::Lines | InputKind::Bytes) {
+            return self.push_text(bytes, input_kind, false);
         }
         // The decoder keeps the letters of a sequence, such as an arrow's `ESC [ A`, from being moves.
         let now = Instant::now();
@@ -42,9 +42,9 @@ impl Splitter {
         }
     }
 
-    pub fn end(&mut self, reads: Reads) {
+    pub fn end(&mut self, input_kind: InputKind) {
         let line = mem::take(&mut self.line);
-        self.push_text(line.into(), reads, true);
+        self.push_text(line.into(), input_kind, true);
         self.events.push_back(PlainEvent::End);
     }
 
@@ -54,43 +54,45 @@ impl Splitter {
             && !self.keys.iter().any(|key| matches!(key, Key::Char(c) if c.is_alphabetic()))
     }
 
-    pub fn next(&mut self, reads: Reads, io: &mut Stdio) -> Option<PlainEvent> {
+    pub fn next(&mut self, input_kind: InputKind, io: &mut Stdio) -> Option<PlainEvent> {
         while self.events.is_empty() {
-            match (self.keys.pop_front()?, reads) {
+            match (self.keys.pop_front()?, input_kind) {
                 (Key::Ctrl('c' | 'd'), _) if self.is_terminal => return Some(PlainEvent::End),
-                (Key::Char('q' | 'Q'), Reads::Keys { .. } | Reads::Enter) => return Some(PlainEvent::End),
-                (Key::Enter, Reads::Enter) => return Some(PlainEvent::Move(String::new())),
-                (Key::Char(key), Reads::Keys { letters, .. })
+                (Key::Char('q' | 'Q'), InputKind::Keys { .. } | InputKind::Enter) => {
+                    return Some(PlainEvent::End);
+                }
+                (Key::Enter, InputKind::Enter) => return Some(PlainEvent::Move(String::new())),
+                (Key::Char(key), InputKind::Keys { letters, .. })
                     if letters.contains(key.to_ascii_lowercase()) =>
                 {
                     return Some(PlainEvent::Move(key.to_ascii_lowercase().into()));
                 }
-                (Key::Char(key), Reads::Keys { advice, .. })
+                (Key::Char(key), InputKind::Keys { advice, .. })
                     if key.is_ascii_alphabetic() || !key.is_ascii() =>
                 {
                     if !mem::replace(&mut self.has_advised, true) {
                         io.error += advice;
                     }
                 }
-                (_, Reads::Keys { .. } | Reads::Enter) => {}
-                (key, Reads::Lines | Reads::Bytes) => self.edit_line(key, reads, io),
+                (_, InputKind::Keys { .. } | InputKind::Enter) => {}
+                (key, InputKind::Lines | InputKind::Bytes) => self.edit_line(key, input_kind, io),
             }
         }
         self.events.pop_front()
     }
 
-    fn push_text(&mut self, bytes: Vec<u8>, reads: Reads, is_last: bool) {
-        match reads {
-            Reads::Lines => {
+    fn push_text(&mut self, bytes: Vec<u8>, input_kind: InputKind, is_last: bool) {
+        match input_kind {
+            InputKind::Lines => {
                 self.events.extend(self.lines.feed(&bytes, is_last).into_iter().map(PlainEvent::Move))
             }
-            Reads::Bytes => self.events.push_back(PlainEvent::Bytes(bytes)),
-            Reads::Keys { .. } | Reads::Enter => {}
+            InputKind::Bytes => self.events.push_back(PlainEvent::Bytes(bytes)),
+            InputKind::Keys { .. } | InputKind::Enter => {}
         }
     }
 
     /// Does what a terminal driver would, if the client's were not in raw mode.
-    fn edit_line(&mut self, key: Key, reads: Reads, io: &mut Stdio) {
+    fn edit_line(&mut self, key: Key, input_kind: InputKind, io: &mut Stdio) {
         match if key == Key::Tab { Key::Char(' ') } else { key } {
             Key::Char(typed) if self.line.len() < MAX_LINE => {
                 self.line.push(typed);
@@ -100,7 +102,7 @@ impl Splitter {
             Key::Enter => {
                 io.print("\n");
                 let line = mem::take(&mut self.line) + "\n";
-                self.push_text(line.into(), reads, false);
+                self.push_text(line.into(), input_kind, false);
             }
             _ => {}
         }

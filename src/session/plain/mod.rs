@@ -21,9 +21,9 @@ use super::{
 };
 use crate::{
     arcade::Login,
-    games::{Exit, Plain, PlainEvent, PlainOpening, Reads, Stdio},
-    link::{Arrival, Cut, Link, Stream, within},
-    ui::{Context, Effect, SaveFile, World, midnight},
+    games::{Exit, InputKind, Plain, PlainEvent, PlainOpening, Stdio},
+    transport::{Disconnect, Incoming, Stream, Transport, within},
+    ui::{Context, Effect, SaveHandle, World, midnight},
 };
 
 /// Output is gathered up to this while more input is waiting.
@@ -33,7 +33,7 @@ const SAVE_WAIT: Duration = Duration::from_secs(5);
 const QUIT_POLL: Duration = Duration::from_millis(100);
 
 struct Driver<'a> {
-    link: &'a Link,
+    transport: &'a Transport,
     plain: Box<dyn Plain>,
     input: Splitter,
     io: Stdio,
@@ -45,44 +45,45 @@ struct Driver<'a> {
 struct PlayerSide {
     requests: Requests,
     changes: watch::Receiver<()>,
-    file: Option<Box<dyn SaveFile>>,
+    save_handle: Option<Box<dyn SaveHandle>>,
     exit_text: Option<String>,
 }
 
 /// Runs a command that needs no player.
-pub async fn run_filter(link: &Link, plain: Box<dyn Plain>) -> Result<u8, Cut> {
-    let exit = Driver::new(link, plain, World::empty(), None).play().await?;
-    finish(link, exit).await
+pub async fn run_filter(transport: &Transport, plain: Box<dyn Plain>) -> Result<u8, Disconnect> {
+    let exit = Driver::new(transport, plain, World::empty(), None).play().await?;
+    finish(transport, exit).await
 }
 
 /// Takes the command's save, runs it, and says how it was left.
 pub async fn run(
-    link: &Link,
+    transport: &Transport,
     PlainOpening { slot, build }: PlainOpening,
     login: Arc<Login>,
-) -> Result<u8, Cut> {
+) -> Result<u8, Disconnect> {
     let save = match slot {
         Some(slot) => login.open_save(slot).await,
         None => None,
     };
-    let (text, file) = save.map(|(text, file)| (text, Box::new(file) as Box<dyn SaveFile>)).unzip();
+    let (text, save_handle) =
+        save.map(|(text, save_handle)| (text, Box::new(save_handle) as Box<dyn SaveHandle>)).unzip();
     let (world, refusals) = (login.world(), login.refusals());
     let built = login.load(move || {
         let mut effects = Vec::new();
-        let plain = build(text, &mut Context::new(&world, file.as_deref(), &mut effects));
-        plain.map(|plain| (plain, file, effects))
+        let plain = build(text, &mut Context::new(&world, save_handle.as_deref(), &mut effects));
+        plain.map(|plain| (plain, save_handle, effects))
     });
-    let (plain, file, effects) = match built.await.unwrap_or_else(|error| Err(error.to_string())) {
+    let (plain, save_handle, effects) = match built.await.unwrap_or_else(|error| Err(error.to_string())) {
         Ok(built) => built,
-        Err(why) => return link.refuse(&why).await,
+        Err(why) => return transport.refuse(&why).await,
     };
     let requests = Requests::new(login.clone());
-    let player = PlayerSide { requests, changes: login.changes(), file, exit_text: None };
-    let mut driver = Driver::new(link, plain, login.world(), Some(player));
+    let player = PlayerSide { requests, changes: login.changes(), save_handle, exit_text: None };
+    let mut driver = Driver::new(transport, plain, login.world(), Some(player));
     driver.carry_out(effects);
     let (exit, mut texts) = (driver.play().await?, Vec::new());
     if let Some(player) = &mut driver.player {
-        player.requests.finish_amending().await;
+        player.requests.finish_rewriting().await;
         texts.extend(player.exit_text.take());
     }
     let is_saved = slot.is_some() || driver.plain.has_saved();
@@ -92,34 +93,47 @@ pub async fn run(
     // These go to stderr, so that stdout holds nothing but the game.
     let (secret, others) = split_off_secret(&login.world(), texts);
     for text in secret.into_iter().chain(others) {
-        link.print(Stream::Error, format!("\n{text}\n")).await?;
+        transport.print(Stream::Error, format!("\n{text}\n")).await?;
     }
     match (exit, unsaved) {
-        (exit @ Exit::Refusal(_), _) | (exit, None) => finish(link, exit).await,
-        (_, Some(why)) => link.refuse(&why).await,
+        (exit @ Exit::Refusal(_), _) | (exit, None) => finish(transport, exit).await,
+        (_, Some(why)) => transport.refuse(&why).await,
     }
 }
 
-async fn finish(link: &Link, exit: Exit) -> Result<u8, Cut> {
+async fn finish(transport: &Transport, exit: Exit) -> Result<u8, Disconnect> {
     match exit {
         Exit::Status(status) => Ok(status),
-        Exit::Text(text) => link.print(Stream::Out, text).await.map(|()| 0),
-        Exit::Refusal(why) => link.refuse(&why).await,
+        Exit::Text(text) => transport.print(Stream::Out, text).await.map(|()| 0),
+        Exit::Refusal(why) => transport.refuse(&why).await,
     }
 }
 
 impl<'a> Driver<'a> {
-    fn new(link: &'a Link, plain: Box<dyn Plain>, world: World, player: Option<PlayerSide>) -> Self {
-        Self { link, plain, input: Splitter::new(link.raw_terminal), io: Stdio::default(), world, player }
+    fn new(
+        transport: &'a Transport,
+        plain: Box<dyn Plain>,
+        world: World,
+        player: Option<PlayerSide>,
+    ) -> Self {
+        Self {
+            transport,
+            plain,
+            input: Splitter::new(transport.raw_terminal),
+            io: Stdio::default(),
+            world,
+            player,
+        }
     }
 
-    async fn play(&mut self) -> Result<Exit, Cut> {
-        self.link.output.begin_input(false);
+    async fn play(&mut self) -> Result<Exit, Disconnect> {
+        self.transport.output.begin_input(false);
         let (mut last_input, mut has_warned) = (Instant::now(), false);
         let mut flow = self.send(PlainEvent::Start);
         loop {
             while flow.is_continue()
-                && let Some(event) = self.plain.reads().and_then(|reads| self.input.next(reads, &mut self.io))
+                && let Some(event) =
+                    self.plain.input_kind().and_then(|input_kind| self.input.next(input_kind, &mut self.io))
             {
                 flow = self.send(event);
             }
@@ -128,55 +142,57 @@ impl<'a> Driver<'a> {
                 self.io.error += &format!("{warning}\n");
                 has_warned = true;
             }
-            let (link, reads) = (self.link, self.plain.reads());
+            let (transport, input_kind) = (self.transport, self.plain.input_kind());
             if flow.is_break()
-                || reads.is_none()
+                || input_kind.is_none()
                 || self.io.out.len() >= WRITE_SIZE
-                || link.inbox.backlog() == 0
+                || transport.inbox.backlog() == 0
             {
-                link.print(Stream::Out, mem::take(&mut self.io.out)).await?;
-                link.print(Stream::Error, mem::take(&mut self.io.error)).await?;
+                transport.print(Stream::Out, mem::take(&mut self.io.out)).await?;
+                transport.print(Stream::Error, mem::take(&mut self.io.error)).await?;
             }
             if let ControlFlow::Break(exit) = flow {
                 return Ok(exit);
             }
 
-            let idle = link.timeouts.idle.map(|idle| idle.saturating_sub(last_input.elapsed()));
+            let idle = transport.timeouts.idle.map(|idle| idle.saturating_sub(last_input.elapsed()));
             let wake = self.plain.wake_at().map(|at| at.saturating_duration_since(Instant::now()));
             let wake = wake.or(warns.then(|| midnight::until_change(self.world.until_midnight)));
             flow = tokio::select! {
                 biased;
-                () = link.stop.cancelled() => self.break_off(STOPPING),
+                () = transport.stop.cancelled() => self.break_off(STOPPING),
                 _ = within(wake, news(&mut self.player)) => match self.refresh() {
                     ControlFlow::Continue(()) => self.send(PlainEvent::Answered),
                     refused => refused,
                 },
-                arrival = within(idle, link.inbox.next()), if reads.is_some() => {
+                incoming = within(idle, transport.inbox.next()), if input_kind.is_some() => {
                     last_input = Instant::now();
-                    match arrival.zip(reads) {
-                        Some((arrival, reads)) => self.receive(arrival, reads),
+                    match incoming.zip(input_kind) {
+                        Some((incoming, input_kind)) => self.receive(incoming, input_kind),
                         None => self.break_off("No input came for too long."),
                     }
                 }
-                () = quit(link), if reads.is_none() => self.send(PlainEvent::End),
+                () = quit(transport), if input_kind.is_none() => self.send(PlainEvent::End),
             };
         }
     }
 
-    fn receive(&mut self, arrival: Arrival, reads: Reads) -> ControlFlow<Exit> {
-        match arrival {
-            Arrival::Bytes(bytes) => self.input.push(bytes, reads),
-            Arrival::End => self.input.end(reads),
-            Arrival::Resize(_) | Arrival::Suspend => {}
+    fn receive(&mut self, incoming: Incoming, input_kind: InputKind) -> ControlFlow<Exit> {
+        match incoming {
+            Incoming::Bytes(bytes) => self.input.push(bytes, input_kind),
+            Incoming::End => self.input.end(input_kind),
+            Incoming::Resize(_) | Incoming::Suspend => {}
         }
         self.refresh()
     }
 
     /// Reads the world afresh. Breaks if the command cannot go on here.
     fn refresh(&mut self) -> ControlFlow<Exit> {
-        let Some(PlayerSide { requests, file, .. }) = &self.player else { return ControlFlow::Continue(()) };
+        let Some(PlayerSide { requests, save_handle, .. }) = &self.player else {
+            return ControlFlow::Continue(());
+        };
         self.world = requests.login.world();
-        let is_lost = file.as_ref().is_some_and(|file| file.is_lost());
+        let is_lost = save_handle.as_ref().is_some_and(|save_handle| save_handle.is_lost());
         let moved = is_lost.then(|| "This game has moved to a newer connection, and goes on there.".into());
         let why = requests.login.check().err().map(|error| error.to_string()).or(moved);
         why.map_or(ControlFlow::Continue(()), |why| ControlFlow::Break(Exit::Refusal(why)))
@@ -184,9 +200,10 @@ impl<'a> Driver<'a> {
 
     fn send(&mut self, event: PlainEvent) -> ControlFlow<Exit> {
         let (is_last, mut effects) = (matches!(event, PlainEvent::End), Vec::new());
-        self.io.has_input_ended = self.input.is_empty() && self.link.inbox.is_used_up();
-        let file = self.player.as_ref().and_then(|player| player.file.as_deref());
-        let flow = self.plain.handle(event, &mut self.io, &mut Context::new(&self.world, file, &mut effects));
+        self.io.has_input_ended = self.input.is_empty() && self.transport.inbox.is_used_up();
+        let save_handle = self.player.as_ref().and_then(|player| player.save_handle.as_deref());
+        let flow =
+            self.plain.handle(event, &mut self.io, &mut Context::new(&self.world, save_handle, &mut effects));
         self.carry_out(effects);
         flow?;
         Exit::when(is_last)
@@ -207,7 +224,8 @@ impl<'a> Driver<'a> {
     /// Ends the command before its input has ended.
     fn break_off(&mut self, why: &str) -> ControlFlow<Exit> {
         // A list that was cut short must not pass for a whole one.
-        let is_list = !self.link.console.keyboard && !matches!(self.plain.reads(), Some(Reads::Keys { .. }));
+        let is_list = !self.transport.console.keyboard
+            && !matches!(self.plain.input_kind(), Some(InputKind::Keys { .. }));
         if self.player.is_some() {
             let _ = self.send(PlainEvent::End);
         }
@@ -223,11 +241,11 @@ async fn news(player: &mut Option<PlayerSide>) {
 }
 
 /// Ends at Ctrl-C or Q from a terminal, or if a pipe's reader has gone. It takes no input.
-async fn quit(link: &Link) {
-    if !link.raw_terminal {
-        return link.output.closed().await;
+async fn quit(transport: &Transport) {
+    if !transport.raw_terminal {
+        return transport.output.closed().await;
     }
-    while !link.inbox.peek(|byte| b"\x03qQ".contains(&byte)) {
+    while !transport.inbox.peek(|byte| b"\x03qQ".contains(&byte)) {
         sleep(QUIT_POLL).await;
     }
 }

@@ -67,7 +67,7 @@ impl Store {
     }
 
     /// Says that a player is in the waiting room, and begins the countdown if it is time to.
-    pub async fn attend_duel(&self, id: DuelId, player: PlayerId, intent: Intent, now: i64) -> Result<Duel> {
+    pub async fn mark_present(&self, id: DuelId, player: PlayerId, intent: Intent, now: i64) -> Result<Duel> {
         self.pool
             .write(async |db| {
                 locks::wait_for(db, &[player.0]).await?;

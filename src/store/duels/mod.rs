@@ -51,7 +51,7 @@ async fn read(db: &mut AnyConnection, id: DuelId) -> Result<Duel> {
 /// Takes the duel's lock by raising its revision, and then reads it.
 async fn lock(db: &mut AnyConnection, id: DuelId) -> Result<Duel> {
     // A whole team may come at once.
-    locks::be_patient(db).await?;
+    locks::disable_lock_timeout(db).await?;
     sqlx::query("UPDATE rounds SET revision = revision + 1 WHERE id = $1")
         .bind(id.0)
         .execute(&mut *db)
@@ -69,7 +69,7 @@ async fn announce(db: &mut AnyConnection, id: DuelId, news_for: &[PlayerId]) -> 
 /// Moves one player's duels to another. The caller holds both players' locks, and deletes `from`.
 ///
 /// Where both have played one duel, both runs stay in its table, and that of `from` loses its name.
-pub async fn join(db: &mut AnyConnection, from: PlayerId, into: PlayerId) -> Result<()> {
+pub async fn link_players(db: &mut AnyConnection, from: PlayerId, into: PlayerId) -> Result<()> {
     for statement in [
         // The duels that come along may include a quick one that is under way.
         "DELETE FROM duel_queue WHERE player_id IN ($1, $2)",
@@ -87,5 +87,5 @@ pub async fn join(db: &mut AnyConnection, from: PlayerId, into: PlayerId) -> Res
     ] {
         sqlx::query(statement).bind(into.0).bind(from.0).execute(&mut *db).await?;
     }
-    ratings::join(db, from, into).await
+    ratings::link_players(db, from, into).await
 }

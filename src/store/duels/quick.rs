@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     model::{Deal, Duel, DuelCode, DuelId, Error, PlayerId, Run, RunId, Runner, Terms},
-    store::{Result, Store, engine::Engine, locks},
+    store::{Result, Store, dialect::Dialect, locks},
 };
 
 /// A seeker asks again several times in this long.
@@ -108,7 +108,7 @@ async fn take_from_queue(db: &mut AnyConnection, is_bot: bool, now: i64) -> Resu
                 AND (SELECT banned FROM players WHERE id = player_id) = 0
             ORDER BY since LIMIT 1 {}
          ) RETURNING player_id, since",
-        Engine::of(db).skip_locked()
+        Dialect::of(db).skip_locked()
     )));
     let taken = take.bind(i64::from(is_bot)).bind(now - QUEUE_PRESENCE).fetch_optional(db).await?;
     Ok(taken.map(|(player, since)| (PlayerId(player), since)))

@@ -72,7 +72,7 @@ pub async fn rate(db: &mut AnyConnection, duel: &Duel, now: i64) -> Result<()> {
 }
 
 /// Gives `into` whichever of two players' ratings rests on more duels, and the duels of both.
-pub async fn join(db: &mut AnyConnection, from: PlayerId, into: PlayerId) -> Result<()> {
+pub async fn link_players(db: &mut AnyConnection, from: PlayerId, into: PlayerId) -> Result<()> {
     for is_bot in [false, true] {
         let other = read(db, from, is_bot).await?;
         let join = |own: Rating| Rating {

@@ -7,7 +7,7 @@ use crate::{
     model::{PlayerId, ReplicaId, Run, RunId},
     store::{
         Result, SaveWrite, StoredSave, bus,
-        engine::Engine,
+        dialect::Dialect,
         rows::{Value, write_many},
     },
 };
@@ -62,7 +62,7 @@ pub async fn write(db: &mut AnyConnection, writes: &[&SaveWrite]) -> Result<Vec<
     .await?;
     let runs = rows.into_iter().map(|(write, _, _, run)| (write.writer, run));
     let taken: Vec<_> = runs.filter(|(writer, _)| writers.contains(writer)).collect();
-    if Engine::of(db) == Engine::Postgres && !taken.is_empty() {
+    if Dialect::of(db) == Dialect::Postgres && !taken.is_empty() {
         bus::post(db, None, &Vec::from_iter(taken.iter().map(|(_, run)| run.message()))).await?;
     }
     Ok(taken)

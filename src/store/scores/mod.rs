@@ -9,7 +9,7 @@ use sqlx::AnyConnection;
 use self::ranking::period_key;
 use super::{Result, Store};
 use crate::model::{
-    Counts, Day, Entry, Finished, GameId, Outcome, Period, PlayerId, ScorePage, Statistics, streak,
+    CountsFor, DatedResult, Day, Entry, GameId, GameResult, Period, PlayerId, ScorePage, Statistics, streak,
 };
 
 const TOP: i64 = 20;
@@ -21,14 +21,14 @@ const GAMES_PER_READ: i64 = 50;
 
 type GameRow = (i64, String, i64, i64, i64, i64, String, i64);
 
-fn finished((id, board, score, feat, daily, at, record, is_ranked): GameRow) -> Finished {
-    let counts = if is_ranked == 0 { Counts::InHistory } else { Counts::OnBoard };
+fn finished((id, leaderboard, score, feat, daily, at, record, is_ranked): GameRow) -> DatedResult {
+    let counts = if is_ranked == 0 { CountsFor::InHistory } else { CountsFor::OnLeaderboard };
     let daily = (daily > 0).then_some(Day(daily as u16));
-    Finished {
-        outcome: Outcome {
+    DatedResult {
+        result: GameResult {
             id: GameId(id),
             counts,
-            board,
+            leaderboard,
             score: score as u64,
             feat: feat as u64,
             daily,
@@ -58,8 +58,8 @@ macro_rules! select_entries {
 }
 
 impl Store {
-    pub async fn scores(&self, board: &str, period: Period, player: PlayerId) -> Result<ScorePage> {
-        self.pool.read(async |db| page(db, board, period_key(period), player).await).await
+    pub async fn scores(&self, leaderboard: &str, period: Period, player: PlayerId) -> Result<ScorePage> {
+        self.pool.read(async |db| page(db, leaderboard, period_key(period), player).await).await
     }
 
     pub async fn statistics(&self, player: PlayerId) -> Result<Vec<Statistics>> {
@@ -68,16 +68,16 @@ impl Store {
              WHERE player_id = $1 GROUP BY board ORDER BY board",
         );
         let rows = self.pool.read(async |db| Ok(query.bind(player.0).fetch_all(db).await?)).await?;
-        let lines = rows.into_iter().map(|(board, games, best, total, feat)| {
+        let lines = rows.into_iter().map(|(leaderboard, games, best, total, feat)| {
             let [games, best, average, best_feat] =
                 [games, best, total / games, feat].map(|number| number as u64);
-            Statistics { board, games, best, average, best_feat }
+            Statistics { leaderboard, games, best, average, best_feat }
         });
         Ok(lines.collect())
     }
 
     /// A finished game with its player's name, unless that player is banned.
-    pub async fn game(&self, id: GameId) -> Result<Option<(String, Finished)>> {
+    pub async fn game(&self, id: GameId) -> Result<Option<(String, DatedResult)>> {
         let name = sqlx::query_scalar(
             "SELECT p.name FROM results r JOIN players p ON p.id = r.player_id
              WHERE r.id = $1 AND p.banned = 0",
@@ -92,8 +92,12 @@ impl Store {
     }
 
     /// The next few of a player's games, newest first, after `last`.
-    pub async fn games_before(&self, player: PlayerId, last: Option<&Finished>) -> Result<Vec<Finished>> {
-        let (at, id) = last.map_or((i64::MAX, 0), |last| (last.at, last.outcome.id.0));
+    pub async fn games_before(
+        &self,
+        player: PlayerId,
+        last: Option<&DatedResult>,
+    ) -> Result<Vec<DatedResult>> {
+        let (at, id) = last.map_or((i64::MAX, 0), |last| (last.at, last.result.id.0));
         let query = select_games!(
             "player_id = $1 AND (finished_at, id) < ($2, $3) ORDER BY finished_at DESC, id DESC LIMIT $4"
         );
@@ -102,15 +106,20 @@ impl Store {
     }
 
     /// The player's latest game on a board, leaving out a daily that is not yet over.
-    pub async fn last_game(&self, player: PlayerId, board: &str, today: Day) -> Result<Option<Finished>> {
+    pub async fn last_game(
+        &self,
+        player: PlayerId,
+        leaderboard: &str,
+        today: Day,
+    ) -> Result<Option<DatedResult>> {
         let query =
             select_games!("player_id = $1 AND board = $2 AND daily < $3 ORDER BY finished_at DESC LIMIT 1");
-        let query = query.bind(player.0).bind(board).bind(i64::from(today.0));
+        let query = query.bind(player.0).bind(leaderboard).bind(i64::from(today.0));
         self.pool.read(async |db| Ok(query.fetch_optional(db).await?.map(finished))).await
     }
 }
 
-async fn page(db: &mut AnyConnection, board: &str, period: i64, player: PlayerId) -> Result<ScorePage> {
+async fn page(db: &mut AnyConnection, leaderboard: &str, period: i64, player: PlayerId) -> Result<ScorePage> {
     let entry = |rank, (name, score, feat, id): (String, i64, i64, i64)| Entry {
         rank,
         name,
@@ -120,8 +129,10 @@ async fn page(db: &mut AnyConnection, board: &str, period: i64, player: PlayerId
         provisional: None,
     };
     let mut top: Vec<Entry> = Vec::new();
-    let query =
-        select_entries!("ORDER BY b.score DESC, b.finished_at LIMIT $3").bind(board).bind(period).bind(TOP);
+    let query = select_entries!("ORDER BY b.score DESC, b.finished_at LIMIT $3")
+        .bind(leaderboard)
+        .bind(period)
+        .bind(TOP);
     for (place, row) in (1..).zip(query.fetch_all(&mut *db).await?) {
         let tied = top.last().filter(|above| above.score == row.1 as u64);
         top.push(entry(tied.map_or(place, |above| above.rank), row));
@@ -130,16 +141,17 @@ async fn page(db: &mut AnyConnection, board: &str, period: i64, player: PlayerId
         return Ok(ScorePage::default());
     }
 
-    let own = select_entries!("AND b.player_id = $3").bind(board).bind(period).bind(player.0);
+    let own = select_entries!("AND b.player_id = $3").bind(leaderboard).bind(period).bind(player.0);
     let own = own.fetch_optional(&mut *db).await?;
-    let (players, ahead) = tallies::count(db, board, period, own.as_ref().map_or(0, |own| own.1)).await?;
+    let (players, ahead) =
+        tallies::count(db, leaderboard, period, own.as_ref().map_or(0, |own| own.1)).await?;
     Ok(ScorePage { top, you: own.map(|own| entry(ahead as u64 + 1, own)), players: players as u64 })
 }
 
 pub async fn bests(db: &mut AnyConnection, player: PlayerId) -> Result<Vec<(String, u64)>> {
     let query = sqlx::query_as("SELECT board, score FROM bests WHERE player_id = $1 AND period = 0");
     let rows: Vec<(String, i64)> = query.bind(player.0).fetch_all(db).await?;
-    Ok(rows.into_iter().map(|(board, score)| (board, score as u64)).collect())
+    Ok(rows.into_iter().map(|(leaderboard, score)| (leaderboard, score as u64)).collect())
 }
 
 /// The days on which the player finished a daily, newest first: a year of them, or a longer streak.

@@ -3,7 +3,7 @@
 use sqlx::AnyConnection;
 
 use crate::{
-    model::{Counts, Finished, Period, PlayerId},
+    model::{CountsFor, DatedResult, Period, PlayerId},
     store::{
         Result,
         rows::{Value, with_ids, write_many},
@@ -19,24 +19,24 @@ pub fn period_key(period: Period) -> i64 {
 }
 
 /// Stores games and ranks them. A ranked one that is stored already is left as it is.
-pub async fn record(db: &mut AnyConnection, games: &[(PlayerId, &Finished)]) -> Result<()> {
+pub async fn record(db: &mut AnyConnection, games: &[(PlayerId, &DatedResult)]) -> Result<()> {
     let statement =
         "INSERT INTO results (id, player_id, board, score, feat, daily, finished_at, record, is_ranked)
         VALUES {rows} ON CONFLICT (id) DO UPDATE SET score = excluded.score,
             finished_at = excluded.finished_at, record = excluded.record
         WHERE results.is_ranked = 0 AND results.player_id = excluded.player_id RETURNING id";
-    let games: Vec<_> = games.iter().filter(|(_, game)| game.outcome.counts != Counts::InDuel).collect();
-    let new = write_many(db, statement, &games, |(player, Finished { outcome, at })| {
+    let games: Vec<_> = games.iter().filter(|(_, game)| game.result.counts != CountsFor::InDuel).collect();
+    let new = write_many(db, statement, &games, |(player, DatedResult { result, at })| {
         [
-            Value::Int(outcome.id.0),
+            Value::Int(result.id.0),
             Value::Int(player.0),
-            Value::Text(&outcome.board),
-            Value::Int(outcome.score as i64),
-            Value::Int(outcome.feat as i64),
-            Value::Int(outcome.daily.map_or(0, |day| day.0.into())),
+            Value::Text(&result.leaderboard),
+            Value::Int(result.score as i64),
+            Value::Int(result.feat as i64),
+            Value::Int(result.daily.map_or(0, |day| day.0.into())),
             Value::Int(*at),
-            Value::Text(&outcome.record),
-            Value::Int((outcome.counts == Counts::OnBoard).into()),
+            Value::Text(&result.record),
+            Value::Int((result.counts == CountsFor::OnLeaderboard).into()),
         ]
     })
     .await?;

@@ -9,7 +9,7 @@ use sqlx::{AnyConnection, AssertSqlSafe};
 
 use crate::store::{
     Result, Store,
-    engine::Engine,
+    dialect::Dialect,
     rows::{Value, write_many},
 };
 
@@ -24,7 +24,7 @@ fn band(score: i64) -> Range<i64> {
 }
 
 /// How many players a page has, and how many of them are ahead of `score`.
-pub async fn count(db: &mut AnyConnection, board: &str, period: i64, score: i64) -> Result<(i64, i64)> {
+pub async fn count(db: &mut AnyConnection, leaderboard: &str, period: i64, score: i64) -> Result<(i64, i64)> {
     let query = sqlx::query_as(
         "SELECT CAST(COALESCE(SUM(players), 0) AS BIGINT),
             CAST(COALESCE(SUM(CASE WHEN band >= $4 THEN players END), 0) AS BIGINT)
@@ -32,7 +32,7 @@ pub async fn count(db: &mut AnyConnection, board: &str, period: i64, score: i64)
          FROM (SELECT band, players FROM tallies WHERE board = $1 AND period = $2
             UNION ALL SELECT score, players FROM tally_changes WHERE board = $1 AND period = $2) AS counts",
     );
-    Ok(query.bind(board).bind(period).bind(score).bind(band(score).end).fetch_one(db).await?)
+    Ok(query.bind(leaderboard).bind(period).bind(score).bind(band(score).end).fetch_one(db).await?)
 }
 
 impl Store {
@@ -47,7 +47,7 @@ impl Store {
 }
 
 async fn move_changes(db: &mut AnyConnection) -> Result<()> {
-    let row = Engine::of(db).row_id();
+    let row = Dialect::of(db).row_id();
     let take = format!(
         "DELETE FROM tally_changes WHERE {row} IN (SELECT {row} FROM tally_changes LIMIT {CHANGES_AT_ONCE})
          RETURNING board, period, score, players"
@@ -55,13 +55,13 @@ async fn move_changes(db: &mut AnyConnection) -> Result<()> {
     let changes: Vec<(String, i64, i64, i64)> =
         sqlx::query_as(AssertSqlSafe(take)).fetch_all(&mut *db).await?;
     let mut sums = BTreeMap::new();
-    for (board, period, score, players) in changes {
-        *sums.entry((board, period, band(score).start)).or_insert(0) += players;
+    for (leaderboard, period, score, players) in changes {
+        *sums.entry((leaderboard, period, band(score).start)).or_insert(0) += players;
     }
     let statement = "INSERT INTO tallies (board, period, band, players) VALUES {rows}
         ON CONFLICT (board, period, band) DO UPDATE SET players = tallies.players + excluded.players";
-    write_many(db, statement, &Vec::from_iter(sums), |((board, period, band), players)| {
-        [Value::Text(board), Value::Int(*period), Value::Int(*band), Value::Int(*players)]
+    write_many(db, statement, &Vec::from_iter(sums), |((leaderboard, period, band), players)| {
+        [Value::Text(leaderboard), Value::Int(*period), Value::Int(*band), Value::Int(*players)]
     })
     .await?;
     Ok(())

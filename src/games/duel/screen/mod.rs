@@ -10,7 +10,7 @@ use std::{sync::Arc, time::Instant};
 use ratatui::layout::Rect;
 
 use self::{points::Points, race::Racing, rule::Rule};
-use super::{game_of, lanes::Race, results::Results, scene::DuelScene, usual_terms};
+use super::{default_terms, game_of, lanes::Race, results::Results, scene::DuelScene};
 use crate::{
     model::{DuelCode, Error, Intent, Runner, Terms},
     term::Key,
@@ -120,7 +120,7 @@ impl DuelScreen {
     }
 
     fn go_to(&mut self, rematch: Option<DuelCode>, intent: Intent, cx: &mut Context) {
-        cx.tell(Request::Broadcast(None));
+        cx.send(Request::Broadcast(None));
         *self =
             Self { is_rematch: rematch.is_some(), ..Self::new(rematch.map(|code| code.to_string()), intent) };
         self.enter(intent, cx);
@@ -138,7 +138,7 @@ impl DuelScreen {
     }
 
     fn close(&self, cx: &mut Context) {
-        cx.tell(Request::Broadcast(None));
+        cx.send(Request::Broadcast(None));
         let Some(seen) = &self.seen else { return };
         let why = match seen.run() {
             Some(run) if seen.writer.is_some() && run.finish.is_none() => {
@@ -186,10 +186,10 @@ impl DuelScreen {
                 cx.emit(Effect::Open((game_of(&rule.terms).about().help)()))
             }
             (_, Key::Char('?')) => {
-                let terms = self.seen.as_ref().map_or_else(usual_terms, |seen| seen.duel().terms.clone());
+                let terms = self.seen.as_ref().map_or_else(default_terms, |seen| seen.duel().terms.clone());
                 cx.push(rule::help(&terms, cx.world))
             }
-            _ => cx.usual(key),
+            _ => cx.default_key(key),
         }
     }
 
@@ -203,7 +203,7 @@ impl DuelScreen {
         let scene = DuelScene::of(seen, cx.world.now);
         if let Some(scene) = scene.filter(|scene| seen.writer.is_some() && self.scene.as_ref() != Some(scene))
         {
-            cx.tell(Request::Broadcast(Some(Arc::new(scene.clone()))));
+            cx.send(Request::Broadcast(Some(Arc::new(scene.clone()))));
             self.scene = Some(scene);
         }
     }
@@ -211,7 +211,7 @@ impl DuelScreen {
 
 impl Screen for DuelScreen {
     fn title(&self) -> &str {
-        const ROUNDS: [&str; Terms::MOST_ROUNDS as usize] =
+        const ROUNDS: [&str; Terms::MAX_ROUNDS as usize] =
             ["Round 1", "Round 2", "Round 3", "Round 4", "Round 5", "Round 6", "Round 7"];
         match &self.seen {
             Some(seen) if seen.is_tournament() && !matches!(self.stage, Stage::Points(_)) => {

@@ -63,7 +63,7 @@ impl Verdict {
 
 /// The running totals of a game's verdicts.
 #[derive(Default)]
-pub struct Marks {
+pub struct GradeTotals {
     counts: [usize; 4],
     accuracies: usize,
     expected: Option<i32>,
@@ -71,7 +71,7 @@ pub struct Marks {
     left: i32,
 }
 
-impl Marks {
+impl GradeTotals {
     pub fn add(&mut self, verdict: &Verdict) {
         self.counts[verdict.grade() as usize] += 1;
         self.accuracies += usize::from(verdict.accuracy());

@@ -7,7 +7,7 @@ mod reason;
 mod tip;
 
 pub use self::{
-    grade::{Grade, Marks, Verdict},
+    grade::{Grade, GradeTotals, Verdict},
     reason::{Fault, Topic, fault, merit},
     tip::{Advice, tip},
 };

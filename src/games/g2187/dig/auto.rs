@@ -34,11 +34,11 @@ impl Computation for AutoDig {
         let dig = self.dig.get_or_insert_with(|| Dig::new(Deal::new(self.level, self.seed)));
         let mut step = Step::default();
         if is_dealt {
-            let board = &dig.standing().board;
+            let board = &dig.state().board;
             let key = self.effort.map_or_else(|| par_key(board), |effort| Aim::Dig.key(board, effort));
             let Some(made) = key.and_then(|key| dig.press(key)) else { return ControlFlow::Break(()) };
             step = made;
         }
-        Line::new(dig.standing(), step).in_dig(dig.deal.par, dig.is_over()).print(self.json, out)
+        Line::new(dig.state(), step).in_dig(dig.deal.par, dig.is_over()).print(self.json, out)
     }
 }

@@ -6,7 +6,7 @@ use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use super::deal::{Deal, Level, MOVE_LIMIT, moves_to_dig};
 use crate::games::g2187::{
-    engine::{Aim, Player},
+    engine::{Aim, SlippingPlayer},
     rules::Position,
 };
 
@@ -79,7 +79,7 @@ fn deals_within(level: Level, pars: RangeInclusive<usize>, seed: u64) -> impl It
 pub fn skill(deal: &Deal, games: u64, effort: u32, seed: u64) -> f64 {
     let [better, worse] = SLIPS.map(|slips| {
         let play = |game| {
-            let mut player = Player::new(Aim::Dig, effort, slips, (seed + game) * 100 + slips);
+            let mut player = SlippingPlayer::new(Aim::Dig, effort, slips, (seed + game) * 100 + slips);
             let start = Position::new(deal.seed, Some(deal.board));
             moves_to_dig(start, |board| player.key(board)).unwrap_or(MOVE_LIMIT + 1)
         };

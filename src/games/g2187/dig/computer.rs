@@ -4,7 +4,7 @@ use super::Dig;
 use crate::{
     games::{
         Seeded,
-        g2187::engine::{Aim, Player},
+        g2187::engine::{Aim, SlippingPlayer},
     },
     model::{End, Finish, Run, Runner, TIME_LIMIT, Turn},
 };
@@ -24,9 +24,9 @@ pub fn run(mut dig: Dig, rating: i64) -> Run {
     let strength = STRENGTHS.into_iter().find(|strength| rating >= strength.0);
     let (_, runner, slips, pace) = strength.unwrap_or(STRENGTHS[0]);
     let (mut run, mut millis) = (Run { runner, ..Run::default() }, pace);
-    let mut player = Player::new(Aim::Dig, EFFORT, slips, rand::random());
+    let mut player = SlippingPlayer::new(Aim::Dig, EFFORT, slips, rand::random());
     while run.finish.is_none() {
-        let Some(key) = player.key(&dig.standing().board) else { break };
+        let Some(key) = player.key(&dig.state().board) else { break };
         millis += rand::random_range(pace / 2..pace * 3 / 2);
         if millis >= TIME_LIMIT {
             run.finish = Some(Finish { end: End::OutOfTime, millis: TIME_LIMIT });

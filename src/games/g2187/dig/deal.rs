@@ -96,10 +96,10 @@ pub fn scatter(level: Level, generator: &mut impl Rng) -> Board {
 
 /// `None` if the player gives up, is stuck or reaches the limit.
 pub fn moves_to_dig(mut position: Position, mut player: impl FnMut(&Board) -> Option<Move>) -> Option<usize> {
-    while !position.standing.is_won() && position.standing.moves < MOVE_LIMIT {
-        position.press(player(&position.standing.board)?)?;
+    while !position.state.is_won() && position.state.moves < MOVE_LIMIT {
+        position.press(player(&position.state.board)?)?;
     }
-    position.standing.is_won().then_some(position.standing.moves)
+    position.state.is_won().then_some(position.state.moves)
 }
 
 /// Presses W, A, S and D in turn, whatever is on the board.

@@ -23,7 +23,7 @@ use crate::{
             view::{BoardView, Motion, TileView},
         },
     },
-    model::{self, Outcome, Run},
+    model::{self, GameResult, Run},
     ui::{Frame, Opening, RunWriter},
 };
 
@@ -88,7 +88,7 @@ impl DuelGame for DigDuel {
         let Some(dig) = dig_after(deal, moves) else { return };
         let step = dig.game().after(moves.len()).1;
         let motion = moved_at.map(|at| Motion::since(step, at, frame.world)).unwrap_or_default();
-        frame.render_cached(BoardView::new(&dig.standing().board, frame.look).motion(&motion), area);
+        frame.render_cached(BoardView::new(&dig.state().board, frame.look).motion(&motion), area);
     }
 
     fn render_rule(&self, frame: &mut Frame, area: Rect) {
@@ -104,8 +104,8 @@ impl DuelGame for DigDuel {
         );
     }
 
-    fn for_review(&self, deal: &model::Deal, moves: &[&str]) -> Option<Outcome> {
-        Some(Record::new(dig_after(deal, moves)?, None).outcome(DAILY.id))
+    fn for_review(&self, deal: &model::Deal, moves: &[&str]) -> Option<GameResult> {
+        Some(Record::new(dig_after(deal, moves)?, None).result(DAILY.id))
     }
 
     fn computer_run(&self, deal: &model::Deal, rating: i64) -> Option<Run> {

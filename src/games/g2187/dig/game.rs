@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 use super::{
     choice,
     deal::{Deal, Level, MOVE_LIMIT, next_merge},
-    tally::Tallies,
+    totals::TrainingTotals,
 };
 use crate::{
     games::{
         Seeded,
-        g2187::rules::{Board, Game, Move, Standing, Step, Tile},
+        g2187::rules::{Board, Game, GameState, Move, Step, Tile},
     },
     model::{Dailies, Day, counted},
 };
@@ -25,7 +25,7 @@ pub const TOP_SCORE: u64 = 1000;
 pub struct Dig {
     pub deal: Deal,
     /// In training, how the digs before this one went.
-    pub earlier: Tallies,
+    pub earlier: TrainingTotals,
     game: Game,
 }
 
@@ -36,7 +36,7 @@ impl Dig {
 
     /// `game` must have begun from this deal.
     pub fn resumed(deal: Deal, game: Game) -> Self {
-        Self { deal, earlier: Tallies::default(), game }
+        Self { deal, earlier: TrainingTotals::default(), game }
     }
 
     pub fn level_on(day: Day) -> Level {
@@ -44,19 +44,19 @@ impl Dig {
     }
 
     pub fn next_merge(&self) -> Option<Tile> {
-        next_merge(&self.standing().board)
+        next_merge(&self.state().board)
     }
 
     pub fn game(&self) -> &Game {
         &self.game
     }
 
-    pub fn standing(&self) -> &Standing {
-        self.game.standing()
+    pub fn state(&self) -> &GameState {
+        self.game.state()
     }
 
     pub fn is_dug(&self) -> bool {
-        self.standing().is_won()
+        self.state().is_won()
     }
 
     /// `None` if the key changes nothing, or the dig is over.
@@ -70,7 +70,7 @@ impl Dig {
 
     /// How many of the level's large merges are made.
     pub fn merges_made(&self) -> u8 {
-        self.merges_on(&self.standing().board)
+        self.merges_on(&self.state().board)
     }
 
     fn merges_on(&self, board: &Board) -> u8 {
@@ -79,14 +79,14 @@ impl Dig {
     }
 
     /// The earlier digs and this one, if it was begun.
-    pub fn tallies(&self) -> Tallies {
-        let moves = self.standing().moves;
+    pub fn totals(&self) -> TrainingTotals {
+        let moves = self.state().moves;
         let over_par = self.is_dug().then_some(moves as i64 - self.deal.par as i64);
         if moves == 0 { self.earlier } else { self.earlier.with(self.deal.level, over_par) }
     }
 
     pub fn against_par(&self) -> String {
-        let (moves, par) = (self.standing().moves, self.deal.par);
+        let (moves, par) = (self.state().moves, self.deal.par);
         match moves.cmp(&par) {
             Ordering::Less => format!("{} under par", par - moves),
             Ordering::Equal => "on par".into(),
@@ -145,11 +145,11 @@ impl Seeded for Dig {
     }
 
     fn is_over(&self) -> bool {
-        self.is_dug() || self.standing().moves >= MOVE_LIMIT || self.standing().is_over()
+        self.is_dug() || self.state().moves >= MOVE_LIMIT || self.state().is_over()
     }
 
     fn score(&self) -> u64 {
-        if self.is_dug() { TOP_SCORE - self.standing().moves as u64 } else { 0 }
+        if self.is_dug() { TOP_SCORE - self.state().moves as u64 } else { 0 }
     }
 
     fn feat(&self) -> u64 {
@@ -162,9 +162,9 @@ impl Seeded for Dig {
 
     /// A line for each large merge, with the moves that it took and their share as a bar.
     fn picture(&self) -> Vec<String> {
-        let (level, moves) = (self.deal.level.number(), self.standing().moves);
+        let (level, moves) = (self.deal.level.number(), self.state().moves);
         let made_before: Vec<_> =
-            (0..moves).map(|at| self.merges_on(&self.game.after(at).0.standing.board)).collect();
+            (0..moves).map(|at| self.merges_on(&self.game.after(at).0.state.board)).collect();
         let bar = |merge: u8| {
             let spent = made_before.iter().filter(|&&made| made == merge).count();
             let tile = Tile::of_rank(Tile::GOAL.rank() + 1 + merge - level).value();
@@ -178,7 +178,7 @@ impl Seeded for Dig {
     }
 
     fn summary(&self) -> String {
-        let (moves, par) = (self.standing().moves, self.deal.par);
+        let (moves, par) = (self.state().moves, self.deal.par);
         if self.is_dug() {
             format!("dug in {moves}, par {par}")
         } else {
@@ -187,7 +187,7 @@ impl Seeded for Dig {
     }
 
     fn describe(&self, daily: Option<Day>) -> Value {
-        let Standing { board, moves, .. } = self.standing();
+        let GameState { board, moves, .. } = self.state();
         json!({
             "day": daily.map(|day| day.to_string()), "level": self.deal.level.number(), "par": self.deal.par,
             "board": board.values(), "moves": moves, "dug": self.is_dug(), "keys": self.game.letters(),
@@ -225,7 +225,7 @@ mod tests {
     #[test]
     fn a_dig_reads_back_at_every_move_and_ends_when_dug() {
         let mut record = Record::new(Dig::new(Deal::new(Level::ALL[2], 7)), Some(Day(9)));
-        while let Some(key) = par::par_key(&record.game.standing().board) {
+        while let Some(key) = par::par_key(&record.game.state().board) {
             assert_eq!((record.game.score(), record.is_finished()), (0, false));
             record.game.press(key).unwrap();
             assert_eq!(record.to_string().parse().as_ref(), Ok(&record));
@@ -239,7 +239,7 @@ mod tests {
     fn the_picture_says_what_each_merge_took() {
         let mut dig = Dig::new(Deal::new(Level::ALL[0], 1));
         assert_eq!(dig.picture(), ["[............] 2187  not made"]);
-        while par::par_key(&dig.standing().board).and_then(|key| dig.press(key)).is_some() {}
+        while par::par_key(&dig.state().board).and_then(|key| dig.press(key)).is_some() {}
         assert_eq!(dig.picture(), ["[############] 2187   2 moves"]);
     }
 
@@ -247,10 +247,10 @@ mod tests {
     fn a_dig_ends_at_the_move_limit() {
         let play_blind = |seed| {
             let (mut dig, mut blind) = (Dig::new(Deal::new(Level::ALL[1], seed)), blind_player());
-            while blind(&dig.standing().board).and_then(|key| dig.press(key)).is_some() {}
+            while blind(&dig.state().board).and_then(|key| dig.press(key)).is_some() {}
             dig
         };
-        let dig = (1..20).map(play_blind).find(|dig| !dig.standing().board.is_stuck()).unwrap();
-        assert_eq!((dig.standing().moves, dig.is_over(), dig.score()), (MOVE_LIMIT, true, 0));
+        let dig = (1..20).map(play_blind).find(|dig| !dig.state().board.is_stuck()).unwrap();
+        assert_eq!((dig.state().moves, dig.is_over(), dig.score()), (MOVE_LIMIT, true, 0));
     }
 }

@@ -10,7 +10,7 @@ mod game;
 mod past;
 mod plain;
 mod screen;
-mod tally;
+mod totals;
 mod training;
 
 use self::screen::DigScreen;
@@ -22,7 +22,7 @@ pub use self::{
 };
 use super::{engine::Aim, replay::Replay, review, rules::Game};
 use crate::{
-    games::{Attempt, Format, Leaderboard, Mode, Ranking, Record, Score},
+    games::{Attempt, Leaderboard, Mode, Ranking, Record, SaveFormat, Score},
     ui::{Opening, Screen},
 };
 
@@ -31,7 +31,7 @@ pub const DAILY: Mode = Mode {
     title: "Dig",
     label: "Dig",
     about: "Make 2187 from its parts. The same",
-    format: Some(Format::seeded::<Dig>()),
+    format: Some(SaveFormat::seeded::<Dig>()),
     ranking: Some(Ranking {
         score: Score::Fewest { what: "Moves", of: game::TOP_SCORE },
         feat: "Par",
@@ -93,6 +93,6 @@ impl review::Reviewed for Dig {
     }
 }
 
-fn replay(record: &str, name: String, link: String) -> Option<Box<dyn Screen>> {
-    Some(Box::new(Replay::of_dig(record.parse::<Record<Dig>>().ok()?.game.game().clone(), name, link)))
+fn replay(record: &str, name: String, command: String) -> Option<Box<dyn Screen>> {
+    Some(Box::new(Replay::of_dig(record.parse::<Record<Dig>>().ok()?.game.game().clone(), name, command)))
 }

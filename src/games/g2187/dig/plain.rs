@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::Dig;
 use crate::{
     games::{
-        Attempt, Exit, Plain, PlainEvent, Reads, Stdio,
+        Attempt, Exit, InputKind, Plain, PlainEvent, Stdio,
         g2187::plain::{KEYS, Line, key_of},
     },
     ui::Context,
@@ -26,7 +26,7 @@ impl PlainDig {
 }
 
 impl Plain for PlainDig {
-    fn reads(&self) -> Option<Reads> {
+    fn input_kind(&self) -> Option<InputKind> {
         Some(KEYS)
     }
 
@@ -47,8 +47,8 @@ impl Plain for PlainDig {
             io.print(&format!("{notice}\n"));
         }
         let dig = self.attempt.game();
-        let line = Line::new(dig.standing(), step.unwrap_or_default())
-            .in_dig(dig.deal.par, self.attempt.is_finished());
+        let line =
+            Line::new(dig.state(), step.unwrap_or_default()).in_dig(dig.deal.par, self.attempt.is_finished());
         Exit::when(line.print(self.json, &mut io.out).is_break())
     }
 

@@ -4,15 +4,15 @@ use super::{
     Dig, DigScreen, TRAINING,
     deal::{Deal, Level},
     plain::PlainDig,
-    tally::Tally,
+    totals::LevelTotals,
 };
 use crate::{
-    games::{Attempt, Choice, Format, Picker, PlainOpening, Progress, Record, Save},
+    games::{Attempt, Choice, Picker, PlainOpening, Progress, Record, Save, SaveFormat},
     model::{Merged, Saves},
     ui::{Context, Opening, Screen},
 };
 
-pub const FORMAT: Format = Format { progress, merge, ..Format::seeded::<Dig>() };
+pub const FORMAT: SaveFormat = SaveFormat { progress, merge, ..SaveFormat::seeded::<Dig>() };
 
 const PARTS: [&str; 5] = [
     "Three 729s: one merge.",
@@ -54,7 +54,7 @@ pub fn plain(level: Level, json: bool) -> PlainOpening {
 fn at_level(mut attempt: Attempt<Dig>, level: Level) -> Attempt<Dig> {
     if attempt.is_finished() || attempt.game().deal.level != level {
         let mut dig = Dig::new(Deal::new(level, rand::random()));
-        dig.earlier = attempt.game().tallies();
+        dig.earlier = attempt.game().totals();
         attempt.replace(dig);
     }
     attempt
@@ -62,15 +62,15 @@ fn at_level(mut attempt: Attempt<Dig>, level: Level) -> Attempt<Dig> {
 
 fn levels(saves: &Saves) -> Vec<Choice> {
     let record = saves.get(TRAINING.id).and_then(|text| text.parse::<Record<Dig>>().ok());
-    let tallies = record.as_ref().map(|record| record.game.tallies()).unwrap_or_default();
+    let totals = record.as_ref().map(|record| record.game.totals()).unwrap_or_default();
     let open = record.filter(|record| !record.is_finished()).map(|record| record.game.deal.level);
     let choice = |(level, parts): (Level, &str)| {
         let (status, about) = match open {
             Some(open) if open == level => ("under way".into(), parts.into()),
             Some(open) => {
-                (tallies.at(level).to_string(), format!("{parts} A move here ends your level {open} dig."))
+                (totals.at(level).to_string(), format!("{parts} A move here ends your level {open} dig."))
             }
-            None => (tallies.at(level).to_string(), parts.into()),
+            None => (totals.at(level).to_string(), parts.into()),
         };
         Choice { status, ..Choice::new(format!("Level {level}"), about, opening(level)) }
     };
@@ -80,7 +80,7 @@ fn levels(saves: &Saves) -> Vec<Choice> {
 fn progress(text: &str) -> Option<Progress> {
     let record: Record<Dig> = text.parse().ok()?;
     let is_finished = record.is_finished();
-    let total: Tally = if is_finished { record.game.tallies() } else { record.game.earlier }.total();
+    let total: LevelTotals = if is_finished { record.game.totals() } else { record.game.earlier }.total();
     let summary = if total.played == 0 { "a first dig".into() } else { total.to_string() };
     Some(Progress { summary, daily: None, is_finished, has_scored: record.game.is_dug() })
 }
@@ -89,7 +89,7 @@ fn progress(text: &str) -> Option<Progress> {
 fn merge(kept: &str, other: &str) -> Merged {
     match (kept.parse::<Record<Dig>>(), other.parse::<Record<Dig>>()) {
         (Ok(mut open), Ok(done)) | (Ok(done), Ok(mut open)) if done.is_finished() => {
-            open.game.earlier = open.game.earlier.plus(done.game.tallies());
+            open.game.earlier = open.game.earlier.plus(done.game.totals());
             Merged::One(open.to_string())
         }
         _ => Merged::KeepBoth,
@@ -106,7 +106,7 @@ mod tests {
         let play = |seed, moves| {
             let mut dig = Dig::new(Deal::new(Level::ALL[2], seed));
             for _ in 0..moves {
-                par::par_key(&dig.standing().board).and_then(|key| dig.press(key));
+                par::par_key(&dig.state().board).and_then(|key| dig.press(key));
             }
             Record::new(dig, None).to_string()
         };
@@ -115,8 +115,8 @@ mod tests {
             let Merged::One(text) = merged else { panic!("kept apart") };
             let dig = text.parse::<Record<Dig>>().unwrap().game;
             assert_eq!(
-                (dig.standing().moves, dig.earlier.total()),
-                (1, Tally { played: 1, dug: 1, over_par: 0 })
+                (dig.state().moves, dig.earlier.total()),
+                (1, LevelTotals { played: 1, dug: 1, over_par: 0 })
             );
         }
         assert_eq!(merge(&open, &play(3, 1)), Merged::KeepBoth);

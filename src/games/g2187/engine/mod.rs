@@ -17,7 +17,7 @@ use std::ops::RangeInclusive;
 
 use self::{digging::DIGGING, network::Network, packed::Packed, search::Search, surviving::SURVIVING};
 pub use self::{
-    player::Player,
+    player::SlippingPlayer,
     search::{Costs, best_key, least},
 };
 use super::rules::{Board, Move, Tile};

@@ -5,14 +5,14 @@ use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 use super::Aim;
 use crate::games::g2187::rules::{Board, Move};
 
-pub struct Player {
+pub struct SlippingPlayer {
     aim: Aim,
     effort: u32,
     slips_in_100: u64,
     generator: Xoshiro256PlusPlus,
 }
 
-impl Player {
+impl SlippingPlayer {
     /// The seed fixes when it slips, and how.
     pub fn new(aim: Aim, effort: u32, slips_in_100: u64, seed: u64) -> Self {
         Self { aim, effort, slips_in_100, generator: Xoshiro256PlusPlus::seed_from_u64(seed) }

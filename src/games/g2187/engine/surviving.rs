@@ -94,7 +94,7 @@ impl Surviving {
     fn placings(&self, cells: &[u64; 16], rank: usize, mut visit: impl FnMut(Placed, usize)) {
         let (placings, own) = (&self.0, cells[rank]);
         let (first, last) = (own.trailing_zeros() as usize, own.ilog2() as usize);
-        let (standing, landed) = match own.count_ones() {
+        let (state, landed) = match own.count_ones() {
             1 => return visit(Placed::One, placings.of_pair([first, first])),
             2 => return visit(Placed::Pair, placings.of_pair([first, last])),
             3 => (Placed::Three, Placed::ThreeLanded),
@@ -102,7 +102,7 @@ impl Surviving {
             5 => return placings.each_three(own, |placing| visit(Placed::More, placing)),
             _ => return,
         };
-        placings.each_three(own, |placing| visit(standing, placing));
+        placings.each_three(own, |placing| visit(state, placing));
         for cells in landings(own, cells[0]) {
             placings.each_three(cells, |placing| visit(landed, placing));
         }

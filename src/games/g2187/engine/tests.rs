@@ -28,7 +28,7 @@ fn it_avoids_the_keys_that_end_the_game() {
     let board: Board = board.parse().unwrap();
     let ends_the_game = |key| {
         let mut position = Position::new(1, Some(board));
-        position.press(key).map(|_| position.standing.is_over())
+        position.press(key).map(|_| position.state.is_over())
     };
     assert_eq!(Move::ALL.map(ends_the_game), [Some(true), Some(false), None, None, None]);
     assert_eq!([1, 6].map(|effort| Aim::Survive.key(&board, effort)), [Some(Move::Left); 2]);
@@ -51,7 +51,7 @@ fn a_key_that_digs_costs_one_move_and_then_none_is_left() {
     let costs = Aim::Dig.costs(&board, 1);
     assert_eq!((best_key(costs), least(costs)), (Some(Move::Left), Some(100)));
     let dug = board.shift(Move::Left).board;
-    assert_eq!((Aim::Dig.key(&dug, 1), Player::new(Aim::Dig, 0, 100, 1).key(&dug)), (None, None));
+    assert_eq!((Aim::Dig.key(&dug, 1), SlippingPlayer::new(Aim::Dig, 0, 100, 1).key(&dug)), (None, None));
 }
 
 proptest! {

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BTreeMap, sync::Arc};
 use super::Reviewed;
 use crate::{
     games::g2187::{
-        coach::{Fault, Grade, Marks, Topic, Verdict, fault},
+        coach::{Fault, Grade, GradeTotals, Topic, Verdict, fault},
         dig::{deal::MOVE_LIMIT, next_merge},
         engine::Aim,
         par::par_key,
@@ -54,12 +54,12 @@ impl Subject {
     }
 
     pub fn moves(&self) -> usize {
-        self.game.standing().moves
+        self.game.state().moves
     }
 
     /// The board on which a move was made. Moves count from 0.
     pub fn board(&self, at: usize) -> Board {
-        self.game.after(at).0.standing.board
+        self.game.after(at).0.state.board
     }
 
     /// Grades the next few moves after the first `done`.
@@ -67,9 +67,9 @@ impl Subject {
         let mut position = self.game.after(done).0;
         let keys = self.game.keys().iter().skip(done).take(MOVES_PER_BATCH);
         keys.map(|&key| {
-            let before = position.standing.board;
+            let before = position.state.board;
             position.press(key);
-            let (after, verdict) = (&position.standing.board, Verdict::of(self.aim, &before, key));
+            let (after, verdict) = (&position.state.board, Verdict::of(self.aim, &before, key));
             let is_mistake = verdict.grade() >= Grade::Mistake;
             Graded {
                 verdict,
@@ -96,9 +96,9 @@ impl Subject {
     pub fn line(&self, at: usize, key: Move) -> Game {
         let (mut line, start) = (self.game.up_to(at), self.board(at));
         line.press(key);
-        while line.standing().moves < at + LONGEST_LINE
-            && self.milestone(&start, &line.standing().board).is_none()
-            && let Some(key) = self.aim.key(&line.standing().board, LINE_EFFORT)
+        while line.state().moves < at + LONGEST_LINE
+            && self.milestone(&start, &line.state().board).is_none()
+            && let Some(key) = self.aim.key(&line.state().board, LINE_EFFORT)
         {
             line.press(key);
         }
@@ -108,8 +108,8 @@ impl Subject {
     /// The run that set a dig's par.
     pub fn par_run(&self) -> Game {
         let mut run = self.game.up_to(0);
-        while run.standing().moves < MOVE_LIMIT
-            && par_key(&run.standing().board).and_then(|key| run.press(key)).is_some()
+        while run.state().moves < MOVE_LIMIT
+            && par_key(&run.state().board).and_then(|key| run.press(key)).is_some()
         {}
         run
     }
@@ -118,7 +118,7 @@ impl Subject {
 /// What the moves graded so far add up to.
 #[derive(Default)]
 pub struct Findings {
-    pub marks: Marks,
+    pub grades: GradeTotals,
     /// The costliest mistakes, the worst first, each with its place in the game.
     pub worst: Vec<(usize, Verdict)>,
     lost_by_topic: BTreeMap<Topic, i64>,
@@ -127,14 +127,14 @@ pub struct Findings {
 impl Findings {
     pub fn add(&mut self, Graded { verdict, topic, .. }: &Graded) {
         if verdict.grade() >= Grade::Mistake {
-            self.worst.push((self.marks.moves(), *verdict));
+            self.worst.push((self.grades.moves(), *verdict));
             self.worst.sort_by_key(|(_, verdict)| Reverse(verdict.cost));
             self.worst.truncate(WORST);
         }
         if let Some(topic) = topic {
             *self.lost_by_topic.entry(*topic).or_default() += i64::from(verdict.cost);
         }
-        self.marks.add(verdict);
+        self.grades.add(verdict);
     }
 
     /// Advice on the kind of mistake that cost most.
@@ -158,7 +158,7 @@ mod tests {
             .map(|seed| {
                 let mut game = Game::new(seed, board);
                 game.press(Move::Left).unwrap();
-                (game.standing().board, Subject::of(game).batch(0)[0].verdict)
+                (game.state().board, Subject::of(game).batch(0)[0].verdict)
             })
             .collect();
         assert!(graded.iter().any(|(board, _)| *board != graded[0].0));
@@ -170,11 +170,10 @@ mod tests {
         let deal = Deal::new(Level::ALL[1], 2);
         let subject = Subject::of(Dig::new(deal));
         let run = subject.par_run();
-        assert_eq!((run.standing().moves, run.standing().is_won()), (deal.par, true));
+        assert_eq!((run.state().moves, run.state().is_won()), (deal.par, true));
 
         let line = subject.line(0, Aim::Dig.key(&deal.board, 1).unwrap());
-        let made =
-            |moves| subject.milestone(&deal.board, &line.after(moves).0.standing.board).map(Tile::value);
+        let made = |moves| subject.milestone(&deal.board, &line.after(moves).0.state.board).map(Tile::value);
         assert_eq!([line.keys().len() - 1, line.keys().len()].map(made), [None, Some(729)]);
     }
 }

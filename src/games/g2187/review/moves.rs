@@ -34,7 +34,7 @@ pub fn render(review: &Review, frame: &mut Frame, area: Rect) {
         Page::Line(line) => (&**line, better_line(review, line, frame)),
         _ => (&review.stepper, verdict_lines(review, frame)),
     };
-    let view = Diagram { subject: &review.subject, board: &shown.standing.board, motion: &shown.motion };
+    let view = Diagram { subject: &review.subject, board: &shown.state.board, motion: &shown.motion };
     let (heading, rest) = view.render(place(review), lines, frame, area);
     let chart = Chart { review, cursor: Some(review.stepper.at()), look: frame.look };
     if frame.is_narrow() {
@@ -113,7 +113,7 @@ fn verdict_lines(review: &Review, frame: &Frame) -> Vec<Line<'static>> {
         [judged(key, &label, grade, words, frame), judged(best, "better", Grade::Best, instead, frame)]
             .concat()
     } else {
-        judged(key, &label, grade, merit(subject.aim, &review.stepper.standing.board, key), frame)
+        judged(key, &label, grade, merit(subject.aim, &review.stepper.state.board, key), frame)
     };
     lines.extend(
         graded.milestone.map(|tile| Line::styled(format!("★ Milestone: {}", tile.value()), Ink::GOOD)),
@@ -129,6 +129,6 @@ fn better_line(review: &Review, line: &Stepper, frame: &Frame) -> Vec<Line<'stat
         [Span::styled(key_symbol(key, frame.world), style.bold()), Span::raw(" ")]
     };
     let keys = line.game().keys().iter().enumerate().skip(at).flat_map(key).collect();
-    let outcome = words::outcome(&review.subject, at, line.game());
-    [keys].into_iter().chain(outcome.into_iter().map(Line::from)).collect()
+    let summary = words::line_summary(&review.subject, at, line.game());
+    [keys].into_iter().chain(summary.into_iter().map(Line::from)).collect()
 }

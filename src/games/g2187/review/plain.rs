@@ -38,13 +38,13 @@ impl<R: FnOnce() -> Option<Subject> + Send> Computation for PlainReview<R> {
             print(if self.json { "{\"moves\":[" } else { "" });
         }
         let (subject, findings) = (self.subject.as_ref(), &mut self.findings);
-        let Some(subject) = subject.filter(|subject| findings.marks.moves() < subject.moves()) else {
+        let Some(subject) = subject.filter(|subject| findings.grades.moves() < subject.moves()) else {
             print(&if self.json { json_end(subject, findings) } else { text_end(subject, findings) });
             return ControlFlow::Break(());
         };
-        for graded in subject.batch(findings.marks.moves()) {
+        for graded in subject.batch(findings.grades.moves()) {
             let write = if self.json { json_item } else { text_line };
-            print(&write(subject, findings.marks.moves(), &graded.verdict));
+            print(&write(subject, findings.grades.moves(), &graded.verdict));
             findings.add(&graded);
         }
         ControlFlow::Continue(())
@@ -70,15 +70,15 @@ fn json_item(subject: &Subject, at: usize, verdict: &Verdict) -> String {
     format!("{}{item}", if at == 0 { "" } else { "," })
 }
 
-fn json_end(subject: Option<&Subject>, Findings { marks, .. }: &Findings) -> String {
-    let mut totals = json!({ "accuracy": marks.accuracy() });
+fn json_end(subject: Option<&Subject>, Findings { grades, .. }: &Findings) -> String {
+    let mut totals = json!({ "accuracy": grades.accuracy() });
     if let Some(dig) = subject.filter(|subject| subject.is_dig()) {
-        let (expected, left) = match marks.moves() {
+        let (expected, left) = match grades.moves() {
             0 => least(dig.aim.coach_costs(&dig.board(0))).map_or((0, 0), |needed| (needed, needed)),
-            _ => (marks.expected(), marks.left()),
+            _ => (grades.expected(), grades.left()),
         };
         for (name, figure) in
-            [("expected", expected), ("lost", marks.lost()), ("luck", marks.luck()), ("left", left)]
+            [("expected", expected), ("lost", grades.lost()), ("luck", grades.luck()), ("left", left)]
         {
             totals[name] = in_moves(figure).into();
         }
@@ -99,24 +99,24 @@ fn text_line(subject: &Subject, at: usize, verdict: &Verdict) -> String {
         text += &format!(
             "\n        Better: {}. {}",
             keys.join(" "),
-            words::outcome(subject, at, &line).join(" ")
+            words::line_summary(subject, at, &line).join(" ")
         );
     }
     text + "\n"
 }
 
 fn text_end(subject: Option<&Subject>, findings: &Findings) -> String {
-    let marks = &findings.marks;
-    let Some(subject) = subject.filter(|_| marks.moves() > 0) else {
+    let grades = &findings.grades;
+    let Some(subject) = subject.filter(|_| grades.moves() > 0) else {
         return "No move was made, so there is nothing to grade.\n".into();
     };
-    let counts = Grade::ALL.map(|grade| format!("{} {}", grade.name(), marks.count(grade))).join(", ");
+    let counts = Grade::ALL.map(|grade| format!("{} {}", grade.name(), grades.count(grade))).join(", ");
     let worst: Vec<_> = findings.worst.iter().map(|(at, _)| (at + 1).to_string()).collect();
     let lines = [
-        subject.is_dig().then(|| words::account(marks, &subject.game.standing().board)),
+        subject.is_dig().then(|| words::account(grades, &subject.game.state().board)),
         (!worst.is_empty()).then(|| format!("Costliest moves: {}", worst.join(", "))),
         findings.lesson().map(|lesson| format!("Next time: {lesson}")),
-        Some(format!("Accuracy {}%: {counts}", marks.accuracy())),
+        Some(format!("Accuracy {}%: {counts}", grades.accuracy())),
     ];
     lines.into_iter().flatten().map(|line| line + "\n").collect()
 }

@@ -60,7 +60,7 @@ impl Retry {
             (_, Some(key)) => self.asked = cx.solve(move || Verdict::of(aim, &board, key)),
             (Key::Enter | Key::Char('n'), _) if self.is_last() => cx.emit(Effect::Back),
             (Key::Enter | Key::Char('n'), _) => self.current += 1,
-            _ => cx.usual(key),
+            _ => cx.default_key(key),
         }
     }
 

@@ -135,7 +135,7 @@ impl Review {
             (Key::Char('p'), _) => cx.emit(Effect::Open((self.subject.play_on)(at))),
             (Key::Char('?'), _) => cx.push(Notice::new("How to read a review", HELP)),
             _ if self.stepper.key(key, cx.world) => self.page = Page::Moves,
-            _ => cx.usual(key),
+            _ => cx.default_key(key),
         }
     }
 

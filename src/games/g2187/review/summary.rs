@@ -27,8 +27,8 @@ use crate::{
 pub fn render(review: &Review, frame: &mut Frame, area: Rect) {
     let area = centered(area, 68, 22);
     let (findings, gap) = (&review.findings, u16::from(area.height >= 16));
-    let account = match review.subject.is_dig() && review.is_graded() && findings.marks.moves() > 0 {
-        true => prose(words::account(&findings.marks, &review.subject.game.standing().board))
+    let account = match review.subject.is_dig() && review.is_graded() && findings.grades.moves() > 0 {
+        true => prose(words::account(&findings.grades, &review.subject.game.state().board))
             .style(Ink::TEXT.bold()),
         false => prose(counts(review)),
     };
@@ -56,7 +56,7 @@ pub fn render(review: &Review, frame: &mut Frame, area: Rect) {
 
 pub fn accuracy(review: &Review) -> Span<'static> {
     let (done, moves, accuracy) =
-        (review.graded.len(), review.subject.moves(), review.findings.marks.accuracy());
+        (review.graded.len(), review.subject.moves(), review.findings.grades.accuracy());
     if moves == 0 {
         Span::styled("No moves to grade", Ink::DIM)
     } else if done < moves {
@@ -69,7 +69,7 @@ pub fn accuracy(review: &Review) -> Span<'static> {
 /// How many moves got each grade, in the colours of the chart.
 pub fn counts(review: &Review) -> Vec<Line<'static>> {
     let count = |grade: Grade| {
-        let count = grouped(review.findings.marks.count(grade) as u64);
+        let count = grouped(review.findings.grades.count(grade) as u64);
         Span::styled(format!("{} {count}  ", grade.name()), grade_ink(grade))
     };
     vec![count(Grade::Best) + count(Grade::Good), count(Grade::Mistake) + count(Grade::Blunder)]

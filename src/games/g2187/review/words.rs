@@ -3,21 +3,21 @@
 use super::analysis::Subject;
 use crate::{
     games::g2187::{
-        coach::{Marks, Verdict},
+        coach::{GradeTotals, Verdict},
         rules::{Board, Game, Tile},
     },
     model::counted,
 };
 
 /// Where a dig's moves went. The whole numbers add up, so the new tiles take the rounding.
-pub fn account(marks: &Marks, end: &Board) -> String {
+pub fn account(grades: &GradeTotals, end: &Board) -> String {
     let whole = |hundredths: i32| (i64::from(hundredths) + 50).div_euclid(100);
-    let (expected, lost, moves) = (whole(marks.expected()), whole(marks.lost()), marks.moves() as i64);
+    let (expected, lost, moves) = (whole(grades.expected()), whole(grades.lost()), grades.moves() as i64);
     let needs = format!("This deal needs about {}.", counted(expected as u64, "move"));
-    if marks.left() > 0 && end.is_stuck() {
+    if grades.left() > 0 && end.is_stuck() {
         return format!("{needs} Your board filled up after {moves}.");
     }
-    let left = if marks.left() == 0 { 0 } else { whole(marks.left()).max(1) };
+    let left = if grades.left() == 0 { 0 } else { whole(grades.left()).max(1) };
     let taken = match left {
         0 => format!("You took {moves}"),
         _ => format!("You stopped at {moves}, with about {left} to go"),
@@ -43,16 +43,16 @@ pub fn cost(verdict: &Verdict) -> String {
 }
 
 /// What a line that left the game at this move comes to, and what the player did from there.
-pub fn outcome(subject: &Subject, at: usize, line: &Game) -> Vec<String> {
-    let (start, end) = (subject.board(at), &line.standing().board);
-    let length = line.standing().moves - at;
+pub fn line_summary(subject: &Subject, at: usize, line: &Game) -> Vec<String> {
+    let (start, end) = (subject.board(at), &line.state().board);
+    let length = line.state().moves - at;
     let free = |board: &Board| board.tiles().filter(|&tile| tile == Tile::EMPTY).count() as u64;
     match subject.milestone(&start, end) {
         Some(made) => {
             let mut position = subject.game.after(at).0;
             let taken = subject.game.keys()[at..].iter().position(|&key| {
                 position.press(key);
-                subject.milestone(&start, &position.standing.board).is_some()
+                subject.milestone(&start, &position.state.board).is_some()
             });
             let yours = taken.map_or("You never made it.".into(), |index| format!("You took {}.", index + 1));
             vec![format!("Makes {} in {}.", made.value(), counted(length as u64, "move")), yours]
@@ -73,11 +73,11 @@ mod tests {
     #[test]
     fn the_account_adds_up_in_whole_moves() {
         let account = |moves: &[(i32, i32)]| {
-            let mut marks = Marks::default();
+            let mut grades = GradeTotals::default();
             for &(needed, cost) in moves {
-                marks.add(&Verdict { key: Move::Up, best: Move::Up, cost, needed });
+                grades.add(&Verdict { key: Move::Up, best: Move::Up, cost, needed });
             }
-            account(&marks, &Board::EMPTY)
+            account(&grades, &Board::EMPTY)
         };
         let cases: [(&[_], _); 3] = [
             (

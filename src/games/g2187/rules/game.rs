@@ -12,13 +12,13 @@ const CHECKPOINT_EVERY: usize = 64;
 
 /// All that a player can see of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Standing {
+pub struct GameState {
     pub board: Board,
     pub score: u64,
     pub moves: usize,
 }
 
-impl Standing {
+impl GameState {
     pub fn is_won(&self) -> bool {
         self.board.highest() >= Tile::GOAL
     }
@@ -48,15 +48,15 @@ impl Step {
 /// A standing with the generator that decides what comes next.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Position {
-    pub standing: Standing,
+    pub state: GameState,
     generator: Xoshiro256PlusPlus,
 }
 
 impl Position {
     /// Starts from `board`, or else from two new tiles.
     pub fn new(seed: u64, board: Option<Board>) -> Self {
-        let standing = Standing { board: board.unwrap_or(Board::EMPTY), score: 0, moves: 0 };
-        let mut position = Self { standing, generator: Xoshiro256PlusPlus::seed_from_u64(seed) };
+        let state = GameState { board: board.unwrap_or(Board::EMPTY), score: 0, moves: 0 };
+        let mut position = Self { state, generator: Xoshiro256PlusPlus::seed_from_u64(seed) };
         if board.is_none() {
             position.spawn();
             position.spawn();
@@ -66,19 +66,19 @@ impl Position {
 
     /// `None` if the key changes nothing.
     pub fn press(&mut self, key: Move) -> Option<Step> {
-        let Standing { board, score, moves } = self.standing;
+        let GameState { board, score, moves } = self.state;
         let shift = board.shift(key);
         if shift.board == board || moves >= MAX_MOVES {
             return None;
         }
-        self.standing = Standing { board: shift.board, score: score + shift.points, moves: moves + 1 };
+        self.state = GameState { board: shift.board, score: score + shift.points, moves: moves + 1 };
         let spawn = if key == Move::Merge { None } else { self.spawn() };
         Some(Step { before: board, key: Some(key), merges: shift.merges, spawn })
     }
 
     /// Uses the generator's raw output: `rand`'s range sampling may change, and saves must not.
     fn spawn(&mut self) -> Option<(usize, Tile)> {
-        let tiles = &mut self.standing.board.0;
+        let tiles = &mut self.state.board.0;
         let free = || (0..tiles.len()).filter(|&cell| tiles[cell] == Tile::EMPTY);
         let choice = (u128::from(self.generator.next_u64()) * free().count() as u128) >> 64;
         let cell = free().nth(choice as usize)?;
@@ -114,8 +114,8 @@ impl Game {
         &self.log
     }
 
-    pub fn standing(&self) -> &Standing {
-        &self.now.standing
+    pub fn state(&self) -> &GameState {
+        &self.now.state
     }
 
     pub fn press(&mut self, key: Move) -> Option<Step> {

@@ -8,5 +8,5 @@ mod record;
 pub mod tests;
 
 pub use board::{Board, Merges, Move, Path, SIDE, Tile};
-pub use game::{Game, Position, Standing, Step};
+pub use game::{Game, GameState, Position, Step};
 pub use record::{Record, TOP_WIN_SCORE};

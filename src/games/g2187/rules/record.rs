@@ -43,24 +43,24 @@ impl Seeded for Game {
     }
 
     fn is_over(&self) -> bool {
-        self.standing().is_over()
+        self.state().is_over()
     }
 
     fn score(&self) -> u64 {
-        self.standing().score
+        self.state().score
     }
 
     fn feat(&self) -> u64 {
-        self.standing().board.highest().value()
+        self.state().board.highest().value()
     }
 
     fn win(&self) -> Option<u64> {
-        self.standing().is_won().then(|| TOP_WIN_SCORE - self.standing().moves as u64)
+        self.state().is_won().then(|| TOP_WIN_SCORE - self.state().moves as u64)
     }
 
     /// How far up the ladder of tiles it got.
     fn picture(&self) -> Vec<String> {
-        let (made, goal) = (self.standing().board.highest().rank().into(), Tile::GOAL.rank().into());
+        let (made, goal) = (self.state().board.highest().rank().into(), Tile::GOAL.rank().into());
         vec![format!(
             "1 [{:.<1$}] {2}",
             "##".repeat(made),
@@ -70,12 +70,12 @@ impl Seeded for Game {
     }
 
     fn summary(&self) -> String {
-        let (points, moves) = (counted(self.score(), "point"), counted(self.standing().moves as u64, "move"));
+        let (points, moves) = (counted(self.score(), "point"), counted(self.state().moves as u64, "move"));
         format!("{points}, tile {}, {moves}", self.feat())
     }
 
     fn describe(&self, _: Option<Day>) -> Value {
-        let standing = self.standing();
-        json!({ "board": standing.board.values(), "score": standing.score, "moves": standing.moves, "keys": self.letters() })
+        let state = self.state();
+        json!({ "board": state.board.values(), "score": state.score, "moves": state.moves, "keys": self.letters() })
     }
 }

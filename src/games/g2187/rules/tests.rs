@@ -70,7 +70,7 @@ fn a_new_tile_follows_only_a_fall_that_changed_the_board() {
     let press = |rows, key| {
         let mut position = Position::new(1, Some(board(rows)));
         let spawned = position.press(key).map(|step| step.spawn.is_some());
-        (spawned, position.standing.moves)
+        (spawned, position.state.moves)
     };
     assert_eq!(press("1 1 . . . .", Left), (None, 0));
     assert_eq!(press("1 1 1 . . .", Merge), (Some(false), 1));
@@ -81,7 +81,7 @@ fn a_new_tile_follows_only_a_fall_that_changed_the_board() {
 fn a_quarter_of_new_tiles_are_threes_and_every_cell_is_as_likely() {
     let (mut threes, mut by_cell) = (0, [0; SIDE * SIDE]);
     for seed in 0..18_000 {
-        let board = Position::new(seed, None).standing.board;
+        let board = Position::new(seed, None).state.board;
         for (cell, tile) in board.tiles().enumerate().filter(|(_, tile)| *tile != Tile::EMPTY) {
             by_cell[cell] += 1;
             threes += usize::from(tile == Tile::THREE);
@@ -95,9 +95,9 @@ fn a_quarter_of_new_tiles_are_threes_and_every_cell_is_as_likely() {
 #[test]
 fn making_2187_wins_and_play_goes_on() {
     let mut position = Position::new(1, Some(board("729 729 729 . . .")));
-    assert!(!position.standing.is_won());
+    assert!(!position.state.is_won());
     position.press(Merge);
-    assert!(position.standing.is_won() && position.standing.score == 2187);
+    assert!(position.state.is_won() && position.state.score == 2187);
     assert!(position.press(Down).is_some());
 }
 
@@ -108,8 +108,8 @@ fn seeded_games_never_change() {
     insta::assert_snapshot!(format!(
         "{}\n{:?} {}",
         Record::new(game.clone(), None),
-        game.standing().board.values(),
-        game.standing().score
+        game.state().board.values(),
+        game.state().score
     ));
 }
 
@@ -162,7 +162,7 @@ proptest! {
     #[test]
     fn undo_gives_back_the_earlier_game(seed: u64, keys in vec(select(&Move::ALL[..]), 0..200), cut in 0..200usize) {
         let (mut game, earlier) = (played(seed, &keys), played(seed, &keys[..cut.min(keys.len())]));
-        while game.standing().moves > earlier.standing().moves {
+        while game.state().moves > earlier.state().moves {
             prop_assert!(game.undo());
         }
         prop_assert_eq!(game, earlier);

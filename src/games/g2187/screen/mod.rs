@@ -83,11 +83,11 @@ impl Play {
 
     fn key(&mut self, key: Key, cx: &mut Context) {
         let finished = self.attempt.is_finished();
-        let under_way = !finished && self.attempt.game().standing().moves > 0;
+        let under_way = !finished && self.attempt.game().state().moves > 0;
         let (practice, daily) = (self.attempt.can_undo(), self.is_daily());
         // Whoever goes on to the review, the replay or the scores is no longer there to be watched.
         if finished && matches!(key, Key::Char('g' | 'v' | 'b')) {
-            cx.tell(Request::Broadcast(None));
+            cx.send(Request::Broadcast(None));
         }
         match key {
             _ if let Some(key) = move_for(key) => self.press(key, cx),
@@ -95,7 +95,7 @@ impl Play {
             Key::Char('u') | Key::Backspace if practice => self.undo(cx),
             Key::Char('t') | Key::Tab if practice && !finished => {
                 self.message = None;
-                self.tips.ask(Aim::Survive, self.attempt.game().standing().board, cx)
+                self.tips.ask(Aim::Survive, self.attempt.game().state().board, cx)
             }
             Key::Char('u' | 't') if !finished => {
                 self.message = Some("Undo and tips are only in Practice.".into())
@@ -107,11 +107,11 @@ impl Play {
             Key::Char('g') if finished => cx.push(Review::of(self.attempt.game())),
             _ if Ending::key(key, &self.attempt, cx) => {}
             Key::Char('v') if finished && !daily => {
-                let link = self.attempt.result().map(|id| cx.world.address.replay(id));
+                let command = self.attempt.result_id().map(|id| cx.world.address.replay(id));
                 cx.push(Replay::new(
                     self.attempt.game().clone(),
                     cx.world.player.name.clone(),
-                    link.unwrap_or_default(),
+                    command.unwrap_or_default(),
                 ));
             }
             Key::Char('q') if under_way => {
@@ -119,7 +119,7 @@ impl Play {
                 (self.flush, self.is_stored) = (cx.ask(Request::Flush), false);
             }
             Key::Esc if under_way && !self.attempt.is_saved() => self.question = Some(Question::Leave(key)),
-            _ => cx.usual(key),
+            _ => cx.default_key(key),
         }
     }
 
@@ -133,25 +133,25 @@ impl Play {
             // Someone playing fast is still pressing keys, and should not miss the moment.
             (Question::GoOn, _) => self.question = Some(question),
             (Question::Restart, _) if Confirm::is_yes(key) => self.restart(cx),
-            (Question::Leave(by), _) if Confirm::is_yes(key) => cx.usual(by),
+            (Question::Leave(by), _) if Confirm::is_yes(key) => cx.default_key(by),
             _ => {}
         }
     }
 
     fn press(&mut self, key: Move, cx: &mut Context) {
-        let highest = self.attempt.game().standing().board.highest();
+        let highest = self.attempt.game().state().board.highest();
         let Some(step) = self.attempt.play(key.letter(), cx, |game| game.press(key)) else {
             self.message = (!self.attempt.is_finished()).then(|| why_not(key).into());
             return;
         };
         self.show(step, cx.world);
-        let standing = *self.attempt.game().standing();
-        let made = standing.board.highest();
+        let state = *self.attempt.game().state();
+        let made = state.board.highest();
         if made > highest && made >= Tile::FIRST_MILESTONE {
-            self.milestone = Some(standing.moves);
+            self.milestone = Some(state.moves);
             self.confetti = Confetti::for_tile(made, cx.world);
         }
-        if made == Tile::GOAL && highest < made && !standing.is_over() {
+        if made == Tile::GOAL && highest < made && !state.is_over() {
             self.question = Some(Question::GoOn);
         }
         self.broadcast(step, cx);
@@ -193,8 +193,8 @@ impl Play {
                 false if self.attempt.can_undo() => GameKind::Practice,
                 false => GameKind::SetUp,
             };
-            let snapshot = Snapshot { standing: *self.attempt.game().standing(), step, kind };
-            cx.tell(Request::Broadcast(Some(Arc::new(snapshot))));
+            let snapshot = Snapshot { state: *self.attempt.game().state(), step, kind };
+            cx.send(Request::Broadcast(Some(Arc::new(snapshot))));
         }
     }
 }
@@ -213,18 +213,18 @@ impl Screen for Play {
                 self.confetti.tick(cx.world.now);
             }
             (Event::Shown, _) => {
-                self.attempt.follow_day(cx);
+                self.attempt.check_day(cx);
                 self.question.take_if(|_| self.attempt.is_finished());
                 self.broadcast(Step::default(), cx);
             }
-            (Event::Closing, _) => cx.tell(Request::Broadcast(None)),
+            (Event::Closing, _) => cx.send(Request::Broadcast(None)),
             (Event::Answered, _) => {
                 self.is_stored |= self.flush.take() == Some(Ok(()));
                 self.tips.take_answer();
             }
             _ => {}
         }
-        self.ending.follow(&self.attempt, cx);
+        self.ending.update(&self.attempt, cx);
     }
 
     fn render(&self, frame: &mut Frame, area: Rect) {

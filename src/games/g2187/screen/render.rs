@@ -17,21 +17,21 @@ use crate::{
 const RULE: &str = "Three equal tiles in a line merge into the middle one.";
 
 pub fn render(play: &Play, frame: &mut Frame, area: Rect) {
-    let (attempt, standing) = (&play.attempt, play.attempt.game().standing());
-    let mut view = GameView::new(standing, &play.motion);
+    let (attempt, state) = (&play.attempt, play.attempt.game().state());
+    let mut view = GameView::new(state, &play.motion);
     let best = frame.world.player.best(RANKED.id);
     // Only here can the score become the best, so only here are the two compared.
     if attempt.is_ranked() && !play.is_daily() {
-        view.figures.insert(1, Figure::new("Best", grouped(best.max(standing.score)), Ink::TEXT));
+        view.figures.insert(1, Figure::new("Best", grouped(best.max(state.score)), Ink::TEXT));
     }
     if !attempt.is_finished() {
-        view.ready = standing.board.shift(Move::Merge).merges;
+        view.ready = state.board.shift(Move::Merge).merges;
     }
     view.note = note(play, view.ready.count(), frame);
-    let is_beginner = best == 0 && standing.board.highest() < Tile::FIRST_MILESTONE;
+    let is_beginner = best == 0 && state.board.highest() < Tile::FIRST_MILESTONE;
     view.footer = match attempt.is_finished() {
         true if play.is_daily() => "The next daily is at midnight UTC.",
-        true if standing.is_over() => "No move is left.",
+        true if state.is_over() => "No move is left.",
         false if is_beginner => RULE,
         _ => "",
     };
@@ -43,17 +43,16 @@ pub fn render(play: &Play, frame: &mut Frame, area: Rect) {
 }
 
 fn note(play: &Play, triplets: u32, frame: &Frame) -> Option<Note> {
-    let standing = play.attempt.game().standing();
-    let highest = standing.board.highest();
-    let recent = play.milestone.is_some_and(|made| standing.moves < made + MILESTONE_LASTS_MOVES);
+    let state = play.attempt.game().state();
+    let highest = state.board.highest();
+    let recent = play.milestone.is_some_and(|made| state.moves < made + MILESTONE_LASTS_MOVES);
     if let Some(message) = play.message.as_ref().or(play.attempt.notice.as_ref()) {
         Some(Note::new("", message, Ink::COOL))
     } else if play.attempt.is_finished() {
-        let is_best = play.attempt.is_ranked()
-            && !play.is_daily()
-            && standing.score >= frame.world.player.best(RANKED.id);
+        let is_best =
+            play.attempt.is_ranked() && !play.is_daily() && state.score >= frame.world.player.best(RANKED.id);
         let heading = if is_best { "Game over. New best!" } else { "Game over." };
-        let result = format!("{}, tile {}.", counted(standing.score, "point"), highest.value());
+        let result = format!("{}, tile {}.", counted(state.score, "point"), highest.value());
         // A phone has room for one line, and shows the score above the board.
         let text = format!("{}\n{result}", play.ending.standing());
         Some(Note::new(heading, text.trim_start(), if is_best { Ink::ACCENT } else { Ink::BAD }).loud())
@@ -61,7 +60,7 @@ fn note(play: &Play, triplets: u32, frame: &Frame) -> Option<Note> {
         Some(
             Note::new(
                 "★ You made 2187! ★",
-                format!("Won in {}. Enter goes on.", counted(standing.moves as u64, "move")),
+                format!("Won in {}. Enter goes on.", counted(state.moves as u64, "move")),
                 Ink::GOOD,
             )
             .loud(),
@@ -86,7 +85,7 @@ fn note(play: &Play, triplets: u32, frame: &Frame) -> Option<Note> {
         ))
     } else if frame.world.player.guest
         && frame.world.player.new_pass.is_some()
-        && standing.moves < 30
+        && state.moves < 30
         && !frame.is_narrow()
     {
         Some(Note::new("", "You are a guest. Your profile has a pass that brings you back.", Ink::DIM))
@@ -96,7 +95,7 @@ fn note(play: &Play, triplets: u32, frame: &Frame) -> Option<Note> {
 }
 
 fn ask(play: &Play, question: Question, frame: &mut Frame, area: Rect) {
-    let score = grouped(play.attempt.game().standing().score);
+    let score = grouped(play.attempt.game().state().score);
     let is_saved = play.attempt.is_saved() && frame.world.saving != Saving::Off;
     let (title, mut text) = match question {
         // The note asks it, so that nothing covers the winning tile.

@@ -29,7 +29,7 @@ pub use self::{
     tile::TileView,
     tips::{Tips, key_symbol},
 };
-use super::rules::{Board, Merges, Standing, Tile};
+use super::rules::{Board, GameState, Merges, Tile};
 use crate::{
     term::Ink,
     ui::{Digits, Frame, centered, gauge},
@@ -64,15 +64,15 @@ pub struct GameView<'a> {
 
 impl<'a> GameView<'a> {
     /// With the score and the moves as its figures, and nothing to say.
-    pub fn new(standing: &'a Standing, motion: &'a Motion) -> Self {
+    pub fn new(state: &'a GameState, motion: &'a Motion) -> Self {
         Self {
-            board: &standing.board,
+            board: &state.board,
             motion,
             ready: Merges::default(),
             focus: None,
             is_dig: false,
             has_rivals: false,
-            figures: vec![Figure::score(standing), Figure::moves(standing)],
+            figures: vec![Figure::score(state), Figure::moves(state)],
             note: None,
             footer: "",
             progress: None,

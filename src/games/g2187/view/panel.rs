@@ -15,7 +15,7 @@ use super::{
     tile::{has_shades, label},
 };
 use crate::{
-    games::g2187::rules::{Standing, Tile},
+    games::g2187::rules::{GameState, Tile},
     model::grouped,
     term::{Ink, Look},
     ui::{highlight, prose, rows_of},
@@ -33,12 +33,12 @@ impl Figure {
         Self { label, value: value.into(), ink }
     }
 
-    pub fn score(standing: &Standing) -> Self {
-        Self::new("Score", grouped(standing.score), Ink::ACCENT)
+    pub fn score(state: &GameState) -> Self {
+        Self::new("Score", grouped(state.score), Ink::ACCENT)
     }
 
-    pub fn moves(standing: &Standing) -> Self {
-        Self::new("Moves", grouped(standing.moves as u64), Ink::TEXT)
+    pub fn moves(state: &GameState) -> Self {
+        Self::new("Moves", grouped(state.moves as u64), Ink::TEXT)
     }
 }
 

@@ -9,7 +9,7 @@ use super::{GameView, Motion, Note};
 use crate::{
     games::g2187::{
         plain::Line,
-        rules::{Standing, Step},
+        rules::{GameState, Step},
     },
     model::{GameKind, counted},
     term::Ink,
@@ -19,7 +19,8 @@ use crate::{
 /// What watchers are sent after each move.
 #[derive(Serialize, Deserialize)]
 pub struct Snapshot {
-    pub standing: Standing,
+    #[serde(rename = "standing")]
+    pub state: GameState,
     pub step: Step,
     pub kind: GameKind,
 }
@@ -30,12 +31,12 @@ impl Scene for Snapshot {
     }
 
     fn score(&self) -> u64 {
-        self.standing.score
+        self.state.score
     }
 
     fn summary(&self) -> String {
-        let (points, tile) = (counted(self.standing.score, "point"), self.standing.board.highest().value());
-        let over = if self.standing.is_over() { "game over, " } else { "" };
+        let (points, tile) = (counted(self.state.score, "point"), self.state.board.highest().value());
+        let over = if self.state.is_over() { "game over, " } else { "" };
         format!("2187, {over}{points}, tile {tile}")
     }
 
@@ -45,7 +46,7 @@ impl Scene for Snapshot {
 
     fn lines(&self, json: bool) -> Vec<u8> {
         let mut lines = Vec::new();
-        let _ = Line::new(&self.standing, self.step).print(json, &mut lines);
+        let _ = Line::new(&self.state, self.step).print(json, &mut lines);
         lines
     }
 
@@ -53,13 +54,13 @@ impl Scene for Snapshot {
         let motion =
             started.map_or(Motion::marked(self.step), |start| Motion::at(self.step, start, frame.world.now));
         let doing = match self.kind {
-            _ if self.standing.is_over() => "has no move left.",
+            _ if self.state.is_over() => "has no move left.",
             GameKind::Ranked => "is playing, live.",
             GameKind::Practice => "is playing, live. This is practice.",
             GameKind::SetUp => "is playing, live. This game is not ranked.",
         };
         let note = Some(Note::new(player, doing, Ink::COOL));
-        GameView { note, ..GameView::new(&self.standing, &motion) }.render(frame, area);
+        GameView { note, ..GameView::new(&self.state, &motion) }.render(frame, area);
     }
 
     fn wake_at(&self, started: Instant, now: Instant) -> Option<Instant> {

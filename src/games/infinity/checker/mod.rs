@@ -14,13 +14,13 @@ use super::{
     view::verdict,
 };
 use crate::{
-    games::{Exit, Plain, PlainEvent, Reads, Stdio},
+    games::{Exit, InputKind, Plain, PlainEvent, Stdio},
     term::{Caps, printout},
     ui::Context,
 };
 
 /// Words beyond these get their verdict without a picture.
-const MOST_PICTURES: usize = 20;
+const MAX_PICTURES: usize = 20;
 
 pub enum Report {
     /// A line for each word.
@@ -95,7 +95,7 @@ impl Checker {
                 }
                 (Report::Find(_), Err(_)) => Ok(()),
                 (Report::Pictures { caps, window, drawn }, _) => {
-                    if Word::new(text).is_some() && *drawn < MOST_PICTURES {
+                    if Word::new(text).is_some() && *drawn < MAX_PICTURES {
                         *drawn += 1;
                         let arcs = Arcs { word: text, unicode: caps.unicode, judged: true, revealed: None };
                         out.extend(printout(
@@ -112,8 +112,8 @@ impl Checker {
 }
 
 impl Plain for Checker {
-    fn reads(&self) -> Option<Reads> {
-        Some(Reads::Bytes)
+    fn input_kind(&self) -> Option<InputKind> {
+        Some(InputKind::Bytes)
     }
 
     fn handle(&mut self, event: PlainEvent, io: &mut Stdio, _: &mut Context) -> ControlFlow<Exit> {

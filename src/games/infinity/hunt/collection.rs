@@ -59,19 +59,19 @@ impl Screen for Collection {
 
     fn handle(&mut self, event: Event, cx: &mut Context) {
         match event {
-            Event::Key(Key::Enter) => cx.usual(Key::Esc),
-            Event::Key(key) if !self.scroll.key(key) => cx.usual(key),
+            Event::Key(Key::Enter) => cx.default_key(Key::Esc),
+            Event::Key(key) if !self.scroll.key(key) => cx.default_key(key),
             _ => {}
         }
     }
 
     fn render(&self, frame: &mut Frame, area: Rect) {
-        let stage = SizeClass::of(area).min(SizeClass::Large).stage(area);
+        let content = SizeClass::of(area).min(SizeClass::Large).content_area(area);
         let widths = [Length(HEADINGS[0]), Length(HEADINGS[1]), Fill(1)];
-        let words_per_row = (stage.width.saturating_sub(10) / WORD_WIDTH).max(1).into();
+        let words_per_row = (content.width.saturating_sub(10) / WORD_WIDTH).max(1).into();
         let rows: Vec<_> = (b'A'..=b'Z').flat_map(|letter| self.rows(letter, words_per_row)).collect();
-        let stage = stage.centered_vertically(Length(rows.len() as u16 + 2));
-        let [progress, table] = Layout::vertical([Length(1), Fill(1)]).spacing(1).areas(stage);
+        let content = content.centered_vertically(Length(rows.len() as u16 + 2));
+        let [progress, table] = Layout::vertical([Length(1), Fill(1)]).spacing(1).areas(content);
         let done =
             gauge(self.found.count_in(&LISTS.goal) as u64, LISTS.goal.len() as u64, Ink::GOOD, frame.look);
         frame.render_widget(done.label(Line::styled(self.found.summary(), Ink::TEXT.bold())), progress);

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::{
     games::{
-        Format, Progress,
+        Progress, SaveFormat,
         infinity::{rules::Word, words::LISTS},
     },
     model::Merged,
@@ -19,7 +19,7 @@ const VERSION: &str = "v1";
 pub struct Found(pub Vec<Word>);
 
 impl Found {
-    pub const FORMAT: Format = Format {
+    pub const FORMAT: SaveFormat = SaveFormat {
         progress: |text| {
             Some(Progress {
                 summary: text.parse::<Self>().ok()?.summary(),

@@ -22,11 +22,11 @@ use crate::{
     games::Save,
     model::Edit,
     term::Key,
-    ui::{Amendment, Context, Event, Frame, Hint, Request, Screen, World},
+    ui::{Context, Event, Frame, Hint, Request, SaveRewrite, Screen, World},
 };
 
 /// The fifth letter is the first again.
-const MOST_REVEALED: usize = 4;
+const MAX_REVEALED: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Answer {
@@ -92,7 +92,7 @@ impl Hunt {
         let unfound =
             |list: &'static [Word]| list.iter().filter(|word| !self.found.has(word)).choose(&mut rand::rng());
         self.hint = match self.hint {
-            Some((word, revealed)) => Some((word, MOST_REVEALED.min(revealed + 1))),
+            Some((word, revealed)) => Some((word, MAX_REVEALED.min(revealed + 1))),
             None => unfound(&LISTS.goal).or_else(|| unfound(&LISTS.bonus)).map(|&word| (word, 1)),
         };
         self.clear();
@@ -119,7 +119,7 @@ pub fn count_as_found(word: Word, cx: &mut Context) {
         let found = text.parse::<Found>().ok().filter(|found| !found.has(&word))?;
         Some(found.union(Found(vec![word])).to_string())
     };
-    cx.tell(Request::Amend(Amendment { slot: HUNT.id, change: Arc::new(add) }));
+    cx.send(Request::RewriteSave(SaveRewrite { slot: HUNT.id, change: Arc::new(add) }));
 }
 
 impl Screen for Hunt {
@@ -140,7 +140,7 @@ impl Screen for Hunt {
             Event::Key(Key::Down) => cx.push(Collection::new(self.found.clone())),
             Event::Key(Key::Char('?')) => cx.push(Help::default()),
             Event::Key(Key::Char(key)) => self.type_text(&key.to_string()),
-            Event::Key(key) => cx.usual(key),
+            Event::Key(key) => cx.default_key(key),
             Event::Paste(text) => self.type_text(&text),
             _ => {}
         }

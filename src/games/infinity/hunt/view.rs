@@ -27,15 +27,15 @@ use crate::{
 const EXAMPLE: &str = "ALPHA";
 
 pub fn render(hunt: &Hunt, frame: &mut Frame, area: Rect) {
-    let room = SizeClass::of(area);
+    let size_class = SizeClass::of(area);
     let [word, arcs, message, progress] = Layout::vertical([
-        Length(room.tile().height),
+        Length(size_class.tile().height),
         Fill(1),
         Length(if frame.is_narrow() { 3 } else { 2 }),
         Length(4),
     ])
-    .spacing(room.gap())
-    .areas(room.stage(area));
+    .spacing(size_class.gap())
+    .areas(size_class.content_area(area));
 
     let typed = hunt.entry.word();
     let ink = match hunt.answer {
@@ -43,7 +43,7 @@ pub fn render(hunt: &Hunt, frame: &mut Frame, area: Rect) {
         Some(_) => Ink::tile(0),
         None => Ink::tile(1),
     };
-    render_word(frame, word, typed, ink, room);
+    render_word(frame, word, typed, ink, size_class);
     let unicode = frame.look.unicode;
     match hunt.hint_in_view() {
         Some((word, revealed)) => frame.render_cached(

@@ -128,7 +128,7 @@ impl Sprint {
                 cx.emit(Effect::Open(SPRINT.opening()));
             }
             _ if Ending::key(key, &self.attempt, cx) => {}
-            _ => cx.usual(key),
+            _ => cx.default_key(key),
         }
     }
 }
@@ -141,10 +141,10 @@ impl Screen for Sprint {
     fn handle(&mut self, event: Event, cx: &mut Context) {
         let was_leaving = matches!(event, Event::Key(_)) && std::mem::take(&mut self.is_leaving);
         match (self.phase, event) {
-            (Phase::Ready | Phase::Review(_), Event::Shown) => self.attempt.follow_day(cx),
+            (Phase::Ready | Phase::Review(_), Event::Shown) => self.attempt.check_day(cx),
             (Phase::Ready, Event::Key(Key::Enter | Key::Char(' '))) => self.start(cx),
             (Phase::Ready, Event::Key(Key::Char('?'))) => cx.push(Help::default()),
-            (Phase::Ready, Event::Key(key)) => cx.usual(key),
+            (Phase::Ready, Event::Key(key)) => cx.default_key(key),
             (Phase::Review(shown), Event::Key(key)) => self.review_key(shown, key, cx),
             (Phase::Ready | Phase::Review(_), _) => {}
             (_, Event::Key(Key::Esc)) if self.is_daily() && !was_leaving => self.is_leaving = true,
@@ -156,7 +156,7 @@ impl Screen for Sprint {
             }
             _ => {}
         }
-        self.ending.follow(&self.attempt, cx);
+        self.ending.update(&self.attempt, cx);
     }
 
     fn render(&self, frame: &mut Frame, area: Rect) {

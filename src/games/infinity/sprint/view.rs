@@ -25,21 +25,21 @@ use crate::{
 };
 
 pub fn render(sprint: &Sprint, frame: &mut Frame, area: Rect) {
-    let room = SizeClass::of(area);
-    let stage = room.stage(area);
-    let [clock, status, body] = Layout::vertical([Length(2), Length(1), Fill(1)]).areas(stage);
+    let size_class = SizeClass::of(area);
+    let content = size_class.content_area(area);
+    let [clock, status, body] = Layout::vertical([Length(2), Length(1), Fill(1)]).areas(content);
     let penalties = format!("{} seconds and {MISS_COST} points", MISS_PENALTY.as_secs());
     let mut warning = Line::default();
     match sprint.phase {
-        Phase::Ready => return render_introduction(sprint, frame, stage, &penalties),
+        Phase::Ready => return render_introduction(sprint, frame, content, &penalties),
         Phase::Review(shown) => return render_review(sprint, frame, area, shown),
         Phase::Asking { .. } => sprint.round().word().into_iter().for_each(|word| {
             // The colour changes with each word, so that a new one is never mistaken for the last.
-            render_question(frame, body, word, Ink::tile(1 + sprint.round().answered() % 2), room)
+            render_question(frame, body, word, Ink::tile(1 + sprint.round().answered() % 2), size_class)
         }),
         Phase::Missed { word, .. } => {
             warning = Line::styled(format!("Miss: {penalties} lost"), Ink::BAD.bold());
-            render_lesson(frame, body, word, room);
+            render_lesson(frame, body, word, size_class);
         }
     }
     if sprint.is_leaving {
@@ -72,11 +72,11 @@ fn render_introduction(sprint: &Sprint, frame: &mut Frame, area: Rect, penalties
         Line::styled(stakes, Ink::DIM),
     ])
     .centered();
-    let room = SizeClass::of(frame.area());
+    let size_class = SizeClass::of(frame.area());
     let [words, example] =
-        Layout::vertical([Length(rows_of(&text, area.width)), Fill(1)]).spacing(room.gap()).areas(area);
+        Layout::vertical([Length(rows_of(&text, area.width)), Fill(1)]).spacing(size_class.gap()).areas(area);
     frame.render_widget(text, words);
-    render_lesson(frame, example, Word(*b"ALPHA"), room);
+    render_lesson(frame, example, Word(*b"ALPHA"), size_class);
 }
 
 fn render_clock(sprint: &Sprint, frame: &mut Frame, area: Rect) {
@@ -96,19 +96,19 @@ fn render_clock(sprint: &Sprint, frame: &mut Frame, area: Rect) {
     frame.render_widget(gauge(seconds, ROUND.as_secs(), ink, frame.look), bar);
 }
 
-fn render_question(frame: &mut Frame, area: Rect, word: Word, ink: Ink, room: SizeClass) {
-    let button_height = 3 + 2 * room.gap();
+fn render_question(frame: &mut Frame, area: Rect, word: Word, ink: Ink, size_class: SizeClass) {
+    let button_height = 3 + 2 * size_class.gap();
     let rule_height = if frame.is_narrow() { 3 } else { 2 };
     let [tiles, alphabet, buttons, rule] =
-        Layout::vertical([room.tile().height, 4, button_height, rule_height])
+        Layout::vertical([size_class.tile().height, 4, button_height, rule_height])
             .flex(Flex::Center)
-            .spacing(u16::from(area.height >= 16) + room.gap())
+            .spacing(u16::from(area.height >= 16) + size_class.gap())
             .areas(area);
-    render_word(frame, tiles, word.as_str(), ink, room);
+    render_word(frame, tiles, word.as_str(), ink, size_class);
     frame.render_widget(numbered_alphabet(word, (area.width / 26).min(4) - 1), alphabet);
 
     let places =
-        Layout::horizontal([16 + 8 * room.gap(); 2]).flex(Flex::Center).spacing(4).areas::<2>(buttons);
+        Layout::horizontal([16 + 8 * size_class.gap(); 2]).flex(Flex::Center).spacing(4).areas::<2>(buttons);
     let yes = format!("← {}", if frame.look.unicode { "∞ yes" } else { "yes" });
     for (place, (label, ink, key)) in
         places.into_iter().zip([(&yes[..], Ink::tile(3), Key::Left), ("no →", Ink::tile(6), Key::Right)])
@@ -145,16 +145,17 @@ fn numbered_alphabet(word: Word, spacing: u16) -> Table<'static> {
         .flex(Flex::Center)
 }
 
-fn render_lesson(frame: &mut Frame, area: Rect, word: Word, room: SizeClass) {
-    let [tiles, arcs, why] =
-        Layout::vertical([Length(room.tile().height), Fill(1), Length(2)]).spacing(room.gap()).areas(area);
-    render_word(frame, tiles, word.as_str(), Ink::tile(1), room);
+fn render_lesson(frame: &mut Frame, area: Rect, word: Word, size_class: SizeClass) {
+    let [tiles, arcs, why] = Layout::vertical([Length(size_class.tile().height), Fill(1), Length(2)])
+        .spacing(size_class.gap())
+        .areas(area);
+    render_word(frame, tiles, word.as_str(), Ink::tile(1), size_class);
     render_judged(frame, arcs, word.as_str());
     frame.render_widget(prose(verdict(word.as_str())).centered(), why);
 }
 
 fn render_review(sprint: &Sprint, frame: &mut Frame, area: Rect, shown: usize) {
-    let (round, room) = (sprint.round(), SizeClass::of(area));
+    let (round, size_class) = (sprint.round(), SizeClass::of(area));
     let misses = round.misses();
     let heading = match sprint.attempt.daily() {
         Some(_) => "Done. The next is at midnight UTC.",
@@ -177,10 +178,11 @@ fn render_review(sprint: &Sprint, frame: &mut Frame, area: Rect, shown: usize) {
     let text = Text::from_iter(lines).centered();
     match misses.get(shown) {
         Some(&word) => {
-            let [result, lesson] =
-                Layout::vertical([Length(4), Fill(1)]).spacing(room.gap()).areas(room.stage(area));
+            let [result, lesson] = Layout::vertical([Length(4), Fill(1)])
+                .spacing(size_class.gap())
+                .areas(size_class.content_area(area));
             frame.render_widget(text, result);
-            render_lesson(frame, lesson, word, room);
+            render_lesson(frame, lesson, word, size_class);
         }
         None => frame.render_widget(text, area.centered_vertically(Length(4))),
     }

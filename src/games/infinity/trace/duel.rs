@@ -18,7 +18,7 @@ use crate::{
         duel::{About, DuelGame, Gauge, RunScreen},
         infinity::rules::Word,
     },
-    model::{Deal, Outcome},
+    model::{Deal, GameResult},
     ui::{Frame, Opening, RunWriter},
 };
 
@@ -68,8 +68,8 @@ impl DuelGame for TraceDuel {
         Some(PlainTrace::boxed(attempt(deal, run)?, json))
     }
 
-    fn for_review(&self, deal: &Deal, moves: &[&str]) -> Option<Outcome> {
-        Some(Record::new(puzzle_after(deal, moves)?, None).outcome(DAILY.id))
+    fn for_review(&self, deal: &Deal, moves: &[&str]) -> Option<GameResult> {
+        Some(Record::new(puzzle_after(deal, moves)?, None).result(DAILY.id))
     }
 
     fn position_size(&self, room: Size) -> Size {

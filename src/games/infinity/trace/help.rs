@@ -45,22 +45,22 @@ impl Screen for Help {
         match event {
             Event::Key(Key::Left | Key::Right | Key::Char(' ')) => self.shows_marks = !self.shows_marks,
             Event::Key(Key::Enter | Key::Char('?' | 'q')) => cx.emit(Effect::Back),
-            Event::Key(key) => cx.usual(key),
+            Event::Key(key) => cx.default_key(key),
             _ => {}
         }
     }
 
     fn render(&self, frame: &mut Frame, area: Rect) {
-        let room = SizeClass::of(area);
-        let stage = room.stage(area);
+        let size_class = SizeClass::of(area);
+        let content = size_class.content_area(area);
         let text = prose(if self.shows_marks { MARKS } else { ARCS }).centered();
-        let width = stage.width.min(78);
-        let [words, picture] = Layout::vertical([Length(rows_of(&text, width)), Max(stage.width / 4 + 2)])
-            .spacing(1 + room.gap())
+        let width = content.width.min(78);
+        let [words, picture] = Layout::vertical([Length(rows_of(&text, width)), Max(content.width / 4 + 2)])
+            .spacing(1 + size_class.gap())
             .flex(Flex::Center)
-            .areas(stage);
+            .areas(content);
         frame.render_widget(text, words.centered_horizontally(Length(width)));
-        if self.shows_marks { render_marks(frame, picture, room) } else { render_arcs(frame, picture) }
+        if self.shows_marks { render_marks(frame, picture, size_class) } else { render_arcs(frame, picture) }
     }
 
     fn hints(&self, _: &World) -> Vec<Hint> {
@@ -78,11 +78,11 @@ fn render_arcs(frame: &mut Frame, area: Rect) {
     }
 }
 
-fn render_marks(frame: &mut Frame, area: Rect, room: SizeClass) {
+fn render_marks(frame: &mut Frame, area: Rect, size_class: SizeClass) {
     let mut puzzle = Puzzle::new(HIDDEN);
     let Ok(guess) = puzzle.guess(GUESS) else { return };
-    let (width, height) = if room == SizeClass::Huge { MARKED_TILE.into() } else { (7, 3) };
-    let columns = Layout::horizontal([width; LENGTH]).spacing(u16::from(room > SizeClass::Phone));
+    let (width, height) = if size_class == SizeClass::Huge { MARKED_TILE.into() } else { (7, 3) };
+    let columns = Layout::horizontal([width; LENGTH]).spacing(u16::from(size_class > SizeClass::Phone));
     let columns = columns.flex(Flex::Center).split(area);
     for (place, (column, mark)) in columns.iter().zip(puzzle.marks(guess)).enumerate() {
         let [tile, under] = Layout::vertical([height, 2]).areas(*column);

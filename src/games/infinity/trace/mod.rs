@@ -23,7 +23,9 @@ use super::{
     rules::{LENGTH, Word},
 };
 use crate::{
-    games::{Attempt, Command, Console, Format, Launch, Mode, Output, PlainOpening, Ranking, Score, Seeded},
+    games::{
+        Attempt, Command, Console, Launch, Mode, Output, PlainOpening, Ranking, SaveFormat, Score, Seeded,
+    },
     ui::{Context, Opening},
 };
 
@@ -34,7 +36,7 @@ pub const DAILY: Mode = Mode {
     title: "Daily Trace",
     label: "Trace",
     about: "One word to guess from its arcs",
-    format: Some(Format::seeded::<Puzzle>()),
+    format: Some(SaveFormat::seeded::<Puzzle>()),
     ranking: Some(Ranking {
         score: Score::Fewest { what: "Guesses", of: GUESSES as u64 + 1 },
         review: Some(review::launch),
@@ -106,14 +108,14 @@ fn practice(seed: u64) -> Attempt<Puzzle> {
 
 /// The connection that won may have been cut before Hunt was told, so it is told again.
 fn resumed(attempt: Attempt<Puzzle>, cx: &mut Context) -> Attempt<Puzzle> {
-    tell_hunt(&attempt, cx);
+    add_to_hunt(&attempt, cx);
     attempt
 }
 
 fn guess(attempt: &mut Attempt<Puzzle>, text: &str, cx: &mut Context) -> Result<Word, Refusal> {
     let word = attempt.game().check(text)?;
     attempt.play(word, cx, |puzzle| puzzle.guess(text).ok()).ok_or(Refusal::Over)?;
-    tell_hunt(attempt, cx);
+    add_to_hunt(attempt, cx);
     Ok(word)
 }
 
@@ -121,7 +123,7 @@ fn counts_in_hunt(attempt: &Attempt<Puzzle>) -> bool {
     attempt.game().is_won() && attempt.daily().is_some_and(answers::is_sunday)
 }
 
-fn tell_hunt(attempt: &Attempt<Puzzle>, cx: &mut Context) {
+fn add_to_hunt(attempt: &Attempt<Puzzle>, cx: &mut Context) {
     if counts_in_hunt(attempt) {
         hunt::count_as_found(attempt.game().answer, cx);
     }

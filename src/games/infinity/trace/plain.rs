@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::puzzle::{Puzzle, Refusal};
 use crate::{
     games::{
-        Attempt, Exit, Plain, PlainEvent, Reads, Stdio,
+        Attempt, Exit, InputKind, Plain, PlainEvent, Stdio,
         infinity::rules::{LENGTH, Word, shape},
     },
     model::typed,
@@ -84,8 +84,8 @@ impl PlainTrace {
 }
 
 impl Plain for PlainTrace {
-    fn reads(&self) -> Option<Reads> {
-        Some(Reads::Lines)
+    fn input_kind(&self) -> Option<InputKind> {
+        Some(InputKind::Lines)
     }
 
     fn handle(&mut self, event: PlainEvent, io: &mut Stdio, cx: &mut Context) -> ControlFlow<Exit> {

@@ -93,7 +93,7 @@ impl Trace {
             Key::Down => self.looking_back = self.looking_back.saturating_sub(1),
             Key::Char('?') => cx.push(Help::default()),
             Key::Char(key) => self.type_text(&key.to_string()),
-            _ => cx.usual(key),
+            _ => cx.default_key(key),
         }
     }
 }
@@ -121,21 +121,21 @@ impl Screen for Trace {
 
     fn handle(&mut self, event: Event, cx: &mut Context) {
         match event {
-            Event::Shown => self.attempt.follow_day(cx),
+            Event::Shown => self.attempt.check_day(cx),
             Event::Key(key) if !self.is_finished() => self.playing_key(key, cx),
             // Not Enter, which a player may well press twice on the winning guess.
             Event::Key(Key::Char('r')) => *self = Self::new(practice(rand::random())),
             Event::Key(Key::Char('g')) if self.has_review() => {
                 cx.emit(Effect::Open(review::opening(self.puzzle().clone(), self.attempt.daily())))
             }
-            Event::Key(key) if !Ending::key(key, &self.attempt, cx) => cx.usual(key),
+            Event::Key(key) if !Ending::key(key, &self.attempt, cx) => cx.default_key(key),
             Event::Paste(text) if !self.is_finished() => self.type_text(&text),
             Event::Tap(Tap::Row(row)) => {
                 self.looking_back = self.puzzle().guesses().len().saturating_sub(row + 1)
             }
             _ => {}
         }
-        self.ending.follow(&self.attempt, cx);
+        self.ending.update(&self.attempt, cx);
     }
 
     fn render(&self, frame: &mut Frame, area: Rect) {

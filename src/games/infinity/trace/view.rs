@@ -43,13 +43,13 @@ pub fn render(trace: &Trace, clock: Option<(String, Ink)>, frame: &mut Frame, ar
         let rows = Layout::vertical([Fill(1), Length(grid.height), Length(2)]);
         [pictures, guesses, message] = rows.areas(centered(area, 60, grid.height + 14));
     } else {
-        let stage = centered(
+        let content = centered(
             area,
             (grid.width * 5 / 2 + 4).min(area.width - 6 * room.gap()),
             grid.height + 3 + room.gap(),
         );
         let body;
-        [body, message] = Layout::vertical([Fill(1), Length(2)]).spacing(room.gap()).areas(stage);
+        [body, message] = Layout::vertical([Fill(1), Length(2)]).spacing(room.gap()).areas(content);
         [guesses, pictures] =
             Layout::horizontal([Length(grid.width), Fill(1)]).spacing(3 + 3 * room.gap()).areas(body);
     }

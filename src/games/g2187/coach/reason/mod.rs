@@ -4,11 +4,11 @@
 //! that a player would look at them, and the first way in which the better key is ahead is named.
 //! No words are longer than 21 characters while the tiles have three digits.
 
-mod outcome;
+mod measures;
 #[cfg(test)]
 mod tests;
 
-use self::outcome::Outcome;
+use self::measures::Measures;
 use crate::{
     games::g2187::{
         engine::Aim,
@@ -72,12 +72,12 @@ impl Topic {
     }
 
     /// What `worse` does and what `better` does, if `better` is ahead in this way.
-    fn compare(self, before: &Outcome, worse: &Outcome, better: &Outcome) -> Option<[String; 2]> {
+    fn compare(self, before: &Measures, worse: &Measures, better: &Measures) -> Option<[String; 2]> {
         let part = before.part;
         let above = Tile::of_rank(part.rank() + 1);
         let (parts, made) = (part.value(), above.value());
         let is_gathering = part != Tile::EMPTY && !worse.has_merged && !better.has_merged;
-        let apart = |outcome: &Outcome| outcome.span(part);
+        let apart = |measures: &Measures| measures.span(part);
         Some(match self {
             Self::Room if worse.free() <= 1 && better.free() > worse.free() => {
                 ["fills the board".into(), format!("leaves {} free", counted(better.free() as u64, "cell"))]
@@ -126,7 +126,7 @@ impl Topic {
                     worse.count(kind) == better.count(kind) && worse.span(kind) > better.span(kind)
                 };
                 let kind = worse.kinds_from(above.max(Tile::FIRST_MILESTONE)).find(drifts)?;
-                [worse, better].map(|outcome| outcome.describe(kind))
+                [worse, better].map(|measures| measures.describe(kind))
             }
             Self::Clutter if better.merges > worse.merges => [
                 format!("misses {}", counted((better.merges - worse.merges).into(), "merge")),
@@ -140,14 +140,14 @@ impl Topic {
             }
             Self::SmallPairs if before.aim == Aim::Survive && better.neighbours() > worse.neighbours() => {
                 [worse, better]
-                    .map(|outcome| format!("leaves {}", counted(outcome.neighbours() as u64, "pair")))
+                    .map(|measures| format!("leaves {}", counted(measures.neighbours() as u64, "pair")))
             }
             _ => return None,
         })
     }
 }
 
-fn gathers(before: &Outcome, after: &Outcome) -> String {
+fn gathers(before: &Measures, after: &Measures) -> String {
     match after.span(before.part) < before.span(before.part) {
         true => format!("gathers the {}s", before.part.value()),
         false => after.describe(before.part),
@@ -166,7 +166,7 @@ pub struct Fault {
 
 /// How `key` falls short of `better`.
 pub fn fault(aim: Aim, board: &Board, key: Move, better: Move) -> Fault {
-    let before = Outcome::before(aim, board);
+    let before = Measures::before(aim, board);
     let (worse, better) = (before.after(key), before.after(better));
     let compare = |topic: Topic| {
         let [words, instead] = topic.compare(&before, &worse, &better)?;
@@ -181,7 +181,7 @@ pub fn fault(aim: Aim, board: &Board, key: Move, better: Move) -> Fault {
 
 /// The plainest way in which a key is ahead of any other.
 pub fn merit(aim: Aim, board: &Board, key: Move) -> String {
-    let before = Outcome::before(aim, board);
+    let before = Measures::before(aim, board);
     let this = before.after(key);
     let others = Move::ALL.map(|other| before.after(other));
     let ahead = |topic: Topic| {

@@ -4,7 +4,7 @@ use super::*;
 use crate::games::g2187::{
     coach::{Grade, Verdict},
     dig::deal::{Deal, Level, moves_to_dig},
-    engine::Player,
+    engine::SlippingPlayer,
     rules::{Move::*, Position},
 };
 
@@ -117,7 +117,7 @@ fn is_true(words: &str, before: &Board, key: Move, other: Move) -> bool {
 /// Each board of a careless dig, with the key that was pressed on it.
 fn careless_dig(seed: u64) -> Vec<(Board, Move)> {
     let (deal, mut moves) = (Deal::new(Level::ALL[3], seed), Vec::new());
-    let mut player = Player::new(Aim::Dig, 0, 50, seed);
+    let mut player = SlippingPlayer::new(Aim::Dig, 0, 50, seed);
     let start = Position::new(deal.seed, Some(deal.board));
     moves_to_dig(start, |board| player.key(board).inspect(|&key| moves.push((*board, key))));
     moves

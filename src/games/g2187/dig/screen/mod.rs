@@ -50,7 +50,7 @@ impl DigScreen {
 
     fn key(&mut self, key: Key, cx: &mut Context) {
         let (dig, is_finished) = (self.attempt.game(), self.attempt.is_finished());
-        let has_moves = dig.standing().moves > 0;
+        let has_moves = dig.state().moves > 0;
         match key {
             _ if let Some(key) = move_for(key) => self.press(key, cx),
             _ if Ending::key(key, &self.attempt, cx) => {}
@@ -70,7 +70,7 @@ impl DigScreen {
             }
             Key::Char('t') | Key::Tab if self.attempt.can_undo() && !is_finished => {
                 self.message = None;
-                self.tips.ask(Aim::Dig, dig.standing().board, cx)
+                self.tips.ask(Aim::Dig, dig.state().board, cx)
             }
             Key::Char('g') if is_finished && has_moves => cx.push(Review::of(dig)),
             Key::Char('r') | Key::Enter if is_finished => self.go_again(cx),
@@ -82,7 +82,7 @@ impl DigScreen {
             {
                 cx.emit(Effect::Open(training::opening(level)))
             }
-            _ => cx.usual(key),
+            _ => cx.default_key(key),
         }
     }
 
@@ -139,13 +139,13 @@ impl Screen for DigScreen {
                 self.confetti.tick(cx.world.now);
             }
             Event::Shown => {
-                self.attempt.follow_day(cx);
+                self.attempt.check_day(cx);
                 self.is_asking_to_give_up &= !self.attempt.is_finished();
             }
             Event::Answered => self.tips.take_answer(),
             _ => {}
         }
-        self.ending.follow(&self.attempt, cx);
+        self.ending.update(&self.attempt, cx);
     }
 
     fn render(&self, frame: &mut Frame, area: Rect) {
@@ -158,10 +158,14 @@ impl Screen for DigScreen {
         }
         let (keys, mut hints) = (world.settings.keys, Vec::new());
         if self.attempt.is_finished() {
-            let has_moves = self.attempt.game().standing().moves > 0;
+            let has_moves = self.attempt.game().state().moves > 0;
             hints.extend(has_moves.then_some(Hint::new("G", "review", Key::Char('g'))));
             hints.extend(Ending::hints(&self.attempt));
-            hints.extend(self.attempt.board().is_none().then_some(Hint::new("B", "scores", Key::Char('b'))));
+            hints.extend(self.attempt.leaderboard().is_none().then_some(Hint::new(
+                "B",
+                "scores",
+                Key::Char('b'),
+            )));
             hints.push(Hint::new("R", if self.is_training() { "next dig" } else { "again" }, Key::Char('r')));
             hints.extend(self.is_training().then_some(Hint::group("1-5", "level")));
         } else {

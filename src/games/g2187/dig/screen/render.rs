@@ -23,8 +23,8 @@ const LAST_MOVES: usize = 20;
 /// In a duel it has a `clock`, and returns the place for the rivals.
 pub fn render(screen: &DigScreen, clock: Option<(String, Ink)>, frame: &mut Frame, area: Rect) -> Rect {
     let (attempt, dig) = (&screen.attempt, screen.attempt.game());
-    let (standing, deal) = (dig.standing(), dig.deal);
-    let ink = if standing.moves <= deal.par { Ink::GOOD } else { Ink::ACCENT };
+    let (state, deal) = (dig.state(), dig.deal);
+    let ink = if state.moves <= deal.par { Ink::GOOD } else { Ink::ACCENT };
     let footer = match attempt.daily() {
         Some(day) if attempt.is_finished() => {
             format!("Level {}, {day}. More tries are free and unranked.", deal.level)
@@ -35,7 +35,7 @@ pub fn render(screen: &DigScreen, clock: Option<(String, Ink)>, frame: &mut Fram
     };
     let mut view = GameView {
         figures: vec![
-            Figure::new("Moves", standing.moves.to_string(), ink),
+            Figure::new("Moves", state.moves.to_string(), ink),
             Figure::new("Par", deal.par.to_string(), Ink::TEXT),
             Figure::new("Merges", format!("{} of {}", dig.merges_made(), deal.level), Ink::COOL),
         ],
@@ -43,10 +43,10 @@ pub fn render(screen: &DigScreen, clock: Option<(String, Ink)>, frame: &mut Fram
         footer: &footer,
         focus: dig.next_merge(),
         is_dig: true,
-        ..GameView::new(standing, &screen.motion)
+        ..GameView::new(state, &screen.motion)
     };
     if !attempt.is_finished() {
-        view.ready = standing.board.shift(Move::Merge).merges;
+        view.ready = state.board.shift(Move::Merge).merges;
     }
     if let Some((time, ink)) = clock {
         view.figures[2] = Figure::new("Time", time, ink);
@@ -64,7 +64,7 @@ pub fn render(screen: &DigScreen, clock: Option<(String, Ink)>, frame: &mut Fram
 fn note(screen: &DigScreen, frame: &Frame) -> Note {
     let (attempt, dig) = (&screen.attempt, screen.attempt.game());
     let part = dig.next_merge().unwrap_or_default().value();
-    let left = MOVE_LIMIT - dig.standing().moves;
+    let left = MOVE_LIMIT - dig.state().moves;
     if let Some(message) = screen.message.or(attempt.notice.as_deref()) {
         Note::new("", message, Ink::COOL)
     } else if attempt.is_finished() && attempt.is_in_duel() {
@@ -73,7 +73,7 @@ fn note(screen: &DigScreen, frame: &Frame) -> Note {
         ending(screen)
     } else if let Some(tip) = screen.tips.note(frame) {
         tip
-    } else if dig.standing().moves == 0 && !attempt.is_in_duel() {
+    } else if dig.state().moves == 0 && !attempt.is_in_duel() {
         let rule = format!("Three in a line merge. Start with the marked {part}s.");
         let stakes = if attempt.is_ranked() { "You have one try. " } else { "" };
         let help = frame.world.settings.keys.help();
@@ -90,14 +90,14 @@ fn note(screen: &DigScreen, frame: &Frame) -> Note {
 
 fn ending(screen: &DigScreen) -> Note {
     let dig = screen.attempt.game();
-    let (heading, ink) = match dig.standing().moves {
+    let (heading, ink) = match dig.state().moves {
         _ if dig.is_dug() => (format!("Dug, {}!", dig.against_par()), Ink::GOOD),
         MOVE_LIMIT => ("Out of moves.".into(), Ink::BAD),
         _ if dig.is_over() => ("No move is left.".into(), Ink::BAD),
         _ => ("Not dug.".into(), Ink::BAD),
     };
-    let text = match dig.tallies().at(dig.deal.level) {
-        tally if screen.is_training() && tally.played > 0 => format!("Level {}: {tally}.", dig.deal.level),
+    let text = match dig.totals().at(dig.deal.level) {
+        totals if screen.is_training() && totals.played > 0 => format!("Level {}: {totals}.", dig.deal.level),
         _ => screen.ending.standing(),
     };
     Note::new(heading, text, ink).loud()

@@ -94,7 +94,7 @@ impl Screen for Review {
             Event::Key(Key::Down | Key::Right) => self.choose(self.chosen + 1),
             Event::Tap(Tap::Row(index)) => self.choose(index),
             Event::Key(Key::Char('?')) => cx.push(Notice::new("How to read a review", HELP)),
-            Event::Key(key) => cx.usual(key),
+            Event::Key(key) => cx.default_key(key),
             _ => {}
         }
     }

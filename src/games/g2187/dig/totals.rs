@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 use super::deal::Level;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tally {
+pub struct LevelTotals {
     pub played: i64,
     pub dug: i64,
     /// Summed over those that were dug. Under par is negative.
     pub over_par: i64,
 }
 
-impl Tally {
+impl LevelTotals {
     /// Saturates, because a damaged save may hold any figure.
     fn plus(self, other: Self) -> Self {
         Self {
@@ -26,7 +26,7 @@ impl Tally {
 }
 
 /// Such as `7 of 8 dug, par +2.5`, with the mean moves over par; nothing if none was played.
-impl fmt::Display for Tally {
+impl fmt::Display for LevelTotals {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self { played: 0, .. } => Ok(()),
@@ -39,20 +39,20 @@ impl fmt::Display for Tally {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tallies([Tally; 5]);
+pub struct TrainingTotals([LevelTotals; 5]);
 
-impl Tallies {
-    pub fn at(&self, level: Level) -> Tally {
+impl TrainingTotals {
+    pub fn at(&self, level: Level) -> LevelTotals {
         self.0[usize::from(level.number() - 1)]
     }
 
-    pub fn total(&self) -> Tally {
-        self.0.into_iter().fold(Tally::default(), Tally::plus)
+    pub fn total(&self) -> LevelTotals {
+        self.0.into_iter().fold(LevelTotals::default(), LevelTotals::plus)
     }
 
     /// With one more dig, which was dug if it has a figure.
     pub fn with(mut self, level: Level, over_par: Option<i64>) -> Self {
-        let dig = Tally { played: 1, dug: over_par.is_some().into(), over_par: over_par.unwrap_or(0) };
+        let dig = LevelTotals { played: 1, dug: over_par.is_some().into(), over_par: over_par.unwrap_or(0) };
         self.0[usize::from(level.number() - 1)] = self.at(level).plus(dig);
         self
     }
@@ -63,13 +63,13 @@ impl Tallies {
 }
 
 /// As JSON, or as nothing while there is nothing to tell.
-impl fmt::Display for Tallies {
+impl fmt::Display for TrainingTotals {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if *self == Self::default() { Ok(()) } else { serde_json::json!(self).fmt(f) }
     }
 }
 
-impl FromStr for Tallies {
+impl FromStr for TrainingTotals {
     type Err = serde_json::Error;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -83,8 +83,8 @@ mod tests {
 
     #[test]
     fn the_largest_figures_that_a_save_can_hold_add_up() {
-        let edge = Tally { played: i64::MAX, dug: i64::MAX, over_par: i64::MIN };
-        let tallies: Tallies = Tallies([edge; 5]).to_string().parse().unwrap();
-        assert_eq!(tallies.with(Level::ALL[0], Some(-1)).plus(tallies).total(), edge);
+        let edge = LevelTotals { played: i64::MAX, dug: i64::MAX, over_par: i64::MIN };
+        let totals: TrainingTotals = TrainingTotals([edge; 5]).to_string().parse().unwrap();
+        assert_eq!(totals.with(Level::ALL[0], Some(-1)).plus(totals).total(), edge);
     }
 }

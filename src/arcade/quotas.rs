@@ -13,13 +13,13 @@ use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 
 use super::{
-    pool::Turns,
+    thread_pool::PoolQuota,
     work_budget::{PAGE_BURST, SOLVER_BURST, WorkBudget},
 };
 use crate::{
-    metrics::Labelled,
+    metrics::LabelledCounter,
     model::Result,
-    rate::{Budget, Origin, Rate},
+    rate::{CpuBudget, Origin, RateLimiter},
 };
 
 const QUERIES_AT_ONCE: usize = 4;
@@ -39,24 +39,24 @@ pub struct Limits {
     pub changes_per_minute: u32,
 }
 
-pub struct Shares {
-    by_address: Mutex<(HashMap<Origin, Arc<Share>>, usize)>,
+pub struct Quotas {
+    by_address: Mutex<(HashMap<Origin, Arc<Quota>>, usize)>,
     cpu_percent: u32,
-    pauses: Labelled,
+    pauses: LabelledCounter,
     pub queries: Semaphore,
-    pub wrong_passes: Rate,
-    pub wrong_codes: Rate,
-    pub new_players: Rate,
-    pub changes: Rate,
+    pub wrong_passes: RateLimiter,
+    pub wrong_codes: RateLimiter,
+    pub new_players: RateLimiter,
+    pub changes: RateLimiter,
 }
 
-pub struct Share {
+pub struct Quota {
     pub origin: Origin,
     pub queries: Semaphore,
-    pub solver: Turns,
-    pub loader: Turns,
+    pub solver: PoolQuota,
+    pub loader: PoolQuota,
     /// The budget for the time that its connections' own tasks take.
-    pub connections: Mutex<Budget>,
+    pub connections: Mutex<CpuBudget>,
     pub work: Arc<WorkBudget>,
     pub long_runs: Semaphore,
     /// Passes and duel codes are checked one at a time, so that each is counted before the next is looked at.
@@ -71,20 +71,20 @@ pub enum Guess<T> {
     TooMany,
 }
 
-impl Share {
+impl Quota {
     /// A share with no limit on processor time, for local play.
     pub fn new(origin: Origin) -> Self {
-        Self::limited(origin, 0, Labelled::default())
+        Self::limited(origin, 0, LabelledCounter::default())
     }
 
-    fn limited(origin: Origin, cpu_percent: u32, pauses: Labelled) -> Self {
+    fn limited(origin: Origin, cpu_percent: u32, pauses: LabelledCounter) -> Self {
         let work = Arc::new(WorkBudget::new(cpu_percent, pauses));
         Self {
             origin,
             queries: Semaphore::new(QUERIES_PER_ADDRESS),
-            solver: Turns::new(work.clone(), SOLVER_BURST),
-            loader: Turns::new(work.clone(), PAGE_BURST),
-            connections: Mutex::new(Budget::new(cpu_percent, Instant::now())),
+            solver: PoolQuota::new(work.clone(), SOLVER_BURST),
+            loader: PoolQuota::new(work.clone(), PAGE_BURST),
+            connections: Mutex::new(CpuBudget::new(cpu_percent, Instant::now())),
             work,
             long_runs: Semaphore::new(LONG_RUNS_PER_ADDRESS),
             guesses: Semaphore::new(1),
@@ -98,7 +98,7 @@ impl Share {
     /// Only a wrong guess counts against `limit`.
     pub async fn guess<T>(
         &self,
-        limit: &Rate,
+        limit: &RateLimiter,
         look_up: impl Future<Output = Result<Option<T>>>,
     ) -> Result<Guess<T>> {
         let _turn = self.guesses.acquire().await;
@@ -113,29 +113,29 @@ impl Share {
     }
 }
 
-impl Shares {
-    pub fn new(limits: Limits, pauses: Labelled) -> Self {
+impl Quotas {
+    pub fn new(limits: Limits, pauses: LabelledCounter) -> Self {
         Self {
             by_address: Mutex::default(),
             cpu_percent: limits.cpu_percent,
             pauses,
             queries: Semaphore::new(QUERIES_AT_ONCE),
-            wrong_passes: Rate::per_minute(WRONG_PASSES_PER_MINUTE),
-            wrong_codes: Rate::per_minute(WRONG_CODES_PER_MINUTE),
-            new_players: Rate::new(limits.new_players_per_hour, Duration::from_secs(3600)),
-            changes: Rate::per_minute(limits.changes_per_minute),
+            wrong_passes: RateLimiter::per_minute(WRONG_PASSES_PER_MINUTE),
+            wrong_codes: RateLimiter::per_minute(WRONG_CODES_PER_MINUTE),
+            new_players: RateLimiter::new(limits.new_players_per_hour, Duration::from_secs(3600)),
+            changes: RateLimiter::per_minute(limits.changes_per_minute),
         }
     }
 
     /// An address's share. It lasts while it is in use or in debt, so that reconnecting gains nothing.
-    pub fn of(&self, origin: Origin) -> Arc<Share> {
+    pub fn of(&self, origin: Origin) -> Arc<Quota> {
         let (table, sweep_at) = &mut *self.by_address.lock();
         if table.len() >= *sweep_at {
             let now = Instant::now();
-            table.retain(|_, share| Arc::strong_count(share) > 1 || !share.is_paid_off(now));
+            table.retain(|_, quota| Arc::strong_count(quota) > 1 || !quota.is_paid_off(now));
             *sweep_at = 64 + 2 * table.len();
         }
-        let fresh = || Arc::new(Share::limited(origin, self.cpu_percent, self.pauses.clone()));
+        let fresh = || Arc::new(Quota::limited(origin, self.cpu_percent, self.pauses.clone()));
         table.entry(origin).or_insert_with(fresh).clone()
     }
 }
@@ -148,11 +148,11 @@ mod tests {
 
     #[test]
     fn a_debt_outlasts_its_connection_and_other_shares_are_forgotten() {
-        let shares = Shares::new(Limits { cpu_percent: 1, ..Limits::default() }, Labelled::default());
-        let of = |number: u32| shares.of(IpAddr::from(number.to_be_bytes()).into());
+        let quotas = Quotas::new(Limits { cpu_percent: 1, ..Limits::default() }, LabelledCounter::default());
+        let of = |number: u32| quotas.of(IpAddr::from(number.to_be_bytes()).into());
         of(0).work.spend(Duration::from_secs(10));
         (1..1000).for_each(|number| drop(of(number)));
         assert!(!of(0).is_paid_off(Instant::now()));
-        assert!(shares.by_address.lock().0.len() < 100);
+        assert!(quotas.by_address.lock().0.len() < 100);
     }
 }

@@ -3,12 +3,12 @@
 use sqlx::{AnyConnection, AssertSqlSafe};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Engine {
+pub enum Dialect {
     Sqlite,
     Postgres,
 }
 
-impl Engine {
+impl Dialect {
     pub fn of(db: &AnyConnection) -> Self {
         if db.backend_name() == "SQLite" { Self::Sqlite } else { Self::Postgres }
     }

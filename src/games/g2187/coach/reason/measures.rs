@@ -9,7 +9,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy)]
-pub struct Outcome {
+pub struct Measures {
     pub aim: Aim,
     pub board: Board,
     /// The largest tile of which there were three before the key; empty if there was none.
@@ -20,7 +20,7 @@ pub struct Outcome {
     pub is_in_place: bool,
 }
 
-impl Outcome {
+impl Measures {
     pub fn before(aim: Aim, board: &Board) -> Self {
         let none =
             Self { aim, board: *board, part: Tile::EMPTY, has_merged: false, merges: 0, is_in_place: false };

@@ -12,14 +12,14 @@ use ratatui::{
 use super::{Frame, Tap, highlight};
 use crate::term::{Ink, Key};
 
-pub struct Choices<'a> {
+pub struct TabRow<'a> {
     pub labels: &'a [&'a str],
     pub chosen: Option<usize>,
     /// Tells its taps from those of the screen's other rows.
     pub row: usize,
 }
 
-impl Choices<'_> {
+impl TabRow<'_> {
     /// The first and last columns of `area` are for the arrows that show that there are more.
     pub fn render(self, frame: &mut Frame, area: Rect) {
         let [before, tabs, after] =
@@ -41,7 +41,7 @@ impl Choices<'_> {
         let shown = &titles[first..end];
         let places = Layout::horizontal(shown.iter().map(|title| title.width() as u16)).split(tabs);
         for (column, place) in (first..).zip(places.iter()) {
-            frame.on_tap(*place, Tap::Choice { row: self.row, column });
+            frame.on_tap(*place, Tap::Tab { row: self.row, column });
         }
         let widget = Tabs::new(shown.to_vec())
             .select(self.chosen.map(|_| chosen - first))

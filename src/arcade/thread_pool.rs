@@ -18,13 +18,13 @@ const MAX_THREADS: usize = 4;
 type Job = Box<dyn FnOnce() + Send>;
 
 /// One address's turns in one pool: one at a time, and only within its budget.
-pub struct Turns {
+pub struct PoolQuota {
     turn: Arc<Semaphore>,
     budget: Arc<WorkBudget>,
     burst: Duration,
 }
 
-impl Turns {
+impl PoolQuota {
     pub fn new(budget: Arc<WorkBudget>, burst: Duration) -> Self {
         Self { turn: Arc::new(Semaphore::new(1)), budget, burst }
     }
@@ -75,10 +75,10 @@ impl ThreadPool {
     /// A job that nobody waits for any more is skipped, and a panic in one becomes its caller's.
     pub async fn run<T: Send + 'static>(
         &self,
-        turns: &Turns,
+        quota: &PoolQuota,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T> {
-        let (permit, budget) = (turns.acquire().await?, turns.budget.clone());
+        let (permit, budget) = (quota.acquire().await?, quota.budget.clone());
         let (answer, answered) = oneshot::channel();
         let job = move || {
             if !answer.is_closed() {
@@ -112,25 +112,25 @@ mod tests {
     use parking_lot::Mutex;
 
     use super::*;
-    use crate::metrics::Labelled;
+    use crate::metrics::LabelledCounter;
 
-    fn turns(percent: u32) -> Turns {
-        Turns::new(Arc::new(WorkBudget::new(percent, Labelled::default())), Duration::ZERO)
+    fn quota(percent: u32) -> PoolQuota {
+        PoolQuota::new(Arc::new(WorkBudget::new(percent, LabelledCounter::default())), Duration::ZERO)
     }
 
     #[tokio::test]
     async fn a_job_is_charged_and_the_next_waits_for_the_debt_unless_there_is_no_limit() {
         let pool = ThreadPool::loader();
-        for (turns, waits) in [(turns(1), true), (turns(0), false)] {
-            pool.run(&turns, || thread::sleep(Duration::from_millis(300))).await.unwrap();
-            assert_eq!(turns.acquire().now_or_never().is_none(), waits);
+        for (quota, waits) in [(quota(1), true), (quota(0), false)] {
+            pool.run(&quota, || thread::sleep(Duration::from_millis(300))).await.unwrap();
+            assert_eq!(quota.acquire().now_or_never().is_none(), waits);
         }
     }
 
     #[tokio::test]
     async fn one_job_does_not_wait_behind_another_addresss_many() {
         let (pool, order) = (ThreadPool::solver(), Arc::new(Mutex::new(Vec::new())));
-        let [greedy, modest] = [0, 0].map(turns);
+        let [greedy, modest] = [0, 0].map(quota);
         let job = |(turn, name)| {
             let order = order.clone();
             pool.run(turn, move || order.lock().push(name))

@@ -19,7 +19,7 @@ pub enum Stream {
     Error,
 }
 
-pub trait Output: Send + Sync {
+pub trait OutputSink: Send + Sync {
     /// Ends when the transport has taken the bytes, which for a slow client may be never.
     fn write(&self, stream: Stream, bytes: Vec<u8>) -> BoxFuture<'_, io::Result<()>>;
 
@@ -68,9 +68,9 @@ pub struct Timeouts {
     pub stall: Option<Duration>,
 }
 
-pub struct Link {
+pub struct Transport {
     pub inbox: Arc<Inbox>,
-    pub output: Box<dyn Output>,
+    pub output: Box<dyn OutputSink>,
     pub console: Console,
     /// The client's terminal is in raw mode, so line ends and echo are up to us.
     pub raw_terminal: bool,
@@ -80,14 +80,14 @@ pub struct Link {
 
 /// Why a session could not go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cut {
+pub enum Disconnect {
     Closed,
     Stalled,
 }
 
-impl Link {
+impl Transport {
     /// Prints text. A reader such as a pager may pause, so this waits as long as for input.
-    pub async fn print(&self, stream: Stream, text: impl Into<Vec<u8>>) -> Result<(), Cut> {
+    pub async fn print(&self, stream: Stream, text: impl Into<Vec<u8>>) -> Result<(), Disconnect> {
         let mut bytes = text.into();
         if self.raw_terminal {
             bytes = bytes.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]);
@@ -97,12 +97,12 @@ impl Link {
         }
         within(self.timeouts.idle, self.output.write(stream, bytes))
             .await
-            .ok_or(Cut::Stalled)?
-            .map_err(|_| Cut::Closed)
+            .ok_or(Disconnect::Stalled)?
+            .map_err(|_| Disconnect::Closed)
     }
 
     /// Says why on stderr, and gives the exit status for "no".
-    pub async fn refuse(&self, why: &str) -> Result<u8, Cut> {
+    pub async fn refuse(&self, why: &str) -> Result<u8, Disconnect> {
         self.print(Stream::Error, format!("{why}\n")).await.map(|()| 1)
     }
 }
@@ -114,7 +114,7 @@ pub async fn within<T>(limit: Option<Duration>, work: impl Future<Output = T>) -
     }
 }
 
-pub enum Arrival {
+pub enum Incoming {
     Bytes(Vec<u8>),
     Resize(Size),
     Suspend,
@@ -195,28 +195,28 @@ impl Inbox {
     }
 
     /// Safe to cancel.
-    pub async fn next(&self) -> Arrival {
+    pub async fn next(&self) -> Incoming {
         if std::mem::take(&mut self.waiting.lock().busy) {
             tokio::task::yield_now().await;
         }
         loop {
-            if let Some(arrival) = self.take() {
-                return arrival;
+            if let Some(incoming) = self.take() {
+                return incoming;
             }
             self.arrived.notified().await;
         }
     }
 
-    fn take(&self) -> Option<Arrival> {
+    fn take(&self) -> Option<Incoming> {
         let mut waiting = self.waiting.lock();
         if let Some(size) = waiting.size.take() {
-            return Some(Arrival::Resize(size));
+            return Some(Incoming::Resize(size));
         }
         if std::mem::take(&mut waiting.suspend) {
-            return Some(Arrival::Suspend);
+            return Some(Incoming::Suspend);
         }
         if waiting.bytes.is_empty() {
-            return waiting.ended.then_some(Arrival::End);
+            return waiting.ended.then_some(Incoming::End);
         }
         let count = waiting.bytes.len().min(BYTES_PER_TURN);
         let bytes = waiting.bytes.drain(..count).collect();
@@ -225,6 +225,6 @@ impl Inbox {
             waiting.bytes.shrink_to(64);
             self.emptied.notify_one();
         }
-        Some(Arrival::Bytes(bytes))
+        Some(Incoming::Bytes(bytes))
     }
 }
