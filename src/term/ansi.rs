@@ -7,7 +7,8 @@ use ratatui::{
 
 use super::{Ink, theme::Palette};
 
-/// From the low bits up: 16 of glyph, 6 of foreground, 6 of background, 3 of attributes.
+/// A cell in 32 bits. From the low bits up: 16 of glyph, 6 of foreground, 6 of background and 3 of
+/// attributes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PackedCell(u32);
 
@@ -19,7 +20,7 @@ const UNDERLINE: u32 = 1 << 29;
 const REVERSE: u32 = 1 << 30;
 
 impl PackedCell {
-    /// Equal to no real cell.
+    /// A value that equals no real cell.
     pub const UNKNOWN: Self = Self(u32::MAX);
     /// A space on the ground ink.
     pub const BLANK: Self = Self(b' ' as u32);
@@ -59,13 +60,13 @@ impl PackedCell {
         Pen(self.0).suits(next) || Pen(next.0).suits(self)
     }
 
-    /// Only its background shows, so any foreground will do.
+    /// Whether only its background shows, so that any foreground will do.
     pub fn is_bare(self) -> bool {
         self.0 & (GLYPH | UNDERLINE | REVERSE) == Self::BLANK.0
     }
 }
 
-/// The last line of defence: whatever a view draws, no control code gets out.
+/// A character that this terminal can print. Whatever a view draws, no control code gets past this.
 fn safe_glyph(glyph: char, unicode: bool) -> char {
     match glyph {
         ' '..='~' => glyph,
@@ -91,7 +92,7 @@ fn safe_glyph(glyph: char, unicode: bool) -> char {
 pub struct Pen(u32);
 
 impl Pen {
-    /// Just after `ESC [ m`: no attributes, and colours that are none of the palette's.
+    /// The pen just after `ESC [ m`: no attributes, and colours that are none of the palette's.
     pub const RESET: Self = Self(FOREGROUND | BACKGROUND);
 
     /// The bits that must change before `cell` can be printed.

@@ -2,6 +2,7 @@
 
 use super::Theme;
 
+/// How many colours a terminal can show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Depth {
     Mono,
@@ -10,11 +11,12 @@ pub enum Depth {
     Rgb,
 }
 
+/// A terminal's capabilities.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Caps {
     pub depth: Depth,
     pub unicode: bool,
-    /// The terminal has answered that its background is light.
+    /// Whether the terminal has answered that its background is light.
     pub light: bool,
 }
 
@@ -47,7 +49,7 @@ impl Look {
     }
 }
 
-/// The few variables that describe a terminal. Others are dropped, so it cannot grow.
+/// The few environment variables that describe a terminal. Others are dropped, so it cannot grow.
 #[derive(Clone, Debug, Default)]
 pub struct Environment([String; Self::NAMES.len()]);
 
@@ -55,7 +57,7 @@ impl Environment {
     pub const NAMES: [&str; 6] = ["TERM", "COLORTERM", "NO_COLOR", "LC_ALL", "LC_CTYPE", "LANG"];
     const MAX_VALUE_CHARS: usize = 64;
 
-    /// Returns whether the variable is one that we keep.
+    /// Sets a variable, and returns whether it is one of those that are kept.
     pub fn set(&mut self, name: &str, value: &str) -> bool {
         let Some(index) = Self::NAMES.iter().position(|known| *known == name) else {
             return false;
@@ -65,7 +67,7 @@ impl Environment {
         true
     }
 
-    /// `None` for a terminal that cannot move its cursor.
+    /// What the terminal can show, or `None` if it cannot move its cursor.
     pub fn caps(&self) -> Option<Caps> {
         let [term, colorterm, no_color, locales @ ..] = &self.0;
         if matches!(term.as_str(), "" | "dumb" | "unknown") {

@@ -2,10 +2,11 @@
 
 use super::ansi::PackedCell;
 
-/// So many unchanged spaces are shorter to print again than to move over.
+/// The most unchanged spaces that are shorter to print again than to move over.
 const LONGEST_BRIDGE: usize = 3;
 
-/// Cells of one row that one pen prints. A stage is under 256 cells each way, and a small run sorts fast.
+/// Cells of one row that one pen prints. The viewport is under 256 cells each way, so a run is small and
+/// sorts fast.
 #[derive(Clone, Copy)]
 pub struct CellRun {
     pub row: u8,
@@ -16,12 +17,13 @@ pub struct CellRun {
 }
 
 impl CellRun {
-    /// By style, and then as one reads.
+    /// The key to sort by: the style, and then the row and the column.
     pub fn order(&self) -> u64 {
         u64::from(self.model.style()) << 16 | u64::from(self.row) << 8 | u64::from(self.start)
     }
 
-    /// Takes in the changed cell at `x` if the same pen prints it and the gap before it.
+    /// Extends the run to the changed cell at `x`, if the same pen prints it and the gap before it. Returns
+    /// whether it did.
     fn extend_to(&mut self, x: usize, row: &[PackedCell]) -> bool {
         let (gap, cell) = (&row[self.end.into()..x], row[x]);
         let extends = gap.len() <= LONGEST_BRIDGE

@@ -2,7 +2,7 @@
 
 use ratatui::style::{Color, Style};
 
-/// Travels through ratatui as `Color::Indexed`, and fits six bits of a packed cell.
+/// A colour by its role. It travels through ratatui as `Color::Indexed`, and fits six bits of a packed cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Ink(pub(super) u8);
 
@@ -40,12 +40,12 @@ impl Ink {
         Style::from(self).bold()
     }
 
-    /// This ink behind whatever is drawn next.
+    /// A style with this ink as its background.
     pub fn background(self) -> Style {
         Style::new().bg(self.into())
     }
 
-    /// Readable text on a patch of this ink.
+    /// A style for readable text on a patch of this ink.
     pub fn patch(self) -> Style {
         Style::from(self.contrast()).bg(self.into())
     }

@@ -1,4 +1,4 @@
-//! Terminals: bytes in become events, frames out become ANSI. Knows nothing of games.
+//! Terminals: it decodes their bytes into events, and encodes frames as escape codes.
 
 mod ansi;
 mod caps;

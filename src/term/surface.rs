@@ -64,7 +64,7 @@ impl Surface {
         draw(area, &mut self.buffer);
     }
 
-    /// Draws a frame over the one that had these `regions`, and leaves the new frame's in their place.
+    /// Draws a frame over the one that had these `regions`, and replaces them with the new frame's.
     pub(super) fn render(&mut self, area: Rect, regions: &mut Vec<Region>, mut draw: impl FnMut(&mut Self)) {
         self.area = area;
         self.previous.clone_from(regions);

@@ -21,7 +21,7 @@ pub enum Theme {
 impl Theme {
     pub const ALL: [Self; 4] = [Self::Dark, Self::Light, Self::ColourBlind, Self::Mono];
 
-    /// The roles in the order of `Ink`'s constants, then the tile scale.
+    /// The 24-bit colours: the roles in the order of `Ink`'s constants, and then the tile scale.
     #[rustfmt::skip]
     fn rgb(self) -> [u32; Ink::PLAIN] {
         match self {
@@ -41,8 +41,8 @@ impl Theme {
         }
     }
 
-    /// Chosen one by one, since the nearest of 16 colours is seldom a readable one. No tile is
-    /// yellow, which consoles show as a brown that neither black nor white can be read on.
+    /// The 16-colour versions, chosen one by one since the nearest of 16 colours is seldom a readable one. No
+    /// tile is yellow, which consoles show as a brown that neither black nor white can be read on.
     #[rustfmt::skip]
     fn ansi(self) -> [AnsiColor; Ink::PLAIN] {
         use AnsiColor::*;
@@ -62,7 +62,7 @@ impl Theme {
         }
     }
 
-    /// `None` is the terminal's own colour.
+    /// An ink's colour at this depth, or `None` for the terminal's own colour.
     fn colour(self, depth: Depth, ink: usize) -> Option<Color> {
         if let Some(under) = ink.checked_sub(Ink::PLAIN) {
             let under = self.colour(depth, under)?;
@@ -105,7 +105,8 @@ pub struct Palette {
     pub same_as: [u8; Ink::COUNT],
     /// SGR parameters for each ink as foreground and as background.
     pub codes: [[String; 2]; Ink::COUNT],
-    /// Many terminals show the first eight colours brighter when bold, and bold black as grey.
+    /// Whether each ink may be bold. Many terminals show the first eight colours brighter when bold, and bold
+    /// black as grey.
     pub may_be_bold: [bool; Ink::COUNT],
     /// Whether it is made of the 16 basic colours.
     pub is_basic: bool,
@@ -120,7 +121,7 @@ impl Palette {
         &ALL[theme as usize][depth as usize]
     }
 
-    /// For text among a shell's output, on a background that we do not know.
+    /// The palette for text among a shell's output, whose background is unknown.
     pub fn inline(depth: Depth) -> Self {
         Self::new(|ink| match Ink(ink as u8) {
             _ if depth == Depth::Mono => None,
@@ -159,7 +160,8 @@ mod tests {
 
     const COLOURED: [Depth; 3] = [Depth::Ansi16, Depth::Ansi256, Depth::Rgb];
 
-    /// The 16 colours differ by terminal, so they must pass as the VGA console's and as xterm's.
+    /// Checks that text is readable on a ground. The 16 colours differ by terminal, so they must pass both as
+    /// the VGA console's and as xterm's.
     fn check(theme: Theme, depth: Depth, text: Ink, ground: Ink) {
         let xterm = [
             0x000000, 0xcd0000, 0x00cd00, 0xcdcd00, 0x0000ee, 0xcd00cd, 0x00cdcd, 0xe5e5e5, 0x7f7f7f,

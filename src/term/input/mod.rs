@@ -1,7 +1,7 @@
 //! Decodes a terminal's bytes into keys, pastes and clicks.
 //!
-//! Every sequence is framed before it is looked at, so one that we do not know is dropped whole.
-//! The decoder holds a few hundred bytes at most, and an unfinished sequence expires.
+//! The end of every sequence is found before it is looked at, so an unknown one is dropped whole. The decoder
+//! holds a few hundred bytes at most, and an unfinished sequence expires.
 
 mod query;
 mod sequence;
@@ -19,10 +19,10 @@ use self::query::Query;
 
 /// How long an `ESC` waits to become a sequence.
 const ESCAPE_WAIT: Duration = Duration::from_millis(60);
-/// How long it waits to become an answer from the terminal, while one is due.
+/// How long an `ESC` waits to become an answer from the terminal, while one is due.
 const ESCAPE_WAIT_FOR_ANSWER: Duration = Duration::from_millis(500);
 const SEQUENCE_WAIT: Duration = Duration::from_secs(1);
-/// A paste that falls silent for this long has lost its end marker.
+/// How long a paste may be silent before its end marker counts as lost.
 const PASTE_WAIT: Duration = Duration::from_secs(2);
 const MAX_SEQUENCE: usize = 32;
 const MAX_PASTE: usize = 256;
@@ -78,12 +78,13 @@ enum State {
 
 #[derive(Default)]
 pub struct Decoder {
-    /// Takes the terminal's own answers, which arrive among the keys.
+    /// The reader of the terminal's own answers, which arrive among the keys.
     pub query: Query,
     state: State,
     held: Vec<u8>,
     deadline: Option<Instant>,
-    /// From when an `ESC` that is kept for an answer is a key of its own, if anything else follows.
+    /// When an `ESC` that is being kept for an answer becomes a key of its own, if anything but a sequence
+    /// follows it.
     escape_is_key_at: Option<Instant>,
 }
 
@@ -105,7 +106,7 @@ impl Decoder {
         input
     }
 
-    /// The inputs that these bytes complete.
+    /// Decodes bytes, and returns the inputs that they complete.
     pub fn read(&mut self, bytes: &[u8], now: Instant) -> Vec<Input> {
         let mut inputs = Vec::new();
         let is_late = self.escape_is_key_at.is_some_and(|at| at <= now);

@@ -1,4 +1,4 @@
-//! What we ask a terminal about itself, and what its answers mean.
+//! What a terminal is asked about itself, and what its answers mean.
 //!
 //! The questions go out with the first frame, and only leaving waits for the answers.
 
@@ -7,26 +7,28 @@ use std::time::{Duration, Instant};
 use super::sequence::Parameters;
 use crate::term::{Caps, Depth};
 
-/// A terminal that has not answered within this is taken to have no answers.
+/// How long a terminal has to answer, before it is taken to have no answers.
 const ANSWER_WAIT: Duration = Duration::from_secs(2);
-/// Whether the wheel sends arrow keys. Some terminals print the `p`, so the line is then erased.
+/// The question whether the wheel sends arrow keys. Some terminals print the `p`, so the line is then erased.
 const WHEEL: &str = "\x1b[?1007$p\r\x1b[K";
-/// East Asian locales may draw these two cells wide, and the cursor's column then tells.
+/// The question how wide three symbols are. East Asian locales may draw them two cells wide, which the
+/// cursor's column shows.
 const WIDTH: &str = "\r▀→∞\x1b[6n\r\x1b[K";
 const COLUMN_IF_NARROW: u32 = 4;
-/// OSC 11.
+/// The question for the background colour, which is OSC 11.
 const BACKGROUND: &str = "\x1b]11;?\x1b\\";
-/// Every terminal answers DA1, so its answer marks the end of the others.
+/// The last question, DA1. Every terminal answers it, so its answer marks the end of the others.
 const ATTRIBUTES: &str = "\x1b[c";
 
 #[derive(Default)]
 pub struct Query {
-    /// F3 with a modifier looks like a cursor report, so one is believed only while we wait for it.
+    /// Whether a cursor report is expected. F3 with a modifier looks like one, so none is believed at other
+    /// times.
     awaits_cursor: bool,
     is_wide: bool,
     is_light: bool,
     has_wheel_keys: bool,
-    /// When the wait for the last answer ends; `None` once that has come.
+    /// When the wait for the last answer ends, or `None` once that has come.
     deadline: Option<Instant>,
 }
 
@@ -43,12 +45,12 @@ impl Query {
         [WHEEL, &asked, ATTRIBUTES].concat().into()
     }
 
-    /// How long answers may still come, if any are due.
+    /// Until when answers may still come, if any are due.
     pub fn due_until(&self, now: Instant) -> Option<Instant> {
         self.deadline.filter(|&deadline| now < deadline)
     }
 
-    /// Whether the terminal has said that its wheel sent arrow keys before we turned that off.
+    /// Whether the terminal has said that its wheel sent arrow keys before that was turned off.
     pub fn has_wheel_keys(&self) -> bool {
         self.has_wheel_keys
     }
@@ -70,7 +72,8 @@ impl Query {
         }
     }
 
-    /// A multiplexer may pass this answer on after its own DA1, so it is taken whenever it comes.
+    /// Reads the answer about the background. A multiplexer may pass it on after its own DA1, so it is taken
+    /// whenever it comes.
     pub(super) fn read_string(&mut self, body: &[u8]) {
         if let Some(brightness) = str::from_utf8(body).ok().and_then(background_brightness) {
             self.is_light = brightness > 0.5;
@@ -78,7 +81,8 @@ impl Query {
     }
 }
 
-/// From 0 to 1, for an answer such as `]11;rgb:ffff/ffff/dddd`, with one to four digits to a channel.
+/// The brightness, from 0 to 1, in an answer such as `]11;rgb:ffff/ffff/dddd`, which has one to four digits
+/// to a channel.
 fn background_brightness(answer: &str) -> Option<f32> {
     let (_, channels) = answer.strip_prefix("]11;rgb")?.split_once(':')?;
     let mut channels = channels.split('/').map(|digits| {

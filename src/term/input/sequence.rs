@@ -30,7 +30,7 @@ impl<'a> Parameters<'a> {
     }
 }
 
-/// `body` is what stands between the `ESC` and the `last` byte.
+/// The key that a sequence stands for. `body` is what stands between the `ESC` and the `last` byte.
 pub fn key(body: &[u8], last: u8) -> Option<Key> {
     let (&introducer, parameters) = body.split_first()?;
     let parameters = Parameters::new(parameters)?;
