@@ -1,4 +1,4 @@
-//! The algorithms and protocol limits that we offer.
+//! The algorithms and protocol limits that the server offers.
 
 use std::{borrow::Cow, time::Duration};
 
@@ -12,11 +12,11 @@ use russh::{
 use super::HostKeys;
 
 const SERVER_ID: &str = "SSH-2.0-Trilobyte";
-/// How much a client may send before we ask for more.
+/// How much a client may send before the server asks for more.
 pub const WINDOW: u32 = 64 * 1024;
 const KEEPALIVE_EVERY: Duration = Duration::from_secs(60);
 const MISSED_KEEPALIVES: usize = 2;
-/// Room for an agent full of keys that we cannot take.
+/// The most login attempts. It leaves room for an agent full of keys that the server cannot take.
 const MAX_AUTH_ATTEMPTS: usize = 40;
 
 pub fn methods() -> MethodSet {
@@ -36,7 +36,7 @@ pub fn config(keys: HostKeys) -> Config {
         // A write waits for this queue, which is what keeps a slow client's frames from piling up.
         event_buffer_size: 1,
         channel_buffer_size: 1,
-        // Our own output would reset it, so sessions keep their own deadlines.
+        // The server's own output would reset this timer, so sessions keep their own deadlines.
         inactivity_timeout: None,
         keepalive_interval: Some(KEEPALIVE_EVERY),
         keepalive_max: MISSED_KEEPALIVES,
@@ -45,8 +45,8 @@ pub fn config(keys: HostKeys) -> Config {
     }
 }
 
-/// No zlib, which costs hundreds of KB a connection, and no Diffie-Hellman groups, which are slow.
-/// The NIST curves and plain HMAC are for older phone clients.
+/// The algorithms on offer. There is no zlib, which costs hundreds of KB a connection, and no Diffie-Hellman
+/// groups, which are slow. The NIST curves and plain HMAC are for older phone clients.
 const PREFERRED: Preferred = Preferred {
     kex: Cow::Borrowed(&[
         kex::MLKEM768X25519_SHA256,
@@ -77,7 +77,8 @@ const PREFERRED: Preferred = Preferred {
     compression: Cow::Borrowed(&[compression::NONE]),
 };
 
-/// A greeting and a disconnect message that clients print, at no cost in cryptography.
+/// The bytes that refuse a connection: a greeting and a disconnect message, which clients print. They need no
+/// cryptography.
 pub fn refusal(why: &str) -> Vec<u8> {
     const DISCONNECT: u8 = 1;
     const TOO_MANY_CONNECTIONS: u32 = 12;

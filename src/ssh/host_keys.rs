@@ -1,4 +1,4 @@
-//! The server's identity: made once, and never replaced behind the operator's back.
+//! The server's host keys. They are made once, and replaced only when the operator asks.
 
 use std::{
     fs,
@@ -13,7 +13,7 @@ use tempfile::{NamedTempFile, TempPath};
 use crate::paths::{self, FileChanges};
 
 const ED25519_KEY: &str = "ssh_host_ed25519_key";
-/// For clients that know no ed25519.
+/// The file of the key for clients that lack ed25519.
 const ECDSA_KEY: &str = "ssh_host_ecdsa_key";
 const MAX_KEY_FILE: u64 = 64 * 1024;
 
@@ -123,17 +123,17 @@ fn files_in(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
     let entries = fs::read_dir(folder)
         .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<PathBuf>>>());
     let mut files = entries.map_err(|cause| paths::unwritable(folder, &cause))?;
-    // Of two keys of one kind only the first is served, and that must stay our own.
+    // Of two keys of one kind only the first is served, and that must stay the one that the server made.
     files.sort_by_key(|path| (!path.ends_with(ED25519_KEY) && !path.ends_with(ECDSA_KEY), path.clone()));
     Ok(files)
 }
 
-/// Takes out what a Windows editor adds.
+/// Removes the carriage returns and the byte order mark that a Windows editor adds.
 fn without_marks(text: &str) -> String {
     text.replace(['\r', '\u{feff}'], "")
 }
 
-/// `None` for a file that is neither named nor written like a private key.
+/// Loads a private key, or returns `None` for a file that is neither named nor written like one.
 fn load(path: &Path) -> anyhow::Result<Option<PrivateKey>> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let is_named_as_key = name.starts_with("ssh_host_") && name.ends_with("_key");
@@ -165,7 +165,8 @@ fn load(path: &Path) -> anyhow::Result<Option<PrivateKey>> {
     })
 }
 
-/// The key appears whole or not at all, and of two replicas starting together only one makes it.
+/// Makes a key. Its file appears whole or not at all, and of two replicas that start together only one makes
+/// it.
 fn make(path: &Path, algorithm: Algorithm) -> anyhow::Result<()> {
     let text = PrivateKey::random(&mut rand::rng(), algorithm)?.to_openssh(LineEnding::LF)?;
     write_temporary(path.parent().unwrap_or(path), &text)
@@ -173,7 +174,7 @@ fn make(path: &Path, algorithm: Algorithm) -> anyhow::Result<()> {
         .map_err(|cause| paths::unwritable(path, &cause))
 }
 
-/// The file gets mode 0600, as temporary files do.
+/// Writes a temporary file, which gets mode 0600.
 fn write_temporary(folder: &Path, text: &str) -> io::Result<TempPath> {
     let mut file = NamedTempFile::new_in(folder)?;
     file.write_all(text.as_bytes())?;

@@ -1,4 +1,4 @@
-//! Finds out whether a client's link keeps up with its frames.
+//! Finds out whether a client's network keeps up with its frames.
 //!
 //! A write ends once the kernel has the bytes, which may then wait for seconds in buffers along the
 //! way. A ping waits behind them, so one that is not answered in time shows that they are there.
@@ -9,14 +9,15 @@ use russh::server::Session;
 use tokio::sync::oneshot::{self, error::TryRecvError};
 
 const PING_EVERY: Duration = Duration::from_secs(2);
-/// Longer than the round trip of a link that is only far away.
+/// How long a ping may go unanswered. It is longer than the round trip to a client that is only far away.
 const LATE: Duration = Duration::from_millis(500);
-/// How long a link counts as slow, since it soon catches up once it gets fewer frames.
+/// How long a client counts as slow. It is long, since the client soon catches up once it gets fewer frames.
 const SLOW_FOR: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
 pub struct LagProbe {
-    /// Whether anyone has asked since the last ping. With motion off nobody does, and none is sent.
+    /// Whether `keeps_up` has been called since the last ping. With motion off it never is, and no ping is
+    /// sent.
     is_wanted: bool,
     ping: Option<(Instant, oneshot::Receiver<()>)>,
     slow_until: Option<Instant>,

@@ -1,4 +1,4 @@
-//! Whether the server can spare the frames that sliding tiles take.
+//! Whether the server can afford the frames that sliding tiles take.
 
 use std::{
     cell::Cell,
@@ -8,13 +8,14 @@ use std::{
 use tokio::runtime::Handle;
 
 const SAMPLE: Duration = Duration::from_millis(2);
-/// The share of its time that a thread may work before it drops motion.
+/// The fraction of its time that a thread may work before it drops motion.
 const BUSY: f64 = 0.6;
-/// The work beyond that share which is let pass as a burst. It is about what keys then wait.
+/// How much work beyond that fraction is allowed as a burst. It is about how long keys then wait.
 const BURST: Duration = Duration::from_millis(8);
 /// How long a thread must keep within `CALM` to bring motion back.
 const HOLD: Duration = Duration::from_secs(1);
-/// Motion makes a key about four times the work, so it comes back only when that would fit.
+/// The fraction of its time under which a thread gets motion back. Motion makes a key about four times the
+/// work, and that must fit.
 const CALM: f64 = BUSY / 4.0;
 /// About what the later frames of one move cost. They come after its key, so a crowd that begins at
 /// once is noticed by its keys before the thread is busy.
@@ -70,9 +71,9 @@ struct Load {
     at: Instant,
     /// How long the thread had worked by then.
     worked: Duration,
-    /// Its recent work beyond its share.
+    /// Its recent work beyond the allowed fraction.
     excess: Duration,
-    /// Likewise, the work that motion would add to its recent keys.
+    /// The work that motion would add to its recent keys, beyond that fraction.
     promised: Duration,
     busy_until: Instant,
 }
@@ -102,7 +103,7 @@ mod tests {
     #[test]
     fn motion_goes_as_soon_as_a_thread_is_busy_and_returns_only_when_it_would_fit() {
         let mut load = Load::new(Instant::now(), Duration::ZERO);
-        // The share of its time that the thread works, and for how many milliseconds.
+        // The fraction of its time that the thread works, and for how many milliseconds.
         for (percent, milliseconds, is_busy) in [
             (50, 5000, false),
             (100, 10, false),

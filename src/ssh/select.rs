@@ -18,9 +18,10 @@ use futures_util::{future::Either, task::AtomicWaker};
 
 const LEFT: u8 = 1;
 const RIGHT: u8 = 2;
-/// While this is set, the task looks for wakes by itself.
+/// The flag that is set while the task is polling, and so will notice a wake by itself.
 const POLLING: u8 = 4;
-/// Enough for a key to go in and its frame to come out. Then other tasks get a turn.
+/// How often both sides are polled before other tasks get a turn. It is enough for a key to go in and its
+/// frame to come out.
 const ROUNDS: usize = 2;
 
 struct State {
@@ -43,7 +44,7 @@ impl Wake for Side {
     }
 }
 
-/// Ends with the first of the two to end.
+/// Runs both futures, and returns the output of the first to end.
 pub async fn select_woken<L: Future, R: Future>(left: L, right: R) -> Either<L::Output, R::Output> {
     let (mut left, mut right) = (pin!(left), pin!(right));
     let state = Arc::new(State { flags: AtomicU8::new(LEFT | RIGHT), task: AtomicWaker::new() });
