@@ -18,11 +18,12 @@ use crate::{
     ssh::Ticket,
 };
 
-/// For the database, the HTTP port and the runtime.
+/// How many file descriptors are kept for the database, the HTTP port and the runtime.
 const SPARE_DESCRIPTORS: u64 = 64;
-/// Even in a crowd, a connection has this long to log in before it can lose its place.
+/// How long a connection has to log in before it can lose its place, even in a crowd.
 const GRACE: Duration = Duration::from_secs(1);
 
+/// The limits on connections, and the counts that they are checked against.
 pub struct Admission {
     max_sessions: usize,
     max_pending: usize,
@@ -36,7 +37,7 @@ pub struct Admission {
 #[derive(Default)]
 struct Counts {
     places_given: u64,
-    /// Oldest first.
+    /// The connections that have not logged in, oldest first.
     pending: BTreeMap<u64, (Instant, CancellationToken)>,
     by_origin: HashMap<Origin, usize>,
     sessions: usize,
@@ -70,8 +71,8 @@ impl Admission {
         }
     }
 
-    /// A place among those not yet logged in. When they are full the oldest is hung up on, since
-    /// refusing the newest would let silent connections lock real players out.
+    /// Reserves a place among the connections that have not logged in. When those are full the oldest is
+    /// closed, since refusing the newest would let silent connections lock real players out.
     pub async fn make_room(self: &Arc<Self>, hang_up: CancellationToken) -> Place {
         loop {
             if let Some(number) = self.try_place(&hang_up) {
@@ -101,7 +102,7 @@ fn raise_descriptor_limit() -> u64 {
     getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX)
 }
 
-/// One connection's share of each limit, given back when it is dropped.
+/// One connection's place within each limit, which is given back when it is dropped.
 pub struct Place {
     admission: Arc<Admission>,
     number: u64,
@@ -111,7 +112,7 @@ pub struct Place {
 }
 
 impl Place {
-    /// The error is for the client to read.
+    /// Counts the connection against its address's limits. The error is for the client to read.
     pub fn come_from(&mut self, origin: Origin) -> Result<(), &'static str> {
         let (admission, now) = (&self.admission, Instant::now());
         let mut counts = admission.counts.lock();

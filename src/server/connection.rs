@@ -12,7 +12,8 @@ use tracing::Span;
 use super::{Shared, admission::Place, proxy, throttle::throttled};
 use crate::{metrics::GaugeGuard, ssh};
 
-/// Russh reads a packet's length and its body apart. This makes a key one system call.
+/// The size of the read buffer. Russh reads a packet's length and its body apart, and this makes a key one
+/// system call.
 const READ_BUFFER: usize = 128;
 const REFUSAL_WAIT: Duration = Duration::from_millis(500);
 

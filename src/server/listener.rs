@@ -9,7 +9,8 @@ use std::{
 use socket2::{Domain, Socket, Type};
 use tokio::net::{TcpListener, TcpStream};
 
-/// Room for the crowd that comes back after a restart. The kernel may allow less.
+/// The length of the queue of connections, with room for the crowd that comes back after a restart. The
+/// kernel may allow less.
 const BACKLOG: i32 = 4096;
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 
@@ -46,7 +47,8 @@ fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     TcpListener::from_std(socket.into())
 }
 
-/// Never fails: errors such as running out of descriptors pass, so it waits and tries again.
+/// Accepts a connection, and never fails. Errors such as running out of descriptors pass, so it waits and
+/// tries again.
 pub async fn accept(listener: &TcpListener) -> (TcpStream, SocketAddr) {
     let mut pause = Duration::from_millis(10);
     loop {
@@ -59,8 +61,8 @@ pub async fn accept(listener: &TcpListener) -> (TcpStream, SocketAddr) {
     }
 }
 
-/// Returns those who have connected and are not accepted yet. A balancer counts them as delivered,
-/// and would not try another replica if they were cut off.
+/// Closes the listener, and returns the connections that were not accepted yet. A balancer counts them as
+/// delivered, and would not try another replica if they were cut off.
 pub fn close(listener: TcpListener) -> Vec<(std::net::TcpStream, SocketAddr)> {
     let Ok(listener) = listener.into_std() else { return Vec::new() };
     let waiting = std::iter::from_fn(|| listener.accept().ok()).take(BACKLOG as usize);

@@ -81,10 +81,11 @@ impl Options {
             .any(|network| network.contains(&peer.ip().to_canonical()))
     }
 
-    /// These follow `--max-per-ip`, which says how many people may be behind one address.
+    /// The limits for each address. They follow `--max-per-ip`, which says how many people may be behind one
+    /// address.
     pub fn limits(&self) -> Limits {
         Limits {
-            // One connection's share for every ten that an address may have.
+            // An address gets one connection's percentage for every ten connections that it may have.
             cpu_percent: self.cpu_share.saturating_mul(self.max_per_ip.div_ceil(10)),
             new_players_per_hour: self.max_per_ip.saturating_mul(3),
             changes_per_minute: self.max_per_ip.saturating_mul(4),

@@ -1,4 +1,4 @@
-//! Reads the PROXY header with which a balancer tells us whom it is relaying.
+//! Reads the PROXY header, in which a balancer names the client that it is relaying.
 
 use std::{io, net::SocketAddr, time::Duration};
 
@@ -8,7 +8,8 @@ use tokio::io::{AsyncRead, AsyncReadExt};
 const MAX_HEADER: usize = 2048;
 const HEADER_WAIT: Duration = Duration::from_secs(5);
 
-/// `None` for the balancer's own connections, such as health checks. Reads nothing past the header.
+/// Reads the header and nothing past it, and returns the client's address. That is `None` for the balancer's
+/// own connections, such as health checks.
 pub async fn source(stream: &mut (impl AsyncRead + Unpin)) -> io::Result<Option<SocketAddr>> {
     let read = async {
         let mut header = Vec::new();

@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 
 use crate::{metrics::LabelledCounter, rate::CpuBudget};
 
-/// Work that is done at full speed before the share applies.
+/// How much work is done at full speed before the budget applies.
 const BURST: Duration = Duration::from_millis(500);
 
 /// Runs `work` at no more than `percent` of a core, where 0 is no limit, and within its address's budget.

@@ -1,7 +1,7 @@
 //! The threads that connections run on: one per core up to four, each with a runtime of its own.
 //!
-//! A connection stays on its thread. Work stealing would buy nothing, as connections are small and
-//! alike, and it wakes a second thread whenever a task wakes itself, which ours do for each key.
+//! A connection stays on its thread. Work stealing would gain nothing, as connections are small and alike,
+//! and it wakes a second thread whenever a task wakes itself, which these do for each key.
 
 use std::{io, thread};
 
@@ -31,7 +31,8 @@ impl Workers {
     }
 }
 
-/// Each runtime holds a few descriptors, which the spare ones must cover.
+/// The number of threads. It is bounded because each runtime holds a few descriptors, which the spare ones
+/// must cover.
 fn count() -> usize {
     thread::available_parallelism().map_or(1, usize::from).min(4)
 }
