@@ -14,11 +14,11 @@ use tracing_subscriber::{
 use crate::server::LogFormat;
 
 const PERIOD: Duration = Duration::from_secs(60);
-/// Of each kind of line in a period. It lets a full arcade come back after a restart.
+/// The most lines of each kind in a period. It is enough for a full arcade to come back after a restart.
 const MAX_LINES: u64 = 10_000;
 
-/// Russh logs through the `log` crate, which is left unconnected: its lines hold raw client text,
-/// user names included, and a user name may be a pass.
+/// Starts the log. Russh logs through the `log` crate, which is left unconnected: its lines hold raw client
+/// text, including user names, and a user name may be a pass.
 pub fn start(format: LogFormat) {
     let quiet_database = "sqlx=error".parse().unwrap_or_default();
     let filter = EnvFilter::builder()
@@ -46,7 +46,8 @@ pub fn start(format: LogFormat) {
     });
 }
 
-/// Counts lines by the place in the code that writes them, so a flood of one kind hides no other.
+/// A limit on lines, counted by the place in the code that writes them, so that a flood of one kind hides no
+/// other.
 #[derive(Clone, Default)]
 struct LineLimit(Arc<Mutex<HashMap<Identifier, u64>>>);
 

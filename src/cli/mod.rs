@@ -19,7 +19,7 @@ const USAGE_STATUS: u8 = 2;
 const SERVER_DATABASE: &str = "data/trilobyte.db";
 
 fn command() -> Command {
-    // Read as text and parsed later, since clap's errors and help would repeat a password.
+    // This is read as text and parsed later, since clap's errors and help would repeat a password.
     let database = Arg::new("database")
         .long("database")
         .env("TRILOBYTE_DATABASE")
@@ -98,7 +98,7 @@ async fn run(matches: clap::error::Result<ArgMatches>) -> anyhow::Result<u8> {
     }
 }
 
-/// Cancelled by SIGTERM, SIGINT, or one of `others`.
+/// A token that is cancelled by SIGTERM, SIGINT, or one of `others`.
 fn stop_signal(others: &[SignalKind]) -> std::io::Result<CancellationToken> {
     let stop = CancellationToken::new();
     for &kind in [SignalKind::terminate(), SignalKind::interrupt()].iter().chain(others) {

@@ -18,7 +18,7 @@ use crate::{
 
 const SAVE_WAIT: Duration = Duration::from_secs(10);
 
-/// A reader that closes its pipe early, as `head` does, is no failure.
+/// Runs a plan in this terminal. A reader that closes its pipe early, as `head` does, is not a failure.
 pub async fn run(plan: Plan, database: Option<Location>) -> anyhow::Result<u8> {
     if !plan.needs_player() {
         // With no modes to restore and nothing to save, signals may simply end the process.

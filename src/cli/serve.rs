@@ -30,14 +30,15 @@ pub async fn run(options: Options, database: &Location) -> anyhow::Result<u8> {
             server.fingerprints.join("\n          ")
         );
     }
-    // It begins to listen only when the drain does, so it hears the second signal and not the first.
+    // This begins to listen only when the drain does, so it catches the second signal and not the first.
     let hurry = async { super::stop_signal(&[]).unwrap_or_default().cancelled().await };
     server.run(stop, hurry).await?;
     tracing::info!("stopped, with no save left waiting");
     Ok(0)
 }
 
-/// Waits for a PostgreSQL that is late. The ports stay closed meanwhile, so a balancer looks elsewhere.
+/// Starts the server, and waits for a PostgreSQL that is not ready yet. The ports stay closed meanwhile, so a
+/// balancer looks elsewhere.
 async fn start(options: Options, database: &Location) -> anyhow::Result<Server> {
     let mut pause = Duration::from_millis(250);
     loop {

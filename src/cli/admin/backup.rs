@@ -70,7 +70,7 @@ impl BackUp {
         }
         if is_stdout {
             let mut reader = backup.into_reader()?;
-            // On another thread, so that a signal is heard while a pipe is full.
+            // This runs on another thread, so that a signal is handled while a pipe is full.
             let send = move || io::copy(&mut reader, &mut io::stdout()).and_then(|_| io::stdout().flush());
             return tokio::task::spawn_blocking(send).await?.context("the backup was cut short");
         }
@@ -125,7 +125,7 @@ impl Restore {
     }
 }
 
-/// What to put a temporary file beside. In the container, only the volume can be written.
+/// The path to put a temporary file beside. In the container, only the volume can be written.
 fn work_place(database: &Location, keys_dir: &Path) -> PathBuf {
     match database {
         Location::Sqlite(path) => path.clone(),

@@ -12,7 +12,7 @@ use crate::{
     store::{self, Delivery, Store},
 };
 
-/// Every replica sends each second, so by then we know whose answers to expect.
+/// The shortest wait for answers. Every replica sends each second, so by then all of them are known.
 const SHORTEST_WAIT: Duration = Duration::from_millis(1300);
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
 
@@ -64,7 +64,7 @@ impl Command {
     }
 }
 
-/// Each replica that has been heard from, with as much of its answer as has come.
+/// Each replica that has sent anything, with as much of its answer as has come.
 #[derive(Default)]
 struct Answers(HashMap<ReplicaId, Vec<RollCallAnswer>>);
 
@@ -103,7 +103,7 @@ impl Answers {
         self.0.values().filter(|parts| !is_whole(parts)).count()
     }
 
-    /// By name, each with its replica's host.
+    /// All the connections, sorted by name, each with its replica's host.
     fn connections(&self) -> Vec<(&Connection, &str)> {
         let parts = self.0.values().flatten();
         let mut all =

@@ -7,9 +7,9 @@ use ipnet::IpNet;
 
 use super::Context;
 
-/// Three rows of the smallest window, with room for words to wrap.
+/// The longest announcement. It fits three rows of the smallest window, with room for words to wrap.
 const MAX_ANNOUNCEMENT: usize = 100;
-/// Each new connection is compared with all of them.
+/// The most blocked networks. Each new connection is compared with all of them.
 const MAX_BLOCKS: usize = 1000;
 
 #[derive(clap::Subcommand)]
@@ -67,7 +67,7 @@ impl Command {
     }
 }
 
-/// ASCII, since some players' terminals have nothing else.
+/// Parses an announcement. It must be ASCII, since some players' terminals have nothing else.
 fn announcement(text: &str) -> Result<String, String> {
     let text = text.trim();
     let is_plain = text.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic());
@@ -76,7 +76,7 @@ fn announcement(text: &str) -> Result<String, String> {
         .ok_or(format!("expected one line of 1 to {MAX_ANNOUNCEMENT} ASCII characters"))
 }
 
-/// In the one spelling under which the server compares it.
+/// Parses an address or a network, and returns it in the one form that the server compares.
 fn network(text: &str) -> Result<IpNet, &'static str> {
     const EXPECTED: &str = "expected an address or a network, such as 192.0.2.7 or 192.0.2.0/24";
     let text = text.trim();

@@ -26,7 +26,7 @@ pub struct List {
 #[derive(Serialize)]
 struct Json<'a> {
     name: &'a str,
-    /// As text, since not every reader of JSON keeps 63 bits.
+    /// The player's id, as text, since not every reader of JSON keeps 63 bits.
     id: String,
     created: String,
     keys: &'a [String],
