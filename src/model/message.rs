@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{DuelId, PlayerId, RunProgress};
 
-/// Names one running server. It is random, and never 0.
+/// The id of one running server. It is random, and never 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ReplicaId(pub i64);
 
@@ -17,7 +17,7 @@ impl ReplicaId {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Message {
-    /// The player's revision has gone up. Sent in the transaction that changed them.
+    /// The player's revision has gone up. It is sent in the transaction that changed them.
     PlayerChanged(PlayerId),
     /// Asks `holder` to write a save and let it go.
     Release {
@@ -25,7 +25,7 @@ pub enum Message {
         player: PlayerId,
         slot: String,
     },
-    /// The announcement or the blocks have changed. Sent in the transaction that changed them.
+    /// The announcement or the blocks have changed. It is sent in the transaction that changed them.
     ModerationChanged,
     /// Asks every replica who is connected. With a name, they disconnect that player and list only them.
     RollCall {
@@ -66,16 +66,17 @@ pub struct ListedGame {
     pub score: u64,
 }
 
-/// A live game is listed above all those of an earlier kind, whatever their scores.
+/// What kind of game is live. A later kind is listed above all games of an earlier kind, whatever their
+/// scores.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum GameKind {
-    /// From a seed or a board of the player's choice.
+    /// A game from a seed or a board that the player chose.
     SetUp,
     Practice,
     Ranked,
 }
 
-/// Some of one replica's connections. Its answer is whole once `total` of them have come.
+/// One part of a replica's list of connections. The list is complete once `total` connections have come.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RollCallAnswer {
     pub roll_call: u64,
@@ -87,15 +88,16 @@ pub struct RollCallAnswer {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Connection {
-    /// Empty while the database cannot say who it is.
+    /// The player's name, which is empty while the database cannot say who it is.
     pub name: String,
     pub address: String,
-    /// `key`, `pass` or `guest`.
+    /// How they logged in: `key`, `pass` or `guest`.
     pub method: String,
     pub seconds: u64,
 }
 
-/// Who sent some messages, and the number of that sending. A transaction's messages have none.
+/// The replica that sent some messages, and a number that goes up with each send. Messages from a transaction
+/// have no sender.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sender {
     pub replica: ReplicaId,

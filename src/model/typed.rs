@@ -3,12 +3,14 @@
 use encoding_rs::{Decoder, UTF_8};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-/// The rest of a longer line is dropped. What is wanted stands at its start.
+/// The longest line that is kept. The rest is dropped, since what is wanted stands at the start.
 const MAX_LINE: usize = 256;
-/// What a sentence or a chat puts around a word. No name, code or fingerprint begins or ends with one.
+/// The characters that a sentence or a chat puts around a word. No name, code or fingerprint begins or ends
+/// with one.
 const SURROUNDINGS: &str = "\"'`“”‘’„«»()[]{}<>*~|@.,;:!?。";
 
-/// The zero bytes of unmarked UTF-16, a byte order mark inside joined files, and what copied text hides.
+/// Whether a character cannot be seen: a zero byte of unmarked UTF-16, a byte order mark inside joined files,
+/// or a mark hidden in copied text.
 pub fn is_invisible(c: char) -> bool {
     matches!(c, '\0' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
 }
@@ -24,12 +26,12 @@ pub fn normalised(text: &str) -> String {
     text.nfkc().filter(|&c| !is_invisible(c)).map(ordinary).collect()
 }
 
-/// Plain text without the spaces, quotes and punctuation around it.
+/// The normalised text without the spaces, quotes and punctuation around it.
 pub fn trimmed(text: &str) -> String {
     normalised(text).trim_matches(|c| c == ' ' || SURROUNDINGS.contains(c)).into()
 }
 
-/// Bare text without its accents, as the word lists spell it.
+/// The trimmed text without its accents, as the word lists spell it.
 pub fn word(text: &str) -> String {
     trimmed(text).nfd().filter(|&c| !is_combining_mark(c)).collect()
 }
@@ -44,7 +46,8 @@ impl Default for TextDecoder {
 }
 
 impl TextDecoder {
-    /// The `last` bytes get a line end after them, and it is then ready for another stream.
+    /// Decodes the next bytes. The `last` ones get a line end after them, and the decoder is then ready for
+    /// another stream.
     pub fn feed(&mut self, bytes: &[u8], last: bool) -> String {
         let mut text = String::with_capacity(self.0.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
         let _ = self.0.decode_to_string(bytes, &mut text, last);
@@ -56,7 +59,7 @@ impl TextDecoder {
     }
 }
 
-/// Splits a stream of bytes at any line end. Memory is constant.
+/// Splits a stream of bytes at any kind of line end, in constant memory.
 #[derive(Default)]
 pub struct Lines {
     decoder: TextDecoder,
@@ -64,7 +67,7 @@ pub struct Lines {
 }
 
 impl Lines {
-    /// The lines that these bytes complete, as plain text, but for blank ones.
+    /// Returns the lines that these bytes complete, normalised and without the blank ones.
     pub fn feed(&mut self, bytes: &[u8], last: bool) -> Vec<String> {
         let mut lines = Vec::new();
         for c in self.decoder.feed(bytes, last).chars() {

@@ -7,8 +7,8 @@ use skillratings::{
     glicko2::{Glicko2Config, Glicko2Rating, glicko2},
 };
 
-/// A rating period is a day. In each one away, the square of a deviation grows by the square of its
-/// volatility times this, which is the square of Glicko-2's scale.
+/// How fast a deviation grows while a player is away. A rating period is a day, and in each one the square of
+/// the deviation grows by the square of the volatility times the square of Glicko-2's scale.
 pub const GROWTH_PER_MILLISECOND: f64 = 173.7178 * 173.7178 / 86_400_000.0;
 /// The most that duels within one address can ever add to a rating, or take from it. New players are
 /// free, so beating one's own must not pay.
@@ -39,7 +39,8 @@ impl Rating {
         (self.glicko.rating.round() as i64, self.glicko.deviation.ceil() as i64)
     }
 
-    /// `result` is `Greater` for a win. A duel within one address makes the rating no surer.
+    /// The rating after one duel, where `result` is `Greater` for a win. A duel within one address does not
+    /// lower the deviation.
     pub fn after(mut self, result: Ordering, (rating, deviation): (i64, i64), is_same_address: bool) -> Self {
         let rival =
             Glicko2Rating { rating: rating as f64, deviation: deviation as f64, ..Default::default() };

@@ -6,9 +6,9 @@ use super::{DuelId, RunProgress};
 use crate::model::{Message, PlayerId};
 
 pub const TIME_LIMIT: i64 = 300_000;
-/// A waiting player says every two seconds that they are still there.
+/// How long a waiting player counts as present after they were last marked. That is done every two seconds.
 const PRESENCE: i64 = 5_000;
-/// How long past its limit a run is left to its own replica, which may hold its last moves.
+/// How long after its time limit a run is left to its own replica, which may still hold its last moves.
 pub const GRACE: i64 = 15_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -25,6 +25,7 @@ impl RunId {
     }
 }
 
+/// Who makes a run's moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Runner {
@@ -37,6 +38,7 @@ pub enum Runner {
     StrongComputer,
 }
 
+/// Why a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum End {
@@ -45,16 +47,18 @@ pub enum End {
     /// No move was left, or the limit on moves was reached.
     Stuck,
     OutOfTime,
-    /// Gave up, or went away and did not come back.
+    /// The player gave up, or went away and did not come back.
     Left,
 }
 
+/// Why a run ended, and how many milliseconds it had taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Finish {
     pub end: End,
     pub millis: i64,
 }
 
+/// One move of a run: its time since the start, and the progress after it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Turn {
     pub millis: i64,
@@ -69,9 +73,9 @@ pub struct Run {
     /// In a later round, the same player's run in the first.
     pub first_run: Option<RunId>,
     pub is_quick: bool,
-    /// `None` for the computer, and for a player who was deleted.
+    /// The player's id, or `None` for the computer and for a player who was deleted.
     pub player: Option<PlayerId>,
-    /// Also `None` while the player is banned.
+    /// The player's name. It is `None` where `player` is, and while the player is banned.
     pub name: Option<String>,
     pub runner: Runner,
     pub is_bot: bool,
@@ -86,15 +90,16 @@ pub struct Run {
     pub finish: Option<Finish>,
     /// Whether some replica has it open, as far as the database knows.
     pub is_held: bool,
-    /// Whether a fault or a restart of the server has broken into it. It then costs nobody any rating.
+    /// Whether a fault or a restart of the server has interrupted it. Its duel is then not rated.
     pub is_interrupted: bool,
-    /// The same for runs from one address. It is too short to tell which.
+    /// A short hash of the player's address, which shows whether two runs came from one address. It is too
+    /// short to reveal the address.
     pub address_tag: Option<u16>,
     /// Its place in a quick duel, once that is decided. It never changes.
     pub rank: Option<usize>,
     /// In a quick duel, the rating and its deviation as the run began.
     pub rating: (i64, i64),
-    /// The same as the duel left them, if it was rated.
+    /// The rating and its deviation after the duel, if it was rated.
     pub new_rating: Option<(i64, i64)>,
 }
 
@@ -108,7 +113,7 @@ impl Run {
         serde_json::from_str(text).ok()
     }
 
-    /// What the others in the duel are told once the run is stored as it now stands.
+    /// The message that tells other replicas about the run, once it is stored as it now stands.
     pub fn message(&self) -> Message {
         match self.turns.last().filter(|_| self.finish.is_none()) {
             Some(&Turn { millis, progress, .. }) => {
@@ -123,7 +128,7 @@ impl Run {
         self.turns.last().map_or(0, |turn| turn.progress)
     }
 
-    /// `None` for whoever may not know them.
+    /// The moves that were played, or `None` for whoever may not know them.
     pub fn moves(&self) -> Option<Vec<&str>> {
         Some(Vec::from_iter(self.played.split_whitespace())).filter(|moves| moves.len() == self.turns.len())
     }
@@ -145,13 +150,13 @@ impl Run {
         self.finish.is_some_and(|finish| finish.end == End::Left && finish.millis < TIME_LIMIT)
     }
 
-    /// Whether its time ran out after the server had broken into it.
+    /// Whether its time ran out after it was interrupted.
     pub fn is_broken_off(&self) -> bool {
         self.is_interrupted && self.finish.is_some_and(|finish| finish.end == End::OutOfTime)
     }
 
-    /// The run as the server ends it once it is overdue. Only a player who was seen to go has left: a
-    /// run that is still held has lost its replica, or its replica has lost the database.
+    /// The run as the server ends it once it is overdue. It counts as left only if the player was seen to go.
+    /// A run that is still held counts as interrupted, since its replica has died or lost the database.
     pub fn timed_out(&self) -> Self {
         let is_interrupted = self.is_interrupted || (self.is_held && self.player.is_some());
         let end = if is_interrupted { End::OutOfTime } else { End::Left };
@@ -165,20 +170,22 @@ impl Run {
             && now < self.seen_at.max(self.due_at.unwrap_or(0)) + PRESENCE
     }
 
-    /// When any replica may end it. In a quick duel that is also so for a player who never came.
+    /// The time from which any replica may end it. In a quick duel that also applies to a player who never
+    /// came.
     pub fn overdue_at(&self) -> Option<i64> {
         let never_came = self.due_at.filter(|_| self.is_quick);
         let limit = self.started_at.map(|started_at| started_at + TIME_LIMIT).or(never_came);
         limit.filter(|_| self.finish.is_none()).map(|limit| limit + GRACE)
     }
 
-    /// The higher score wins: by reaching the goal, then in fewer moves, then in less time; or else by
-    /// more progress. Leaving a quick duel loses to anyone who stayed longer.
+    /// The score of a finished run, where higher wins: by reaching the goal, then in fewer moves, then in
+    /// less time; or else by more progress. Leaving a quick duel loses to anyone who stayed longer.
     pub fn score(&self) -> Option<i64> {
         const MOVE: i64 = 1_000_000;
         self.finish.map(|Finish { end, millis }| match end {
             End::Won => MOVE * (MOVE - self.turns.len() as i64) - millis,
-            // One who went away is ended only at the limit, but left with their last move.
+            // A player who went away is ended only at the limit, but counts as having left at their last
+            // move.
             End::Left if self.is_quick && millis == TIME_LIMIT => {
                 self.turns.last().map_or(0, |turn| turn.millis) - TIME_LIMIT
             }
@@ -187,7 +194,7 @@ impl Run {
         })
     }
 
-    /// What it is called on a screen. The label comes first, so that it is never cut off.
+    /// The runner's name on a screen. A word such as "Recorded" comes first, so that it is never cut off.
     pub fn label(&self) -> String {
         let name = self.name.as_deref().unwrap_or("(gone)");
         match self.runner {

@@ -5,22 +5,22 @@
 
 use rustrict::{Censor, Type};
 
-/// Refused as any word of a name.
+/// Words that are refused as any word of a name.
 const TITLES: [&str; 4] = ["admin", "administrator", "moderator", "sysadmin"];
-/// Refused as a whole name.
+/// Words that are refused as a whole name.
 const RESERVED: [&str; 4] = ["guest", "operator", "root", "trilobyte"];
-/// Refused even inside a word, where they are no accident.
+/// Words that are refused even inside another word, where they are no accident.
 const NEVER: [&str; 17] = [
     "1488", "asshole", "bigdick", "bitch", "bullshit", "cocksuck", "cunt", "faggot", "fuck", "hitler",
     "mydick", "nigga", "nigger", "pornstar", "pussy", "shithead", "whore",
 ];
-/// Ordinary names that the dictionary of rude words takes for its own.
+/// Ordinary names that the dictionary of rude words would wrongly refuse.
 const ORDINARY: [&str; 21] = [
     "adolf", "annus", "bich", "bonner", "cumming", "dick", "dijck", "dijk", "dikshit", "dong", "ho", "kiaan",
     "kilian", "kock", "kok", "kokk", "kumer", "kummer", "phuc", "tiit", "tiits",
 ];
 
-/// `name` is ASCII.
+/// Whether a player may choose this name, which must be ASCII.
 pub fn is_allowed(name: &str) -> bool {
     let whole = trimmed(name).replace(['-', '_'], "").to_lowercase();
     let words = words(name);
@@ -31,7 +31,7 @@ pub fn is_allowed(name: &str) -> bool {
     !is_reserved && !is_rude
 }
 
-/// Splits at `-`, `_` and where a capital follows a small letter, and drops numbers such as a year.
+/// Splits a name at `-`, `_` and where a capital follows a small letter, and drops numbers such as a year.
 fn words(name: &str) -> Vec<String> {
     let joined = name.as_bytes().chunk_by(|a, b| !(a.is_ascii_lowercase() && b.is_ascii_uppercase()));
     let parts = joined.filter_map(|part| str::from_utf8(part).ok()).flat_map(|part| part.split(['-', '_']));
@@ -47,7 +47,7 @@ fn as_letters(word: &str) -> String {
     word.replace('0', "o").replace('1', "i").replace('3', "e").replace('4', "a")
 }
 
-/// Whether the dictionary would strike out all of it.
+/// Whether the dictionary of rude words would censor the whole word.
 fn is_rude(word: &str) -> bool {
     let (censored, kind) =
         Censor::from_str(word).with_censor_first_character_threshold(Type::ANY).censor_and_analyze();
