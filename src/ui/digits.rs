@@ -7,7 +7,7 @@ use ratatui::{
     widgets::Widget,
 };
 
-/// The digits from 0 to 9 side by side, each in as many columns as `pitch`.
+/// A font: the digits from 0 to 9 side by side, each `pitch` columns wide.
 #[derive(Hash)]
 struct Font {
     rows: &'static [&'static str],
@@ -48,7 +48,7 @@ const NARROW: Font = Font {
     gap: 0,
 };
 
-/// Drawn in the middle of its area. It needs a terminal that shows Unicode.
+/// A number in large digits, drawn in the middle of its area. It needs a terminal that shows Unicode.
 #[derive(Clone, Copy, Hash)]
 pub struct Digits<'a> {
     text: &'a str,
@@ -57,7 +57,8 @@ pub struct Digits<'a> {
 }
 
 impl<'a> Digits<'a> {
-    /// In the largest font that leaves a margin on such a tile; `None` if none does, or it is no number.
+    /// The text in the largest font that leaves a margin on a tile of this size. It is `None` if no font
+    /// does, or the text is not a number.
     pub fn on_tile(text: &'a str, tile: Size) -> Option<Self> {
         if tile.height < 6 || text.is_empty() || !text.bytes().all(|byte| byte.is_ascii_digit()) {
             return None;
@@ -68,7 +69,7 @@ impl<'a> Digits<'a> {
         [&LARGE, &MEDIUM, &NARROW].map(|font| Self { text, font, style: Style::new() }).into_iter().find(fits)
     }
 
-    /// Four rows high, and six columns to a digit.
+    /// The text in the largest font, which is four rows high and six columns to a digit.
     pub fn large(text: &'a str) -> Self {
         Self { text, font: &LARGE, style: Style::new() }
     }

@@ -15,11 +15,11 @@ use crate::term::{Key, Look, Surface};
 /// What a tap on part of a screen stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tap {
-    /// Reaches the screen as that key.
+    /// A tap that reaches the screen as this key.
     Key(Key),
     /// A row of a `Menu`.
     Row(usize),
-    /// One of the `TabRow` in the row that the screen numbered so.
+    /// A tab in the `TabRow` that has this `row` number.
     Tab { row: usize, column: usize },
 }
 
@@ -46,12 +46,12 @@ impl<'a> Frame<'a> {
         self.surface.area()
     }
 
-    /// Whether there is only a phone's width.
+    /// Whether the window is only as wide as a phone's.
     pub fn is_narrow(&self) -> bool {
         self.area().width < 76
     }
 
-    /// A widget must keep inside its area. What it draws outside may never be shown.
+    /// Draws a widget. It must keep inside its area, since what it draws outside may never be shown.
     pub fn render_widget(&mut self, widget: impl Widget, area: Rect) {
         self.surface.draw(area, None, |area, buffer| widget.render(area, buffer));
     }

@@ -20,12 +20,12 @@ pub struct Hint {
 impl Hint {
     pub const BACK: Self = Self::new("Esc", "back", Key::Esc);
 
-    /// `tap` is the key that a tap on the hint stands for.
+    /// A hint for one key. `tap` is the key that a tap on the hint stands for.
     pub const fn new(keys: &'static str, does: &'static str, tap: Key) -> Self {
         Self { keys, does, tap: Some(tap) }
     }
 
-    /// For a group of keys, which no one tap could stand for.
+    /// A hint for a group of keys, which cannot be tapped.
     pub const fn group(keys: &'static str, does: &'static str) -> Self {
         Self { keys, does, tap: None }
     }

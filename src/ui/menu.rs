@@ -18,7 +18,7 @@ pub struct Menu {
 }
 
 impl Menu {
-    /// Moves among `count` rows, around the ends. Returns whether the key was one for that.
+    /// Moves the choice among `count` rows, wrapping at the ends. Returns whether the key was used.
     pub fn key(&mut self, key: Key, count: usize) -> bool {
         let count = count.max(1);
         self.chosen = match key {
@@ -37,7 +37,7 @@ impl Menu {
             .highlight_spacing(HighlightSpacing::Always)
     }
 
-    /// Each row is one line. The last column of `area` is for the scroll bar.
+    /// Draws the rows, each on one line. The last column of `area` is for the scroll bar.
     pub fn render(
         &self,
         frame: &mut Frame,

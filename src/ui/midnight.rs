@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use crate::model::counted;
 
-/// The warning stands for this long before midnight UTC.
+/// How long before midnight UTC the warning appears.
 pub const NOTICE: Duration = Duration::from_secs(10 * MINUTE);
 const MINUTE: u64 = 60;
 
-/// What to tell a player whose try is open, with so long `left` until midnight.
+/// The warning for a player whose try is open, if the time `left` until midnight calls for one.
 pub fn warning(left: Duration) -> Option<String> {
     let minutes = left.as_secs().div_ceil(MINUTE);
     (left <= NOTICE).then(|| format!("Today's try ends at midnight UTC, in {}.", counted(minutes, "minute")))

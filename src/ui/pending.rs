@@ -11,7 +11,7 @@ use crate::model::Result;
 
 type Latest<T> = Mutex<Option<Result<T>>>;
 
-/// Look at it on `Event::Answered`. The default one waits for nothing.
+/// The end that a screen keeps, and checks on `Event::Answered`. The default one waits for nothing.
 pub struct Pending<T> {
     latest: Option<Arc<Latest<T>>>,
     is_waiting: bool,
@@ -43,6 +43,7 @@ impl<T> Pending<T> {
     }
 }
 
+/// The end that the session sends the answer to.
 pub struct Reply<T>(Weak<Latest<T>>);
 
 impl<T: Send + 'static> Reply<T> {
@@ -52,7 +53,7 @@ impl<T: Send + 'static> Reply<T> {
         }
     }
 
-    /// Has a strong count for as long as the answer is wanted.
+    /// A weak reference that stays alive for as long as the answer is wanted.
     pub fn asker(&self) -> Weak<dyn Send + Sync> {
         self.0.clone()
     }

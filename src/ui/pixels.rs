@@ -27,9 +27,9 @@ pub fn lettering(word: &str, scale: usize) -> Vec<String> {
     (0..5 * scale).map(|y| row(y / scale)).collect()
 }
 
-/// Drawn from the top left of its area. It needs a terminal that shows Unicode.
+/// A picture, drawn from the top left of its area. It needs a terminal that shows Unicode.
 pub struct Pixels<'a, Row> {
-    /// Each digit is a pixel, and picks one of the `inks`.
+    /// The picture's rows. Each digit is a pixel, and picks one of the `inks`.
     pub rows: &'a [Row],
     pub inks: &'a [Ink],
     pub look: Look,

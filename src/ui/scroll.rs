@@ -15,7 +15,7 @@ use crate::term::{Ink, Key};
 pub struct Scroll(Cell<usize>);
 
 impl Scroll {
-    /// Returns whether the key was one for scrolling.
+    /// Scrolls for Up and Down. Returns whether the key was used.
     pub fn key(&mut self, key: Key) -> bool {
         let first = self.0.get_mut();
         *first = match key {
@@ -26,7 +26,7 @@ impl Scroll {
         true
     }
 
-    /// Each row is one line. The last column of `area` is for the scroll bar.
+    /// Draws the rows, each on one line. The last column of `area` is for the scroll bar.
     pub fn render_table(&self, frame: &mut Frame, area: Rect, rows: Vec<Row>, widths: &[Constraint]) {
         let [table, _] = Layout::horizontal([Constraint::Fill(1), Constraint::Length(1)]).areas(area);
         let hidden = rows.len().saturating_sub(area.height.into());
@@ -40,7 +40,7 @@ impl Scroll {
     }
 }
 
-/// Draws in the last column of `area`, if any rows are `hidden`.
+/// Draws a scroll bar in the last column of `area`, if any rows are `hidden`.
 pub(super) fn render_scroll_bar(frame: &mut Frame, area: Rect, first: usize, hidden: usize) {
     if hidden > 0 {
         let bar = Scrollbar::new(ScrollbarOrientation::VerticalRight)

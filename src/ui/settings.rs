@@ -4,24 +4,26 @@ use serde::{Deserialize, Serialize};
 
 use crate::term::{Caps, Key, Look, Theme};
 
-/// Saved as JSON. Fields that a save lacks take their defaults.
+/// A player's settings, which are saved as JSON. Fields that a save lacks take their defaults.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
     pub theme: Theme,
-    /// Saves have always held the dark theme by default, so only this tells that a player wants it.
+    /// Whether the player picked the dark theme. Older saves hold that theme by default, so `theme` alone
+    /// cannot tell.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub chose_dark: Option<bool>,
     pub ascii: bool,
     pub motion: bool,
     pub keys: KeyLayout,
-    /// Off unless asked for, since a cut link cannot turn mouse reports off again.
+    /// Whether the mouse is used. It is off by default, since a lost connection cannot turn mouse reports off
+    /// again.
     pub mouse: bool,
     pub watchable: bool,
 }
 
 impl Settings {
-    /// `None` follows the terminal's background.
+    /// The theme that the player picked, or `None` to follow the terminal's background.
     pub fn chosen_theme(&self) -> Option<Theme> {
         Some(self.theme).filter(|&theme| theme != Theme::Dark || self.chose_dark == Some(true))
     }
@@ -84,7 +86,8 @@ impl KeyLayout {
         if self == Self::Azerty { "X" } else { "Q" }
     }
 
-    /// Gives screens one key for each meaning: the arrows, Space, `?`, `q` and lower-case letters.
+    /// Translates a key, so that screens see one key for each meaning: the arrows, Space, `?`, `q` and
+    /// lower-case letters.
     pub fn translate(self, key: Key) -> Key {
         let Key::Char(typed) = key else { return key };
         let letter = latin(typed).to_ascii_uppercase();
@@ -95,7 +98,7 @@ impl KeyLayout {
             _ if self.merge().contains(letter) => Key::Char(' '),
             _ if self.help().contains(letter) => Key::Char('?'),
             _ if self.quit().contains(letter) => Key::Char('q'),
-            // Where W is on an AZERTY keyboard.
+            // An AZERTY keyboard has Z where W would be.
             'Z' if self == Self::Wasd => Key::Up,
             _ => Key::Char(letter.to_ascii_lowercase()),
         }

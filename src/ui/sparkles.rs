@@ -8,10 +8,10 @@ use ratatui::{
 
 use crate::term::Ink;
 
-/// A row has room for one sparkle in each stretch of so many cells.
+/// How many cells of a row there are to each sparkle.
 const SPACING: u16 = 13;
 
-/// Falls only on empty ground, so it is rendered last.
+/// Confetti that falls only on empty cells, so it must be rendered last.
 pub struct Sparkles {
     /// How many rows it has fallen.
     pub fallen: u16,

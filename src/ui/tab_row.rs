@@ -1,4 +1,4 @@
-//! A row of choices: ratatui's `Tabs`, scrolled to keep the chosen one in view.
+//! A row of tabs: ratatui's `Tabs`, scrolled to keep the chosen one in view.
 
 use ratatui::{
     layout::{
@@ -15,12 +15,13 @@ use crate::term::{Ink, Key};
 pub struct TabRow<'a> {
     pub labels: &'a [&'a str],
     pub chosen: Option<usize>,
-    /// Tells its taps from those of the screen's other rows.
+    /// A number that tells its taps from those of the screen's other rows.
     pub row: usize,
 }
 
 impl TabRow<'_> {
-    /// The first and last columns of `area` are for the arrows that show that there are more.
+    /// Draws the row. The first and last columns of `area` are for the arrows that show that there are more
+    /// tabs.
     pub fn render(self, frame: &mut Frame, area: Rect) {
         let [before, tabs, after] =
             Layout::horizontal([Length(1), Fill(1), Length(1)]).areas(Rect { height: 1, ..area });

@@ -10,7 +10,7 @@ use ratatui::{
 use super::{Digits, glyphs, highlight};
 use crate::term::{Depth, Ink, Look};
 
-/// The top half row of its area is left as the gap to the tile above. A terminal without blocks or
+/// A tile. The top half row of its area is left as the gap to the tile above. A terminal without blocks or
 /// colours gets a box instead, or a strip where there is no room for one.
 #[derive(Clone, Copy, Hash)]
 pub struct Tile<'a> {
@@ -21,17 +21,18 @@ pub struct Tile<'a> {
 }
 
 impl<'a> Tile<'a> {
-    /// A label that is a number gets large digits where the tile has room for them.
+    /// A tile with a label. A number gets large digits where the tile has room for them.
     pub fn new(label: &'a str, ink: Ink, look: Look) -> Self {
         Self { label, marks: ["", ""], ink, look }
     }
 
-    /// One character for each side of the label, shown if there is room. Beside large digits it grows too.
+    /// Adds one character on each side of the label, if there is room. Beside large digits they are large
+    /// too.
     pub fn marks(self, before: &'a str, after: &'a str) -> Self {
         Self { marks: [before, after], ..self }
     }
 
-    /// Returns the style for the label.
+    /// Draws the tile's background, and returns the style for its label.
     fn render_block(&self, area: Rect, buf: &mut Buffer) -> Style {
         let patch = highlight(self.ink, self.look);
         let (top, body) =
@@ -100,7 +101,8 @@ fn row_of(row: Rect, buf: &mut Buffer) -> &mut [Cell] {
     &mut buf.content[start..][..row.width.into()]
 }
 
-/// Unlike ratatui's `Fill`, it keeps nothing of what was there, such as another tile's bold label.
+/// Fills an area with blank cells. Unlike ratatui's `Fill`, it keeps nothing of what was there, such as
+/// another tile's bold label.
 fn fill(area: Rect, style: Style, buf: &mut Buffer) {
     let Style { fg, bg, add_modifier, .. } = style;
     for row in area.rows().filter(|row| !row.is_empty()) {

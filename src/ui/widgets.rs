@@ -52,7 +52,7 @@ pub fn bar_symbols(look: Look) -> bar::Set<'static> {
     if look.unicode { bar::NINE_LEVELS } else { ASCII }
 }
 
-/// Text on a patch of colour, or in reverse where there is no colour.
+/// The style for text on a patch of colour, which is reverse video where there is no colour.
 pub fn highlight(ink: Ink, look: Look) -> Style {
     if look.depth == Depth::Mono { Style::new().reversed() } else { ink.patch() }
 }
