@@ -1,4 +1,4 @@
-//! Finds the accounts that are in memory, so that a player has one however they come in.
+//! An index of the accounts in memory, so that a player has one account however they log in.
 
 use std::{
     collections::HashMap,
@@ -13,7 +13,8 @@ use crate::{
     store::{PlayerRow, StoredPlayer},
 };
 
-/// Logins and news take this lock, for a lookup. A move never does.
+/// The accounts by id and by credential. Logins and bus messages take this lock for a lookup, and a move
+/// never does.
 #[derive(Default)]
 pub struct Accounts(Mutex<Tables>);
 
@@ -21,7 +22,7 @@ pub struct Accounts(Mutex<Tables>);
 struct Tables {
     by_id: HashMap<PlayerId, Weak<Account>>,
     by_credential: HashMap<Credential, Weak<Account>>,
-    /// Dead entries are swept out when the tables have doubled.
+    /// The size at which dead entries are next removed, which is when the tables have doubled.
     sweep_at: usize,
 }
 
@@ -56,19 +57,20 @@ impl Accounts {
         self.0.lock().by_id.values().filter_map(Weak::upgrade).collect()
     }
 
-    /// The account of a player who has just been read, brought up to date if it was here already.
+    /// Returns the account of a player who has just been read from the database. An account that is in memory
+    /// already is updated.
     pub fn add_stored(&self, stored: StoredPlayer) -> Arc<Account> {
         let mut tables = self.0.lock();
         let known = tables.by_id.get(&stored.row.id).and_then(Weak::upgrade);
         let account =
             known.unwrap_or_else(|| Account::new(PlayerState::new(stored.row.clone(), StoreStatus::Stored)));
         tables.insert(&account, &stored.row);
-        // Under the lock, so that nobody finds an account that lacks its saves.
+        // This is done under the lock, so that nobody finds an account that lacks its saves.
         account.update(|state| state.merge_stored(stored));
         account
     }
 
-    /// A new account, unless another login with the same key came first.
+    /// Makes a new account, or returns the one that another login with the same key has just made.
     pub fn add_new(&self, row: PlayerRow) -> Arc<Account> {
         let mut tables = self.0.lock();
         if let Some(first) = row.credentials().find_map(|credential| tables.find(&credential)) {

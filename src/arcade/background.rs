@@ -1,4 +1,4 @@
-//! The tasks that keep an arcade going, and its orderly end.
+//! Starts and stops an arcade's background tasks.
 
 use std::{sync::Arc, time::Duration};
 
@@ -17,11 +17,11 @@ use super::{
 };
 
 const TALLY_EVERY: Duration = Duration::from_secs(5);
-/// Between two steps through many changes, so that others get the database in between.
+/// The pause between two batches of tally changes, which lets others use the database.
 const TALLY_PAUSE: Duration = Duration::from_millis(100);
 const CLOSING_POLL: Duration = Duration::from_millis(10);
 
-/// The tasks end when this is dropped.
+/// The running tasks. They end when this is dropped.
 pub struct Background {
     arcade: Arc<Arcade>,
     tasks: JoinSet<()>,
@@ -45,7 +45,8 @@ impl Background {
         Self { arcade: arcade.clone(), tasks }
     }
 
-    /// Ends only if a task does. The process must then stop, since it may no longer be saving.
+    /// Waits until a task ends, which none should. The process must then stop, since it may no longer be
+    /// saving.
     pub async fn failure(&mut self) -> anyhow::Error {
         let ended = self.tasks.join_next().await;
         anyhow!("a background task has stopped: {ended:?}")
@@ -75,7 +76,7 @@ impl Background {
 async fn keep_tallies(arcade: Arc<Arcade>) {
     loop {
         sleep(TALLY_EVERY).await;
-        // After a failure the changes stay where they are, and boards still count them.
+        // After a failure the changes stay where they are, and the leaderboards still count them.
         while arcade.store.update_tallies().inspect(|result| arcade.note_write(result)).await.unwrap_or(false)
         {
             sleep(TALLY_PAUSE).await;

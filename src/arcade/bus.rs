@@ -1,4 +1,4 @@
-//! This replica's end of the bus: what it tells the others, and what it does about what it hears.
+//! This replica's end of the bus: it sends messages to the other replicas, and handles theirs.
 
 use std::{collections::HashMap, convert::Infallible, sync::Arc, time::Duration};
 
@@ -11,7 +11,7 @@ use crate::{
 };
 
 const HEARTBEAT: Duration = Duration::from_secs(1);
-/// Between two sendings, so that moves gather into one `NOTIFY`, which takes a lock that all share.
+/// The pause after each send, so that many moves fit in one `NOTIFY`, which takes a database-wide lock.
 const BATCH_DELAY: Duration = Duration::from_millis(40);
 const RECONNECT: Duration = Duration::from_millis(500);
 
@@ -45,13 +45,13 @@ pub async fn listen(arcade: Arc<Arcade>) {
 async fn listen_until_cut_off(arcade: &Arcade) -> store::Result<Infallible> {
     let mut listener = arcade.store.listen().await?;
     arcade.metrics.bus_up.set(1);
-    // Whatever was sent while nobody listened is made good from the tables.
+    // Messages may have been missed while nobody listened, so everything is read again from the tables.
     arcade.accounts.all().iter().for_each(|account| arcade.to_refresh.add(account.id));
     arcade.moderator.read_again();
     let mut latest = HashMap::new();
     loop {
         for Delivery { sender, messages } in listener.next().await? {
-            // A sending that missed its deadline may still arrive, after a later one.
+            // A send that missed its deadline may still arrive after a later one, and is then ignored.
             let is_news = sender.is_none_or(|Sender { replica, number }| {
                 let latest = latest.entry(replica).or_insert(number);
                 *latest = number.max(*latest);
@@ -92,7 +92,7 @@ pub fn act_on(arcade: &Arcade, from: Option<ReplicaId>, message: Message) {
 
 #[cfg(test)]
 impl Arcade {
-    /// Acts on a payload as if the bus had brought it.
+    /// Handles a payload as if it had come over the bus.
     pub fn receive_payload(&self, payload: &str) {
         let Delivery { sender, messages } = Delivery::read(payload);
         messages.into_iter().for_each(|message| act_on(self, sender.map(|sender| sender.replica), message));

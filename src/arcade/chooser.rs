@@ -1,7 +1,7 @@
 //! Chooses the digs of the days to come, and stores them.
 //!
-//! Nobody waits for it: a day that it did not reach in time has its first candidate, for ever. So it must
-//! never choose a day that some replica may have dealt, or may deal before it has read the choice.
+//! Nobody waits for this task: a day that it did not reach in time keeps its first candidate for ever. So it
+//! must never choose a day that some replica may have dealt, or may deal before it has read the choice.
 
 use std::{sync::Arc, time::Duration};
 
@@ -15,9 +15,10 @@ use crate::{
     store,
 };
 
-/// The first check waits too, which leaves the processor to those who come back after a restart.
+/// How often to look for a day to choose. The first check waits too, which leaves the processor to the
+/// players who reconnect after a restart.
 const CHECK_EVERY: Duration = Duration::from_secs(60);
-/// Tomorrow is too near, since it may begin before every replica has read the choice.
+/// How many days ahead the nearest choice is. Tomorrow may begin before every replica has read the choice.
 const NEAREST: u16 = 2;
 const FURTHEST: u16 = 14;
 
@@ -28,7 +29,7 @@ pub async fn run(arcade: Arc<Arcade>) {
     }
 }
 
-/// Reads what is chosen, and chooses one day more. Returns whether there was one to choose.
+/// Reads the stored choices, and chooses one more day. Returns whether there was a day to choose.
 async fn choose_next<Trial>(
     arcade: &Arcade,
     trials_for: fn(&Dailies, Day) -> Vec<Trial>,
@@ -44,7 +45,8 @@ where
     for trial in trials_for(&store.daily, day) {
         trials.push(arcade.solver.run(&turns, trial).await?);
     }
-    // On a busy server, or one that was suspended, that may have taken very long.
+    // On a busy server, or one that was suspended, the trials may have taken so long that the day is too
+    // near.
     let is_in_time = next_day(arcade.clock.today(), store.daily.first_chosen, last) == Some(day);
     if is_in_time && let Some(seed) = games::best_of_trials(&trials) {
         store.choose_dig(day, seed).await?;
@@ -52,7 +54,8 @@ where
     Ok(true)
 }
 
-/// A gap before the `last` choice is never filled. Its days have been dealt, whatever this clock says.
+/// The next day to choose, if any. A gap before the `last` choice is never filled, since its days may have
+/// been dealt, whatever this replica's clock says.
 fn next_day(today: Day, first_chosen: Day, last: Option<Day>) -> Option<Day> {
     let after = |day: Day, days: u16| day.0.checked_add(days).map(Day);
     let next = after(today, NEAREST)?.max(first_chosen).max(last.map_or(Some(today), |last| after(last, 1))?);

@@ -1,15 +1,15 @@
-//! Whether this replica can reach the database and save to it, as far as it has lately seen.
+//! Whether this replica can reach the database and save to it, judged by its latest attempts.
 
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use prometheus_client::metrics::gauge::Gauge;
 
-/// Longer than from one try to the next. A failure that nobody has repeated is forgotten.
+/// How long a failed write counts, unless it fails again. It is longer than the time between two tries.
 const FAILURE_LASTS: Duration = Duration::from_secs(6);
 
 pub struct Health {
-    /// 1 or 0, by the heartbeat that is sent each second, or by a write that has succeeded since.
+    /// 1 if the last heartbeat reached the database or a write has succeeded since, and otherwise 0.
     reachable: Gauge,
     write_failed_at: Mutex<Option<Instant>>,
 }

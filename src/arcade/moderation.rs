@@ -1,4 +1,4 @@
-//! Carries out on this replica what `admin` has asked of all of them.
+//! Applies on this replica what `admin` has asked of all replicas.
 //!
 //! The announcement and the blocks are read from the tables, so a lost message only delays them.
 
@@ -16,10 +16,10 @@ use crate::{
     ui::Banner,
 };
 
-/// How long a new announcement stands over every screen. After that it is only in the lobby.
+/// How long a new announcement is shown over every screen. After that it is only in the lobby.
 const NEWS_LASTS: Duration = Duration::from_secs(20);
 const RETRY: Duration = Duration::from_secs(1);
-/// So many fit in one message on the bus.
+/// How many connections fit in one message on the bus.
 const CONNECTIONS_PER_MESSAGE: usize = 40;
 
 #[derive(Default)]
@@ -33,7 +33,7 @@ impl Moderator {
         self.outdated.notify_one();
     }
 
-    /// Ends once the blocks are in force.
+    /// Waits until the blocked addresses have been read from the database.
     pub async fn loaded(&self) {
         let _ = self.is_loaded.subscribe().wait_for(|is_loaded| *is_loaded).await;
     }
@@ -53,7 +53,7 @@ pub async fn run(arcade: Arc<Arcade>) {
         };
         connections.block(blocked);
         if announcement != shown {
-            // What was there before this replica started is no news.
+            // An announcement from before this replica started is shown only in the lobby.
             news_until = moderator.is_loaded.borrow().then(|| Instant::now() + NEWS_LASTS);
             show(&announcement, news_until.is_none());
             shown = announcement;
@@ -70,7 +70,7 @@ pub async fn run(arcade: Arc<Arcade>) {
     }
 }
 
-/// If the answer is lost, `admin` says that this replica gave none.
+/// Answers `admin who` or `admin kick`. If the answer is lost, `admin` reports that this replica gave none.
 pub fn answer_roll_call(arcade: &Arcade, roll_call: u64, kick: Option<&str>) {
     let all = kick.map_or_else(|| arcade.connections.all(), |name| arcade.connections.kick(name));
     let host = fs::read_to_string("/proc/sys/kernel/hostname").unwrap_or_default();

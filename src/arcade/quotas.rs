@@ -1,4 +1,4 @@
-//! Each address's share of the processor, the solver, the loader and the database.
+//! Each address's quota of the processor, the solver, the loader and the database.
 //!
 //! An address queues first for its own few turns and only then with everyone else, so however much
 //! it asks for, another address waits behind a few of its jobs at most.
@@ -24,21 +24,22 @@ use crate::{
 
 const QUERIES_AT_ONCE: usize = 4;
 const QUERIES_PER_ADDRESS: usize = 2;
-/// Commands such as `--auto`, which use the solver for minutes.
+/// How many commands that use the solver for minutes, such as `--auto`, one address may run at once.
 const LONG_RUNS_PER_ADDRESS: usize = 8;
 const WRONG_PASSES_PER_MINUTE: u32 = 10;
 const WRONG_CODES_PER_MINUTE: u32 = 10;
 
-/// For each address. 0 is no limit.
+/// The limits for each address. 0 is no limit.
 #[derive(Clone, Copy, Default)]
 pub struct Limits {
-    /// Percent of a core for its connections, and as much again for its work on other threads.
+    /// The percentage of a core for its connections. It gets as much again for its work on other threads.
     pub cpu_percent: u32,
     pub new_players_per_hour: u32,
-    /// Of a name, a pass or keys.
+    /// How many changes of a name, a pass or keys it may make in a minute.
     pub changes_per_minute: u32,
 }
 
+/// Every address's quota, and the limits that all addresses share.
 pub struct Quotas {
     by_address: Mutex<(HashMap<Origin, Arc<Quota>>, usize)>,
     cpu_percent: u32,
@@ -50,6 +51,7 @@ pub struct Quotas {
     pub changes: RateLimiter,
 }
 
+/// What one address may use at a time.
 pub struct Quota {
     pub origin: Origin,
     pub queries: Semaphore,
@@ -59,20 +61,21 @@ pub struct Quota {
     pub connections: Mutex<CpuBudget>,
     pub work: Arc<WorkBudget>,
     pub long_runs: Semaphore,
-    /// Passes and duel codes are checked one at a time, so that each is counted before the next is looked at.
+    /// One permit for looking up a pass or a code, so that each wrong guess is counted before the next is
+    /// tried.
     guesses: Semaphore,
 }
 
-/// What came of looking up a pass or a duel's code.
+/// The result of looking up a pass or a code.
 pub enum Guess<T> {
     Right(T),
     Wrong,
-    /// The address has made too many wrong ones, so even a right one is refused.
+    /// The address has made too many wrong guesses, so even a right one is refused.
     TooMany,
 }
 
 impl Quota {
-    /// A share with no limit on processor time, for local play.
+    /// A quota with no limit on processor time, for local play.
     pub fn new(origin: Origin) -> Self {
         Self::limited(origin, 0, LabelledCounter::default())
     }
@@ -95,7 +98,7 @@ impl Quota {
         self.connections.lock().is_paid_off(now) && self.work.is_paid_off(now)
     }
 
-    /// Only a wrong guess counts against `limit`.
+    /// Looks up a pass or a code. Only a wrong guess counts against `limit`.
     pub async fn guess<T>(
         &self,
         limit: &RateLimiter,
@@ -127,7 +130,7 @@ impl Quotas {
         }
     }
 
-    /// An address's share. It lasts while it is in use or in debt, so that reconnecting gains nothing.
+    /// An address's quota. It is kept while it is in use or in debt, so that reconnecting gains nothing.
     pub fn of(&self, origin: Origin) -> Arc<Quota> {
         let (table, sweep_at) = &mut *self.by_address.lock();
         if table.len() >= *sweep_at {

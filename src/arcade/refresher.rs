@@ -1,7 +1,7 @@
-//! Keeps the accounts in memory true to what other replicas and `admin` have done.
+//! Updates the accounts in memory with what other replicas and `admin` have changed.
 //!
-//! A message only names a player. What has changed is read from the tables, so a message that comes
-//! twice does no harm, and after one may have been missed it is enough to check everyone.
+//! A message only names a player, and the change itself is read from the tables. So a repeated message does
+//! no harm, and after a missed one it is enough to check every player.
 
 use std::{sync::Arc, time::Duration};
 
@@ -13,7 +13,7 @@ use super::{
 };
 use crate::store;
 
-/// Lets many checks share one query.
+/// The pause before checking changed players, which lets many checks share one query.
 const BATCH_DELAY: Duration = Duration::from_millis(50);
 const RETRY: Duration = Duration::from_secs(1);
 const PLAYERS_PER_QUERY: usize = 1000;

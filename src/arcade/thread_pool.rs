@@ -17,7 +17,7 @@ const MAX_THREADS: usize = 4;
 
 type Job = Box<dyn FnOnce() + Send>;
 
-/// One address's turns in one pool: one at a time, and only within its budget.
+/// One address's quota in one pool: one job at a time, and only within its budget.
 pub struct PoolQuota {
     turn: Arc<Semaphore>,
     budget: Arc<WorkBudget>,
@@ -37,18 +37,19 @@ impl PoolQuota {
     }
 }
 
-/// First come, first served. Each address has one job in it at most, so addresses take turns.
+/// A pool that runs jobs in the order of their arrival. Each address has at most one job in it, so addresses
+/// take turns.
 pub struct ThreadPool {
     jobs: flume::Sender<Job>,
 }
 
 impl ThreadPool {
-    /// For the solver, which gets only the processor time that nothing else wants.
+    /// The pool for the solver, which gets only the processor time that nothing else wants.
     pub fn solver() -> Self {
         Self::new("solver", 19)
     }
 
-    /// For replaying saves. A player is waiting, but those who are playing come first.
+    /// The pool for replaying saves. A player waits for it, but those who are already playing come first.
     pub fn loader() -> Self {
         Self::new("loader", 5)
     }
@@ -93,14 +94,16 @@ impl ThreadPool {
     }
 }
 
-/// Runs `work`, and returns how long it had a core. At a low priority it may wait far longer for one.
+/// Runs `work`, and also returns the processor time that it used. At a low priority that may be far less than
+/// the time that passed.
 fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
     let (waited_before, began) = (time_waited_for_a_core(), Instant::now());
     let result = work();
     (result, began.elapsed().saturating_sub(time_waited_for_a_core().saturating_sub(waited_before)))
 }
 
-/// This thread's total. Only Linux counts it, and only there do the threads have a low priority.
+/// The total time that this thread has waited for a core. Only Linux counts it, and only there do the threads
+/// have a low priority.
 fn time_waited_for_a_core() -> Duration {
     let figures = fs::read_to_string("/proc/thread-self/schedstat").unwrap_or_default();
     Duration::from_nanos(figures.split(' ').nth(1).and_then(|nanos| nanos.parse().ok()).unwrap_or(0))

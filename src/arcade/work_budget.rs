@@ -9,9 +9,10 @@ use tokio::time::sleep_until;
 
 use crate::{metrics::LabelledCounter, rate::CpuBudget};
 
-/// The solver's work that is done at full speed before the share applies.
+/// How much of the solver's work is done at full speed before the budget applies.
 pub const SOLVER_BURST: Duration = Duration::from_secs(2);
-/// The same for loading and queries. It is larger, so that one player's `--auto` slows no neighbour's pages.
+/// How much loading and querying is done at full speed. It is more than the solver gets, so that one player's
+/// `--auto` does not slow the pages of others at the same address.
 pub const PAGE_BURST: Duration = Duration::from_millis(2500);
 
 pub struct WorkBudget {
@@ -20,7 +21,7 @@ pub struct WorkBudget {
 }
 
 impl WorkBudget {
-    /// 0 is no limit.
+    /// A budget of this percentage of a core, where 0 is no limit.
     pub fn new(percent: u32, pauses: LabelledCounter) -> Self {
         Self { budget: Mutex::new(CpuBudget::new(percent, Instant::now())), pauses }
     }

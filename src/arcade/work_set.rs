@@ -1,4 +1,4 @@
-//! Things that wait for a background task. One that is added twice is handled once.
+//! A set of things that wait for a background task. One that is added twice is handled once.
 
 use std::{collections::HashSet, hash::Hash};
 
@@ -22,7 +22,7 @@ impl<T: Eq + Hash> WorkSet<T> {
         self.added.notify_one();
     }
 
-    /// Ends once something has been added since it last ended. Safe to cancel.
+    /// Waits until something has been added since the last wait. It is safe to cancel.
     pub async fn wait(&self) {
         self.added.notified().await;
     }

@@ -1,7 +1,7 @@
 //! One player in memory, shared by all their connections to this replica.
 //!
-//! Play changes the account at once, and the saver writes it behind. It lives as long as a
-//! connection or the saver holds it, so a quick return finds every move.
+//! Play changes the account at once, and the saver writes it to the database later. An account lives as long
+//! as a connection or the saver holds it, so a player who reconnects quickly finds every move.
 
 mod save;
 mod state;
@@ -20,15 +20,16 @@ pub use self::{
 use super::saver::Schedule;
 use crate::model::PlayerId;
 
+/// One player's state in memory, with the signals that say when it has changed.
 pub struct Account {
     pub id: PlayerId,
-    /// Only this player's own connections and the saver take this lock, and never across an await.
+    /// The player's data. Only their own connections and the saver take this lock, and never across an await.
     state: Mutex<PlayerState>,
     listeners: Mutex<Vec<watch::Sender<()>>>,
     pub(super) schedule: Mutex<Schedule>,
-    /// Woken each time that the saver has finished with the account.
+    /// A signal that fires each time the saver has finished with the account.
     pub(super) written: Notify,
-    /// Woken when one of the player's duels is answered, or they are invited to one.
+    /// A signal that fires when one of the player's duels is answered, or they are invited to one.
     pub(super) duel_news: Arc<Notify>,
 }
 
@@ -48,7 +49,7 @@ impl Account {
         look(&self.state.lock())
     }
 
-    /// Makes a transition, and tells the player's connections if it is one that they would show.
+    /// Changes the state, and notifies the player's connections if the change is one that they show.
     pub fn update<T>(&self, transition: impl FnOnce(&mut PlayerState) -> T) -> T {
         let (result, has_news) = {
             let mut state = self.state.lock();

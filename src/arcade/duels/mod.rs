@@ -1,7 +1,7 @@
-//! The duels that someone on this replica is in: a copy of each, kept true to the database.
+//! The duels that someone on this replica is in. Each has one copy in memory, which follows the database.
 //!
-//! The bus says which to read again, and how far a rival has got. Every copy is also read again on
-//! a timer, so a lost message only makes news late.
+//! Bus messages say which duels to read again, and how far a rival has got. Every copy is also read again on
+//! a timer, so a lost message only delays an update.
 
 mod participant;
 mod player;
@@ -33,26 +33,28 @@ pub use self::{
 use super::{Arcade, WorkSet};
 use crate::model::{Duel, DuelId, Message, Run, RunProgress};
 
-/// Lets many changes share one query.
+/// The pause before reading changed duels, which lets many changes share one query.
 const BATCH_DELAY: Duration = Duration::from_millis(20);
 const READ_EVERY: Duration = Duration::from_secs(2);
-/// A duel in which nobody is waiting or playing is read only at every so many of those times.
+/// How many periods of `READ_EVERY` pass between reads of a duel in which nobody is waiting or playing.
 const QUIET_TICKS: u64 = 15;
 const DUELS_PER_QUERY: usize = 200;
 
-/// This replica's copy of a duel, which lasts while someone holds it. It holds every secret.
+/// This replica's copy of a duel, which lasts while someone holds it. It includes the deal and everyone's
+/// moves.
 pub type SharedDuel = watch::Sender<Duel>;
 
 #[derive(Default)]
 pub struct Duels {
-    /// Taken for a lookup, by those who enter a duel and for news. A move never takes it.
+    /// The copies by id. The lock is taken for a lookup, when someone enters a duel or a message arrives. A
+    /// move never takes it.
     copies: Mutex<HashMap<DuelId, Weak<SharedDuel>>>,
     to_read: WorkSet<DuelId>,
     to_settle: WorkSet<DuelId>,
 }
 
 impl Duels {
-    /// The copy of a duel that has just been read.
+    /// Returns the shared copy of a duel that has just been read, making or updating it as needed.
     pub fn enter(&self, duel: Duel) -> Arc<SharedDuel> {
         let (id, mut copies) = (duel.id, self.copies.lock());
         if let Some(copy) = copies.get(&id).and_then(Weak::upgrade) {
@@ -62,7 +64,7 @@ impl Duels {
         }
         let copy = Arc::new(SharedDuel::new(duel));
         copies.insert(id, Arc::downgrade(&copy));
-        // A change just after the read was announced before anyone here cared.
+        // The message about a change just after the read would have come before this copy existed.
         self.to_read.add(id);
         copy
     }
@@ -92,7 +94,7 @@ pub fn update_copy(copy: &SharedDuel, read: Duel) {
     });
 }
 
-/// Acts on a message about a duel, from the bus or from this replica itself.
+/// Handles a message about a duel, from the bus or from this replica itself.
 pub fn handle_message(arcade: &Arcade, message: &Message) {
     match *message {
         Message::DuelChanged(id) => arcade.duels.to_read.add(id),
@@ -105,7 +107,7 @@ pub fn handle_message(arcade: &Arcade, message: &Message) {
     }
 }
 
-/// Acts on a run that the saver has just stored.
+/// Updates the duel of a run that the saver has just stored.
 pub fn note_stored(arcade: &Arcade, run: &Run) {
     handle_message(arcade, &run.message());
     if run.finish.is_some() {
@@ -136,7 +138,7 @@ pub async fn keep_reading(arcade: Arc<Arcade>) {
         while !copies.is_empty() {
             let some = copies.split_off(copies.len().saturating_sub(DUELS_PER_QUERY));
             let ids: Vec<_> = some.iter().map(|copy| copy.borrow().id).collect();
-            // After a failure the timer brings them round again.
+            // After a failure the timer has them read again.
             let Ok(read) = arcade.store.duels(&ids).await else { break };
             for duel in read {
                 if duel.needs_settling(arcade.clock.unix_millis()) {

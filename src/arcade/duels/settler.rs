@@ -1,4 +1,5 @@
-//! Ends and rates duels, and forgets old ones. Every replica does so, and the first to come does the work.
+//! Ends and rates duels, and deletes old ones. Every replica does this, and the first to reach a duel does
+//! the work.
 
 use std::{sync::Arc, time::Duration};
 
@@ -13,7 +14,7 @@ use crate::{
 
 const CHECK_EVERY: Duration = Duration::from_secs(5);
 const PRUNE_EVERY: Duration = Duration::from_secs(60);
-/// Between two steps through many old duels.
+/// The pause between two batches of old duels.
 const PRUNE_PAUSE: Duration = Duration::from_millis(500);
 
 pub async fn keep_settling(arcade: Arc<Arcade>) {
@@ -24,12 +25,13 @@ pub async fn keep_settling(arcade: Arc<Arcade>) {
     });
     let (waiting, mut was_down) = (&arcade.duels.to_settle, true);
     loop {
-        // A server that has just started, or has been without its database, has kept players out.
+        // While the server was starting or had no database, players could not return to their runs.
         was_down =
             !arcade.health.can_save() || (was_down && arcade.store.interrupt_left_runs().await.is_err());
         tokio::select! {
             () = waiting.wait() => {
-                // After an outage the moves that have waited here come first, or they would be too late.
+                // After an outage, the moves that waited in memory must be stored before their runs are
+                // ended.
                 for id in waiting.take().into_iter().filter(|_| !was_down && arcade.health.can_save()) {
                     // After a failure the next check finds it again.
                     if let Err(error) = settle(&arcade, id).await {

@@ -1,4 +1,5 @@
-//! One player's live game, as this replica knows it, with its two ends.
+//! One player's live game on this replica. The player's end is a `Broadcast`, and each watcher's is a
+//! `Watcher`.
 //!
 //! A channel holds only the latest scene, so a slow watcher skips frames and holds nobody up.
 
@@ -22,27 +23,29 @@ use crate::{
     ui::Scene,
 };
 
-/// How long a watcher waits for another replica to show the game, before being told that there is none.
+/// How long a watcher waits for another replica to send the game, before being told that there is none.
 const SEARCH: Duration = Duration::from_millis(1200);
 
+/// The scene of a player's game, or `None` while they are in none.
 pub type Showing = Option<Arc<dyn Scene>>;
 
 pub struct Channel {
     pub player: PlayerId,
     scene: watch::Sender<Showing>,
-    /// The player's own moves take this lock, and so does the bus once a second.
+    /// Who plays and who watches. The player's own moves take this lock, and so does the bus once a second.
     state: Mutex<State>,
 }
 
 #[derive(Default)]
 struct State {
     source: Option<Source>,
-    /// The watchers on other replicas, with when each replica last said so.
+    /// How many are watching from each other replica, and when that replica last said so.
     far_watchers: HashMap<ReplicaId, (usize, Instant)>,
-    /// The watchers here whom the others were last told of.
+    /// The number of local watchers that was last sent to the other replicas.
     announced_watchers: usize,
 }
 
+/// Where a game is being played.
 enum Source {
     Here { id: u64, kind: GameKind, account: Arc<Account>, watchers_changed: watch::Sender<()> },
     Far { replica: ReplicaId, heard_at: Instant },
@@ -61,7 +64,8 @@ impl Channel {
         Self { player, scene: watch::Sender::new(None), state: Mutex::default() }
     }
 
-    /// Its place in the list, if it is played here by someone whom `admin` can find.
+    /// The key by which the game is ranked in the lobby. It is `None` unless a stored player, who is not
+    /// banned, plays it on this replica.
     pub fn rank(&self) -> Option<(GameKind, u64)> {
         let Some(Source::Here { kind, account, .. }) = &self.state.lock().source else { return None };
         let score = self.scene.borrow().as_ref()?.score();
@@ -82,13 +86,14 @@ impl Channel {
         })
     }
 
-    /// Whether anyone is watching, here or from another replica, or has still to be told of as gone.
+    /// Whether anyone is watching from any replica, or the others have yet to be told that the last watcher
+    /// has left.
     pub fn is_watched(&self) -> bool {
         let state = self.state.lock();
         self.scene.receiver_count() + state.announced_watchers + state.far_watchers.len() > 0
     }
 
-    /// Forgets what other replicas have stopped repeating.
+    /// Forgets the watchers and the scene that other replicas have stopped repeating.
     pub fn expire(&self) {
         let mut state = self.state.lock();
         if state.far_watchers.extract_if(|_, (_, at)| at.elapsed() > EXPIRY).count() > 0 {
@@ -100,7 +105,8 @@ impl Channel {
         }
     }
 
-    /// What other replicas need to know: the scene if they watch it, and who is watching from here.
+    /// Adds the messages that other replicas need: the scene if they watch it, and how many are watching from
+    /// here.
     pub fn tell(&self, messages: &mut Vec<Message>) {
         let (mut state, player) = (self.state.lock(), self.player);
         if !state.far_watchers.is_empty() && !matches!(state.source, Some(Source::Far { .. })) {
@@ -116,7 +122,7 @@ impl Channel {
         }
     }
 
-    /// Returns whether that replica needs the scene at once.
+    /// Records how many are watching from a replica. Returns whether that replica needs the scene at once.
     pub fn set_remote_watchers(&self, replica: ReplicaId, watchers: usize) -> bool {
         let mut state = self.state.lock();
         if !matches!(state.source, Some(Source::Here { .. })) {
@@ -147,7 +153,7 @@ impl Channel {
     }
 }
 
-/// The player's end. Dropping it ends the show.
+/// The player's end of a channel. Dropping it tells the watchers that the game is gone.
 pub struct Broadcast {
     id: u64,
     login: Arc<Login>,
@@ -160,7 +166,8 @@ impl Broadcast {
         Self { id: rand::random(), channel: login.arcade.live.channel(account.id), login, account }
     }
 
-    /// Of a player's several games the one that moved last is shown, but never in place of a better kind.
+    /// Shows a scene to the watchers. If a player has several games open, the one that moved last is shown,
+    /// unless another is of a higher `GameKind`.
     pub fn show(&self, scene: Arc<dyn Scene>) {
         let (arcade, kind) = (&self.login.arcade, scene.kind());
         // A set-up game is not saved, but its player must be stored to be listed.
@@ -177,7 +184,7 @@ impl Broadcast {
                 state.tell_player();
             }
         }
-        // Announcing a change takes several locks, even with nobody to hear it.
+        // Announcing a change takes several locks, so it is skipped when nobody is watching.
         let is_watched = self.channel.scene.receiver_count() > 0;
         self.channel.scene.send_if_modified(|shown| {
             *shown = Some(scene);
@@ -188,7 +195,7 @@ impl Broadcast {
         }
     }
 
-    /// On every replica.
+    /// How many are watching, on all replicas together.
     pub fn watchers(&self) -> usize {
         let far: usize = self.channel.state.lock().far_watchers.values().map(|(count, _)| count).sum();
         far + self.channel.scene.receiver_count()
@@ -214,11 +221,11 @@ impl Drop for Broadcast {
     }
 }
 
-/// A watcher's end.
+/// A watcher's end of a channel.
 struct Watcher {
     arcade: Arc<Arcade>,
     channel: Arc<Channel>,
-    /// An `Option` only so that it can be dropped before the count is told.
+    /// The receiver of scenes. It is an `Option` only so that it can be dropped before the new count is sent.
     scenes: Option<watch::Receiver<Showing>>,
 }
 
@@ -247,7 +254,7 @@ impl Drop for Watcher {
 }
 
 impl Arcade {
-    /// Each new scene of a player's game, on any replica, and `None` whenever they are in none.
+    /// Yields each new scene of a player's game, on any replica, and `None` whenever they are in none.
     pub fn watch(self: &Arc<Self>, player: PlayerId) -> impl Stream<Item = Showing> + use<> {
         let channel = self.live.channel(player);
         let watcher = Watcher { arcade: self.clone(), scenes: Some(channel.scene.subscribe()), channel };

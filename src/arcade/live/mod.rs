@@ -1,8 +1,8 @@
 //! Games that can be watched, on every replica.
 //!
-//! Each second a replica repeats all that the others need: its best games, whom its players are
-//! watching, and the scenes that are watched from afar. So a missed message is made good by the next,
-//! and what a dead replica has said expires. In between, only changes to watched games are sent.
+//! Each second a replica repeats all that the others need: its best games, whom its players are watching, and
+//! the scenes that other replicas watch. So a missed message is replaced by the next, and what a dead replica
+//! has said expires. In between, only changes to watched games are sent.
 
 mod channel;
 
@@ -25,18 +25,22 @@ use crate::{
 };
 
 const LISTED: usize = 12;
-/// A heartbeat looks through about so many games for better ones, so with more it does not each time.
+/// About how many games are ranked for each heartbeat. With more games than this, some heartbeats skip the
+/// ranking.
 const RANKED_PER_HEARTBEAT: usize = 2000;
-/// Three heartbeats, and some slack.
+/// How long another replica's message counts: three heartbeats, and some slack.
 const EXPIRY: Duration = Duration::from_millis(3500);
 
+/// The live games that this replica knows of, and the lobby's list of the best.
 #[derive(Default)]
 pub struct Live {
-    /// Taken as a game or a watcher begins, and never for a move that only this replica watches.
+    /// Each player's channel. The lock is taken when a game or a watcher begins, and never for a move that
+    /// only this replica watches.
     channels: Mutex<HashMap<PlayerId, Arc<Channel>>>,
     changed: Mutex<HashMap<PlayerId, Arc<Channel>>>,
     pub has_changes: Notify,
-    /// The channels that a heartbeat must tell of. Few of them are watched.
+    /// The channels that each heartbeat reports on. Few channels are watched, so this is far shorter than
+    /// `channels`.
     watched: Mutex<HashMap<PlayerId, Arc<Channel>>>,
     best: Mutex<BestGames>,
     far_lists: Mutex<HashMap<ReplicaId, FarList>>,
@@ -69,7 +73,8 @@ impl Live {
         self.has_changes.notify_one();
     }
 
-    /// At once, so that the lobby never lists the game that its player has just left.
+    /// Takes a game off the list at once, so that the lobby never lists the game that its player has just
+    /// left.
     fn unlist(&self, player: PlayerId) {
         self.listing.send_if_modified(|listing| {
             let games: Vec<_> = listing.games.iter().filter(|game| game.player != player).cloned().collect();
@@ -81,7 +86,7 @@ impl Live {
         });
     }
 
-    /// What has changed since the last call.
+    /// The messages about what has changed since the last call.
     pub fn changes(&self) -> Vec<Message> {
         let (changed, mut messages) = (std::mem::take(&mut *self.changed.lock()), Vec::new());
         changed.values().for_each(|channel| channel.tell(&mut messages));
@@ -89,7 +94,7 @@ impl Live {
         messages
     }
 
-    /// Lists the games afresh, and returns all that the others need to know.
+    /// Rebuilds the list of games, and returns the messages that other replicas need.
     pub fn heartbeat(&self) -> Vec<Message> {
         let mut messages = Vec::new();
         self.watched.lock().retain(|_, channel| {
@@ -113,7 +118,7 @@ impl Live {
         channels.filter(|channel| channel.rank().is_some()).filter_map(|channel| channel.listing()).collect()
     }
 
-    /// Also forgets the channels that nobody holds.
+    /// Finds this replica's best games, and drops the channels that nobody holds.
     fn rank(&self) -> BestGames {
         let channels: Vec<_> = {
             let mut channels = self.channels.lock();

@@ -30,10 +30,11 @@ use crate::{
     ui::{Banner, Saving, Settings, World},
 };
 
-/// The solver runs at the lowest priority, so on a busy server an answer may be slow.
+/// How long a job may wait for the solver, which runs at the lowest priority and so is slow on a busy server.
 const SOLVER_WAIT: Duration = Duration::from_secs(5);
 const LOADER_WAIT: Duration = Duration::from_secs(20);
 
+/// One connection's access to its player and to the arcade.
 pub struct Login {
     pub arcade: Arc<Arcade>,
     pub quota: Arc<Quota>,
@@ -42,17 +43,18 @@ pub struct Login {
     changed: watch::Sender<()>,
     banner: Mutex<Option<Banner>>,
     dismissal: OnceLock<Error>,
-    /// Held through a change of identity, during which the account may briefly not fit the login.
+    /// A lock that is held during a change of identity, when the account may briefly not match the login.
     changing: tokio::sync::Mutex<()>,
 }
 
+/// Who a login is. It is replaced as a whole when the player links, deletes or is identified.
 #[derive(Clone)]
 struct Identity {
     status: Status,
     account: Arc<Account>,
-    /// What the visitor came in with.
+    /// The key or pass that the visitor logged in with.
     credential: Option<Credential>,
-    /// The latest passes that this connection has made. Any of them may be the one in force.
+    /// The latest passes that this connection has made. Any of them may be the valid one.
     passes: Vec<Pass>,
 }
 
@@ -60,7 +62,7 @@ struct Identity {
 enum Status {
     /// The database is being asked for the first time.
     Checking,
-    /// Let in, as a player or else unidentified.
+    /// The visitor is let in, as a player or else unidentified.
     In,
     Refused(Error),
 }
@@ -82,12 +84,12 @@ impl Login {
         self.changed.send_replace(());
     }
 
-    /// Fires when what `update` or `check` reports may have changed.
+    /// A receiver that fires when what `update` or `check` reports may have changed.
     pub fn changes(&self) -> watch::Receiver<()> {
         self.changed.subscribe()
     }
 
-    /// The error is why this connection must end.
+    /// Checks that the connection may go on. The error says why it must end.
     pub fn check(&self) -> Result<()> {
         let Identity { status, account, credential, passes } = self.identity();
         let made_here = passes.iter().map(|pass| Credential::PassHash(pass.hash()));
@@ -100,7 +102,8 @@ impl Login {
             _ if self.changing.try_lock().is_err() => Ok(()),
             (_, StoreStatus::Gone) => Err(Error::PlayerGone),
             _ if !credentials.any(|credential| state.row().has(&credential)) => Err(Error::CredentialGone),
-            // Last, since a banned player may still export and delete, if they are who they were.
+            // This comes last, since a banned player may still export and delete if their key or pass is
+            // valid.
             _ if state.row().banned => Err(Error::Banned),
             _ => Ok(()),
         })
@@ -176,7 +179,7 @@ impl Login {
         Broadcast::new(self.clone(), self.account())
     }
 
-    /// Has `changes` fire, for news that is not the account's.
+    /// A sender that makes `changes` fire, for changes outside the account.
     pub(super) fn notifier(&self) -> watch::Sender<()> {
         self.changed.clone()
     }

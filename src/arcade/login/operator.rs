@@ -4,7 +4,7 @@ use super::Login;
 use crate::{model::Error, ui::Banner};
 
 impl Login {
-    /// Empty until the database has said who this is.
+    /// The player's name, which is empty until the database has said who this is.
     pub(in crate::arcade) fn name(&self) -> String {
         self.account().read(|state| state.row().name.clone())
     }
@@ -30,7 +30,7 @@ impl Login {
         self.changed.send_replace(());
     }
 
-    /// Ties a player to an address. The id lets an operator follow them through changes of name.
+    /// Logs the player with their address. The id lets an operator follow them through changes of name.
     pub(super) fn log_player(&self) {
         let (id, address) = (self.account().id.0.to_string(), self.quota.origin);
         tracing::info!(name = self.name(), id, %address, "identified");

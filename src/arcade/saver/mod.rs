@@ -1,4 +1,4 @@
-//! Writes accounts behind play, in batches, and keeps trying until the database takes them.
+//! Writes accounts to the database in the background, in batches, and retries until they are stored.
 //!
 //! Three queues are written side by side, so that one player's trouble delays nobody else's save.
 
@@ -27,25 +27,28 @@ use crate::{
     store::{Error, PlayerWrite, WriteReport},
 };
 
-/// Between two writes of one queue, so that hurried accounts gather into one transaction.
+/// The pause between two writes of one queue, so that urgent accounts share one transaction.
 const BATCH_DELAY: Duration = Duration::from_millis(20);
-/// These keep each transaction well within its deadline, even after a long outage.
+/// The limits of one batch. They keep each transaction well within its deadline, even after a long outage.
 const ACCOUNTS_PER_BATCH: usize = 1000;
 const BYTES_PER_BATCH: usize = 256 * 1024;
-/// From one try at a database in trouble to the next. More often would only hammer it.
+/// The pause between two tries when the database is failing. Trying more often would only add to its load.
 const RETRY: Duration = Duration::from_secs(1);
-/// For a player whom another transaction has, and for everyone once the server is stopping.
+/// The pause before another try for a player whom another transaction has locked, and for everyone once the
+/// server is stopping.
 const QUICK_RETRY: Duration = Duration::from_millis(100);
-/// A player is told once their moves have waited this long.
+/// How long a player's moves wait before the player is told that saving is late.
 const LATE: Duration = Duration::from_secs(2);
 
+/// The saver's three queues, each of which has its own task.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum QueueKind {
     /// Stored players. Their writes never wait for a lock.
     Stored,
     /// New players. Storing one may wait for another replica that is storing the same key or name.
     New,
-    /// The halves of batches that were rejected, down to the one account that is the cause.
+    /// The halves of rejected batches, which are halved again until the account that is the cause stands
+    /// alone.
     Rejected,
 }
 
@@ -53,6 +56,7 @@ impl QueueKind {
     pub const ALL: [Self; 3] = [Self::Stored, Self::New, Self::Rejected];
 }
 
+/// The queues of accounts that have something to write.
 pub struct Saver {
     queues: [Queue; 3],
     start: Instant,
@@ -64,7 +68,8 @@ impl Saver {
         Self { queues: Default::default(), start: Instant::now(), closing: CancellationToken::new() }
     }
 
-    /// Asks for a write within the second. That and the write's own time are all that `kill -9` can lose.
+    /// Asks for a write within a second. A crash can lose only that second, and the time that the write
+    /// takes.
     pub fn save_soon(&self, account: &Arc<Account>) {
         self.schedule(account, false);
     }
@@ -90,7 +95,7 @@ impl Saver {
         }
     }
 
-    /// Ends when the database has answered for all that the account holds now.
+    /// Waits until the database has answered for all the edits that the account holds now.
     pub async fn flush(&self, account: &Arc<Account>) {
         let edits = account.read(PlayerState::edits);
         loop {
@@ -129,7 +134,7 @@ pub async fn run(arcade: Arc<Arcade>, kind: QueueKind) {
     }
 }
 
-/// Writes all that is due by `now`. Returns whether the database was there.
+/// Writes all that is due by `now`. Returns whether the database could be reached.
 pub async fn write_due(arcade: &Arcade, kind: QueueKind, now: Instant) -> bool {
     let mut groups = arcade.saver.queues[kind as usize].take(now);
     if kind != QueueKind::Rejected {
@@ -151,7 +156,7 @@ struct Batch {
     writes: Vec<PlayerWrite>,
 }
 
-/// Takes accounts until the batch is full. `None` if none of them has anything to write.
+/// Takes accounts until the batch is full. Returns `None` if none of them has anything to write.
 fn begin_batch(arcade: &Arcade, accounts: &mut impl Iterator<Item = Arc<Account>>) -> Option<Batch> {
     let (mut batch, mut bytes) = (Batch::default(), 0);
     while batch.accounts.len() < ACCOUNTS_PER_BATCH
@@ -170,7 +175,8 @@ fn begin_batch(arcade: &Arcade, accounts: &mut impl Iterator<Item = Arc<Account>
     (!batch.accounts.is_empty()).then_some(batch)
 }
 
-/// Without `is_there` the batch fails untried, so that an outage costs one deadline and not one a batch.
+/// Writes one batch, and returns whether the database could be reached. If `is_reachable` is already false,
+/// the batch fails without being tried, so that an outage costs one deadline and not one for each batch.
 async fn write(arcade: &Arcade, kind: QueueKind, Batch { accounts, writes }: Batch, is_there: bool) -> bool {
     let saver = &arcade.saver;
     let written = AssertUnwindSafe(arcade.store.write(&writes, games::merge_saves)).catch_unwind();
@@ -228,7 +234,7 @@ fn answered(arcade: &Arcade, kind: QueueKind, accounts: Vec<Arc<Account>>, repor
             let (was_new, refusals) = (state.store_status() == StoreStatus::New, state.refusals());
             oldest = oldest.min(state.write_answered(report).unwrap_or(oldest));
             arcade.metrics.saves_refused.inc_by((state.refusals() - refusals).into());
-            // A new player may have been given another name, or been joined to their key's owner.
+            // A new player may have been given another name, or been linked to the owner of their key.
             was_new || state.is_behind(Some(state.row().revision))
         });
         if needs_check {
@@ -239,7 +245,7 @@ fn answered(arcade: &Arcade, kind: QueueKind, accounts: Vec<Arc<Account>>, repor
     arcade.metrics.save_lag.observe(oldest.elapsed().as_secs_f64());
 }
 
-/// Keeps the count of late players true across a transition.
+/// Changes an account's state, and keeps the metric of late players in step with it.
 fn transition<T>(arcade: &Arcade, account: &Account, change: impl FnOnce(&mut PlayerState) -> T) -> T {
     account.update(|state| {
         let (was_late, result) = (state.is_late(), change(state));

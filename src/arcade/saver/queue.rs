@@ -1,4 +1,4 @@
-//! Accounts that are waiting to be written, each at its time.
+//! The accounts that are waiting to be written, each with the time at which it is due.
 
 use std::{
     collections::BTreeMap,
@@ -16,18 +16,19 @@ use crate::{arcade::account::Account, model::PlayerId};
 const ROUND: Duration = Duration::from_secs(1);
 const GROUPS: u32 = 10;
 
-/// Where one account stands with the saver.
+/// When one account is due to be written.
 #[derive(Default)]
 pub struct Schedule {
-    /// An entry in a queue counts only if it is for this time.
+    /// The time at which it is due. A queue entry for any other time is out of date, and is ignored.
     pub(super) due: Option<Instant>,
-    /// It is being written, or is waiting for another try. Only the saver moves it on from here.
+    /// Whether the saver has taken it, to write it or to try again. Only the saver clears this.
     pub(super) is_taken: bool,
-    /// It was asked for at once while it was taken.
+    /// Whether an urgent write was asked for while it was taken.
     pub(super) is_hurried: bool,
 }
 
-/// A playing account takes this lock once a second, to add itself.
+/// Accounts by the time at which they are due. An account in play takes this lock once a second, to add
+/// itself.
 #[derive(Default)]
 pub struct Queue {
     entries: Mutex<BTreeMap<Instant, Vec<Arc<Account>>>>,
@@ -43,7 +44,7 @@ impl Queue {
         entries.entry(due).or_default().push(account);
     }
 
-    /// Ends when something is due.
+    /// Waits until an account is due.
     pub async fn wait(&self) {
         loop {
             let first = self.entries.lock().first_key_value().map(|(first, _)| *first);
@@ -76,10 +77,10 @@ impl Queue {
     }
 }
 
-/// When a player's group is next written. The groups follow each other through each second, since
-/// saving thousands of players at once would keep a core from their frames for a tenth of it.
+/// When a player's group is next written. The groups follow each other through each second, since saving
+/// thousands of players at once would take a core away from their frames for a tenth of a second.
 pub fn next_turn(PlayerId(id): PlayerId, start: Instant, now: Instant) -> Instant {
-    // By range, so that a group's rows are neighbours in the database's index.
+    // Groups are ranges of ids, so that a group's rows are neighbours in the database's index.
     let group = (id.unsigned_abs() / (i64::MAX as u64 / u64::from(GROUPS))) as u32 % GROUPS;
     let this_round = start + Duration::from_secs((now - start).as_secs()) + ROUND * group / GROUPS;
     if this_round > now { this_round } else { this_round + ROUND }
