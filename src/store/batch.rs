@@ -1,4 +1,4 @@
-//! What play has changed for some players, in one transaction.
+//! Writes what play has changed for many players, in one transaction.
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,11 +8,12 @@ use sqlx::AnyConnection;
 use super::{Merge, PlayerRow, Result, SaveWrite, Store, duels::runs, link, locks, players, saves, scores};
 use crate::model::{Error, PlayerId, Run, RunId, SETTINGS_SLOT};
 
-/// Writing it twice has the effect of writing it once, so one that failed can always be tried again.
+/// One player's part of a batch. Writing it twice is the same as writing it once, so a failed write can
+/// always be tried again.
 #[derive(Debug)]
 pub struct PlayerWrite {
     pub id: PlayerId,
-    /// For a player who may not be stored yet.
+    /// The player's row, if they may not be stored yet.
     pub new: Option<PlayerRow>,
     pub saves: Vec<SaveWrite>,
     /// Only the settings that were changed, so that a change made elsewhere stays.
@@ -27,15 +28,17 @@ impl PlayerWrite {
     }
 }
 
+/// What became of each part of a batch.
 #[derive(Debug, Default)]
 pub struct WriteReport {
-    /// Another transaction had these players, so nothing of theirs was written.
+    /// The players whom another transaction had locked, so nothing of theirs was written.
     pub locked: HashSet<PlayerId>,
-    /// The writers of the saves that were taken. The rest were stale, and their results with them.
+    /// The writers of the saves that were accepted. The other saves were stale, and were dropped with their
+    /// results.
     pub accepted: HashSet<i64>,
-    /// Of the players whose results or settings were written.
+    /// The new revision of each player whose results or settings were written.
     pub revisions: HashMap<PlayerId, i64>,
-    /// The runs of duels that were taken.
+    /// The duel runs that were accepted.
     pub runs: Vec<Run>,
 }
 
@@ -69,8 +72,8 @@ async fn write(db: &mut AnyConnection, batch: &[PlayerWrite], merge: Merge) -> R
         changed.push(player.id.0);
     }
     let revisions = locks::mark_changed(db, &changed).await?;
-    // A new key that played on two replicas at once has made two players. They become one here, so
-    // that no failure can leave the second behind.
+    // A new key that played on two replicas at once has made two players. They are linked in this
+    // transaction, so that no failure can leave the second behind.
     for (duplicate, owner) in duplicates {
         if !locks::try_all(db, &[owner.0]).await?.is_empty() {
             return Err(Error::Unavailable.into());
@@ -81,7 +84,8 @@ async fn write(db: &mut AnyConnection, batch: &[PlayerWrite], merge: Merge) -> R
     Ok(WriteReport { locked, accepted, revisions, runs })
 }
 
-/// Settings that cannot be read are left as they are.
+/// Writes a player's changed settings over their stored ones. Settings that cannot be read are left as they
+/// are.
 async fn change_settings(db: &mut AnyConnection, player: &PlayerWrite) -> Result<()> {
     let stored = saves::read_one(db, player.id, SETTINGS_SLOT).await?;
     let Some(mut settings) = stored.as_ref().map_or(Some(Map::new()), saves::StoredSave::settings) else {

@@ -14,13 +14,14 @@ use super::{Error, Location, Result, Store, dialect::Dialect};
 use crate::model::{Message, Sender};
 
 const CHANNEL: &str = "trilobyte";
-/// PostgreSQL takes payloads of under 8,000 bytes.
+/// The longest payload that is sent. PostgreSQL takes payloads of under 8,000 bytes.
 const MAX_PAYLOAD: usize = 7900;
-/// Every replica sends each second, so a listener that hears nothing for this long has been cut off.
+/// How long a listener may receive nothing before it counts as cut off. Every replica sends each second.
 const SILENCE: Duration = Duration::from_secs(3);
 const POLL_EVERY: Duration = Duration::from_millis(500);
 const KEPT_ROWS: i64 = 10_000;
 
+/// The messages of one payload.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Delivery {
     pub sender: Option<Sender>,
@@ -28,7 +29,7 @@ pub struct Delivery {
 }
 
 impl Delivery {
-    /// A line that cannot be read is skipped, since a newer release may know more messages.
+    /// Reads a payload. A line that cannot be read is skipped, since a newer release may know more messages.
     pub fn read(payload: &str) -> Self {
         let mut lines = payload.lines();
         let sender = lines.next().and_then(|line| serde_json::from_str(line).ok());
@@ -50,7 +51,7 @@ fn payloads(sender: Option<Sender>, messages: &[Message]) -> Vec<String> {
     full
 }
 
-/// Inside a transaction, the messages are delivered if and when it commits.
+/// Sends messages. Inside a transaction, they are delivered only when it commits.
 pub async fn post(db: &mut AnyConnection, sender: Option<Sender>, messages: &[Message]) -> Result<()> {
     let payloads = serde_json::Value::from(payloads(sender, messages)).to_string();
     if Dialect::of(db) == Dialect::Postgres {
@@ -73,7 +74,7 @@ pub async fn post(db: &mut AnyConnection, sender: Option<Sender>, messages: &[Me
 }
 
 impl Store {
-    /// Sends to every process on the database.
+    /// Sends a message to every process on the database.
     pub async fn send(&self, message: Message) -> Result<()> {
         self.send_all(&[message]).await
     }
@@ -82,8 +83,8 @@ impl Store {
         self.pool.write(async |db| post(db, None, messages).await).await
     }
 
-    /// The answers to a roll call hold addresses, which must not stay in SQLite's table of messages.
-    /// Their rows stay, since a gap in the numbers would look like a loss.
+    /// Blanks the answers to a roll call in SQLite's table of messages, since they hold addresses. Their rows
+    /// stay, since a gap in the numbers would look like a lost message.
     pub async fn forget_answers(&self, roll_call: u64) -> Result<()> {
         if matches!(self.location, Location::Postgres(_)) {
             return Ok(());
@@ -98,7 +99,8 @@ impl Store {
             .await
     }
 
-    /// Sends what matters only for the moment to the other replicas. On SQLite there are none.
+    /// Sends short-lived messages to the other replicas. On SQLite there are none, so it only checks the
+    /// file.
     pub async fn send_live(&self, sender: Sender, messages: &[Message]) -> Result<()> {
         match self.location {
             Location::Sqlite(_) => self.pool.check_file(),
@@ -106,7 +108,7 @@ impl Store {
         }
     }
 
-    /// Hears all that is sent from now on, until it gives an error.
+    /// Starts listening. The listener gets all that is sent from now on, until it returns an error.
     pub async fn listen(&self) -> Result<Listener> {
         let Location::Postgres(url) = &self.location else {
             let latest = sqlx::query_scalar("SELECT COALESCE(MAX(number), 0) FROM messages");
@@ -132,7 +134,7 @@ pub enum Listener {
 }
 
 impl Listener {
-    /// After an error, messages may have been missed.
+    /// Waits for the next messages. After an error, some may have been missed.
     pub async fn next(&mut self) -> Result<Vec<Delivery>> {
         let missed = || Error::Unavailable("messages were missed".into());
         match self {

@@ -1,14 +1,16 @@
 //! What calls to the database cost, so that the work can be charged to whoever asked for it.
 //!
-//! Only the time of a whole call is known. Where it may include waiting, little of it counts.
+//! Only the time of a whole call is known. Where that may include waiting, only a little of it is charged.
 
 use std::{cell::Cell, time::Duration};
 
 use super::{Error, Result};
 
-/// For a read of SQLite, which waits for no lock or network. Beyond this the disk is taken to be slow.
+/// The most that a read of SQLite is charged. It waits for no lock or network, so a longer one means a slow
+/// disk.
 pub const MAX_LOCAL_READ: Duration = Duration::from_secs(1);
-/// For any other call. One that takes longer is usually waiting for a lock, a commit or the network.
+/// The most that any other call is charged. One that takes longer is usually waiting for a lock, a commit or
+/// the network.
 pub const MAX_OTHER_CALL: Duration = Duration::from_millis(5);
 
 tokio::task_local! {

@@ -1,6 +1,7 @@
 //! What decides the daily games: the secret, and the digs that were chosen ahead.
 //!
-//! Each value is written once. Of two replicas that write it at once the first wins, and both read it back.
+//! Each value is written once. If two replicas write it at the same time the first wins, and both read it
+//! back.
 
 use sqlx::AnyConnection;
 
@@ -10,12 +11,12 @@ use crate::{
     model::{Dailies, Day},
 };
 
-/// How many seconds a replica of the release before may go on after an upgrade. It deals plain digs, so
-/// every day that it may see must stay plain.
+/// How many seconds a replica of the previous release may keep running after an upgrade. It deals each dig
+/// straight from the secret, so no day that it may see can be chosen.
 const UPGRADE_TAKES: i64 = 2 * 60 * 60;
 
 impl Store {
-    /// Does nothing if the day has a seed already.
+    /// Stores the seed of a day's dig, unless that day has one already.
     pub async fn choose_dig(&self, day: Day, seed: u64) -> Result<()> {
         let insert =
             sqlx::query("INSERT INTO chosen_digs (day, seed) VALUES ($1, $2) ON CONFLICT DO NOTHING");
@@ -29,11 +30,12 @@ impl Store {
     }
 }
 
-/// Makes what is not there yet.
+/// Reads the secret and the chosen digs, and first stores the values that are missing.
 pub(super) async fn load(db: &mut AnyConnection) -> sqlx::Result<Dailies> {
     let is_new = read_meta(db, "daily-secret-1").await?.is_none();
     let first_chosen = first_chosen_day(is_new, Clock::default().unix_seconds());
-    // Before the secret, which would make a new arcade look old to a replica that starts beside this one.
+    // This is stored before the secret, which would make a new arcade look old to a replica that starts at
+    // the same time.
     let first_chosen = Day(store_once(db, "first-chosen-day", first_chosen.0.into()).await? as u16);
     let secret = [
         store_once(db, "daily-secret-1", rand::random()).await?,
@@ -52,7 +54,7 @@ async fn read_meta(db: &mut AnyConnection, name: &str) -> sqlx::Result<Option<i6
     sqlx::query_scalar("SELECT value FROM meta WHERE name = $1").bind(name).fetch_optional(db).await
 }
 
-/// Returns the value that stands.
+/// Stores a value unless one is there already, and returns the one that is stored.
 async fn store_once(db: &mut AnyConnection, name: &str, value: i64) -> sqlx::Result<i64> {
     if let Some(stored) = read_meta(db, name).await? {
         return Ok(stored);

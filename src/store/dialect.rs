@@ -1,4 +1,4 @@
-//! The few things that SQLite and PostgreSQL must be told differently.
+//! The few pieces of SQL that differ between SQLite and PostgreSQL.
 
 use sqlx::{AnyConnection, AssertSqlSafe};
 
@@ -17,7 +17,7 @@ impl Dialect {
     pub fn settings(self) -> &'static str {
         match self {
             Self::Sqlite => "PRAGMA foreign_keys = ON",
-            // Older servers lack some of the timeouts. A commit that was answered must be on the disk.
+            // Older servers lack some of the timeouts. A commit must be on the disk before it is answered.
             Self::Postgres => {
                 "SET default_transaction_isolation = 'read committed';
                  SELECT set_config(name, '0', false) FROM pg_settings WHERE name IN (
@@ -47,7 +47,8 @@ impl Dialect {
         }
     }
 
-    /// SQLite takes its write lock at the start, so that it never fails for it halfway.
+    /// The statement that begins a transaction. SQLite takes its write lock at the start, so that it never
+    /// fails to get it halfway.
     pub fn begin(self) -> &'static str {
         if self == Self::Sqlite { "BEGIN IMMEDIATE" } else { "BEGIN" }
     }
@@ -62,7 +63,7 @@ impl Dialect {
         }
     }
 
-    /// Ends a `SELECT` that locks its rows, and leaves out those which are locked already.
+    /// The clause that makes a `SELECT` lock its rows, and leave out those which are locked already.
     pub fn skip_locked(self) -> &'static str {
         if self == Self::Sqlite { "" } else { "FOR UPDATE SKIP LOCKED" }
     }

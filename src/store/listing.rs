@@ -3,14 +3,14 @@
 use super::{Result, Store};
 use crate::model::PlayerId;
 
-/// The most that one query reads, which keeps it well inside its deadline.
+/// The most players that one query reads, which keeps it well inside its deadline.
 const PAGE: u64 = 5000;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct ListedPlayer {
     pub id: PlayerId,
     pub name: String,
-    /// Unix seconds.
+    /// When the player was made, in Unix seconds.
     pub created_at: i64,
     pub banned: bool,
     pub name_locked: bool,

@@ -1,5 +1,5 @@
-//! The one lock outside duels: a player's row. Whoever writes anything of a player's holds it, and
-//! nobody needs another player's. On SQLite every transaction has the whole file, so these do nothing.
+//! The lock on a player's row. Whoever writes anything of a player's holds it. On SQLite every transaction
+//! locks the whole file, so these functions take no lock there.
 
 use std::collections::HashSet;
 
@@ -8,7 +8,7 @@ use sqlx::AnyConnection;
 use super::{Result, bus, dialect::Dialect, rows::with_ids};
 use crate::model::{Message, PlayerId};
 
-/// Waits for the players, for longer than a silent replica can keep them.
+/// Locks the players. It waits for longer than a replica that has gone silent can keep them locked.
 pub async fn wait_for(db: &mut AnyConnection, players: &[i64]) -> Result<()> {
     if Dialect::of(db) == Dialect::Postgres {
         disable_lock_timeout(db).await?;
@@ -18,7 +18,7 @@ pub async fn wait_for(db: &mut AnyConnection, players: &[i64]) -> Result<()> {
     Ok(())
 }
 
-/// Has this transaction wait for locks until the call's own deadline.
+/// Lets this transaction wait for locks until the call's own deadline.
 pub async fn disable_lock_timeout(db: &mut AnyConnection) -> Result<()> {
     if Dialect::of(db) == Dialect::Postgres {
         sqlx::query("SET LOCAL lock_timeout = 0").execute(db).await?;
@@ -26,7 +26,7 @@ pub async fn disable_lock_timeout(db: &mut AnyConnection) -> Result<()> {
     Ok(())
 }
 
-/// Never waits. Returns the players whom another transaction holds.
+/// Locks the players that are free, without waiting. Returns those whom another transaction holds.
 pub async fn try_all(db: &mut AnyConnection, players: &[i64]) -> Result<HashSet<PlayerId>> {
     if Dialect::of(db) == Dialect::Sqlite {
         return Ok(HashSet::new());
@@ -36,7 +36,7 @@ pub async fn try_all(db: &mut AnyConnection, players: &[i64]) -> Result<HashSet<
     Ok(with_ids(db, statement, players).await?.into_iter().map(|(id,)| PlayerId(id)).collect())
 }
 
-/// Raises the players' revisions, which it returns, and tells every replica.
+/// Raises the players' revisions, tells every replica, and returns the new revisions.
 pub async fn mark_changed(db: &mut AnyConnection, players: &[i64]) -> Result<Vec<(i64, i64)>> {
     if players.is_empty() {
         return Ok(Vec::new());

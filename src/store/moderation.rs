@@ -33,7 +33,7 @@ impl Store {
         read.await
     }
 
-    /// `None` clears it.
+    /// Sets the announcement, or clears it with `None`.
     pub async fn announce(&self, text: Option<&str>) -> Result<()> {
         let query = match text {
             Some(text) => sqlx::query(
@@ -47,7 +47,7 @@ impl Store {
         self.moderate(async |db| query.execute(db).await.map(drop)).await
     }
 
-    /// Returns whether that changed anything.
+    /// Blocks or unblocks a network. Returns whether that changed anything.
     pub async fn set_blocked(&self, network: IpNet, is_blocked: bool) -> Result<bool> {
         let query = sqlx::query(if is_blocked {
             "INSERT INTO blocked_networks (network) VALUES ($1) ON CONFLICT DO NOTHING"

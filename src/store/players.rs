@@ -11,7 +11,8 @@ use super::{
 };
 use crate::model::{Credential, Day, Error, Name, PlayerId, PublicKey, typed};
 
-/// Of ten million made-up names, even a crowded arcade has most free.
+/// How many made-up names are tried for a new player. There are ten million, so even in a crowded arcade most
+/// are free.
 const NAME_TRIES: usize = 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,7 +22,7 @@ pub struct PlayerRow {
     pub pass_hash: Option<String>,
     pub banned: bool,
     pub keys: Vec<PublicKey>,
-    /// Unix seconds.
+    /// When the player was made, in Unix seconds.
     pub created_at: i64,
     pub revision: i64,
 }
@@ -37,13 +38,13 @@ impl PlayerRow {
     }
 }
 
-/// All that a replica keeps in memory of a player. The rest is at least as new as the row.
+/// All that a replica keeps in memory of a player. The other fields are at least as new as `row`.
 #[derive(Debug)]
 pub struct StoredPlayer {
     pub row: PlayerRow,
     pub saves: BTreeMap<String, StoredSave>,
     pub bests: Vec<(String, u64)>,
-    /// The latest unbroken run of days with a daily, newest first.
+    /// The days with a finished daily, newest first: at least a year of them, and the whole streak.
     pub daily_days: Vec<Day>,
 }
 
@@ -105,7 +106,7 @@ impl Store {
             .await
     }
 
-    /// Of those players who still exist.
+    /// The revisions of those players who still exist.
     pub async fn revisions(&self, players: &[PlayerId]) -> Result<HashMap<PlayerId, i64>> {
         let ids: Vec<_> = players.iter().map(|id| id.0).collect();
         let statement = "SELECT id, revision FROM players WHERE id IN {ids}";
@@ -134,9 +135,9 @@ async fn read_rest(db: &mut AnyConnection, row: Option<PlayerRow>) -> Result<Opt
     }))
 }
 
-/// Stores the players who are not stored and never were. One whose made-up name is taken gets
-/// another, and a new revision to show for it. Returns each player whose key proves to be another's
-/// already, with its owner.
+/// Inserts the players who are not stored and were not deleted. One whose made-up name is taken gets another,
+/// and a new revision so that their replica notices. Returns each player whose key already belongs to someone
+/// else, with that owner.
 pub async fn insert(db: &mut AnyConnection, players: &[&PlayerRow]) -> Result<Vec<(PlayerId, PlayerId)>> {
     let ids: Vec<_> = players.iter().map(|player| player.id.0).collect();
     let statement =
@@ -178,7 +179,7 @@ pub async fn insert(db: &mut AnyConnection, players: &[&PlayerRow]) -> Result<Ve
     Ok(duplicates)
 }
 
-/// A key that has an owner keeps that owner. Returns the players who got theirs.
+/// Adds keys to players, and returns the players who got theirs. A key that has an owner keeps that owner.
 pub async fn add_keys(db: &mut AnyConnection, keys: &[(PlayerId, &PublicKey)]) -> Result<Vec<i64>> {
     let statement = "INSERT INTO player_keys (fingerprint, player_id, kind) VALUES {rows}
         ON CONFLICT DO NOTHING RETURNING player_id";

@@ -1,8 +1,8 @@
 //! Connections, and the deadline on every use of one.
 //!
-//! Sqlx's own pool pings a connection as it takes it back, with no deadline, so links that go silent
-//! use up its places. Here a connection is kept only after a call that the database has answered.
-//! Callers bound how many calls they make at once.
+//! Sqlx's own pool pings a connection as it takes it back, with no deadline, so connections that go silent
+//! fill it up. Here a connection is kept only after a call that the database has answered. Callers bound how
+//! many calls they make at once.
 
 use std::{
     fs,
@@ -17,7 +17,7 @@ use tokio::time::timeout;
 
 use super::{Error, Result, cost, dialect::Dialect};
 
-/// For a whole call, from connecting to the answer to its commit.
+/// The deadline for a whole call, from connecting to the answer to its commit.
 const DEADLINE: Duration = Duration::from_secs(3);
 /// How long a connection to PostgreSQL is kept unused. A proxy may close an idle one without a word.
 const MAX_IDLE: Duration = Duration::from_secs(10);
@@ -25,9 +25,9 @@ const MAX_IDLE: Duration = Duration::from_secs(10);
 pub struct Pool {
     options: AnyConnectOptions,
     dialect: Dialect,
-    /// Each with the time of its last use.
+    /// The idle connections, each with the time of its last use.
     idle: Mutex<Vec<(AnyConnection, Instant)>>,
-    /// SQLite has one writer at a time, and its own waiting is not first come, first served.
+    /// A fair queue for SQLite's one writer. SQLite's own waiting is not first come, first served.
     sqlite_writer: tokio::sync::Mutex<()>,
     /// A SQLite file's path, and the inode that it had when it was opened.
     file: Option<(PathBuf, u64)>,
@@ -35,7 +35,7 @@ pub struct Pool {
     pub fault: Mutex<Option<Fault>>,
 }
 
-/// What a test can have happen to every write.
+/// A fault that a test can inject into every write.
 #[cfg(test)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
@@ -73,7 +73,7 @@ impl Pool {
         .await
     }
 
-    /// Runs a transaction. Only after `Error::Unconfirmed` may one that failed have been committed.
+    /// Runs a transaction. One that fails was not committed, unless the error is `Error::Unconfirmed`.
     pub async fn write<T>(&self, work: impl AsyncFnOnce(&mut AnyConnection) -> Result<T>) -> Result<T> {
         let mut may_be_committed = false;
         let transaction = async {
@@ -110,12 +110,13 @@ impl Pool {
     /// Runs a call within the deadline, and counts its time, up to `max_cost`, as its cost.
     async fn call<T>(&self, max_cost: Duration, call: impl Future<Output = Result<T>>) -> Result<T> {
         let began = Instant::now();
-        // Boxed, so that a caller's future does not carry room for sqlx all its life.
+        // The call is boxed, so that a caller's future does not hold the space for sqlx's all its life.
         let result = timeout(DEADLINE, Box::pin(call)).await;
         let result = result.unwrap_or_else(|_| Err(Error::Unavailable("the database did not answer".into())));
         cost::count(began.elapsed().min(max_cost), &result);
         if self.dialect == Dialect::Postgres && matches!(result, Err(Error::Unavailable(_))) {
-            // After a failover the others are dead too, and each would cost a whole deadline to find out.
+            // After a failover the idle connections are dead too, and each would cost a whole deadline to
+            // find that out.
             self.idle.lock().clear();
         }
         result
@@ -139,7 +140,7 @@ impl Pool {
         Ok(db)
     }
 
-    /// Whether a connection is kept after a call that ended so. One to SQLite always is: closing the last
+    /// Whether a connection is kept after a call with this result. One to SQLite always is: closing the last
     /// deletes the index of its log, and on a full disk no other could then be opened, even to read.
     fn is_reusable<T>(&self, result: &Result<T>) -> bool {
         self.dialect == Dialect::Sqlite || !matches!(result, Err(Error::Unavailable(_)))
@@ -157,7 +158,8 @@ impl Pool {
         self.idle.lock().push((db, Instant::now()));
     }
 
-    /// SQLite goes on writing to a file that has been deleted, where nobody will ever read it.
+    /// Fails if the SQLite file was deleted or replaced. SQLite would go on writing to it, where nobody would
+    /// ever read it.
     pub fn check_file(&self) -> Result<()> {
         match &self.file {
             Some((path, inode)) if !fs::metadata(path).is_ok_and(|file| file.ino() == *inode) => {
@@ -170,7 +172,7 @@ impl Pool {
         }
     }
 
-    /// Lets SQLite fold its log into the main file.
+    /// Closes the idle connections, which lets SQLite fold its log into the main file.
     pub async fn close(&self) {
         let idle = std::mem::take(&mut *self.idle.lock());
         for (db, _) in idle {

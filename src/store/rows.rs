@@ -31,7 +31,7 @@ pub async fn write_many<'a, T: Sync, const COLUMNS: usize>(
     // SQLite takes `$1` too, but looks each one up in a list, which is slow in a long statement.
     let is_numbered = Dialect::of(db) == Dialect::Postgres;
     while !rest.is_empty() {
-        // Only powers of two, so that few statements need preparing.
+        // Chunks are powers of two in size, so that few statements need preparing.
         let (chunk, later) = rest.split_at(ROWS_PER_STATEMENT.min(1 << rest.len().ilog2()));
         let rows = placeholders(chunk.len(), COLUMNS, is_numbered);
         let mut query = sqlx::query_scalar::<Any, i64>(AssertSqlSafe(statement.replace("{rows}", &rows)));
@@ -79,7 +79,7 @@ where
         .await
 }
 
-/// `($1,$2),($3,$4)` or `(?,?),(?,?)`
+/// The placeholders for some rows, such as `($1,$2),($3,$4)` or `(?,?),(?,?)`.
 fn placeholders(rows: usize, columns: usize, is_numbered: bool) -> String {
     use std::fmt::Write;
     let mut text = String::from("(");

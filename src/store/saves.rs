@@ -13,12 +13,12 @@ use super::{
 };
 use crate::model::{DatedResult, PlayerId, ReplicaId, RunId};
 
-/// Part of the stored format.
+/// The size of a page in bytes. It is part of the stored format.
 pub const PAGE: usize = 128;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StoredSave {
-    /// `None` if its pages are damaged.
+    /// The save's text, or `None` if its pages are damaged.
     pub text: Option<String>,
     pub pages: usize,
     pub version: i64,
@@ -28,32 +28,32 @@ pub struct StoredSave {
 }
 
 impl StoredSave {
-    /// `None` if it cannot be read as settings.
+    /// The text as a JSON object, or `None` if it is not one.
     pub fn settings(&self) -> Option<Map<String, serde_json::Value>> {
         serde_json::from_str(self.text.as_ref()?).ok()
     }
 }
 
-/// Taken only if `writer` also made the last write, or nobody has written since version `base`.
-/// So a stale write never replaces a newer one, and a repeated one does no harm.
+/// One write of a save. It is accepted only if `writer` also made the last write, or nobody has written since
+/// version `base`. So a stale write never replaces a newer one, and a repeated one does no harm.
 #[derive(Clone, Debug)]
 pub struct SaveWrite {
     pub player: PlayerId,
     pub slot: String,
     pub writer: i64,
-    /// 0 for a save that did not exist.
+    /// The version that the writer loaded, or 0 for a save that did not exist.
     pub base: i64,
     pub holder: Option<ReplicaId>,
-    /// The pages before this one are stored already.
+    /// The first page to write. The pages before it are stored already.
     pub first_page: usize,
-    /// From the start of `first_page` to the end.
+    /// The text from the start of `first_page` to the end.
     pub text: String,
-    /// The games that this write ends. They are stored if it is, and only then.
+    /// The results of the games that this write ends. They are stored only if it is accepted.
     pub results: Vec<DatedResult>,
 }
 
 impl SaveWrite {
-    /// A whole new text, by a new writer. Whoever has the save open loses it.
+    /// A write of a whole new text, by a new writer. Whoever has the save open loses it.
     pub fn replacing(stored: Option<&StoredSave>, player: PlayerId, slot: &str, text: String) -> Self {
         let (writer, base) = (rand::random(), stored.map_or(0, |save| save.version));
         Self {
@@ -129,7 +129,8 @@ fn gather(rows: &[SaveRow]) -> BTreeMap<String, StoredSave> {
     saves.collect()
 }
 
-/// Returns the writers whose writes were taken. The others were stale, or their player is gone.
+/// Writes saves, and returns the writers whose writes were accepted. The others were stale, or their player
+/// is gone.
 pub async fn write(db: &mut AnyConnection, writes: &[&SaveWrite]) -> Result<HashSet<i64>> {
     let statement = "INSERT INTO saves (player_id, slot, writer, base, holder, pages, tail, version)
         SELECT v.*, 1 FROM (VALUES {rows}) AS v WHERE EXISTS (SELECT 1 FROM players WHERE id = v.column1)

@@ -23,7 +23,7 @@ const DAMAGED: &str = "the backup is damaged or cut short, so nothing was change
 impl Backup {
     pub async fn fill_from(&self, mut input: impl Read + Send + 'static) -> anyhow::Result<()> {
         let mut file = File::create(&self.file)?;
-        // On another thread, so that a signal is heard while a pipe is silent.
+        // This runs on another thread, so that a signal is handled while a pipe is silent.
         let copied = tokio::task::spawn_blocking(move || io::copy(&mut input, &mut file)).await?;
         copied.map(drop).context("cannot copy the backup")
     }
@@ -65,7 +65,8 @@ impl Backup {
     }
 }
 
-/// SQLite reads the missing end of a last page as zeros, and may find no fault in them.
+/// Checks the file's length. SQLite itself reads the missing end of a last page as zeros, and may find no
+/// fault in them.
 async fn check_length(db: &mut AnyConnection, bytes: u64) -> anyhow::Result<()> {
     let size = sqlx::query_scalar("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size");
     let expected: i64 = size.fetch_one(db).await?;

@@ -43,7 +43,8 @@ pub async fn check(path: &Path, backup: &Path, database: &Location) -> anyhow::R
     Ok(())
 }
 
-/// Goes by names, since SQLite's other files come and go.
+/// Whether `path` is the database or one of its side files. It compares names, since the side files come and
+/// go.
 fn is_part_of(database: &Location, path: &Path) -> bool {
     let Location::Sqlite(database) = database else { return false };
     let identify = |path: &Path| {
@@ -55,7 +56,7 @@ fn is_part_of(database: &Location, path: &Path) -> bool {
     identify(&paths::follow_links(path)).is_some_and(|file| own.contains(&Some(file)))
 }
 
-/// The file may be another program's, so it is neither locked nor written.
+/// Finds out what a file holds. It may be another program's, so it is neither locked nor written.
 async fn contents(path: &Path) -> anyhow::Result<Contents> {
     let mut options = Location::Sqlite(path.into()).options()?;
     options.database_url.set_query(Some("mode=ro&immutable=true"));

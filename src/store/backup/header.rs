@@ -19,30 +19,31 @@ const JOURNAL_FIELD: Range<usize> = 18..20;
 const CHECKSUM_FIELD: Range<usize> = 60..64;
 const APPLICATION_FIELD: Range<usize> = 68..72;
 
-/// The statements that take the checksum out, as whatever changes a backup must.
+/// The statements that remove the checksum. Anything that changes a backup must run them.
 pub const FORGET_CHECKSUM: &str = "PRAGMA application_id = 0; PRAGMA user_version = 0";
 
 pub struct Header([u8; 100]);
 
 impl Header {
-    /// `None` for a file that is not SQLite's.
+    /// Reads a file's header, or returns `None` if it is not a SQLite file.
     pub fn read(path: &Path) -> io::Result<Option<Self>> {
         let mut bytes = Vec::new();
         File::open(path)?.take(size_of::<Self>() as u64).read_to_end(&mut bytes)?;
         Ok(bytes.try_into().ok().map(Self).filter(|header| header.0.starts_with(MAGIC)))
     }
 
-    /// Every release turns on the write-ahead log of a database that it opens, and no backup has one.
+    /// Whether the write-ahead log is on. Every release turns it on in a database that it opens, and it is
+    /// off in every backup.
     pub fn has_log(&self) -> bool {
         self.0[JOURNAL_FIELD] == [2, 2]
     }
 
-    /// Backups of earlier releases have none.
+    /// Whether the file is a backup with a checksum. Backups of earlier releases have none.
     pub fn has_checksum(&self) -> bool {
         !self.has_log() && self.0[APPLICATION_FIELD] == *APPLICATION_ID
     }
 
-    /// Whether the field that says if there is a checksum holds what we never write.
+    /// Whether `application_id` holds a value that Trilobyte never writes.
     pub fn has_strange_id(&self) -> bool {
         !self.has_log() && !self.has_checksum() && self.0[APPLICATION_FIELD] != [0; 4]
     }

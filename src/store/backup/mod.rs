@@ -29,7 +29,7 @@ pub struct Backup {
 }
 
 impl Backup {
-    /// An empty one, from where it can be moved to `path`.
+    /// Makes an empty backup in a place from which it can be moved to `path`.
     pub fn beside(path: &Path) -> anyhow::Result<Self> {
         let make = || {
             let folder = WorkFolder::near(paths::folder_of(&paths::follow_links(path)))?;
@@ -59,7 +59,7 @@ impl Backup {
         Ok(db.close().await?)
     }
 
-    /// Each key is a file's name and its text.
+    /// Adds host keys, each as a file's name and its text.
     pub async fn add_host_keys(&self, keys: &[(String, String)]) -> anyhow::Result<()> {
         let mut db = self.connect().await?;
         sqlx::query("CREATE TABLE host_keys (name TEXT NOT NULL, text TEXT NOT NULL)")
@@ -75,13 +75,15 @@ impl Backup {
         Ok(db.close().await?)
     }
 
-    /// The temporary file loses its name at once, so a reader that is killed leaves nothing behind.
+    /// Opens the backup for reading. The temporary file is deleted at once, so a reader that is killed leaves
+    /// nothing behind.
     pub fn into_reader(self) -> anyhow::Result<File> {
         header::write_checksum(&self.file)?;
         Ok(File::open(&self.file)?)
     }
 
-    /// Takes the place of an earlier backup of its kind, but of no other file, and least of all of `database`.
+    /// Moves the backup to `path`. It may replace an earlier backup of the same kind, but no other file, and
+    /// never `database`.
     pub async fn save_as(self, path: &Path, database: &Location) -> anyhow::Result<()> {
         header::write_checksum(&self.file)?;
         destination::check(path, &self.file, database).await?;

@@ -18,7 +18,8 @@ use crate::{
 /// How much JSON goes in one statement.
 const BATCH_BYTES: usize = 1 << 20;
 
-/// `file` is migrated first, so it must be a copy that nobody else needs.
+/// Copies the SQLite database `file` to PostgreSQL. `file` is migrated first, so it must be a copy that
+/// nobody else needs.
 pub async fn copy(
     file: &Path,
     to: &Location,
@@ -66,7 +67,8 @@ async fn refuse_used(target: &mut AnyConnection) -> anyhow::Result<()> {
 }
 
 async fn copy_tables(source: &mut AnyConnection, target: &mut AnyConnection) -> anyhow::Result<()> {
-    // Only the arcade's own, and in the order of their making, so that each comes after those that it refers to.
+    // Only the arcade's own tables are copied, in the order they were made, so that each comes after those
+    // that it refers to.
     let tables = open::sqlite_tables(&mut open::blank_arcade().await?).await?;
     let all = tables.iter().map(|table| quoted(table)).collect::<Vec<_>>().join(", ");
     sqlx::raw_sql(AssertSqlSafe(format!("TRUNCATE {all}"))).execute(&mut *target).await?;

@@ -20,7 +20,7 @@ use crate::{
 
 /// A whole backup that this release can use, with its host keys taken out.
 pub struct CheckedBackup {
-    /// `None` if it held only host keys.
+    /// The database, or `None` if the backup held only host keys.
     pub(super) database: Option<Backup>,
     pub host_keys: Vec<(String, String)>,
     pub has_checksum: bool,
@@ -104,8 +104,8 @@ fn replace(
     Ok(old.map(|_| kept))
 }
 
-/// Gives the old database the second name `kept`, by way of the unused name `scratch`.
-/// It keeps its first, since a server that found no file there would begin a new arcade.
+/// Gives the old database the second name `kept`, by way of the unused name `scratch`. It keeps its first
+/// name too, since a server that found no file there would begin a new arcade.
 fn set_aside(path: &Path, kept: &Path, scratch: &Path, changes: &mut FileChanges) -> io::Result<()> {
     changes.free_name(kept, &SQLITE_SUFFIXES)?;
     if path.exists() {

@@ -1,7 +1,7 @@
 //! Duels, their runs, the queue for quick ones, and ratings.
 //!
-//! A duel's row is its lock. Every change takes it, but for a run's own moves, which need only the
-//! run's row. Whoever also needs a player's lock takes that first. Every change can be made twice.
+//! A duel's row is its lock. Every change takes it, except for a run's own moves, which need only the run's
+//! row. A change that also needs a player's lock takes that first. Every change is safe to repeat.
 
 mod codes;
 mod lists;
@@ -21,7 +21,7 @@ const DAY: i64 = 86_400_000;
 const COUNTDOWN: i64 = 3000;
 
 impl Store {
-    /// Those of them that still exist.
+    /// Reads the duels with these ids, leaving out any that no longer exist.
     pub async fn duels(&self, ids: &[DuelId]) -> Result<Vec<Duel>> {
         self.pool.read(async |db| rows::read(db, ids).await).await
     }
@@ -50,7 +50,7 @@ async fn read(db: &mut AnyConnection, id: DuelId) -> Result<Duel> {
 
 /// Takes the duel's lock by raising its revision, and then reads it.
 async fn lock(db: &mut AnyConnection, id: DuelId) -> Result<Duel> {
-    // A whole team may come at once.
+    // A whole team may arrive at once, so the wait for the lock may be long.
     locks::disable_lock_timeout(db).await?;
     sqlx::query("UPDATE rounds SET revision = revision + 1 WHERE id = $1")
         .bind(id.0)
@@ -71,9 +71,10 @@ async fn announce(db: &mut AnyConnection, id: DuelId, news_for: &[PlayerId]) -> 
 /// Where both have played one duel, both runs stay in its table, and that of `from` loses its name.
 pub async fn link_players(db: &mut AnyConnection, from: PlayerId, into: PlayerId) -> Result<()> {
     for statement in [
-        // The duels that come along may include a quick one that is under way.
+        // The duels that move to `into` may include a quick one that is under way.
         "DELETE FROM duel_queue WHERE player_id IN ($1, $2)",
-        // Its connection is about to end, and a run that stayed held would pass for one that the server lost.
+        // The connection of `from` is about to end, and a run that stayed held would look like one that the
+        // server lost.
         "UPDATE runs SET is_held = 0 WHERE player_id = $2 AND player_id <> $1 AND ending = ''",
         "DELETE FROM runs WHERE player_id = $1 AND due_at IS NULL AND duel_id IN (SELECT duel_id FROM runs WHERE player_id = $2)",
         "UPDATE runs SET player_id = $1 WHERE player_id = $2 AND first_run IS NULL AND NOT EXISTS

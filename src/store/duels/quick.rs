@@ -13,34 +13,38 @@ use crate::{
     store::{Result, Store, dialect::Dialect, locks},
 };
 
-/// A seeker asks again several times in this long.
+/// How many milliseconds a row in the queue counts after its player last asked. A waiting player asks several
+/// times within it.
 const QUEUE_PRESENCE: i64 = 1500;
-/// The countdown is cut short so that nobody waits longer than this in all.
+/// The longest that a player waits in all, in milliseconds. The countdown is cut short to keep within it.
 const LONGEST_WAIT: i64 = 5600;
 const SHORTEST_COUNTDOWN: i64 = 400;
-/// A recording is drawn from so many of the nearest ratings above, and as many below.
+/// How many recordings with the nearest ratings above, and how many below, one is drawn from.
 const CANDIDATES: i64 = 100;
 const LIKE_RATING: i64 = 400;
 
+/// A player who is looking for a quick duel.
 #[derive(Clone)]
 pub struct Seeker {
     pub player: PlayerId,
     pub is_bot: bool,
     pub since: i64,
     pub terms: Terms,
-    /// For a duel against a player or the computer.
+    /// The deal to use if the rival is a player or the computer.
     pub deal: Deal,
-    /// The computer's run on that deal. It is given once the seeker has waited long enough.
+    /// The computer's run on that deal. It is set once the player has waited long enough.
     pub computer: Option<Run>,
 }
 
+/// The result of one look for a rival.
 pub enum Search {
     Found(Box<Duel>),
     Waiting { rating: i64 },
 }
 
 impl Store {
-    /// A player who has a quick duel under way is given that one.
+    /// Looks for a rival once, and puts the player in the queue if there is none. A player who has a quick
+    /// duel under way is given that one.
     pub async fn seek_duel(&self, seeker: &Seeker, now: i64) -> Result<Search> {
         self.pool.write(async |db| seek(db, seeker, now).await).await
     }
@@ -100,7 +104,8 @@ async fn run_for(db: &mut AnyConnection, player: PlayerId, is_bot: bool, now: i6
     Ok(Run { player: Some(player), is_bot, rating, ..Run::default() })
 }
 
-/// Whoever has waited longest, and since when.
+/// Takes the player who has waited longest out of the queue, and returns them with the time they began to
+/// wait.
 async fn take_from_queue(db: &mut AnyConnection, is_bot: bool, now: i64) -> Result<Option<(PlayerId, i64)>> {
     let take = sqlx::query_as(AssertSqlSafe(format!(
         "DELETE FROM duel_queue WHERE player_id = (
@@ -114,7 +119,7 @@ async fn take_from_queue(db: &mut AnyConnection, is_bot: bool, now: i64) -> Resu
     Ok(taken.map(|(player, since)| (PlayerId(player), since)))
 }
 
-/// A run by somebody of like rating, drawn by chance from those on deals that the player has not seen.
+/// Picks at random a run by somebody with a similar rating, on a deal that the player has not seen.
 async fn find_recording(db: &mut AnyConnection, player: PlayerId, own: &Run) -> Result<Option<(Deal, Run)>> {
     // The limit comes last, or recordings that cannot be used would crowd out those that can.
     let usable = "SELECT duel_id, id FROM runs r WHERE is_recording = 1 AND is_bot = $1

@@ -1,4 +1,4 @@
-//! The stored ratings, and their board.
+//! The stored ratings, and their leaderboard.
 
 use sqlx::{AnyConnection, AssertSqlSafe};
 
@@ -12,7 +12,7 @@ use crate::{
 
 const TOP: i64 = 20;
 
-/// SQLite gives a whole number back as an integer, unless it is cast.
+/// The columns of a rating. SQLite returns a whole number as an integer unless it is cast.
 const COLUMNS: &str = "CAST(rating AS DOUBLE PRECISION), CAST(deviation AS DOUBLE PRECISION), volatility,
     rated_at, CAST(home_points AS DOUBLE PRECISION), duels";
 
@@ -28,7 +28,7 @@ pub async fn read(db: &mut AnyConnection, player: PlayerId, is_bot: bool) -> Res
     Ok(read.fetch_optional(db).await?.map(from_row).unwrap_or_default())
 }
 
-/// Changes a rating under its row's lock, so that no other change is lost. A first one is made if need be.
+/// Changes a rating under its row's lock, so that no other change is lost. It makes the row if there is none.
 async fn change(
     db: &mut AnyConnection,
     (player, is_bot): (PlayerId, bool),
@@ -53,7 +53,7 @@ async fn change(
     Ok(after)
 }
 
-/// Rates each player against their rival as the rival stood at the start, so a recording's owner is untouched.
+/// Rates each player against the rating that their rival had at the start. A recording's owner is not rated.
 pub async fn rate(db: &mut AnyConnection, duel: &Duel, now: i64) -> Result<()> {
     let [first, second] = &duel.runs[..] else { return Ok(()) };
     let is_same_address = first.address_tag.is_some() && first.address_tag == second.address_tag;
@@ -92,10 +92,10 @@ impl Store {
         self.pool.read(async |db| Ok([read(db, player, false).await?, read(db, player, true).await?])).await
     }
 
-    /// An entry's score is its rating, and its feat is its number of rated duels. Provisional ratings
-    /// come after all the others.
+    /// The leaderboard of ratings. An entry's score is its rating, and its feat is its number of rated duels.
+    /// Provisional ratings come after all the others.
     pub async fn ratings(&self, is_bot: bool, player: PlayerId, now: i64) -> Result<ScorePage> {
-        // This is the test that `Rating::at` and `Rating::figures` make.
+        // This must agree with `Rating::at` and `Rating::figures`.
         let listed = format!(
             "WITH listed AS NOT MATERIALIZED (
                 SELECT player_id, rating, duels, CAST(CASE WHEN deviation * deviation

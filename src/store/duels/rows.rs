@@ -1,4 +1,4 @@
-//! Between duels and their rows.
+//! Converts between duels and their rows.
 
 use std::collections::HashMap;
 
@@ -20,7 +20,7 @@ pub const SELECT_RUNS: &str = "SELECT r.*, d.is_quick,
         (SELECT name FROM players WHERE id = r.player_id AND banned = 0) AS name
     FROM runs r JOIN rounds d ON d.id = r.duel_id";
 
-/// The duels are read before their runs, so the runs are at least as new as the revision.
+/// Reads duels with their runs. The duels are read first, so the runs are at least as new as the revision.
 pub async fn read(db: &mut AnyConnection, ids: &[DuelId]) -> Result<Vec<Duel>> {
     let ids: Vec<_> = ids.iter().map(|id| id.0).collect();
     let statement = "SELECT d.*, f.code AS first_code,
@@ -102,7 +102,7 @@ impl FromRow<'_, AnyRow> for Run {
     }
 }
 
-/// Each turn is its letters, its progress and its time: `a1:2500`.
+/// A run's turns as they are stored. Each is its letters, its progress and its time, as in `a1:2500`.
 pub fn turns_text(run: &Run) -> String {
     let turns = run.played.split_whitespace().zip(&run.turns);
     turns.map(|(played, Turn { millis, progress })| format!("{played}{progress}:{millis} ")).collect()
@@ -125,16 +125,16 @@ fn from_word<T: DeserializeOwned>(word: String) -> Option<T> {
 
 pub struct NewDuel<'a> {
     pub code: DuelCode,
-    /// A quick duel has none.
+    /// The player who made it. A quick duel has none.
     pub host: Option<PlayerId>,
     pub rematch_of: Option<DuelId>,
     pub terms: &'a Terms,
-    /// One for each round.
+    /// The deal of each round.
     pub deals: &'a [Deal],
     pub closes_at: i64,
 }
 
-/// Returns the id of its first round.
+/// Inserts a row for each round of a duel, and returns the id of the first.
 pub async fn insert_duel(db: &mut AnyConnection, duel: NewDuel<'_>) -> Result<DuelId> {
     let first = rand::random_range(1..i64::MAX);
     for (number, deal) in (1..).zip(duel.deals) {
@@ -162,7 +162,8 @@ pub async fn insert_duel(db: &mut AnyConnection, duel: NewDuel<'_>) -> Result<Du
     Ok(DuelId(first))
 }
 
-/// Gives the run an id of its own. Only a quick duel has runs that come finished.
+/// Inserts a run under a new id. Only in a quick duel can it be finished already, as a recording or the
+/// computer's.
 pub async fn insert_run(db: &mut AnyConnection, deal: &Deal, run: &Run) -> Result<()> {
     let (runner, turns, ending) =
         (word(run.runner), turns_text(run), word(run.finish.map(|finish| finish.end)));

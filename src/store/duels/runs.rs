@@ -1,4 +1,5 @@
-//! A run as a save. It is read and written by the same calls as any other, and lies in its duel's table.
+//! Reads and writes a run as a save. It uses the same calls as any other save, but is stored in the table of
+//! runs.
 
 use sqlx::{AnyConnection, AssertSqlSafe, FromRow, Row};
 
@@ -25,9 +26,9 @@ pub async fn read(db: &mut AnyConnection, player: PlayerId, run: RunId) -> Resul
     }))
 }
 
-/// Returns the runs that were taken, each with its writer, and tells the other replicas of them.
+/// Writes runs, and tells the other replicas. Returns the runs that were accepted, each with its writer.
 ///
-/// A run that has ended takes nothing more, but the write that ended it may come again.
+/// A run that has ended accepts no further write, except for a repeat of the one that ended it.
 pub async fn write(db: &mut AnyConnection, writes: &[&SaveWrite]) -> Result<Vec<(i64, Run)>> {
     let mut rows = Vec::new();
     for (write, run) in writes.iter().filter_map(|write| Some((write, Run::from_save(&write.text)?))) {

@@ -1,4 +1,4 @@
-//! Ending duels, also those whose players have all gone, and forgetting old ones.
+//! Ends duels, including those whose players have all gone, and deletes old ones.
 
 use sqlx::AnyConnection;
 
@@ -11,7 +11,7 @@ use crate::{
     store::{Result, Store, rows::with_ids},
 };
 
-/// Of the duels that nobody can enter any more, so many are kept, for so long.
+/// How many closed duels are kept, and for how long.
 const KEPT_DUELS: i64 = 100_000;
 const KEPT_FOR: i64 = 90 * DAY;
 const DUELS_PER_STEP: i64 = 200;
@@ -39,7 +39,8 @@ impl Store {
         Ok(ids.await?.into_iter().map(DuelId).collect())
     }
 
-    /// Notes that the players who are away from their runs may have found no way back.
+    /// Marks as interrupted every running run whose player is away, since an outage may have kept them from
+    /// returning.
     pub async fn interrupt_left_runs(&self) -> Result<()> {
         let mark = sqlx::query(
             "UPDATE runs SET is_interrupted = 1
@@ -66,8 +67,8 @@ impl Store {
             .await
     }
 
-    /// Returns whether there may be more to do. The oldest go first, so a recording never outlives
-    /// the duels which show who has seen its deal.
+    /// Deletes some old duels, and returns whether there may be more. The oldest go first, so a recording
+    /// never outlives the duels which show who has seen its deal.
     pub async fn prune_duels(&self, now: i64) -> Result<bool> {
         let find = sqlx::query_scalar(
             "SELECT id FROM rounds WHERE closes_at <= COALESCE(
@@ -92,7 +93,7 @@ impl Store {
     }
 }
 
-/// Returns whether there were any.
+/// Ends a duel's overdue runs. Returns whether there were any.
 async fn end_overdue(db: &mut AnyConnection, duel: &Duel, now: i64) -> Result<bool> {
     let overdue = || duel.runs.iter().filter(|run| run.overdue_at().is_some_and(|at| at <= now));
     for run in overdue().map(Run::timed_out) {
@@ -121,7 +122,7 @@ async fn decide(db: &mut AnyConnection, duel: &Duel, now: i64) -> Result<bool> {
     Ok(duel.is_rated())
 }
 
-/// The runs that were played to their end become recordings, unless their deal has one already.
+/// Marks the runs that were played to their end as recordings, unless their deal has one already.
 async fn keep_recordings(db: &mut AnyConnection, id: DuelId) -> Result<()> {
     let keep = sqlx::query(
         "UPDATE runs SET is_recording = 1 WHERE duel_id = $1 AND runner = 'player' AND ending <> 'left'

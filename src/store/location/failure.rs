@@ -7,7 +7,8 @@ use sqlx::migrate::MigrateError;
 
 use super::Location;
 
-/// PostgreSQL is not there, or is still starting. Unlike a wrong password, this may pass by itself.
+/// An error that says that PostgreSQL is not there, or is still starting. Unlike a wrong password, this may
+/// pass by itself.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct NotReady(String);

@@ -24,7 +24,7 @@ pub enum Location {
 impl FromStr for Location {
     type Err = anyhow::Error;
 
-    /// No error repeats the text, which may hold a password.
+    /// Parses `--database`. No error repeats the text, which may hold a password.
     fn from_str(text: &str) -> anyhow::Result<Self> {
         let text = text.trim();
         if let Some(path) = text.strip_prefix("sqlite://").or_else(|| text.strip_prefix("sqlite:")) {
@@ -42,7 +42,7 @@ impl FromStr for Location {
     }
 }
 
-/// Never shows a password.
+/// Shows the location without its password.
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -74,7 +74,8 @@ impl Location {
         Ok(AnyConnectOptions::from_str(&url)?.disable_statement_logging())
     }
 
-    /// Sqlx trusts the public authorities beside `sslrootcert`, which matters most where no name is checked.
+    /// Logs a warning for `sslmode=verify-ca`. Sqlx trusts the public authorities as well as `sslrootcert`,
+    /// which matters most when the host name is not checked.
     pub(super) fn warn_of_weak_tls(&self) {
         let Self::Postgres(url) = self else { return };
         if PgConnectOptions::from_url(url).is_ok_and(|url| matches!(url.get_ssl_mode(), PgSslMode::VerifyCa))

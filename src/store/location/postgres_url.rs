@@ -1,7 +1,7 @@
 //! Reads a PostgreSQL URL as psql does, and writes it so that sqlx does the same.
 //!
-//! Sqlx skips the settings that it does not know, and checks a certificate less often than psql. So a
-//! setting is passed on, or is one that changes nothing here, or is refused.
+//! Sqlx skips the settings that it does not know, and checks a certificate in fewer cases than psql. So each
+//! setting is either passed on, ignored because it changes nothing here, or refused.
 
 use std::{collections::BTreeMap, fs, path::Path};
 
@@ -76,7 +76,8 @@ const VARIABLES: &[(&str, &str)] = &[
 
 type Settings = BTreeMap<String, String>;
 
-/// `variable` reads the environment. No error repeats a part of the URL that may be a password.
+/// Parses and checks a URL. `variable` reads the environment. No error repeats a part of the URL that may be
+/// a password.
 pub fn parse(text: &str, variable: impl Fn(&str) -> Option<String>) -> anyhow::Result<Url> {
     let variable = |name: &str| variable(name).filter(|value| !value.is_empty());
     let mut url = parse_address(text)?;
@@ -110,7 +111,7 @@ fn parse_address(text: &str) -> anyhow::Result<Url> {
             anyhow!("--database is not a valid URL ({cause}); {ENCODE_PASSWORD}")
         }
     })?;
-    // An unescaped delimiter moves the rest of the password into a part that we would print.
+    // An unescaped delimiter moves the rest of the password into a part that would be printed.
     ensure!(
         !url.path().contains('@')
             && url.fragment().is_none()
@@ -124,7 +125,7 @@ fn parse_address(text: &str) -> anyhow::Result<Url> {
 fn read_query(url: &Url) -> Settings {
     let mut settings = Settings::new();
     for pair in url.query().unwrap_or_default().split('&') {
-        // To psql a plus is no space. In `options` it can only have been meant as one.
+        // Psql does not read a plus as a space. In `options` it can only have been meant as one.
         let pair = if pair.starts_with("options") { pair.into() } else { pair.replace('+', "%2B") };
         for (name, value) in form_urlencoded::parse(pair.as_bytes()) {
             let (name, value) = match (&*name, &*value) {

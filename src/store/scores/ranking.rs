@@ -1,4 +1,4 @@
-//! Keeps `bests` true to `results`, in sets. Callers hold the players' locks.
+//! Keeps `bests` in step with `results`, for many games at a time. Callers hold the players' locks.
 
 use sqlx::AnyConnection;
 
@@ -43,20 +43,20 @@ pub async fn record(db: &mut AnyConnection, games: &[(PlayerId, &DatedResult)]) 
     rank(db, "r.id", &new).await
 }
 
-/// Puts a player's games on the boards, wherever they beat what that player has there.
+/// Puts a player's games on the leaderboards, wherever they beat what that player has there.
 pub async fn rank_player(db: &mut AnyConnection, player: PlayerId) -> Result<()> {
     rank(db, "r.player_id", &[player.0]).await
 }
 
-/// Ranks anew the games that hold a player's places, once they belong to someone else. No other game of
-/// theirs could win a place, so a long history costs nothing.
+/// Ranks a player's best games again, once they belong to someone else. No other game of theirs could win a
+/// place, so a long history costs nothing.
 pub async fn rank_bests_of(db: &mut AnyConnection, player: PlayerId) -> Result<()> {
     let bests = sqlx::query_scalar("SELECT DISTINCT result_id FROM bests WHERE player_id = $1");
     let ids: Vec<i64> = bests.bind(player.0).fetch_all(&mut *db).await?;
     rank(db, "r.id", &ids).await
 }
 
-/// Takes a player off every board.
+/// Takes a player off every leaderboard.
 pub async fn unrank(db: &mut AnyConnection, player: PlayerId) -> Result<()> {
     for statement in [
         "INSERT INTO tally_changes SELECT board, period, score, -1 FROM bests WHERE player_id = $1",
@@ -69,10 +69,9 @@ pub async fn unrank(db: &mut AnyConnection, player: PlayerId) -> Result<()> {
 
 /// Ranks the results whose `column` is one of `ids`.
 ///
-/// A game has a place on its day's page, its week's and that of all time; `period_key` numbers them.
-/// A daily can be scouted, so it has a place on its own day's page alone, and there the first game
-/// stands, whatever its score. A win, which has no record, shares that page with other wins, so of
-/// those the best stands.
+/// A game has a place on the page of its day, of its week and of all time, which `period_key` numbers. A
+/// daily can be tried first as a guest, so it has a place only on its own day's page, and there the first
+/// game counts, whatever its score. A win has no record and is not a try, so of a day's wins the best counts.
 async fn rank(db: &mut AnyConnection, column: &'static str, ids: &[i64]) -> Result<()> {
     let winners = format!(
         "WITH places AS (

@@ -13,9 +13,9 @@ use crate::store::{
     rows::{Value, write_many},
 };
 
-/// 32 bands to each doubling of the score. Part of the stored format.
+/// How finely scores are divided: 32 bands to each doubling. It is part of the stored format.
 const BAND_BITS: u32 = 5;
-/// Keeps each transaction short.
+/// How many changes one transaction moves, which keeps it short.
 const CHANGES_AT_ONCE: usize = 2000;
 
 fn band(score: i64) -> Range<i64> {
