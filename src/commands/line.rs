@@ -1,7 +1,7 @@
 //! Splits the command line that SSH sends as one string.
 //!
-//! It is no shell. Quotes group only at the start of a word or after `=`, so a word such as `it's`
-//! arrives as it would have locally, and nothing else is special.
+//! This is not a shell. Quotes group only at the start of a word or after `=`, so a word such as `it's`
+//! arrives as it would have locally. No other character is special.
 
 pub fn words(line: &str) -> Vec<String> {
     let (mut words, mut rest) = (Vec::new(), line.trim_start());
