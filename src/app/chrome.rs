@@ -22,7 +22,7 @@ pub fn fits(window: Size) -> bool {
     window.width >= SMALLEST.width && window.height >= SMALLEST.height
 }
 
-/// `screens` are a screen and the overlays on it, bottom up.
+/// Draws a whole frame. `screens` are a screen and the overlays on it, from the bottom up.
 pub fn render(screens: &[&dyn Screen], saving: Saving, banner: Option<&str>, frame: &mut Frame) {
     let (Some(base), Some(top)) = (screens.first(), screens.last()) else { return };
     if !fits(frame.area().as_size()) {
@@ -30,8 +30,8 @@ pub fn render(screens: &[&dyn Screen], saving: Saving, banner: Option<&str>, fra
     }
     // A narrow bar is always two rows, so that the screen above it does not jump.
     let hint_rows = if frame.is_narrow() { 2 } else { 1 };
-    // A banner takes no key and covers no game. It has the rows that a screen can spare, and then the
-    // header's, unless that is warning about saves.
+    // A banner needs no key and covers no game. It takes the rows that a screen can spare, and then the
+    // header's, unless the header is warning about saves.
     let banner = banner.map(|text| prose(text).centered().style(highlight(Ink::COOL, frame.look)));
     let spare_rows = frame.area().height - SMALLEST.height;
     let most_rows = spare_rows + u16::from(saving == Saving::Fine);

@@ -24,14 +24,14 @@ impl Layer {
         Self { screen, opening: None, save_handle: None, opened: Pending::default() }
     }
 
-    /// A layer that says that it is loading, and the request that will fill it.
+    /// Makes a layer that shows that it is loading, and the request for its real screen.
     pub fn open(opening: Opening, world: &World) -> (Self, Request) {
         let (opened, reply) = Pending::new();
         let request = Request::Open(opening.clone(), Box::new(world.clone()), reply);
         (Self { opening: Some(opening), opened, ..Self::new(Box::new(Loading)) }, request)
     }
 
-    /// Puts the screen that was waited for in place, if it has come, and gives its first effects.
+    /// Replaces `Loading` with the real screen, if that has come, and returns the screen's first effects.
     pub fn finish_opening(&mut self) -> Option<Vec<Effect>> {
         match self.opened.take()? {
             Ok(Opened { screen, save_handle, effects }) => {
@@ -55,7 +55,7 @@ impl Layer {
         self.save_handle.as_ref().is_some_and(|save_handle| save_handle.is_lost())
     }
 
-    /// Whether it wanted a save, and plays on without one.
+    /// Whether the screen needs a save but could not load it, and so plays unsaved.
     pub fn lacks_its_save(&self) -> bool {
         let wants_one = self.opening.as_ref().is_some_and(|opening| opening.slot.is_some());
         wants_one && self.save_handle.is_none() && !self.opened.is_waiting()

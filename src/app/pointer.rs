@@ -7,12 +7,12 @@ use crate::{
     ui::{Event, Tap, TapTarget},
 };
 
-/// In columns. A row counts as two, being about twice as tall.
+/// The shortest swipe, in columns. A row counts as two, since it is about twice as tall.
 const SHORTEST_SWIPE: i32 = 3;
 
 #[derive(Default)]
 pub struct Pointer {
-    /// Those of the last frame, in the order drawn.
+    /// The areas of the last frame that can be tapped, in the order they were drawn.
     pub targets: Vec<TapTarget>,
     pressed: Option<Position>,
 }
@@ -42,7 +42,7 @@ impl Pointer {
 }
 
 fn swipe(from: Position, to: Position) -> Option<Key> {
-    // Wrapping, since a position left of or above the stage has wrapped.
+    // This wraps, since a position left of or above the drawn area has wrapped too.
     let distance = |from: u16, to: u16| i32::from(to.wrapping_sub(from).cast_signed());
     let (across, down) = (distance(from.x, to.x), 2 * distance(from.y, to.y));
     match (across.abs() >= down.abs(), across, down) {

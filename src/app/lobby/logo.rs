@@ -20,7 +20,7 @@ const MOTTO: &str = "An arcade from the Cambrian.";
 
 const INKS: [Ink; 4] = [Ink::ACCENT, Ink::COOL, Ink::ACCENT, Ink::DIM];
 
-/// 0 is shield, 1 ridge, 2 rib and 3 joint.
+/// The large trilobite, where 0 is shield, 1 ridge, 2 rib and 3 joint.
 #[rustfmt::skip]
 const LARGE: [&str; 14] = [
     "                 ",
@@ -57,7 +57,7 @@ const ASCII: [&str; 4] = [
     r"   `v'   ",
 ];
 
-/// It is 17 columns by 7 rows at a `scale` of 1.
+/// Draws the trilobite, which is 17 columns by 7 rows at a `scale` of 1.
 pub fn render_trilobite(frame: &mut Frame, area: Rect, scale: u16) {
     let widen = |row: &str| row.chars().flat_map(|pixel| repeat_n(pixel, scale.into())).collect::<String>();
     let rows: Vec<_> = LARGE.into_iter().flat_map(|row| repeat_n(widen(row), scale.into())).collect();
@@ -72,7 +72,7 @@ pub fn render_name(frame: &mut Frame, area: Rect, scale: u16) {
     frame.render_widget(Span::styled(MOTTO, Ink::DIM), motto);
 }
 
-/// A small trilobite beside the name, in four rows.
+/// Draws a small trilobite beside the name, in four rows.
 pub fn render_compact(frame: &mut Frame, area: Rect) {
     let name = Line::styled(NAME, Ink::ACCENT.bold());
     let [picture, words] = Layout::horizontal([Length(9), Fill(1)]).spacing(2).areas(area);

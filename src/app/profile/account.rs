@@ -12,7 +12,7 @@ use crate::{
     ui::{Change, Context, Event, Field, Frame, Menu, Notice, Pending, Request, Tap, World},
 };
 
-/// Room for a whole pasted `ssh` line.
+/// The length of the field for a pass, which has room for a whole pasted `ssh` line.
 const MAX_PASS_TEXT: usize = 120;
 
 #[derive(Default)]
