@@ -7,9 +7,9 @@ use super::{
 
 #[derive(Clone, Copy)]
 pub struct Autoplay {
-    /// It stops once it has made this tile.
+    /// The tile at which it stops.
     pub until: Option<Tile>,
-    /// Multiplies the boards that a move may look at.
+    /// A multiplier of the number of boards that the search for one move may look at.
     pub effort: u32,
 }
 
@@ -20,7 +20,8 @@ impl Default for Autoplay {
 }
 
 impl Autoplay {
-    /// Few enough that a tip never waits long behind them.
+    /// How many moves one job on the solver makes. They are few enough that a tip never waits long behind
+    /// them.
     pub fn moves_per_turn(&self) -> usize {
         8u32.div_ceil(self.effort) as usize
     }

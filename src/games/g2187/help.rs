@@ -68,7 +68,7 @@ impl Screen for Help {
     }
 }
 
-/// One row of a board at three moments of a move, each beside its caption.
+/// Draws one row of a board at three moments of a move, each beside its caption.
 fn render_pictures(frame: &mut Frame, area: Rect, tile: Size, keys: KeyLayout) {
     let moments = [
         ("Before".to_owned(), [1, 0, 1, 0, 1, 2]),

@@ -1,4 +1,4 @@
-//! What a stored dig's keys cost in all, for the profile's chart of many.
+//! The total cost of a stored dig's keys, for the profile's chart.
 
 use super::{
     coach::Verdict,
@@ -7,14 +7,14 @@ use super::{
 };
 use crate::{games::Record, model::GameResult};
 
-/// A tenth of a review's, so that even the longest dig is one short job.
+/// The engine's effort: a tenth of a review's, so that even the longest dig is one short job.
 const EFFORT: u32 = 1;
-/// One key that ends a game would otherwise outweigh a week of others.
+/// The most that one key counts for. One that ends a game would otherwise outweigh a week of others.
 const MAX_FOR_A_MOVE: i32 = 1000;
 
 #[derive(Clone, Copy, Default)]
 pub struct Losses {
-    /// In hundredths of a move.
+    /// The total cost, in hundredths of a move.
     pub lost: u64,
     pub moves: u64,
 }
@@ -25,7 +25,7 @@ impl Losses {
         [dig::DAILY.id, dig::TRAINING.id].contains(&&result.leaderboard[..])
     }
 
-    /// Takes some milliseconds, so it belongs on the solver's threads.
+    /// Grades a stored dig. It takes some milliseconds, so it must run on the solver's threads.
     pub fn of(record: &str) -> Self {
         let Ok(Record { game: dig, .. }) = record.parse::<Record<Dig>>() else { return Self::default() };
         let (mut position, keys) = (dig.game().after(0).0, dig.game().keys());

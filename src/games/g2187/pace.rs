@@ -8,14 +8,15 @@ use crate::{
     ui::{Hint, World},
 };
 
-/// Milliseconds to a frame, and moves in it. High speeds skip moves instead of adding frames.
+/// Each speed's milliseconds to a frame, and moves in a frame. High speeds skip moves instead of adding
+/// frames.
 const SPEEDS: [(u64, usize); 5] = [(700, 1), (300, 1), (80, 1), (80, 3), (80, 8)];
-/// At faster speeds, the next move would come before the tiles had landed.
+/// The fastest speed that has motion. At faster ones, the next move would come before the tiles had landed.
 const FASTEST_WITH_MOTION: usize = 1;
 
 pub struct Pace {
     speed: usize,
-    /// `None` while paused.
+    /// When the next move is due, or `None` while paused.
     pub due: Option<Instant>,
 }
 
@@ -30,7 +31,7 @@ impl Pace {
         Self { speed: 1, due: None }
     }
 
-    /// Slow enough to follow each move, with the first one due at once.
+    /// A pace that is slow enough to follow each move, with the first one due at once.
     pub fn slow(world: &World) -> Self {
         Self { speed: 0, due: Some(world.now) }
     }
@@ -47,7 +48,7 @@ impl Pace {
         if has_time { Motion::new(step, world) } else { Motion::default() }
     }
 
-    /// Returns whether the key was one of the pace's.
+    /// Handles the keys for pause and speed. Returns whether the key was used.
     pub fn key(&mut self, key: Key, now: Instant) -> bool {
         match key {
             Key::Char(' ') | Key::Enter => self.due = self.due.xor(Some(now)),

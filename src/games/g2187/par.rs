@@ -18,23 +18,23 @@ const PER_TILE: u32 = 60;
 /// The weight of the distance between the parts that merge next, the pair above them, and each
 /// pair above that.
 const PER_DISTANCE: [u32; 3] = [8, 10, 3];
-/// Far above the cost of any board that still has a move.
+/// The cost of a board with no move left, which is far above that of any other.
 const STUCK: u32 = 50_000;
 
-/// The key of the player who sets par; `None` once 2187 is dug or no move is left.
+/// The key of the player who sets par, or `None` once 2187 is dug or no move is left.
 pub fn par_key(board: &Board) -> Option<Move> {
     let costs = Move::ALL.into_iter().filter_map(|key| Some((key, expected_cost(board, key)?)));
     costs.min_by_key(|&(_, cost)| cost).map(|(key, _)| key).filter(|_| board.highest() < Tile::GOAL)
 }
 
-/// `None` if the key changes nothing.
+/// A key's mean cost over the imagined futures, or `None` if it changes nothing.
 fn expected_cost(board: &Board, key: Move) -> Option<u32> {
     let after = Packed::from(board).shift(key)?;
     let costs = (0..FUTURES).map(|future| best_line(after, key, MOVES - 1, future));
     Some(costs.sum::<u32>() / FUTURES)
 }
 
-/// The least cost that can be reached in so many more moves, from a board just after `key`.
+/// The least cost that can be reached in `moves` more moves, from a board just after `key`.
 fn best_line(board: Packed, key: Move, moves: u32, future: u32) -> u32 {
     let here = cost(&board);
     if here == 0 || moves == 0 {
@@ -46,7 +46,8 @@ fn best_line(board: Packed, key: Move, moves: u32, future: u32) -> u32 {
     here / 4 + lines.into_iter().flatten().min().unwrap_or(STUCK)
 }
 
-/// Successive draws step through the free cells by the golden ratio, which spreads them evenly.
+/// Adds an imagined new tile. Successive draws step through the free cells by the golden ratio, which spreads
+/// them evenly.
 fn with_imagined_tile(board: Packed, draw: u32) -> Packed {
     let choice = (draw as usize * 40_503 % 65_536) * board.free_count() / 65_536;
     board.free_cells().nth(choice).map_or(board, |cell| board.with_tile(cell, 1))

@@ -20,10 +20,10 @@ use crate::{
 pub struct Replay {
     stepper: Stepper,
     name: String,
-    /// How to share it, if it is stored.
+    /// The command that shows this replay, or an empty text if the game is not stored.
     command: String,
     is_dig: bool,
-    /// It starts when first shown, since that needs the time.
+    /// Whether it has started. That happens at the first event, since it needs the time.
     has_started: bool,
 }
 

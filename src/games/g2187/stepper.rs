@@ -1,4 +1,4 @@
-//! A place in a finished game, and the keys that move it. Replays and reviews are both shown by one.
+//! A place in a finished game, and the keys that move it. Replays and reviews both use it.
 
 use std::{sync::Arc, time::Instant};
 
@@ -18,7 +18,7 @@ pub struct Stepper {
 }
 
 impl Stepper {
-    /// Paused, after so many of the game's moves.
+    /// A paused stepper, after the first `at` of the game's moves.
     pub fn new(game: Arc<Game>, at: usize) -> Self {
         Self { state: game.after(at).0.state, game, motion: Motion::default(), pace: Pace::paused() }
     }
@@ -35,7 +35,7 @@ impl Stepper {
         self.game.state().moves
     }
 
-    /// Only a step to the next move is shown in motion.
+    /// Goes to the position after `target` moves. Only a step to the next move is shown in motion.
     pub fn go_to(&mut self, target: usize, world: &World) {
         if target.min(self.end()) != self.at() {
             let ((position, step), is_next) = (self.game.after(target), target == self.at() + 1);
@@ -47,7 +47,7 @@ impl Stepper {
         }
     }
 
-    /// Returns whether the key was one of those that step or seek.
+    /// Handles the keys that step or seek. Returns whether the key was used.
     pub fn key(&mut self, key: Key, world: &World) -> bool {
         let target = match key {
             Key::Left => self.at().saturating_sub(1),

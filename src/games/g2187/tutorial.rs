@@ -13,15 +13,15 @@ use crate::{
     ui::{Context, Effect, Event, Frame, Hint, Opening, Screen, World},
 };
 
-/// Its new tiles land clear of what each lesson shows.
+/// The seed of every lesson. Its new tiles land clear of what each lesson shows.
 const SEED: u64 = 1;
 
 struct Lesson {
     title: &'static str,
-    /// Rows as `--board` takes them.
+    /// The position, in rows as `--board` takes them.
     board: &'static str,
     key: Move,
-    /// `{key}` stands for the player's own key.
+    /// What to do. `{key}` stands for the player's own key.
     task: &'static str,
     moral: &'static str,
 }
@@ -70,7 +70,7 @@ pub struct Tutorial {
     position: Position,
     motion: Motion,
     was_wrong_key: bool,
-    /// What opens in its place at the end.
+    /// The game that opens in the tutorial's place at its end.
     game: Option<Opening>,
 }
 

@@ -23,10 +23,11 @@ impl Grade {
     }
 }
 
+/// How one key compares with the best key on its board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Verdict {
     pub key: Move,
-    /// The same as `key`, if no other was better.
+    /// The best key, which is the same as `key` if no other was better.
     pub best: Move,
     /// How much worse the key is than the best.
     pub cost: i32,
@@ -45,7 +46,7 @@ impl Verdict {
         Self { key, best: best_key(costs).filter(|_| cost > 0).unwrap_or(key), cost, needed }
     }
 
-    /// The limits are where a cost rounds to 1.0 and to 2.5.
+    /// The key's grade. A mistake begins where the cost rounds to 1.0, and a blunder where it rounds to 2.5.
     pub fn grade(&self) -> Grade {
         match self.cost {
             ..=0 => Grade::Best,
@@ -55,7 +56,7 @@ impl Verdict {
         }
     }
 
-    /// 100 for the best key, 20 where a mistake begins, and toward 0 from there.
+    /// The key's accuracy: 100 for the best key, about 20 where a mistake begins, and toward 0 from there.
     pub fn accuracy(&self) -> u8 {
         (1_000_000 / (10_000 + 4 * i64::from(self.cost).pow(2))) as u8
     }
@@ -88,7 +89,7 @@ impl GradeTotals {
         self.counts.iter().sum()
     }
 
-    /// The mean over the moves, from 0 to 100; 0 if there are none.
+    /// The mean accuracy of the moves, from 0 to 100. It is 0 if there are none.
     pub fn accuracy(&self) -> u8 {
         (self.accuracies / self.moves().max(1)) as u8
     }

@@ -9,12 +9,12 @@ use crate::games::g2187::{
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Advice {
     pub key: Move,
-    /// `None` for a key that changes nothing.
+    /// The key's grade, or `None` for a key that changes nothing.
     pub grade: Option<Grade>,
     pub reason: String,
 }
 
-/// Every key, the best first.
+/// The advice on every key, with the best first.
 pub fn tip(aim: Aim, board: &Board) -> Vec<Advice> {
     let costs = aim.coach_costs(board);
     let advise = |key: Move| {

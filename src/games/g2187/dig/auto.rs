@@ -14,10 +14,10 @@ use crate::games::{
 pub struct AutoDig {
     level: Level,
     seed: u64,
-    /// The engine's. Without one, the player who sets par plays.
+    /// The engine's effort. With `None`, the player who sets par plays instead.
     effort: Option<u32>,
     json: bool,
-    /// Dealt at the first turn, away from the connection's thread.
+    /// The dig. It is dealt at the first call of `work`, away from the connection's thread.
     dig: Option<Dig>,
 }
 
@@ -28,7 +28,7 @@ impl AutoDig {
 }
 
 impl Computation for AutoDig {
-    /// One line a turn, so that others never wait long behind a large effort.
+    /// Prints one line a call, so that others never wait long behind a large effort.
     fn work(&mut self, out: &mut Vec<u8>) -> ControlFlow<()> {
         let is_dealt = self.dig.is_some();
         let dig = self.dig.get_or_insert_with(|| Dig::new(Deal::new(self.level, self.seed)));

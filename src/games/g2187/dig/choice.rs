@@ -14,15 +14,17 @@ use crate::games::g2187::{
 /// dealt by these, so they must not change.
 const WEEK: [(usize, RangeInclusive<usize>); 7] =
     [(2, 7..=9), (2, 11..=14), (3, 15..=19), (3, 20..=24), (4, 25..=30), (4, 31..=36), (5, 37..=43)];
-/// A daily is the best of so many deals in its band.
+/// How many deals in its band a daily is chosen from.
 pub const DAILY_CANDIDATES: usize = 16;
 /// The trials of a candidate, each with the players' effort and the games that each plays. With only one
 /// effort, the winner would be a deal on which that player's own line happens to be lucky.
 const TRIALS: [(u32, u64); 6] = [(0, 32), (0, 32), (1, 8), (1, 8), (1, 8), (1, 8)];
 
-/// For each level. A lower par is trivial, and a higher one is too much for five minutes.
+/// The range of par for a duel at each level. A lower par is trivial, and a higher one is too much for five
+/// minutes.
 const DUEL_PARS: [RangeInclusive<usize>; 5] = [2..=6, 6..=18, 12..=30, 18..=42, 25..=55];
-/// Few of each, since players wait for a duel's deal.
+/// How many deals a duel tries, how many games it plays on each, and the skill that it asks for. They are
+/// few, since players wait for the deal.
 const DUEL_CANDIDATES: usize = 4;
 const DUEL_GAMES: u64 = 32;
 const DUEL_SKILL: f64 = 0.7;
@@ -34,13 +36,13 @@ pub fn daily_level(weekday: usize) -> Level {
     Level::ALL[WEEK[weekday].0 - 1]
 }
 
-/// A seed whose deal is in the weekday's band. The engine has no part in it, so it never changes.
+/// Finds a seed whose deal is in the weekday's band. The engine has no part in it, so it never changes.
 pub fn daily_candidate(weekday: usize, seed: u64) -> u64 {
     deals_within(daily_level(weekday), WEEK[weekday].1.clone(), seed).next().map_or(seed, |(seed, _)| seed)
 }
 
-/// The work of choosing among the candidates that these seeds give, in jobs of some tens of milliseconds.
-/// Each job gives a candidate, and how much skill counted on it.
+/// Splits the choice among the candidates that these seeds give into jobs of some tens of milliseconds. Each
+/// job returns a candidate, and how much skill counted on it.
 pub fn daily_trials(weekday: usize, seeds: [u64; DAILY_CANDIDATES]) -> Vec<impl FnOnce() -> (u64, f64)> {
     let trial = |seed: u64, (number, (effort, games)): (u64, (u32, u64))| {
         move || {
@@ -57,7 +59,7 @@ pub fn best_of_trials(trials: &[(u64, f64)]) -> Option<u64> {
     trials.chunks(TRIALS.len()).max_by(|a, b| total(a).total_cmp(&total(b))).map(|trials| trials[0].0)
 }
 
-/// The first deal on which skill counts enough, or else the last that there is time for.
+/// Deals a duel: the first candidate on which skill counts enough, or else the last.
 pub fn duel_deal(level: Level, seed: u64) -> Deal {
     let pars = DUEL_PARS[usize::from(level.number()) - 1].clone();
     let mut deals = (1..).zip(deals_within(level, pars, seed).map(|(_, deal)| deal));
@@ -66,7 +68,8 @@ pub fn duel_deal(level: Level, seed: u64) -> Deal {
     found.map_or_else(|| Deal::new(level, seed), |(_, deal)| deal)
 }
 
-/// Endless. Each deal comes with the seed that `Deal::new` makes it from.
+/// An endless series of deals whose par is in this range. Each comes with the seed that `Deal::new` makes it
+/// from.
 fn deals_within(level: Level, pars: RangeInclusive<usize>, seed: u64) -> impl Iterator<Item = (u64, Deal)> {
     let mut generator = Xoshiro256PlusPlus::seed_from_u64(seed);
     let deals =
@@ -74,8 +77,8 @@ fn deals_within(level: Level, pars: RangeInclusive<usize>, seed: u64) -> impl It
     deals.filter(move |(_, deal)| pars.contains(&deal.par))
 }
 
-/// How often the better of two players takes fewer moves, from 0 to 1, with a tie as half. Each plays
-/// so many games, and every game of one is set against every game of the other. `seed` fixes their slips.
+/// How often the better of two players takes fewer moves, from 0 to 1, with a tie as half. Each plays `games`
+/// games, and every game of one is compared with every game of the other. `seed` fixes their slips.
 pub fn skill(deal: &Deal, games: u64, effort: u32, seed: u64) -> f64 {
     let [better, worse] = SLIPS.map(|slips| {
         let play = |game| {

@@ -98,7 +98,7 @@ impl Options {
     }
 }
 
-/// A free try at today's deal, but only after the one that counts.
+/// Starts a free try at today's deal, but only if the one that counts is over.
 fn again(mut today: Attempt<Dig>) -> Attempt<Dig> {
     if today.is_finished() {
         return Attempt::practice(Dig::new(today.game().deal));

@@ -1,4 +1,4 @@
-//! The computer as a rival: the engine, with slips and at a person's pace.
+//! The computer as a rival: the engine, pressing some keys at random, at a person's pace.
 
 use super::Dig;
 use crate::{
@@ -9,14 +9,14 @@ use crate::{
     model::{End, Finish, Run, Runner, TIME_LIMIT, Turn},
 };
 
-/// From which rating each strength is met, how many of 100 keys it presses at random, and its
-/// milliseconds a move.
+/// Each strength: the lowest rating that meets it, its runner, how many of 100 keys it presses at random, and
+/// its milliseconds a move.
 const STRENGTHS: [(i64, Runner, u64, i64); 3] = [
     (1750, Runner::StrongComputer, 0, 1400),
     (1550, Runner::SteadyComputer, 15, 1800),
     (i64::MIN, Runner::EasyComputer, 35, 2200),
 ];
-/// The least search, so that a whole run takes some milliseconds.
+/// The least effort that searches, so that a whole run takes some milliseconds.
 const EFFORT: u32 = 1;
 
 /// The computer's whole run against a player of this rating.

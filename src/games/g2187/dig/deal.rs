@@ -9,10 +9,10 @@ use crate::games::g2187::{
     rules::{Board, Move, Position, SIDE, Tile},
 };
 
-/// A dig ends here, dug or not.
+/// The number of moves at which a dig ends, dug or not.
 pub const MOVE_LIMIT: usize = 200;
 
-/// From 1 to 5. It is also the number of large merges that a dig takes.
+/// A level, from 1 to 5. It is also the number of large merges that a dig takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Level(u8);
 
@@ -23,7 +23,7 @@ impl Level {
         self.0
     }
 
-    /// Three of the smallest part, and two of each larger one up to 729.
+    /// The tiles that are dealt: three of the smallest part, and two of each larger one up to 729.
     fn parts(self) -> impl Iterator<Item = Tile> {
         let (goal, smallest) = (Tile::GOAL.rank(), Tile::GOAL.rank() - self.0);
         iter::once(smallest).chain((smallest..goal).flat_map(|rank| [rank; 2])).map(Tile::of_rank)
@@ -51,13 +51,13 @@ impl FromStr for Level {
 pub struct Deal {
     pub level: Level,
     pub board: Board,
-    /// Seeds the new tiles.
+    /// The seed of the new tiles.
     pub seed: u64,
     pub par: usize,
 }
 
 impl Deal {
-    /// Takes some milliseconds, so it belongs on the solver's threads.
+    /// Deals a dig. It takes some milliseconds, so it must not run on a connection's thread.
     pub fn new(level: Level, seed: u64) -> Self {
         let mut generator = Xoshiro256PlusPlus::seed_from_u64(seed ^ u64::from(level.0) << 56);
         loop {
@@ -83,7 +83,8 @@ impl Deal {
     }
 }
 
-/// Uses the generator's raw output: `rand`'s shuffle may change, and deals must not.
+/// Places a level's parts on an empty board. It uses the generator's raw output, since `rand`'s shuffle may
+/// change and deals must not.
 pub fn scatter(level: Level, generator: &mut impl Rng) -> Board {
     let mut cells: [usize; SIDE * SIDE] = array::from_fn(|cell| cell);
     cells.sort_by_cached_key(|_| generator.next_u64());
@@ -94,7 +95,7 @@ pub fn scatter(level: Level, generator: &mut impl Rng) -> Board {
     Board::from(tiles)
 }
 
-/// `None` if the player gives up, is stuck or reaches the limit.
+/// How many moves a player takes to dig. It is `None` if they give up, are stuck or reach the limit.
 pub fn moves_to_dig(mut position: Position, mut player: impl FnMut(&Board) -> Option<Move>) -> Option<usize> {
     while !position.state.is_won() && position.state.moves < MOVE_LIMIT {
         position.press(player(&position.state.board)?)?;
@@ -102,20 +103,20 @@ pub fn moves_to_dig(mut position: Position, mut player: impl FnMut(&Board) -> Op
     position.state.is_won().then_some(position.state.moves)
 }
 
-/// Presses W, A, S and D in turn, whatever is on the board.
+/// A player who presses W, A, S and D in turn, whatever is on the board.
 pub fn blind_player() -> impl FnMut(&Board) -> Option<Move> {
     let mut keys = [Move::Up, Move::Left, Move::Down, Move::Right].into_iter().cycle();
     move |board| keys.by_ref().take(4).find(|&key| board.shift(key).board != *board)
 }
 
-/// The tile of which three must merge next; `None` once 2187 is dug.
+/// The tile of which three must merge next, or `None` once 2187 is dug.
 pub fn next_merge(board: &Board) -> Option<Tile> {
     let mut parts = (1..Tile::GOAL.rank()).map(Tile::of_rank);
     let next = parts.rfind(|&part| board.tiles().filter(|&tile| tile == part).count() >= 3);
     next.filter(|_| board.highest() < Tile::GOAL)
 }
 
-/// `LEVEL:PAR:RANKS`, with a digit for each cell. A record keeps the seed in a place of its own.
+/// Writes `LEVEL:PAR:RANKS`, with a digit for each cell. A record keeps the seed in a place of its own.
 impl fmt::Display for Deal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}:", self.level, self.par)?;

@@ -1,4 +1,4 @@
-//! How a player stands against par in training, level by level.
+//! A player's totals against par in training, level by level.
 
 use std::{array, fmt, str::FromStr};
 
@@ -6,16 +6,17 @@ use serde::{Deserialize, Serialize};
 
 use super::deal::Level;
 
+/// How many digs were played and dug at one level, and how they compare with par.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LevelTotals {
     pub played: i64,
     pub dug: i64,
-    /// Summed over those that were dug. Under par is negative.
+    /// The moves over par, summed over the digs that were dug. Under par is negative.
     pub over_par: i64,
 }
 
 impl LevelTotals {
-    /// Saturates, because a damaged save may hold any figure.
+    /// Adds two totals. It saturates, because a damaged save may hold any figure.
     fn plus(self, other: Self) -> Self {
         Self {
             played: self.played.saturating_add(other.played),
@@ -25,7 +26,7 @@ impl LevelTotals {
     }
 }
 
-/// Such as `7 of 8 dug, par +2.5`, with the mean moves over par; nothing if none was played.
+/// Writes a text such as `7 of 8 dug, par +2.5`, with the mean moves over par, or nothing if none was played.
 impl fmt::Display for LevelTotals {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
@@ -38,6 +39,7 @@ impl fmt::Display for LevelTotals {
     }
 }
 
+/// The totals of each of the five levels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TrainingTotals([LevelTotals; 5]);
 
@@ -50,7 +52,7 @@ impl TrainingTotals {
         self.0.into_iter().fold(LevelTotals::default(), LevelTotals::plus)
     }
 
-    /// With one more dig, which was dug if it has a figure.
+    /// The totals with one more dig. `over_par` is `None` if it was not dug.
     pub fn with(mut self, level: Level, over_par: Option<i64>) -> Self {
         let dig = LevelTotals { played: 1, dug: over_par.is_some().into(), over_par: over_par.unwrap_or(0) };
         self.0[usize::from(level.number() - 1)] = self.at(level).plus(dig);
@@ -62,7 +64,7 @@ impl TrainingTotals {
     }
 }
 
-/// As JSON, or as nothing while there is nothing to tell.
+/// Writes JSON, or nothing while all the totals are zero.
 impl fmt::Display for TrainingTotals {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if *self == Self::default() { Ok(()) } else { serde_json::json!(self).fmt(f) }

@@ -14,7 +14,7 @@ use super::{
 use crate::games::g2187::rules::Tile;
 
 const GOAL: usize = Tile::GOAL.rank() as usize;
-/// A stage is the number of large merges that come after the next one.
+/// The number of stages. A board's stage is how many large merges come after the next one.
 const STAGES: usize = 5;
 
 // The tables of placings that each stage has. The first two have a second table for when small
@@ -44,9 +44,9 @@ pub static DIGGING: LazyLock<Digging> = LazyLock::new(|| Digging {
     placings: Placings::new(),
 });
 
-/// The weights learned from play without a search. With one, the engine needs fewer moves than they
-/// say, except for the last few, which the search has counted itself. The trainer's `predictions`
-/// checks this.
+/// Corrects a cost for the search. The weights were learned from play without one. With one, the engine needs
+/// fewer moves than they say, except for the last few, which the search has counted itself. The trainer's
+/// `predictions` checks this.
 pub fn with_search(cost: i32) -> i32 {
     const COUNTED: i32 = 400;
     const PERCENT: i32 = 78;

@@ -22,12 +22,13 @@ pub use self::{
 };
 use super::rules::{Board, Move, Tile};
 
-/// What a player may ask for. At 0 the engine does not search at all, and takes microseconds.
+/// The efforts that a player may ask for. Internally there is also 0, which does not search at all and takes
+/// microseconds.
 pub const EFFORTS: RangeInclusive<i64> = 1..=50;
 /// The effort behind a dig's tips and review.
 pub const COACH_EFFORT: u32 = 10;
 
-/// Two bytes for each weight, the low one first. They are read where they lie in the program.
+/// The weights, two bytes each with the low one first. They are read in place, without being copied.
 static DIGGING_WEIGHTS: &[u8] = include_bytes!("weights/digging.bin");
 static SURVIVING_WEIGHTS: &[u8] = include_bytes!("weights/surviving.bin");
 
@@ -41,9 +42,10 @@ pub enum Aim {
 }
 
 impl Aim {
-    /// The best key; `None` once no move is left, or a dig is dug.
+    /// The best key, or `None` once no move is left or a dig is dug.
     pub fn key(self, board: &Board, effort: u32) -> Option<Move> {
-        // Packing blurs ranks that no real game reaches, so the rules have the last word.
+        // Packing cannot hold ranks that no real game reaches, so the rules decide whether a key changes the
+        // board.
         let keys = best_key(self.search(board, effort, 2)).into_iter().chain(Move::ALL);
         keys.filter(|_| !self.is_reached(board)).find(|&key| board.shift(key).board != *board)
     }
@@ -57,7 +59,8 @@ impl Aim {
         }
     }
 
-    /// The costs behind tips and reviews. A game of 2187 has a hundred times a dig's moves to grade.
+    /// The costs behind tips and reviews. 2187 gets less effort, since a game has a hundred times a dig's
+    /// moves to grade.
     pub fn coach_costs(self, board: &Board) -> Costs {
         self.costs(board, if self == Self::Dig { COACH_EFFORT } else { 2 })
     }

@@ -5,20 +5,20 @@
 
 use super::packed::Packed;
 
-/// Values a board just after a fall, before its new tile. Less is better.
+/// A way to value a board just after a fall, before its new tile. Less is better.
 pub trait Network: Copy {
     const WEIGHTS: usize;
     /// What a move itself costs.
     const PER_MOVE: i32;
     /// The cost of a board with no move left.
     const STUCK: i32;
-    /// A key that looks this much worse than the best is not searched further.
+    /// How much worse than the best a key may look and still be searched further.
     const MARGIN: i32;
 
-    /// The boards that a search may value, for each step of effort.
+    /// How many boards a search may value, for each step of effort.
     fn budget(board: &Packed) -> u32;
 
-    /// Whether the game has reached its goal, so that nothing is left to pay.
+    /// Whether the game has reached its goal, so that the board costs nothing more.
     fn is_done(board: &Packed) -> bool;
 
     /// Calls `visit` with the index of each weight that counts for this board.

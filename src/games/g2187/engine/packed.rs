@@ -39,7 +39,7 @@ pub fn fallen(line: Line) -> (Line, u32) {
     (Line::from(low) | Line::from(high) << low_bits, u32::from(low_bits + high_bits))
 }
 
-/// Holds the board both ways round, so that every move works on whole lines.
+/// A board, held both as rows and as columns so that every move works on whole lines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Packed {
     pub rows: [Line; SIDE],
@@ -84,7 +84,7 @@ impl Packed {
         SIDE * SIDE - taken as usize
     }
 
-    /// The board after a key, before the new tile; `None` if the key changes nothing.
+    /// The board after a key and before the new tile, or `None` if the key changes nothing.
     pub fn shift(&self, key: Move) -> Option<Self> {
         let vertical = matches!(key, Move::Up | Move::Down);
         let before = if vertical { self.columns } else { self.rows };

@@ -6,7 +6,7 @@ use crate::games::g2187::rules::SIDE;
 
 const CELLS: usize = SIDE * SIDE;
 
-/// Numbers the ways in which one tile and a pair can stand, with mirror images counted as one.
+/// A table that numbers the ways in which one tile and a pair can stand, with mirror images counted as one.
 pub struct Placings(Vec<u16>);
 
 impl Placings {
@@ -64,12 +64,12 @@ impl Placings {
     }
 }
 
-/// The cells of a set that has a bit for each.
+/// An iterator over a set of cells, which has a bit for each.
 #[derive(Clone, Copy)]
 pub struct Cells(pub u64);
 
 impl Cells {
-    /// `None` unless there are just two.
+    /// The two cells, or `None` unless there are exactly two.
     pub fn pair(mut self) -> Option<[usize; 2]> {
         Some([self.next()?, self.next()?]).filter(|_| self.0 == 0)
     }

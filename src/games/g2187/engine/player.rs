@@ -1,4 +1,5 @@
-//! The engine with slips: a rival that can be beaten, and a stand-in for people in simulations.
+//! The engine with slips, which are keys pressed at random. It is a rival that can be beaten, and stands in
+//! for people in simulations.
 
 use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 
@@ -13,12 +14,12 @@ pub struct SlippingPlayer {
 }
 
 impl SlippingPlayer {
-    /// The seed fixes when it slips, and how.
+    /// A player who slips on this many of 100 keys. The seed fixes when it slips, and how.
     pub fn new(aim: Aim, effort: u32, slips_in_100: u64, seed: u64) -> Self {
         Self { aim, effort, slips_in_100, generator: Xoshiro256PlusPlus::seed_from_u64(seed) }
     }
 
-    /// The engine's key or, in a slip, any key that changes the board. `None` once the game has ended.
+    /// The engine's key or, in a slip, any key that changes the board. It is `None` once the game has ended.
     pub fn key(&mut self, board: &Board) -> Option<Move> {
         if self.generator.next_u64() % 100 >= self.slips_in_100 || self.aim.is_reached(board) {
             return self.aim.key(board, self.effort);

@@ -3,17 +3,17 @@
 use super::{network::Network, packed::Packed};
 use crate::games::g2187::rules::Move;
 
-/// What each of `Move::ALL` costs, less being better; `None` for a key that changes nothing.
+/// What each of `Move::ALL` costs, where less is better. It is `None` for a key that changes nothing.
 pub type Costs = [Option<i32>; 5];
 
 /// For each round, how many new tiles are tried after each move of a line.
 const ROUNDS: [&[u32]; 7] = [&[], &[8], &[12, 4], &[24, 4, 2], &[32, 8, 4], &[32, 8, 4, 2], &[48, 12, 4, 4]];
-/// A round values about this many times the boards of all those before it.
+/// About how many times more boards a round values than all the rounds before it.
 const GROWTH: u32 = 5;
 
 pub struct Search<N, W> {
     network: N,
-    /// The weight at an index. The trainer's are still changing.
+    /// A function that returns the weight at an index. The trainer passes weights that are still changing.
     weight: W,
     boards_valued: u32,
 }
@@ -49,7 +49,7 @@ impl<N: Network, W: Fn(usize) -> i32> Search<N, W> {
         Move::ALL.map(|key| self.cost(board, key, &[], 0))
     }
 
-    /// `draw` differs from line to line, so that each tries other new tiles.
+    /// The cost of one key. `draw` differs from line to line, so that each line tries other new tiles.
     fn cost(&mut self, board: &Packed, key: Move, tiles: &[u32], draw: u32) -> Option<i32> {
         let after = board.shift(key)?;
         let rest = match tiles {
@@ -62,7 +62,8 @@ impl<N: Network, W: Fn(usize) -> i32> Search<N, W> {
         Some(N::PER_MOVE + rest)
     }
 
-    /// The mean cost over so many new tiles, or over all that could come if those are no more.
+    /// The mean cost over `count` sampled new tiles, or over all possible ones if those are no more than
+    /// `count`.
     fn mean(&mut self, board: Packed, count: u32, later: &[u32], draw: u32) -> i32 {
         let free = board.free_count() as u32;
         if count < 2 * free {
@@ -106,8 +107,8 @@ pub fn best_key(costs: Costs) -> Option<Move> {
     Move::ALL.into_iter().filter(|&key| costs[key as usize].is_some()).min_by_key(|&key| costs[key as usize])
 }
 
-/// Successive draws step through the free cells by the golden ratio, which spreads them evenly.
-/// Every fourth is a 3, as a quarter of real new tiles are.
+/// Adds a sampled new tile. Successive draws step through the free cells by the golden ratio, which spreads
+/// them evenly. Every fourth is a 3, as a quarter of real new tiles are.
 fn with_new_tile(board: Packed, draw: u32) -> Packed {
     let choice = (draw as usize * 40_503 + 20_000) % 65_536 * board.free_count() / 65_536;
     let rank = if draw % 4 == 3 { 2 } else { 1 };

@@ -2,7 +2,7 @@
 
 use super::packed::{Line, Packed};
 
-/// Six cells of any rank would need too large a table, so ranks are sorted into this many kinds.
+/// How many kinds the ranks are sorted into. A table for six cells of any rank would be too large.
 const KINDS: usize = 7;
 const TRIPLES: usize = KINDS.pow(3);
 const ORDERED: usize = TRIPLES * TRIPLES;
@@ -23,7 +23,7 @@ impl Sixes {
         Self { codes: kinds.map(|[a, b, c]| [spell([a, b, c]), spell([c, b, a])]).collect() }
     }
 
-    /// The indices start at 0.
+    /// Calls `visit` with the index of each weight that counts for this board, numbered from 0.
     #[inline]
     pub fn entries(&self, board: &Packed, visit: &mut impl FnMut(usize)) {
         let codes = &self.codes[..4096];

@@ -9,9 +9,9 @@ use super::{
 };
 use crate::games::g2187::rules::SIDE;
 
-/// A table for four cells of any ranks.
+/// The size of a table for four cells of any ranks.
 const FOUR: usize = 1 << 16;
-/// Ranks from this one up share their tables of placings and counts.
+/// The lowest of the ranks that share their tables of placings and counts.
 const LARGE: usize = 9;
 
 /// The tables of placings that each rank has.
@@ -38,7 +38,7 @@ pub struct Surviving(Placings);
 
 pub static SURVIVING: LazyLock<Surviving> = LazyLock::new(|| Surviving(Placings::new()));
 
-/// A cost in hundredths of the smallest mistake. That is about one more tile for fifteen moves.
+/// Converts a cost to hundredths of the smallest mistake, which is about one more tile for fifteen moves.
 pub fn in_mistakes(cost: i32) -> i32 {
     cost * 2 / 3
 }
@@ -49,7 +49,7 @@ impl Network for &Surviving {
     const STUCK: i32 = 30_000;
     const MARGIN: i32 = 200;
 
-    /// Games are lost on crowded boards, so that is where the effort goes.
+    /// Gives crowded boards the most effort, since that is where games are lost.
     fn budget(board: &Packed) -> u32 {
         match board.free_count() {
             0..=4 => 1600,
@@ -89,7 +89,8 @@ impl Network for &Surviving {
 }
 
 impl Surviving {
-    /// Where the tiles of one rank stand, and where they would land if there are enough to merge.
+    /// Visits the placings of one rank: where its tiles stand, and where they would land if there are enough
+    /// to merge.
     #[inline]
     fn placings(&self, cells: &[u64; 16], rank: usize, mut visit: impl FnMut(Placed, usize)) {
         let (placings, own) = (&self.0, cells[rank]);
@@ -112,7 +113,7 @@ impl Surviving {
     }
 }
 
-/// The four tiles that a fall would bring to each end of each line.
+/// Visits the four tiles that a fall would bring to each end of each line.
 #[inline]
 fn lines(board: &Packed, visit: &mut impl FnMut(usize)) {
     for lines in [&board.rows, &board.columns] {
@@ -124,7 +125,7 @@ fn lines(board: &Packed, visit: &mut impl FnMut(usize)) {
     }
 }
 
-/// Every square of four cells, read from its nearest corner of the board.
+/// Visits every square of four cells, read from its nearest corner of the board.
 #[inline]
 fn squares(board: &Packed, visit: &mut impl FnMut(usize)) {
     let mirrored = board.rows.map(reversed);

@@ -15,9 +15,9 @@ use crate::{
     ui::bar_symbols,
 };
 
-/// A column of a long game stands for many moves, and this many are enough to average.
+/// How many moves are averaged for one column, which in a long game stands for many more.
 const SAMPLES: usize = 64;
-/// In a dig, a bar of the full height stands for so many moves lost.
+/// How many lost moves a bar of the full height stands for, in a dig.
 const TALLEST_COST: u64 = 4;
 
 pub struct Chart<'a> {

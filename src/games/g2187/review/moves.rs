@@ -1,4 +1,4 @@
-//! The review's picture of one move: the board, and the verdict on it or the line that was better.
+//! Draws one move of a review: the board, and the verdict on the move or the line that was better.
 
 use ratatui::{
     layout::{
@@ -49,7 +49,7 @@ pub fn render(review: &Review, frame: &mut Frame, area: Rect) {
     frame.render_widget(chart, bars);
 }
 
-/// A board with a heading and some lines about it: under it on a phone, and else beside it.
+/// A board with a heading and some lines about it, which stand under it on a phone and otherwise beside it.
 pub struct Diagram<'a> {
     pub subject: &'a Subject,
     pub board: &'a Board,
@@ -57,7 +57,7 @@ pub struct Diagram<'a> {
 }
 
 impl Diagram<'_> {
-    /// Returns the heading's row, and the room that is left under the lines.
+    /// Draws the diagram. Returns the heading's row, and the room that is left under the lines.
     pub fn render(self, heading: String, lines: Vec<Line>, frame: &mut Frame, area: Rect) -> (Rect, Rect) {
         let text = prose(lines);
         let [top, board, words, rest] = if frame.is_narrow() {
@@ -82,7 +82,8 @@ impl Diagram<'_> {
     }
 }
 
-/// Such as `↑ mistake +1.4: splits the two 243s`. Beside a board, the reason has a line of its own.
+/// The lines for one graded key, such as `↑ mistake +1.4: splits the two 243s`. Beside a board, the reason
+/// has a line of its own.
 pub fn judged(key: Move, label: &str, grade: Grade, reason: String, frame: &Frame) -> Vec<Line<'static>> {
     let label = Span::styled(format!("{} {label}: ", key_symbol(key, frame.world)), grade_ink(grade).bold());
     if frame.is_narrow() {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 pub const SIDE: usize = 6;
 const CELLS: usize = SIDE * SIDE;
 
-/// Rank 0 is an empty cell, and rank `n` is the tile 3^(n-1).
+/// A tile, as its rank. Rank 0 is an empty cell, and rank `n` is the tile 3^(n-1).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "u8")]
 pub struct Tile(u8);
@@ -15,7 +15,8 @@ pub struct Tile(u8);
 impl TryFrom<u8> for Tile {
     type Error = &'static str;
 
-    /// A board full of the largest tile that can be typed merges into less than this.
+    /// Refuses a rank that no game can reach. Even a board full of the largest tile that can be typed stays
+    /// within the limit.
     fn try_from(rank: u8) -> Result<Self, Self::Error> {
         if rank <= Self::LARGEST_TYPED.0 + 4 { Ok(Self(rank)) } else { Err("no game has such a tile") }
     }
@@ -25,10 +26,10 @@ impl Tile {
     pub const EMPTY: Self = Self(0);
     pub const ONE: Self = Self(1);
     pub const THREE: Self = Self(2);
-    /// 27. Smaller tiles come too soon to be news.
+    /// The tile 27. Smaller tiles come too soon to be worth a mention.
     pub const FIRST_MILESTONE: Self = Self(4);
     pub const GOAL: Self = Self(8);
-    /// 4,782,969. Merges can go beyond it.
+    /// The tile 4,782,969. Merges can go beyond it.
     pub const LARGEST_TYPED: Self = Self(15);
 
     pub const fn of_rank(rank: u8) -> Self {
@@ -44,6 +45,7 @@ impl Tile {
     }
 }
 
+/// One of the five keys: a fall in one direction, or merging in place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Move {
     Up,
@@ -120,7 +122,7 @@ impl Merges {
     }
 }
 
-/// Cells count from the top left, row by row.
+/// The 6×6 board. Cells count from the top left, row by row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "Rows", into = "Rows")]
 pub struct Board(pub(super) [Tile; CELLS]);
@@ -137,7 +139,7 @@ impl From<[Tile; CELLS]> for Board {
     }
 }
 
-/// Serde takes no array as long as a whole board.
+/// A board as rows, for serde, which takes no array as long as a whole board.
 type Rows = [[Tile; SIDE]; SIDE];
 
 impl From<Rows> for Board {
@@ -201,7 +203,7 @@ impl Board {
         shift
     }
 
-    /// Where a key takes each tile, those nearest the wall first.
+    /// Where a key takes each tile, with those nearest the wall first.
     pub fn paths(&self, key: Move) -> impl Iterator<Item = Path> {
         let merges = self.shift(key).merges;
         (0..SIDE).map(move |line| key.line(line)).flat_map(move |cells| {

@@ -5,9 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Board, Merges, Move, Path, Tile};
 
-/// Bounds the size of a save. The solver's longest games are a tenth of this.
+/// The most moves in a game, which bounds the size of a save. The engine's longest games are a tenth of this.
 const MAX_MOVES: usize = 500_000;
-/// Undo and seeking replay at most this many moves, however long the game.
+/// How many moves lie between two stored positions. Undo and seeking replay at most this many, however long
+/// the game is.
 const CHECKPOINT_EVERY: usize = 64;
 
 /// All that a player can see of a game.
@@ -32,7 +33,7 @@ impl GameState {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Step {
     pub before: Board,
-    /// `None` at the start of a game.
+    /// The key, or `None` at the start of a game.
     pub key: Option<Move>,
     pub merges: Merges,
     /// The new tile and its cell.
@@ -45,7 +46,7 @@ impl Step {
     }
 }
 
-/// A standing with the generator that decides what comes next.
+/// A game's state together with the generator that decides its next tiles.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Position {
     pub state: GameState,
@@ -64,7 +65,7 @@ impl Position {
         position
     }
 
-    /// `None` if the key changes nothing.
+    /// Makes a move. Returns `None` if the key changes nothing.
     pub fn press(&mut self, key: Move) -> Option<Step> {
         let GameState { board, score, moves } = self.state;
         let shift = board.shift(key);
@@ -76,7 +77,8 @@ impl Position {
         Some(Step { before: board, key: Some(key), merges: shift.merges, spawn })
     }
 
-    /// Uses the generator's raw output: `rand`'s range sampling may change, and saves must not.
+    /// Adds a new tile. It uses the generator's raw output, since `rand`'s range sampling may change and
+    /// saves must not.
     fn spawn(&mut self) -> Option<(usize, Tile)> {
         let tiles = &mut self.state.board.0;
         let free = || (0..tiles.len()).filter(|&cell| tiles[cell] == Tile::EMPTY);
@@ -87,10 +89,11 @@ impl Position {
     }
 }
 
+/// A game with its whole history, so that any earlier position can be shown.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
     seed: u64,
-    /// Only the keys that changed the board.
+    /// The keys that changed the board. Others are not logged.
     log: Vec<Move>,
     checkpoints: Vec<Position>,
     now: Position,
@@ -127,7 +130,7 @@ impl Game {
         Some(step)
     }
 
-    /// Returns whether there was a move to take back.
+    /// Takes back the last move. Returns whether there was one.
     pub fn undo(&mut self) -> bool {
         let undone = self.log.pop().is_some();
         self.checkpoints.truncate(self.log.len() / CHECKPOINT_EVERY + 1);
@@ -135,14 +138,14 @@ impl Game {
         undone
     }
 
-    /// A copy that holds only the first so many moves.
+    /// A copy of the game that holds only its first `moves` moves.
     pub fn up_to(&self, moves: usize) -> Self {
         let log = self.log[..moves.min(self.log.len())].to_vec();
         let checkpoints = self.checkpoints[..=log.len() / CHECKPOINT_EVERY].to_vec();
         Self { seed: self.seed, now: self.after(moves).0, log, checkpoints }
     }
 
-    /// The game after so many of its moves, and what the last of them did.
+    /// The position after the first `moves` moves, and what the last of them did.
     pub fn after(&self, moves: usize) -> (Position, Step) {
         let moves = moves.min(self.log.len());
         let checkpoint = moves.saturating_sub(1) / CHECKPOINT_EVERY;

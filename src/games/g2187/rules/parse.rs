@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::{Board, SIDE, Tile};
 
-/// Rows and cells count from 1 here, as people count them.
+/// Why a text is not a board. Rows and cells count from 1 here, as people count them.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BoardError {
     #[error("a board needs 6 rows with / between them, and this has {0}")]
@@ -36,7 +36,8 @@ impl FromStr for Tile {
 impl FromStr for Board {
     type Err = BoardError;
 
-    /// Also takes spaces between cells, `.` for empty, lines for rows, and the JSON that we print.
+    /// Reads rows such as `0,0,1,0,0,3` with `/` between them. It also takes spaces between cells, `.` for
+    /// empty, lines for rows, and the JSON that plain mode prints.
     fn from_str(text: &str) -> Result<Self, BoardError> {
         fn cells(row: &str) -> Vec<&str> {
             row.split(|c: char| c.is_whitespace() || ",[".contains(c))

@@ -24,10 +24,12 @@ use crate::{
 
 const MILESTONE_LASTS_MOVES: usize = 12;
 
+/// A question that the screen is waiting for an answer to.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Question {
     Restart,
-    /// Q or Esc in a game that is not saved, or Q where it may be a slip for A.
+    /// Whether to leave. It is asked for Q or Esc in a game that is not saved, and for Q where it may be a
+    /// slip for A.
     Leave(Key),
     GoOn,
 }
@@ -41,11 +43,12 @@ pub struct Play {
     milestone: Option<usize>,
     confetti: Confetti,
     question: Option<Question>,
-    /// Shown until the next move.
+    /// A message that is shown until the next move.
     message: Option<String>,
     tips: Tips,
     ending: Ending,
-    /// Asked for with the question whether to quit, so that it can say whether the game is saved.
+    /// The request to store the game. It is made with the question whether to quit, so that the question can
+    /// say whether the game is saved.
     flush: Pending<()>,
     is_stored: bool,
 }
@@ -60,7 +63,7 @@ impl Play {
         Self { setup: Some((seed, board)), ..Self::new(Attempt::unsaved(game)) }
     }
 
-    /// Neither saved nor ranked, and with undo and tips.
+    /// The screen for a game that is neither saved nor ranked, and has undo and tips.
     pub fn practice(game: Game) -> Self {
         Self::new(Attempt::practice(game))
     }

@@ -13,7 +13,7 @@ use crate::{
     ui::highlight,
 };
 
-/// Takes the largest size that fits, in the middle of its area.
+/// A board, drawn at the largest size that fits, in the middle of its area.
 #[derive(Clone, Copy, Hash)]
 pub struct BoardView<'a> {
     board: &'a Board,
@@ -51,7 +51,7 @@ impl<'a> BoardView<'a> {
         Self { focus, ..self }
     }
 
-    /// The size that a board takes in so much room.
+    /// The size that a board takes, given this much room.
     pub fn size(room: Size) -> Size {
         Grid::within(room.into()).area.as_size()
     }

@@ -10,7 +10,7 @@ use crate::{
 };
 
 const FRAME: Duration = Duration::from_millis(90);
-/// Smaller tiles come too often to be celebrated.
+/// The smallest tile that gets confetti. Smaller ones come too often.
 const FIRST: Tile = Tile::of_rank(6);
 
 #[derive(Clone, Copy, Default)]

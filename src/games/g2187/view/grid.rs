@@ -4,7 +4,7 @@ use ratatui::layout::{Position, Rect, Size};
 
 use crate::games::g2187::rules::SIDE;
 
-/// A tile's width and height, and the columns between two.
+/// Each scale's tile width and height, and the columns between two tiles.
 const SCALES: [(u16, u16, u16); 8] =
     [(21, 9, 1), (17, 7, 1), (13, 6, 1), (11, 5, 1), (9, 4, 1), (7, 3, 1), (5, 3, 1), (5, 2, 1)];
 
@@ -16,7 +16,8 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// In the middle of `room`, which it overflows if even the smallest scale is too large.
+    /// The largest grid that fits, in the middle of `room`. It overflows if even the smallest scale is too
+    /// large.
     pub fn within(room: Rect) -> Self {
         let grids = SCALES.map(|(width, height, gap)| {
             let size = Size::new((width + gap) * SIDE as u16 - gap, height * SIDE as u16);
@@ -33,7 +34,7 @@ impl Grid {
         (Position::new(x, self.area.y + row * self.tile.height), self.tile).into()
     }
 
-    /// A tile that has come so many percent of the way from one cell to another.
+    /// The area of a tile that has come `percent` of the way from one cell to another.
     pub fn between(&self, from: usize, to: usize, percent: u16) -> Rect {
         let (from, to) = (self.cell(from), self.cell(to));
         let mix = |from: u16, to: u16| {

@@ -1,8 +1,8 @@
-//! Between the player's keys and the game's moves.
+//! Converts between the player's keys and the game's moves.
 
 use crate::{games::g2187::rules::Move, term::Key, ui::World};
 
-/// The key has been translated by the player's layout already.
+/// The move that a key makes. The key has been translated by the player's layout already.
 pub fn move_for(key: Key) -> Option<Move> {
     match key {
         Key::Up => Some(Move::Up),

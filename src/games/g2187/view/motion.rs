@@ -21,7 +21,8 @@ pub enum Stage {
     Marked,
 }
 
-/// Each stage and its milliseconds. The first is well on its way, so that a key is answered at once.
+/// Each stage and its milliseconds. In the first the tiles are well on their way, so that a key is answered
+/// at once.
 const TIMELINE: [(Stage, u64); 8] = [
     (Stage::Falling(30), 25),
     (Stage::Falling(60), 25),
@@ -33,22 +34,22 @@ const TIMELINE: [(Stage, u64); 8] = [
     (Stage::Rising(2), 60),
 ];
 
-/// The last move, and how far its showing has got. A new move simply replaces it.
+/// The last move, and how far its animation has got. A new move simply replaces it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Motion {
     pub step: Step,
     pub stage: Stage,
-    /// When the move was made and when its stage ends, while it runs.
+    /// When the move was made and when its stage ends, while the animation runs.
     times: Option<(Instant, Instant)>,
 }
 
 impl Motion {
-    /// Starts now, if this player is to have motion.
+    /// A move that is made now. It is animated if the player has motion.
     pub fn new(step: Step, world: &World) -> Self {
         Self::since(step, world.now, world)
     }
 
-    /// Started at `start`, if this player is to have motion.
+    /// A move that was made at `start`. It is animated if the player has motion.
     pub fn since(step: Step, start: Instant, world: &World) -> Self {
         if world.has_motion() { Self::at(step, start, world.now) } else { Self::marked(step) }
     }
@@ -57,8 +58,8 @@ impl Motion {
         Self { step, stage: Stage::Marked, times: None }
     }
 
-    /// Goes by the clock, so a frame that comes late skips stages and the move takes no longer.
-    /// If motion has been taken away meanwhile, it ends here.
+    /// Advances by the clock, so a late frame skips stages and the move takes no longer. If motion has been
+    /// turned off meanwhile, it ends here.
     pub fn tick(&mut self, world: &World) {
         if let Some((start, _)) = self.times {
             *self = Self::since(self.step, start, world);

@@ -22,7 +22,7 @@ impl TileView {
         Self { tile, look, marks: ["", ""] }
     }
 
-    /// Characters for each side of the number. An empty cell shows the first in its middle.
+    /// Adds a character on each side of the number. An empty cell shows the first in its middle.
     pub fn marks(self, marks: [&'static str; 2]) -> Self {
         Self { marks, ..self }
     }

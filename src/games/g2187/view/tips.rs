@@ -1,4 +1,4 @@
-//! A tip, from the asking to the words.
+//! Asks for a tip, and puts it into words.
 
 use super::Note;
 use crate::{
@@ -12,7 +12,7 @@ use crate::{
     ui::{Context, Frame, Pending, World},
 };
 
-/// A screen replaces it with the default one at each move.
+/// The tip for the current board. A screen replaces it with the default one at each move.
 #[derive(Default)]
 pub struct Tips {
     asked: Pending<Vec<Advice>>,
@@ -28,7 +28,8 @@ impl Tips {
         self.answer = self.asked.take().or(self.answer.take());
     }
 
-    /// The keys from best to worst. Under a phone's board, only three have room for their reasons.
+    /// The tip as a note, with the keys from best to worst. Under a phone's board, only three have room for
+    /// their reasons.
     pub fn note(&self, frame: &Frame) -> Option<Note> {
         let tip = match self.answer.as_ref()? {
             Ok(tip) => tip,

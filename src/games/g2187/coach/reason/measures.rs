@@ -8,11 +8,12 @@ use crate::{
     model::counted,
 };
 
+/// A board after a key, with the methods that measure it.
 #[derive(Clone, Copy)]
 pub struct Measures {
     pub aim: Aim,
     pub board: Board,
-    /// The largest tile of which there were three before the key; empty if there was none.
+    /// The largest tile of which there were three before the key. It is `Tile::EMPTY` if there was none.
     pub part: Tile,
     /// Whether the key merged three parts.
     pub has_merged: bool,
@@ -41,7 +42,7 @@ impl Measures {
         }
     }
 
-    /// Whether so many more keys can merge three parts, if no new tile gets in the way.
+    /// Whether three parts can be merged with this many more keys, if no new tile gets in the way.
     pub fn can_merge_in(&self, keys: usize) -> bool {
         let leads_there = |key| {
             let next = self.after(key);
@@ -94,7 +95,7 @@ impl Measures {
         })
     }
 
-    /// How often two equal tiles are side by side.
+    /// How many pairs of equal tiles are side by side.
     pub fn neighbours(&self) -> usize {
         let in_line =
             |line: Vec<Tile>| line.array_windows().filter(|[a, b]| a == b && *a != Tile::EMPTY).count();
@@ -108,7 +109,7 @@ impl Measures {
         }
     }
 
-    /// Words for a key that nothing sets apart.
+    /// The words for a key that no comparison sets apart.
     pub fn summary(&self) -> String {
         if self.has_merged {
             format!("makes {}", 3 * self.part.value())

@@ -1,8 +1,8 @@
 //! Why one key is worse than another, in a few words that anyone can check on the board.
 //!
-//! The engine has values but no reasons. So the boards after the two keys are measured in the ways
-//! that a player would look at them, and the first way in which the better key is ahead is named.
-//! No words are longer than 21 characters while the tiles have three digits.
+//! The engine has values but no reasons. So the boards after the two keys are measured in the ways that a
+//! player would look at them, and the first way in which the better key is ahead is named. No reason is
+//! longer than 21 characters while the tiles have three digits.
 
 mod measures;
 #[cfg(test)]
@@ -71,7 +71,7 @@ impl Topic {
         }
     }
 
-    /// What `worse` does and what `better` does, if `better` is ahead in this way.
+    /// The words for what `worse` does and what `better` does, if `better` is ahead in this way.
     fn compare(self, before: &Measures, worse: &Measures, better: &Measures) -> Option<[String; 2]> {
         let part = before.part;
         let above = Tile::of_rank(part.rank() + 1);
@@ -154,9 +154,10 @@ fn gathers(before: &Measures, after: &Measures) -> String {
     }
 }
 
+/// Why one key is worse than another.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Fault {
-    /// `None` if the difference shows only further on.
+    /// The way in which the key is worse, or `None` if the difference shows only further on.
     pub topic: Option<Topic>,
     /// What the worse key does.
     pub words: String,
@@ -164,7 +165,7 @@ pub struct Fault {
     pub instead: String,
 }
 
-/// How `key` falls short of `better`.
+/// Explains how `key` falls short of `better`.
 pub fn fault(aim: Aim, board: &Board, key: Move, better: Move) -> Fault {
     let before = Measures::before(aim, board);
     let (worse, better) = (before.after(key), before.after(better));
@@ -179,7 +180,7 @@ pub fn fault(aim: Aim, board: &Board, key: Move, better: Move) -> Fault {
     })
 }
 
-/// The plainest way in which a key is ahead of any other.
+/// Names the plainest way in which a key is ahead of any other.
 pub fn merit(aim: Aim, board: &Board, key: Move) -> String {
     let before = Measures::before(aim, board);
     let this = before.after(key);
