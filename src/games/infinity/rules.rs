@@ -1,4 +1,4 @@
-//! What makes an infinity word. Pure: no I/O, no dictionary, no drawing.
+//! What makes an infinity word. It uses no I/O, dictionary or drawing.
 
 use std::{cmp::Ordering, collections::BTreeSet, fmt};
 
@@ -30,7 +30,7 @@ impl Word {
         self.0[step + 1].cmp(&self.0[step])
     }
 
-    /// Such as "up up down down".
+    /// The word's steps in words, such as "up up down down".
     pub fn steps(self) -> String {
         [0, 1, 2, 3].map(|step| way(self.step(step))).join(" ")
     }

@@ -19,17 +19,18 @@ const BRACKET_RISE: u16 = 4;
 
 /// One step of a word.
 pub struct Arc {
-    /// Columns of the buffer.
+    /// The column of the buffer at which it starts. It ends at `to`.
     pub from: u16,
     pub to: u16,
-    /// From 0 to 1. A wider arc must be taller, so that arcs cross only where their ends interleave.
+    /// Its height, from 0 to 1. A wider arc must be taller, so that arcs cross only where their ends
+    /// interleave.
     pub height: f64,
-    /// Shown at its top.
+    /// The text at its top.
     pub label: String,
     pub ink: Ink,
 }
 
-/// The first and third arcs go over the line, the second and fourth under it.
+/// A word's arcs as a widget. The first and third go over the line, and the second and fourth under it.
 pub struct Curves<'a> {
     pub arcs: &'a [Arc],
     pub unicode: bool,
@@ -41,11 +42,11 @@ impl Curves<'_> {
         Rect { y: area.y + area.height.saturating_sub(1) / 2, height: area.height.min(1), ..area }
     }
 
-    /// Half ellipses in Braille dots, which are two to a column and four to a row.
+    /// Draws the arcs as half ellipses in Braille dots, which are two to a column and four to a row.
     fn render_ellipses(&self, area: Rect, buf: &mut Buffer) {
         let (width, height) = (f64::from(area.width) * 2.0, f64::from(area.height) * 4.0);
         let tallest = height / 2.0 - 2.5;
-        // No taller than a little over a half circle, or close letters would draw spikes.
+        // An arc is at most a little taller than a half circle, or close letters would draw spikes.
         let rise = |arc: &Arc| (arc.height * tallest).min(3.0 + 1.2 * f64::from(arc.span()));
         let paint = |context: &mut Context| {
             for (step, arc) in self.arcs.iter().enumerate().filter(|(_, arc)| arc.span() > 0) {
@@ -56,7 +57,7 @@ impl Curves<'_> {
                     let (sine, cosine) = (PI * f64::from(sample) / f64::from(samples)).sin_cos();
                     let x = (from + to) / 2.0 + (to - from) / 2.0 * cosine;
                     let y = (height - 1.0) / 2.0 + side * (2.0 + rise(arc) * sine);
-                    // Two dots wide, so that the curve meets its letter in the middle.
+                    // The curve is two dots wide, so that it meets its letter in the middle.
                     [(x, y), (x + 1.0, y)]
                 });
                 context.draw(&Points { coords: &points.collect::<Vec<_>>(), color: arc.ink.into() });
@@ -98,7 +99,7 @@ impl Curves<'_> {
 }
 
 impl Widget for Curves<'_> {
-    /// `area` has three rows or more, and holds every arc's columns.
+    /// Draws the arcs. `area` must have three rows or more, and hold every arc's columns.
     fn render(self, area: Rect, buf: &mut Buffer) {
         // An odd height puts the line in the middle, and a tall area can spare a margin.
         let area =
@@ -112,7 +113,7 @@ impl Arc {
         self.from.abs_diff(self.to)
     }
 
-    /// A doubled letter has no arc, and gets a knot instead.
+    /// Draws the arc's label. A doubled letter has no arc, and gets a × instead.
     fn render_label(&self, step: usize, rise: u16, area: Rect, buf: &mut Buffer) {
         let (label, rise) = match self.span() {
             0 => ("×", 1),

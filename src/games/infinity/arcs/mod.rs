@@ -11,17 +11,17 @@ use super::rules::{LENGTH, judge};
 use crate::term::Ink;
 
 const NARROWEST_ARC: u16 = 4;
-/// Room for the whole alphabet with every gap that a word can need.
+/// The fewest columns that hold the whole alphabet with every gap that a word can need.
 const NARROWEST_AREA: u16 = 35;
 
 #[derive(Hash)]
 pub struct Arcs<'a> {
-    /// Upper-case letters, perhaps of an unfinished word.
+    /// The word in upper case, which may be unfinished.
     pub word: &'a str,
     pub unicode: bool,
-    /// Whether the colours give the verdict.
+    /// Whether the colours show if it is an infinity word.
     pub judged: bool,
-    /// For a hint: the alphabet is hidden but for this many of the word's letters.
+    /// For a hint, how many of the word's letters are shown. The rest of the alphabet is then hidden.
     pub revealed: Option<usize>,
 }
 
@@ -29,7 +29,8 @@ pub struct Arcs<'a> {
 struct Alphabet(Vec<(u8, u16)>);
 
 impl Alphabet {
-    /// Where all 26 letters would be crowded, shows the word's own stretch, spread out.
+    /// Lays the alphabet out in `area`. Where all 26 letters would be crowded, it shows only the word's own
+    /// stretch.
     fn fitting(letters: &[u8], area: Rect) -> Self {
         let room = area.width.saturating_sub(3).max(NARROWEST_AREA - 1);
         let mut used = letters.to_vec();

@@ -12,7 +12,7 @@ use crate::{games::infinity::rules::shape, term::Ink};
 
 #[derive(Hash)]
 pub struct ShapeArcs<'a> {
-    /// Upper-case letters, perhaps of an unfinished word.
+    /// The word in upper case, which may be unfinished.
     pub word: &'a str,
     /// Whether each point shows which places of the word it is, instead of its letter.
     pub is_hidden: bool,

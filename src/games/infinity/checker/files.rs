@@ -16,7 +16,7 @@ pub fn is_file(argument: &Path, is_local: bool) -> bool {
     has_extension || text.contains(['/', '\\']) || (is_local && judge(&text).is_err() && argument.is_file())
 }
 
-/// Each file is decoded afresh, since each may have a byte order mark of its own.
+/// Checks the words in a file. Each file is decoded afresh, since each may have a byte order mark of its own.
 pub fn read(path: &Path, checker: &mut Checker, out: &mut Vec<u8>) -> io::Result<()> {
     let mut file = BufReader::new(File::open(path)?);
     checker.end_list(out);

@@ -1,11 +1,11 @@
-//! Splits a stream of bytes into words, however the list was saved. Memory is constant.
+//! Splits a stream of bytes into words, in constant memory, however the list was saved.
 
 use crate::{
     model::typed::{TextDecoder, is_invisible},
     term::is_printable,
 };
 
-/// Longer words are judged whole, but printed only this far.
+/// How many characters of a word are printed. A longer word is still judged whole.
 const MAX_CHARS: usize = 100;
 
 /// What stands between words.
@@ -42,7 +42,8 @@ impl Tokens {
         Self { split, decoder: TextDecoder::default(), word: String::new(), chars: 0, in_colour_code: false }
     }
 
-    /// After the `last` bytes of one list, it is ready for another.
+    /// Calls `emit` with each word that these bytes complete. After the `last` bytes of one list, it is ready
+    /// for another.
     pub fn feed(&mut self, bytes: &[u8], last: bool, mut emit: impl FnMut(&str)) {
         for c in self.decoder.feed(bytes, last).chars() {
             match c {
@@ -79,7 +80,8 @@ impl Tokens {
     }
 }
 
-/// Never turns another letter into A-Z, as full case mapping does with `ß` and `ſ`.
+/// A character in upper case. It never turns another letter into A-Z, as full case mapping does with `ß` and
+/// `ſ`.
 fn upper(c: char) -> char {
     c.to_uppercase().next().filter(|upper| upper.is_ascii() == c.is_ascii()).unwrap_or(c)
 }

@@ -16,9 +16,9 @@ use crate::{
     ui::{Context, Event, Frame, Hint, Screen, Scroll, World, gauge},
 };
 
-/// A word, its mark and a space.
+/// The width of a word, its mark and a space.
 const WORD_WIDTH: u16 = 7;
-/// The columns before the words: a letter, and how many are left.
+/// The widths of the columns before the words: a letter, and how many are left.
 const HEADINGS: [u16; 2] = [1, 7];
 
 pub struct Collection {

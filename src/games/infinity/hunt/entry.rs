@@ -2,7 +2,8 @@
 
 use crate::games::infinity::rules::LENGTH;
 
-/// More than five, so that a longer word is told that it is too long and not cut short.
+/// The most letters that can be typed. It is more than five, so that a longer word is called too long and is
+/// not cut short.
 const MAX_LETTERS: usize = 9;
 
 #[derive(Default)]

@@ -1,4 +1,4 @@
-//! Hunt's screen: the word, its arcs, what became of it, and what is left to find.
+//! Draws Hunt: the word, its arcs, the answer to it, and what is left to find.
 
 use ratatui::{
     layout::{
@@ -96,7 +96,7 @@ fn explanation(hunt: &Hunt, look: Look) -> (String, Ink) {
     }
 }
 
-/// A gauge of the goal, over a table of how many words are left for each first letter.
+/// Draws a gauge of the goal, over a table of how many words are left for each first letter.
 fn render_progress(found: &Found, frame: &mut Frame, area: Rect) {
     let [bar, caption, table] = Layout::vertical([1, 1, 2]).areas(area);
     let done = gauge(found.count_in(&LISTS.goal) as u64, LISTS.goal.len() as u64, Ink::GOOD, frame.look);

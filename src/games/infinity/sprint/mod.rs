@@ -17,7 +17,7 @@ use crate::{
 
 const ROUND: Duration = Duration::from_secs(60);
 const MISS_PENALTY: Duration = Duration::from_secs(5);
-/// The clock stops while a miss is explained, so the explanation must end by itself.
+/// How long a miss is explained. The clock stops meanwhile, so the explanation must end by itself.
 const MISS_SHOWN: Duration = Duration::from_secs(3);
 const SECOND: Duration = Duration::from_secs(1);
 
@@ -33,7 +33,7 @@ enum Phase {
         left: Duration,
         until: Instant,
     },
-    /// Showing this one of the misses.
+    /// The round is over, and the miss with this index is shown.
     Review(usize),
 }
 
@@ -41,7 +41,7 @@ pub struct Sprint {
     attempt: Attempt<Round>,
     ending: Ending,
     phase: Phase,
-    /// Esc was the last key. A daily has one try, so it takes a second Esc to end it.
+    /// Whether Esc was the last key. A daily has one try, so it takes a second Esc to end it.
     is_leaving: bool,
 }
 

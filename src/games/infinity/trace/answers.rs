@@ -14,8 +14,8 @@ pub fn is_sunday(day: Day) -> bool {
     day.weekday() == 6
 }
 
-/// Each arcade shuffles the words once and deals them in turn, so none comes again until all have.
-/// Infinity words are kept for Sundays, which take their own turns.
+/// The word of a day. Each arcade shuffles the words once and deals them in turn, so none comes again until
+/// all have. Infinity words are kept for Sundays, which have their own order.
 pub fn of_day(dailies: &Dailies, day: Day) -> Word {
     let week = day.week() as usize;
     let (words, turn) = if is_sunday(day) {
@@ -34,7 +34,7 @@ pub fn of_seed(seed: u64) -> Word {
     pick(&EVERYDAY, seed, 0)
 }
 
-/// The words that a player must reckon with, who knows only what kind of day it is.
+/// The words that could be hidden, for a player who knows only what kind of day it is.
 pub fn possible_on(daily: Option<Day>) -> &'static [Word] {
     if daily.is_some_and(is_sunday) { &LISTS.goal } else { &EVERYDAY }
 }

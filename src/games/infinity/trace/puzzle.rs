@@ -1,4 +1,4 @@
-//! The rules of Trace: a hidden word, and six guesses at it. Pure.
+//! The rules of Trace: a hidden word, and six guesses at it.
 
 use std::{cmp::Ordering, ops::RangeInclusive};
 
@@ -9,7 +9,7 @@ use crate::games::infinity::{
 
 pub const GUESSES: usize = 6;
 
-/// Why a text is no guess. It costs nothing.
+/// Why a text is refused as a guess. That costs the player nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
     #[error("A guess is five letters from A to Z.")]
@@ -33,7 +33,7 @@ impl Puzzle {
         Self { answer, guesses: Vec::new() }
     }
 
-    /// Whether the text may be guessed now.
+    /// Checks that the text may be guessed now, and returns its word.
     pub fn check(&self, text: &str) -> Result<Word, Refusal> {
         match Word::new(text) {
             _ if self.is_over() => Err(Refusal::Over),
@@ -52,7 +52,7 @@ impl Puzzle {
         &self.guesses
     }
 
-    /// The puzzle as it stood after so many guesses.
+    /// The puzzle as it stood after this many guesses.
     pub fn after(&self, guesses: usize) -> Self {
         Self { answer: self.answer, guesses: self.guesses.iter().copied().take(guesses).collect() }
     }
@@ -114,7 +114,7 @@ impl Puzzle {
         })
     }
 
-    /// Such as `D-Q`, or one letter once it is known.
+    /// A place's range as text, such as `D-Q`, or one letter once it is known.
     pub fn range_text(&self, place: usize) -> String {
         match self.range(place).into_inner() {
             (first, last) if first == last => first.into(),

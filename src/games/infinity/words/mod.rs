@@ -12,26 +12,27 @@ const COMMON: u8 = 50;
 
 static BLOCKED: LazyLock<BTreeSet<Word>> = LazyLock::new(|| listed(include_str!("blocked.txt")).collect());
 static OBSCURE: LazyLock<BTreeSet<Word>> = LazyLock::new(|| listed(include_str!("obscure.txt")).collect());
-/// What Trace takes as a guess. A word may be added but never removed, since a stored game may hold it.
+/// The words that Trace takes as a guess. A word may be added but never removed, since a stored game may hold
+/// it.
 static DICTIONARY: LazyLock<BTreeSet<Word>> = LazyLock::new(|| {
     let further = listed(include_str!("guesses.txt")).chain(listed(include_str!("expected.txt")));
     sized().map(|(word, _)| word).chain(further).collect()
 });
 
 pub static LISTS: LazyLock<Lists> = LazyLock::new(|| Lists::without(&OBSCURE));
-/// What Sprint's `v1` rounds were dealt from.
+/// The lists that Sprint's `v1` rounds were dealt from.
 pub static V1_LISTS: LazyLock<Lists> = LazyLock::new(|| Lists::without(&BTreeSet::new()));
-/// Words that everybody knows, with no plurals or -ED forms. In alphabetical order.
+/// Words that everybody knows, in alphabetical order, with no plurals or -ED forms.
 pub static EVERYDAY: LazyLock<Vec<Word>> = LazyLock::new(|| {
     listed(include_str!("everyday.txt")).filter(|word| !is_blocked(word) && !OBSCURE.contains(word)).collect()
 });
 
-/// Each list is in alphabetical order.
+/// The word lists of Hunt and Sprint, each in alphabetical order.
 #[derive(Default)]
 pub struct Lists {
     /// Common infinity words.
     pub goal: Vec<Word>,
-    /// Rarer ones.
+    /// Rarer infinity words.
     pub bonus: Vec<Word>,
     /// Common words with equal ends that still fail.
     pub near_misses: Vec<Word>,
@@ -56,7 +57,7 @@ impl Lists {
     }
 }
 
-/// Blocked words are English too.
+/// Whether a word is in the dictionary, which includes the blocked words.
 pub fn is_english(word: &Word) -> bool {
     DICTIONARY.contains(word)
 }
@@ -65,7 +66,7 @@ pub fn is_blocked(word: &Word) -> bool {
     BLOCKED.contains(word)
 }
 
-/// Sorts by the generator's raw output, since `rand`'s own shuffle may change between releases.
+/// Shuffles words by the generator's raw output, since `rand`'s own shuffle may change between releases.
 pub fn shuffled(words: &[Word], generator: &mut Xoshiro256PlusPlus) -> Vec<Word> {
     let mut keyed: Vec<_> = words.iter().map(|&word| (generator.next_u64(), word)).collect();
     keyed.sort_unstable();

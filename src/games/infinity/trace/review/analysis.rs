@@ -17,12 +17,14 @@ use crate::{
 /// How many sets of marks there are.
 const MARKINGS: usize = 3usize.pow(LENGTH as u32);
 
+/// A finished puzzle, with the figures for each of its guesses.
 pub struct Analysis {
     pub puzzle: Puzzle,
     pub daily: Option<Day>,
     pub turns: Vec<Turn>,
 }
 
+/// The figures for one guess.
 pub struct Turn {
     pub guess: Word,
     /// The words that could still be the answer, in alphabetical order.
@@ -33,9 +35,10 @@ pub struct Turn {
     /// The everyday word that leaves fewest, or the guess itself if none is better.
     pub best: Word,
     pub best_leaves: f64,
-    /// From 0 for a guess that can tell nothing, to 100 for the best.
+    /// The guess's skill, from 0 for one that can tell nothing to 100 for the best.
     pub skill: u8,
-    /// In how many cases of 100 it would have left more words than it did, with as many counting half.
+    /// The guess's luck: in how many cases of 100 it would have left more words than it did. A tie counts as
+    /// half.
     pub luck: u8,
 }
 

@@ -29,7 +29,7 @@ pub struct Review {
 }
 
 impl Review {
-    /// It opens on the guess that has most to teach.
+    /// Opens the review on the weakest guess, which has most to teach.
     pub fn new(analysis: Analysis) -> Self {
         Self { chosen: analysis.weakest().unwrap_or(0), analysis }
     }
@@ -62,7 +62,7 @@ impl Review {
         }
     }
 
-    /// The chosen guess with its marks, under the ranges that the player saw as they typed it.
+    /// Draws the chosen guess with its marks, under the ranges that the player saw as they typed it.
     fn render_guess(&self, turn: &Turn, frame: &mut Frame, area: Rect) {
         let puzzle = self.analysis.puzzle.after(self.chosen);
         let [ranges, tiles] = Layout::vertical([1, 3]).flex(Flex::Start).areas(area);
@@ -108,7 +108,7 @@ impl Screen for Review {
         let table_rows = (1 + analysis.turns.len() as u16).max(if is_wide { 4 } else { 0 });
         let area = centered(area, if is_wide { 70 } else { 48 }, table_rows + if is_wide { 11 } else { 13 });
         let verdict = |index| prose(words::verdict(analysis, index));
-        // The tallest, so that nothing moves as the player steps through the guesses.
+        // The tallest verdict sets the height, so that nothing moves as the player steps through the guesses.
         let verdict_rows = (0..analysis.turns.len()).map(|index| rows_of(&verdict(index), area.width)).max();
         let advice = prose(match words::lesson(analysis) {
             Some(lesson) => Span::styled("Next time: ", Ink::COOL.bold()) + Span::raw(lesson),

@@ -11,7 +11,7 @@ use crate::{
     model::counted,
 };
 
-/// A guess with at least this much skill is not worth a lesson.
+/// The skill from which a guess needs no lesson.
 pub const GOOD_SKILL: u8 = 85;
 
 /// Why a guess fell short of the best.
@@ -23,7 +23,8 @@ enum Fault {
     AgainstShape(usize, usize),
     /// It fits every clue, but is no word that is ever hidden.
     NeverHidden,
-    /// So many of the possible words get this same mark in this place, where the best guess divides them.
+    /// `count` of the possible words get this same mark in this place, where the best guess would divide
+    /// them.
     Lopsided { place: usize, mark: Ordering, count: usize },
 }
 
@@ -112,7 +113,7 @@ pub fn headline(analysis: &Analysis) -> String {
     analysis.means().map_or(result.clone(), |[skill, luck]| format!("{result} Skill {skill}, luck {luck}."))
 }
 
-/// What one guess did, and why another was better.
+/// Sentences on what one guess did, and on why another was better.
 pub fn verdict(analysis: &Analysis, index: usize) -> String {
     let Turn { guess, before, leaves, best, best_leaves, .. } = &analysis.turns[index];
     let count = before.len();
@@ -128,7 +129,7 @@ pub fn verdict(analysis: &Analysis, index: usize) -> String {
         .map_or(worth.clone(), |fault| format!("{worth} {}", fault.reason(analysis, index)))
 }
 
-/// What to do differently, by the guess with the least skill. `None` if every guess was good.
+/// What to do differently, judged by the guess with the least skill. It is `None` if every guess was good.
 pub fn lesson(analysis: &Analysis) -> Option<&'static str> {
     let index = analysis.weakest().filter(|&index| analysis.turns[index].skill < GOOD_SKILL)?;
     let usual = "list a few words that fit, and guess one that tells them apart.";
