@@ -24,9 +24,10 @@ use crate::{
     ui::{SeenDuel, gauge},
 };
 
-/// Runs that start within so many milliseconds start together.
+/// How many milliseconds apart two runs can start and still count as starting together.
 const TOGETHER: i64 = 1000;
 
+/// How far one run has got, as its rivals see it.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Lane {
     pub name: String,
@@ -37,7 +38,8 @@ pub struct Lane {
     pub end: Option<End>,
 }
 
-/// The lanes of the runs that have started: the player's own, and then their rivals', the furthest first.
+/// The lanes of the runs that have started: the player's own, and then their rivals', with the furthest
+/// first.
 pub struct Race {
     pub own: Option<Lane>,
     pub rivals: Vec<Lane>,
@@ -46,7 +48,8 @@ pub struct Race {
 }
 
 impl Race {
-    /// While the player's clock runs, an earlier run is shown as it stood at that time of its own.
+    /// The race as it stands `now`. While the player's clock runs, an earlier run is replayed in step with
+    /// it.
     pub fn at(seen: &SeenDuel, now: i64) -> Self {
         let own = seen.run();
         let own_start = own.as_ref().filter(|run| run.finish.is_none()).and_then(|run| run.started_at);
@@ -60,7 +63,7 @@ impl Race {
             let moves = run.turns.partition_point(|turn| turn.millis <= shown_to);
             let finish = run.finish.filter(|finish| finish.millis <= shown_to);
             if finish.is_none() {
-                // Clocks turn over together, so a crowd needs no more frames than one rival.
+                // All clocks tick at the same moment, so a crowd needs no more frames than one rival.
                 let second = 1000 - (now - own_start.unwrap_or(0)).rem_euclid(1000);
                 let next = run.turns.get(moves).map_or(second, |turn| second.min(turn.millis - elapsed));
                 changes_at = Some(changes_at.unwrap_or(i64::MAX).min(now + next.max(1)));
@@ -91,7 +94,7 @@ impl Lane {
         }
     }
 
-    /// How much of its gauge is filled, and of how much.
+    /// How much of its gauge is filled, and the gauge's whole length.
     fn filled(&self, game: &About, level: u8) -> (u8, u8) {
         match game.gauge {
             Gauge::Steps(_) => (self.progress.min(level), level),
@@ -117,7 +120,7 @@ impl Lane {
     }
 }
 
-/// Each lane has three rows and a gauge if there is room, and else one row.
+/// A list of lanes. Each has three rows and a gauge if there is room, and otherwise one row.
 pub struct LanesView<'a> {
     pub lanes: &'a [Lane],
     /// Whether the first is the player's own.

@@ -25,7 +25,7 @@ pub fn invitation(code: DuelCode, address: &Address, json: bool) -> String {
 /// The table of a tournament's rounds, or of one duel.
 pub fn json(rounds: &[Duel]) -> Value {
     let (first, game) = (&rounds[0], about(&rounds[0]));
-    // What one run or several add up to.
+    // The totals of one run, or of several.
     let sum = |runs: &[(&Run, u8)], is_whole: bool| {
         let total = |figure: fn(&(&Run, u8)) -> i64| runs.iter().map(figure).sum::<i64>();
         let mut json = json!({
@@ -63,7 +63,7 @@ pub fn json(rounds: &[Duel]) -> Value {
     })
 }
 
-/// Those who have finished a round.
+/// The standings of those who have finished at least one round.
 fn with_a_round(rounds: &[Duel]) -> impl Iterator<Item = Standing<'_>> {
     standings(rounds).into_iter().filter(|line| !line.runs.is_empty())
 }
@@ -92,7 +92,7 @@ fn tournament_text(seen: &SeenDuel) -> String {
     format!("{text}{} {}", lead.headline, lead.detail).trim_end().to_owned() + "\n"
 }
 
-/// The table, and for one who has played, how they fared.
+/// The duel's table as text, followed by the player's own result if they have played.
 pub fn text(seen: &SeenDuel) -> String {
     if seen.is_tournament() {
         return tournament_text(seen);

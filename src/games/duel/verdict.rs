@@ -43,12 +43,12 @@ pub fn headline(duel: &Duel, own: &Run) -> (String, Ink) {
     }
 }
 
-/// What qualifies a win while anyone who has the code may still come and do better.
+/// The words that qualify a win while anyone who has the code may still come and do better.
 pub fn so_far(is_open: bool, players: usize) -> String {
     if is_open { format!(", of {players} so far") } else { String::new() }
 }
 
-/// Why one of two finished runs is the better, as told to `reader`.
+/// A sentence on why one of two finished runs is the better, addressed to `reader`.
 pub fn reason(duel: &Duel, [one, other]: [&Run; 2], reader: Option<PlayerId>) -> String {
     let name = |run: &Run, you: &str| {
         if reader.is_some_and(|reader| run.is_by(reader)) { you.into() } else { run.label() }
@@ -86,13 +86,14 @@ pub fn reason(duel: &Duel, [one, other]: [&Run; 2], reader: Option<PlayerId>) ->
     }
 }
 
-/// How long a run took. The winner of a duel that was given up may still be playing.
+/// How long a run took. It may be unfinished, since the winner of a duel that was given up may still be
+/// playing.
 pub fn millis(run: &Run) -> i64 {
     let last_move = run.turns.last().map_or(0, |turn| turn.millis);
     run.finish.map_or(last_move, |finish| finish.millis)
 }
 
-/// What a quick duel has done to the player's rating.
+/// A sentence on what a quick duel has done to the player's rating.
 pub fn rating(duel: &Duel, own: &Run) -> Option<String> {
     let is_computer = |run: &Run| !matches!(run.runner, Runner::Player | Runner::Recording);
     match own.new_rating {
@@ -102,7 +103,7 @@ pub fn rating(duel: &Duel, own: &Run) -> Option<String> {
     }
 }
 
-/// `None` until there is a result.
+/// The result in words for watchers, or `None` until there is one.
 pub fn for_watchers(duel: &Duel) -> Option<String> {
     let table = duel.table();
     let (&[(_, first), (rank, second), ..], false) =

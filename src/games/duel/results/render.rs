@@ -1,4 +1,4 @@
-//! The picture of a duel's results.
+//! Draws a duel's results.
 
 use ratatui::{
     layout::{
@@ -91,7 +91,7 @@ fn render_run(results: &Results, run: &Run, hint: &str, seen: &SeenDuel, frame: 
     frame.render_widget(Line::styled(text, ink).centered(), figures);
 }
 
-/// In place of the second board: those who are still playing, or else whom to wait for.
+/// Draws, in place of the second game, those who are still playing or else whom to wait for.
 fn render_absent_rival(seen: &SeenDuel, frame: &mut Frame, area: Rect) {
     let (duel, lanes) = (seen.duel(), Race::at(seen, seen.unix_millis(frame.world.now)).rivals);
     let place = area.centered(Length(40), Length(8));

@@ -26,12 +26,12 @@ pub struct Points {
 }
 
 impl Points {
-    /// Returns whether it had a use for the event.
+    /// Handles an event, and returns whether it was used.
     pub fn handle(&mut self, event: &Event, seen: &SeenDuel) -> bool {
         matches!(*event, Event::Key(key @ (Key::Up | Key::Down)) if self.menu.key(key, standings(&seen.rounds).len()))
     }
 
-    /// Begins on the player's own line.
+    /// Opens the table with the player's own line chosen.
     pub fn new(seen: &SeenDuel) -> Self {
         let mut menu = Menu::default();
         menu.chosen =
@@ -98,7 +98,7 @@ impl Points {
 
 const TROPHY: [&str; 4] = ["▄▀███████▀▄", "▀▄███████▄▀", "   ▀███▀   ", "   ▄███▄   "];
 
-/// What the player can do next.
+/// A sentence on what the player can do next.
 fn advice(seen: &SeenDuel, world: &World) -> String {
     let rematch_by = seen.rounds[0].rematch_by.as_ref().filter(|name| **name != world.player.name);
     match seen.rounds.get(seen.current + 1).filter(|_| seen.has_next_round()) {

@@ -20,7 +20,7 @@ use crate::{
     ui::{Confirm, Context, Event, Frame, Hint, SeenDuel, World},
 };
 
-/// From here on the clock is red.
+/// How many seconds are left when the clock turns red.
 const LAST_SECONDS: i64 = 30;
 
 pub struct Racing {
@@ -29,7 +29,7 @@ pub struct Racing {
 }
 
 impl Racing {
-    /// Returns whether it had a use for the event.
+    /// Handles an event, and returns whether it was used.
     pub fn handle(&mut self, event: &Event, seen: &SeenDuel, cx: &mut Context) -> bool {
         let run = seen.writer.as_ref().filter(|run| !run.is_over());
         match (event, run) {

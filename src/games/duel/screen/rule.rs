@@ -25,7 +25,8 @@ pub fn help(terms: &Terms, world: &World) -> Notice {
         .offering("the rule in pictures", Some((game.help)()))
 }
 
-/// A new guest's pass is printed as they leave, which one who is cut off never sees.
+/// A line that shows a new guest their pass. It is also printed as they leave, but one who is cut off never
+/// sees that.
 fn pass_line(world: &World) -> Option<String> {
     let pass = world.player.new_pass.filter(|_| world.player.guest)?;
     Some(format!("If you are cut off, your pass is\n{}", pass.reveal()))
@@ -49,7 +50,7 @@ impl Rule {
         self.pass.is_some()
     }
 
-    /// Returns whether it had a use for the event.
+    /// Handles an event, and returns whether it was used.
     pub fn handle(&mut self, event: &Event, cx: &mut Context) -> bool {
         match (&mut self.pass, event) {
             (_, Event::Answered) if let Some(linked) = self.linking.take() => {
