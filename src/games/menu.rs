@@ -7,9 +7,10 @@ use crate::{
     ui::Opening,
 };
 
+/// One line of a menu, and the screen that it opens.
 pub struct Choice {
     pub name: String,
-    /// How it stands, to go beside the name. It may be cut short at a comma.
+    /// A short status to go beside the name. It may be cut short at a comma.
     pub status: String,
     pub ink: Ink,
     /// A sentence or two, shown while it is chosen.
@@ -24,7 +25,7 @@ impl Choice {
 }
 
 impl Mode {
-    /// How the game in one of its slots stands. A daily of another day is as good as none.
+    /// The progress of the game in one of this mode's slots. A daily of another day counts as none.
     pub fn progress(&self, slot: &str, saves: &Saves, today: Day) -> Option<Progress> {
         (self.format?.progress)(saves.get(slot)?)
             .filter(|progress| progress.daily.is_none_or(|day| day == today))
@@ -42,7 +43,7 @@ pub fn main_choice(saves: &Saves, today: Day) -> Choice {
     Choice { name: format!("{verb} {}", MAIN_MODE.title), ..choice }
 }
 
-/// The short ones first, which are those that bots can play too.
+/// The daily modes, with the short ones first. Those are the ones that bots can play too.
 pub fn dailies() -> impl Iterator<Item = &'static Mode> {
     let (short, long): (Vec<_>, _) =
         modes().filter(|mode| mode.daily).partition(|mode| mode.bots_leaderboard().is_some());
@@ -63,7 +64,8 @@ pub fn daily_choice(mode: &'static Mode, saves: &Saves, today: Day) -> Choice {
     Choice { status, ink, ..Choice::new(mode.title, about, mode.opening()) }
 }
 
-/// A game's modes but for the main one and the dailies, and then the games kept when players were linked.
+/// The choices for a game's modes except the main one and the dailies, and then for the games kept when
+/// players were linked.
 pub fn other_choices(game: &dyn Game, saves: &Saves, today: Day) -> Vec<Choice> {
     let others = game.modes().iter().filter(|mode| !mode.daily && mode.id != MAIN_MODE.id);
     let mut choices: Vec<_> = others.map(|mode| choice(mode, saves, today)).collect();

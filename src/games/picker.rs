@@ -23,7 +23,8 @@ type List = dyn Fn(&Saves, &World) -> Vec<Choice> + Send + Sync;
 pub struct Picker {
     title: &'static str,
     intro: &'static str,
-    /// Run afresh whenever the screen comes to the top, away from the connection's thread.
+    /// The function that lists the choices. It runs whenever the screen comes to the top, away from the
+    /// connection's thread.
     list: Arc<List>,
     choices: Vec<Choice>,
     next_choices: Pending<Vec<Choice>>,
@@ -52,7 +53,7 @@ impl Choice {
         Self::row_of(&self.name, &self.status, self.ink, room)
     }
 
-    /// A name, and at the right as many of the clauses of its status as fit in `room`.
+    /// A row with a name, and at the right as many clauses of its status as fit in `room`.
     pub fn row_of(name: &str, mut status: &str, ink: Ink, room: u16) -> Row<'static> {
         while status.chars().count() > room.into()
             && let Some((start, _)) = status.rsplit_once(", ")

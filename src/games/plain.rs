@@ -5,7 +5,7 @@ use std::{ops::ControlFlow, time::Instant};
 use super::{Attempt, Mode, Save, Seeded};
 use crate::ui::{Context, Pending, Reply, Request, World};
 
-/// What a `Screen` is to a terminal. It saves and makes requests through `cx`, just as a screen does.
+/// A command in plain mode. It saves and makes requests through `cx`, just as a `Screen` does.
 pub trait Plain: Send {
     /// How its input is to be split. While this is `None`, input waits.
     fn input_kind(&self) -> Option<InputKind>;
@@ -28,9 +28,11 @@ pub trait Plain: Send {
     }
 }
 
+/// How a command's input is split into events.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum InputKind {
-    /// Each of these letters is a move, and `q` ends the input. The advice is printed at the first other one.
+    /// Each of these letters is a move, and `q` ends the input. The advice is printed at the first other
+    /// letter.
     Keys {
         letters: &'static str,
         advice: &'static str,
@@ -43,17 +45,17 @@ pub enum InputKind {
 }
 
 pub enum PlainEvent {
-    /// Asks it to print how it stands. It comes first.
+    /// The command is to print its current state. This is the first event.
     Start,
     Move(String),
     Bytes(Vec<u8>),
     /// Some request has been answered, or the time given by `wake_at` has come.
     Answered,
-    /// The input has ended, or the player has quit. It comes last.
+    /// The input has ended, or the player has quit. This is the last event.
     End,
 }
 
-/// What is waiting to be printed, and how the input stands.
+/// The output that is waiting to be printed, and whether the input has ended.
 #[derive(Default)]
 pub struct Stdio {
     pub out: Vec<u8>,
@@ -68,6 +70,7 @@ impl Stdio {
     }
 }
 
+/// How a command in plain mode ends.
 pub enum Exit {
     Status(u8),
     /// Success, with the last text for stdout. It may be for pasting, so it comes after any new pass.
@@ -77,18 +80,19 @@ pub enum Exit {
 }
 
 impl Exit {
-    /// Success if `is_done`.
+    /// Breaks with success if `is_done`, and otherwise continues.
     pub fn when(is_done: bool) -> ControlFlow<Self> {
         if is_done { ControlFlow::Break(Self::Status(0)) } else { ControlFlow::Continue(()) }
     }
 }
 
-/// Is given the save's text, as an `Opening` is. The error is for the player to read.
+/// A function that builds a plain game from its save's text, as an `Opening` builds a screen. The error is
+/// for the player to read.
 type Build = dyn FnOnce(Option<String>, &mut Context) -> Result<Box<dyn Plain>, String> + Send;
 
-/// A plain game to be made. That happens away from the connections' threads, so it may deal.
+/// A plain game that is yet to be built. That is done away from the connections' threads, so it may deal.
 pub struct PlainOpening {
-    /// The save to take first.
+    /// The slot of the save to open first, if the command has one.
     pub slot: Option<&'static str>,
     pub build: Box<Build>,
 }
@@ -100,7 +104,7 @@ impl PlainOpening {
 }
 
 impl Mode {
-    /// Plays this mode's saved attempt. Moves made through JSON make it a bot's.
+    /// Opens this mode's saved attempt in plain mode. Moves made through JSON make it a bot's.
     pub fn plain<G: Seeded>(
         &'static self,
         json: bool,
@@ -109,7 +113,7 @@ impl Mode {
         let build = move |text, cx: &mut Context| {
             let mut attempt = Attempt::resume(Save { mode: self, text, is_kept: false }, cx);
             attempt.is_bot = json;
-            // A script could not tell a stand-in from the daily, so it gets none.
+            // A script could not tell an unsaved game from the daily, so it is refused instead.
             match attempt.mode() {
                 Some(_) => Ok(build(attempt, cx)),
                 None => Err("Your save can't be loaded now, and is left untouched. Try again soon.".into()),
