@@ -26,7 +26,7 @@ impl Clock {
         Day::of(self.unix_seconds())
     }
 
-    /// Rounded up to a whole second.
+    /// The time until midnight UTC, rounded up to a whole second.
     pub fn until_midnight(&self) -> Duration {
         Duration::from_secs((Day::SECONDS - self.unix_seconds().rem_euclid(Day::SECONDS)) as u64)
     }

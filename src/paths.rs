@@ -13,7 +13,7 @@ use tempfile::{TempDir, TempPath};
 const MAX_LINKS: usize = 40;
 const WORK_FOLDER_PREFIX: &str = ".trilobyte-work-";
 
-/// Says what an operator needs to know to mend it.
+/// The error for a path that cannot be written, with what an operator can do about it.
 pub fn unwritable(path: &Path, cause: &io::Error) -> anyhow::Error {
     let uid = rustix::process::geteuid().as_raw();
     anyhow::anyhow!(
@@ -46,7 +46,7 @@ fn nearest_existing(path: &Path) -> &Path {
 /// Gives `path` the owner and group of another file.
 pub fn copy_owner(from: &Metadata, path: &Path) -> io::Result<()> {
     let changed = chown(path, Some(from.uid()), Some(from.gid()));
-    // A group that we may not give is no reason to fail.
+    // If only the group could not be changed, that is no reason to fail.
     if fs::metadata(path)?.uid() == from.uid() { Ok(()) } else { changed }
 }
 
@@ -69,7 +69,7 @@ pub fn make_folder(folder: &Path) -> io::Result<()> {
 /// Moves a finished file to `path`, unless another process has put one there first.
 pub fn place_once(file: TempPath, path: &Path) -> io::Result<()> {
     match file.persist_noclobber(path) {
-        // Some shared folders know only the plain rename.
+        // Some shared folders support only the plain rename.
         Err(refused) if !path.exists() => Ok(refused.path.persist(path)?),
         _ => Ok(()),
     }
@@ -87,12 +87,13 @@ pub fn replace(file: &Path, path: &Path) -> io::Result<()> {
 /// A private folder for unfinished files, which is deleted when it is dropped.
 pub struct WorkFolder {
     folder: TempDir,
-    /// Tells this folder from one that a killed process has left.
+    /// A lock on the folder, which tells it from one that a killed process has left.
     _lock: File,
 }
 
 impl WorkFolder {
-    /// Makes one from which a file can be moved into `folder`, and deletes any that were left there.
+    /// Makes a work folder from which a file can be moved into `folder`, and deletes any that killed
+    /// processes left there.
     pub fn near(folder: &Path) -> io::Result<Self> {
         let parent = nearest_existing(folder);
         for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
@@ -107,7 +108,7 @@ impl WorkFolder {
             .permissions(Permissions::from_mode(0o700))
             .tempdir_in(parent)?;
         let lock = File::open(&folder)?;
-        // Where there are no locks, nobody else gets one either.
+        // On a file system without locks no other process gets one either, so none deletes this folder.
         let _ = lock.try_lock();
         Ok(Self { folder, _lock: lock })
     }
@@ -117,7 +118,8 @@ impl WorkFolder {
     }
 }
 
-/// Changes to files, none of which destroys one. They are undone when this is dropped, unless it is kept.
+/// Changes to files, none of which destroys one. They are undone when this is dropped, unless `keep` was
+/// called.
 #[derive(Default)]
 pub struct FileChanges(Vec<Change>);
 

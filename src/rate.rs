@@ -40,7 +40,7 @@ impl fmt::Display for Origin {
     }
 }
 
-/// So many in a period for each origin, all at once or spread out.
+/// Allows each address a number of actions in a period, all at once or spread out.
 pub struct RateLimiter {
     period: Duration,
     cost: Duration,
@@ -49,7 +49,7 @@ pub struct RateLimiter {
 }
 
 impl RateLimiter {
-    /// 0 is no limit.
+    /// Allows `count` actions in each `period`, where 0 is no limit.
     pub fn new(count: u32, period: Duration) -> Self {
         Self { period, cost: period.checked_div(count).unwrap_or_default(), clear_at: Mutex::default() }
     }
@@ -62,7 +62,7 @@ impl RateLimiter {
         self.clear_at.lock().get(&origin).is_none_or(|&clear_at| clear_at + self.cost <= now + self.period)
     }
 
-    /// Returns whether there was anything left to spend.
+    /// Counts one action if the address has any left. Returns whether it had.
     pub fn try_spend(&self, origin: Origin, now: Instant) -> bool {
         let mut table = self.clear_at.lock();
         if table.len() >= MAX_ORIGINS {
@@ -82,7 +82,7 @@ impl RateLimiter {
     }
 }
 
-/// A share of one core. Work is charged once it is done, and whoever is too far in debt must pause.
+/// A budget of part of one core. Work is charged once it is done, and whoever is too far in debt must pause.
 pub struct CpuBudget {
     percent: u32,
     /// When the time spent so far will have been earned.
@@ -90,7 +90,7 @@ pub struct CpuBudget {
 }
 
 impl CpuBudget {
-    /// 0 is no limit.
+    /// A budget of this percentage of a core, where 0 is no limit.
     pub fn new(percent: u32, now: Instant) -> Self {
         Self { percent, earned_at: now }
     }

@@ -13,7 +13,8 @@ use proptest::{
 };
 use ratatui::{buffer::Buffer, layout::Size};
 
-/// The same cases on every run. `TRILOBYTE_FUZZ=N` runs N times as many, from a fresh seed.
+/// The settings for a property test, with the same cases on every run. `TRILOBYTE_FUZZ=N` runs N times as
+/// many, from a fresh seed.
 pub fn seeded(cases: u32) -> Config {
     let fuzz = std::env::var("TRILOBYTE_FUZZ").ok().and_then(|times| times.parse::<u32>().ok());
     let rng_seed = if fuzz.is_some() { RngSeed::Random } else { RngSeed::Fixed(2187) };

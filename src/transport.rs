@@ -10,48 +10,52 @@ use tokio_util::sync::CancellationToken;
 
 use crate::games::Console;
 
-/// Bounds the work done between two chances for other players to run.
+/// How many bytes a session takes at a time, before other players get a chance to run.
 const BYTES_PER_TURN: usize = 512;
 
+/// Standard output or standard error.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stream {
     Out,
     Error,
 }
 
+/// Where a session's output goes.
 pub trait OutputSink: Send + Sync {
-    /// Ends when the transport has taken the bytes, which for a slow client may be never.
+    /// Writes bytes, and completes when the transport has taken them. For a slow client that may be never.
     fn write(&self, stream: Stream, bytes: Vec<u8>) -> BoxFuture<'_, io::Result<()>>;
 
-    /// Whether it can spare the frames that motion takes.
+    /// Whether the transport can afford the extra frames that motion takes.
     fn allows_motion(&self) -> bool {
         true
     }
 
-    /// Says that a frame has answered a key, and so that more frames may follow.
+    /// Records that a frame has answered a key, and so that frames of motion may follow.
     fn count_key(&self) {}
 
-    /// Ends if the reader has gone.
+    /// Completes if the reader has gone.
     fn closed(&self) -> BoxFuture<'_, ()> {
         Box::pin(std::future::pending())
     }
 
-    /// Called before input is first read; `raw` if it is wanted key by key.
+    /// Prepares for input, before it is first read. `raw` says whether it is wanted key by key.
     fn begin_input(&self, raw: bool) {
         let _ = raw;
     }
 
-    /// `Some` if a shell is there to take the terminal back for a while.
+    /// The way to suspend this process, if a shell is there to take the terminal back.
     fn job_control(&self) -> Option<&dyn JobControl> {
         None
     }
 }
 
+/// A way to suspend the process, which only local play has.
 pub trait JobControl: Sync {
     /// Stops this process, and returns the window's size once the shell has continued it.
     fn suspend(&self, cause: Suspension) -> Size;
 }
 
+/// What asked for the process to be suspended.
 #[derive(Clone, Copy)]
 pub enum Suspension {
     /// Ctrl-Z, which stops the whole job, such as a `cargo run` around us.
@@ -62,17 +66,18 @@ pub enum Suspension {
 
 #[derive(Clone, Copy, Default)]
 pub struct Timeouts {
-    /// For input.
+    /// How long to wait for input.
     pub idle: Option<Duration>,
-    /// For a frame to be taken.
+    /// How long to wait for the client to take a frame.
     pub stall: Option<Duration>,
 }
 
+/// One session's input, output and terminal, whether over SSH or local.
 pub struct Transport {
     pub inbox: Arc<Inbox>,
     pub output: Box<dyn OutputSink>,
     pub console: Console,
-    /// The client's terminal is in raw mode, so line ends and echo are up to us.
+    /// Whether the client's terminal is in raw mode, so that line ends and echo are up to the server.
     pub raw_terminal: bool,
     pub timeouts: Timeouts,
     pub stop: CancellationToken,
@@ -101,7 +106,7 @@ impl Transport {
             .map_err(|_| Disconnect::Closed)
     }
 
-    /// Says why on stderr, and gives the exit status for "no".
+    /// Prints the reason on stderr, and returns the exit status 1.
     pub async fn refuse(&self, why: &str) -> Result<u8, Disconnect> {
         self.print(Stream::Error, format!("{why}\n")).await.map(|()| 1)
     }
@@ -114,6 +119,7 @@ pub async fn within<T>(limit: Option<Duration>, work: impl Future<Output = T>) -
     }
 }
 
+/// One piece of input from the transport.
 pub enum Incoming {
     Bytes(Vec<u8>),
     Resize(Size),
@@ -137,7 +143,7 @@ struct Waiting {
     ended: bool,
     /// Whether any input has ever come.
     has_begun: bool,
-    /// The last turn left bytes behind.
+    /// Whether the last read left bytes behind, so that the next one must yield first.
     busy: bool,
 }
 
@@ -157,7 +163,7 @@ impl Inbox {
         self.change(|waiting| waiting.suspend = true);
     }
 
-    /// Whether a byte of this kind is waiting. It is left there.
+    /// Whether a byte that matches is waiting. It is not consumed.
     pub fn peek(&self, is_wanted: impl Fn(u8) -> bool) -> bool {
         self.waiting.lock().bytes.iter().copied().any(is_wanted)
     }
@@ -194,7 +200,7 @@ impl Inbox {
         }
     }
 
-    /// Safe to cancel.
+    /// Waits for the next input. It is safe to cancel.
     pub async fn next(&self) -> Incoming {
         if std::mem::take(&mut self.waiting.lock().busy) {
             tokio::task::yield_now().await;
