@@ -13,7 +13,7 @@ pub const INVITED: i64 = -1;
 /// In place of that count too, for a run whose clock is running. It is never stored.
 const UNDER_WAY: i64 = -2;
 const LISTED: i64 = 40;
-const DUELS_PER_READ: i64 = 20;
+const DUELS_PER_READ: i64 = 40;
 /// A record goes back over so many of the player's duels.
 const RECORD_DUELS: i64 = 1000;
 
@@ -106,10 +106,18 @@ impl Store {
 
     /// The next few of the duels that the player has finished, newest first, after `last`.
     pub async fn finished_duels(&self, player: PlayerId, last: Option<DuelId>) -> Result<Vec<Duel>> {
+        // PostgreSQL plans for a player with few duels. Without `oldest` it would sort all the rest each time.
         let find = sqlx::query_scalar(
-            "SELECT duel_id FROM runs WHERE player_id = $1 AND runner = 'player' AND ending <> ''
-                AND (joined_at, duel_id) <
-                    (COALESCE((SELECT joined_at FROM runs WHERE duel_id = $2 AND player_id = $1), $3), $2)
+            "WITH newest AS (
+                SELECT COALESCE((SELECT joined_at FROM runs WHERE duel_id = $2 AND player_id = $1), $3)
+             ), oldest AS (
+                SELECT joined_at FROM runs WHERE player_id = $1 AND runner = 'player' AND ending <> ''
+                    AND joined_at < (SELECT * FROM newest)
+                ORDER BY joined_at DESC LIMIT 1 OFFSET $4
+             )
+             SELECT duel_id FROM runs WHERE player_id = $1 AND runner = 'player' AND ending <> ''
+                AND (joined_at, duel_id) < ((SELECT * FROM newest), $2)
+                AND joined_at >= COALESCE((SELECT * FROM oldest), 0)
              ORDER BY joined_at DESC, duel_id DESC LIMIT $4",
         );
         // If `last` has been deleted for its age, so have the older ones.

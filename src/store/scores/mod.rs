@@ -98,8 +98,12 @@ impl Store {
         last: Option<&DatedResult>,
     ) -> Result<Vec<DatedResult>> {
         let (at, id) = last.map_or((i64::MAX, 0), |last| (last.at, last.result.id.0));
+        // PostgreSQL plans for a player with few games. Without the lower bound it may sort all the rest.
         let query = select_games!(
-            "player_id = $1 AND (finished_at, id) < ($2, $3) ORDER BY finished_at DESC, id DESC LIMIT $4"
+            "player_id = $1 AND (finished_at, id) < ($2, $3) AND finished_at >= COALESCE((
+                SELECT finished_at FROM results WHERE player_id = $1 AND finished_at < $2
+                ORDER BY finished_at DESC LIMIT 1 OFFSET $4
+             ), 0) ORDER BY finished_at DESC, id DESC LIMIT $4"
         );
         let query = query.bind(player.0).bind(at).bind(id).bind(GAMES_PER_READ);
         self.pool.read(async |db| Ok(query.fetch_all(db).await?.into_iter().map(finished).collect())).await
