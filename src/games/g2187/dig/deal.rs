@@ -2,6 +2,7 @@
 
 use std::{array, fmt, iter, str::FromStr};
 
+use parking_lot::Mutex;
 use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use crate::games::g2187::{
@@ -70,6 +71,15 @@ impl Deal {
                 return Self { level, board, seed, par };
             }
         }
+    }
+
+    /// The same as `new`, but the last deal is remembered, since at midnight everyone asks for one.
+    pub fn shared(level: Level, seed: u64) -> Self {
+        static LAST: Mutex<Option<(u64, Deal)>> = Mutex::new(None);
+        let last = LAST.lock().filter(|(last_seed, deal)| (*last_seed, deal.level) == (seed, level));
+        let deal = last.map_or_else(|| Self::new(level, seed), |(_, deal)| deal);
+        *LAST.lock() = Some((seed, deal));
+        deal
     }
 
     /// Reads what `Display` wrote.
@@ -145,6 +155,13 @@ mod tests {
             assert_eq!(moves_to_dig(start.clone(), par_key), Some(deal.par));
             assert!(level.0 == 1 || moves_to_dig(start, blind_player()).is_none());
             assert_eq!(Deal::read(deal.seed, &deal.to_string()), Some(deal));
+        }
+    }
+
+    #[test]
+    fn a_shared_deal_is_that_of_its_own_level_and_seed() {
+        for (level, seed) in [(0, 1), (0, 1), (1, 1), (1, 2), (0, 1)] {
+            assert_eq!(Deal::shared(Level::ALL[level], seed), Deal::new(Level::ALL[level], seed));
         }
     }
 

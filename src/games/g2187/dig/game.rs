@@ -114,10 +114,8 @@ impl Seeded for Dig {
     fn deal_daily(dailies: &Dailies, mode_id: &str, day: Day) -> Self {
         let first_candidate = || choice::daily_candidate(day.weekday(), candidate_seed(dailies, day, 0));
         let is_plain = day < dailies.first_chosen;
-        Self::deal(
-            if is_plain { dailies.seed(mode_id, day) } else { dailies.dig_seed(day, first_candidate) },
-            Some(day),
-        )
+        let seed = if is_plain { dailies.seed(mode_id, day) } else { dailies.dig_seed(day, first_candidate) };
+        Self::new(Deal::shared(Self::level_on(day), seed))
     }
 
     /// The moves are `DEAL/TALLIES/KEYS`. The deal is stored whole, so reading needs no solver.
