@@ -11,7 +11,7 @@ use tokio::{
 
 use crate::{
     database,
-    load::{arcade, cpu_seconds},
+    load::{arcade, cpu_seconds, crowd_of},
     report::{percentile, rounds, row, table},
     support::{
         client::{Client, new_key},
@@ -20,36 +20,35 @@ use crate::{
     },
 };
 
-/// An unoptimised build is only good for seeing that the benchmark works.
-const DUELS: usize = if cfg!(debug_assertions) { 10 } else { 500 };
 /// One duel in so many is shown in terminal emulators and timed. The rest only take their frames.
-const TIMED_ONE_IN: usize = if cfg!(debug_assertions) { 1 } else { 10 };
+const TIMED_ONE_IN: usize = 10;
 const KEY_EVERY: Duration = Duration::from_secs(1);
 const LENGTH: Duration = Duration::from_secs(30);
 const STARTING_AT_ONCE: usize = 8;
 
 pub async fn across_two_replicas() -> Result<()> {
+    let count = crowd_of(500);
     let (mut delays, mut loads) = (Vec::new(), Vec::new());
     for _ in 0..rounds(3) {
-        let (delay, load) = round().await?;
+        let (delay, load) = round(count).await?;
         delays.push(delay);
         loads.push(load);
     }
     table("duels | still live at the end | key → rival's screen, p50 ms | p99 ms | cores, both replicas");
-    row(&DUELS.to_string(), &delays, [0, 0, 0, 2]);
+    row(&count.to_string(), &delays, [0, 0, 0, 2]);
     table(&format!("on two replicas | {}", database::COLUMNS));
-    row(&format!("{} players in duels at 1 key/s", 2 * DUELS), &loads, database::DIGITS);
+    row(&format!("{} players in duels at 1 key/s", 2 * count), &loads, database::DIGITS);
     Ok(())
 }
 
-async fn round() -> Result<([f64; 4], [f64; 6])> {
+async fn round(count: usize) -> Result<([f64; 4], [f64; 6])> {
     let postgres = Postgres::new();
     let first = arcade(&["--database", &postgres.url()]);
     let replicas = [first.twin(), first];
     let (ports, starting) =
         (replicas.each_ref().map(|replica| replica.port), Arc::new(Semaphore::new(STARTING_AT_ONCE)));
     let (stop_at, mut duels) = (watch::Sender::new(None), JoinSet::new());
-    for number in 0..DUELS {
+    for number in 0..count {
         let (starting, stop_at) = (starting.clone(), stop_at.subscribe());
         duels.spawn(async move {
             let players = start(ports, &starting).await?;
@@ -57,7 +56,7 @@ async fn round() -> Result<([f64; 4], [f64; 6])> {
         });
     }
     let live = || replicas.iter().map(|replica| replica.metric("live_duels")).sum::<f64>() / 2.0;
-    while live() < DUELS as f64 {
+    while live() < count as f64 {
         if let Some(ended) = duels.try_join_next() {
             ended?.context("a duel did not start")?;
         }

@@ -13,18 +13,25 @@ use crate::{
     line::Line,
     support::{
         client::{Key, new_key},
-        server::Server,
+        server::{Server, is_optimised},
         terminal::figure_in,
     },
 };
 
-const LOGINS_AT_ONCE: usize = 16;
+pub const LOGINS_AT_ONCE: usize = 16;
 const ARROWS: [&str; 4] = ["a", "s", "d", "w"];
 const GUESSES: [&str; 8] = ["crane", "\r", "moist", "\r", "abaft", "\r", "plumb", "\r"];
 
 /// All the players come from one address, so the limits by address are off. The rest are as shipped.
+pub const ONE_ADDRESS: [&str; 4] = ["--max-per-ip", "0", "--connects-per-minute", "0"];
+
 pub fn arcade(flags: &[&str]) -> Server {
-    Server::start(&[&["--max-per-ip", "0", "--connects-per-minute", "0"], flags].concat())
+    Server::start(&[&ONE_ADDRESS, flags].concat())
+}
+
+/// An unoptimised server gets a small crowd, which only shows that the benchmark works.
+pub fn crowd_of(count: usize) -> usize {
+    if is_optimised() { count } else { count / 50 }
 }
 
 pub fn keys(count: usize) -> Vec<Key> {

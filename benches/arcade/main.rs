@@ -2,6 +2,8 @@
 //!
 //!     cargo bench                 the arcade beside the two baselines
 //!     cargo bench -- NAME...      any of the others below, or `all`
+//!
+//! `SERVER_BINARY=PATH` in the environment measures another build of the server.
 
 mod baseline;
 mod compare;
@@ -14,6 +16,7 @@ mod length;
 mod line;
 mod load;
 mod measure;
+mod midnight;
 mod mischief;
 mod pages;
 mod report;
@@ -28,9 +31,9 @@ mod watchers;
 use anyhow::{Result, bail};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-const ALL: [&str; 14] = [
-    "compare", "motion", "frames", "scale", "watchers", "duels", "database", "pages", "length", "faults",
-    "silent", "dealing", "review", "soak",
+const ALL: [&str; 16] = [
+    "compare", "motion", "frames", "scale", "watchers", "duels", "database", "pages", "export", "midnight",
+    "length", "faults", "silent", "dealing", "review", "soak",
 ];
 
 fn main() -> Result<()> {
@@ -61,6 +64,8 @@ fn main() -> Result<()> {
             "silent" => runtime.block_on(faults::silent_links())?,
             "length" => runtime.block_on(length::early_and_late())?,
             "pages" => runtime.block_on(pages::with_a_full_database())?,
+            "export" => runtime.block_on(pages::export_on_postgres())?,
+            "midnight" => runtime.block_on(midnight::opening_the_new_dig())?,
             "duels" => runtime.block_on(duels::across_two_replicas())?,
             "soak" => runtime.block_on(soak::joining_and_leaving())?,
             "dealing" => solver::dealing()?,

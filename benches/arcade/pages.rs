@@ -64,6 +64,28 @@ pub async fn with_a_full_database() -> Result<()> {
     Ok(())
 }
 
+/// The regular's slowest command by itself, with a check that it prints everything.
+pub async fn export_on_postgres() -> Result<()> {
+    sqlx::any::install_default_drivers();
+    let postgres = Postgres::new();
+    let (server, keys) = (arcade(&["--database", &postgres.url()]), keys(1));
+    // `fill` copies this duel's deal.
+    Client::guest(server.port).await.run("duel --new").await;
+    fill(&postgres.url(), &keys).await?;
+    let mut times = Vec::new();
+    for _ in 0..REPEATS {
+        let (client, began) = (Client::with_key(server.port, &keys[0]).await, Instant::now());
+        let ran = client.run("export").await;
+        times.push(milliseconds(began.elapsed()));
+        let export = ran.json();
+        let counts = ["games", "duels"].map(|list| export[list].as_array().map_or(0, Vec::len));
+        ensure!(counts.iter().all(|&count| count >= 10_000), "only {counts:?} games and duels");
+    }
+    table("the regular, on PostgreSQL | ms");
+    println!("| `export` | {} |", spread(times, 0));
+    Ok(())
+}
+
 /// For each command and page, the regular's times and then the others'. Each begins on a new connection.
 async fn time_all(server: &Server, url: &str) -> Result<Vec<Vec<f64>>> {
     let (keys, host) = (keys(SAMPLES), Client::guest(server.port).await);

@@ -4,7 +4,12 @@ use std::time::Duration;
 
 /// How often each measurement is made. `ROUNDS=1` gives a quick look.
 pub fn rounds(usual: usize) -> usize {
-    std::env::var("ROUNDS").ok().and_then(|rounds| rounds.parse().ok()).unwrap_or(usual)
+    setting("ROUNDS", usual)
+}
+
+/// The number in an environment variable, or else the usual one.
+pub fn setting(name: &str, usual: usize) -> usize {
+    std::env::var(name).ok().and_then(|number| number.parse().ok()).unwrap_or(usual)
 }
 
 /// Prints the head of a table.

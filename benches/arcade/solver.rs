@@ -1,6 +1,6 @@
 //! How fast digs are dealt and games reviewed. The trainer measures how well the engine plays.
 
-use std::{process::Command, time::Instant};
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
@@ -8,18 +8,19 @@ use crate::{
     report::{milliseconds, rounds, row, table},
     support::{
         client::{Client, new_key},
-        server::{BINARY, Server},
+        server::{Server, trilobyte},
     },
 };
 
 /// Each time includes starting the program, and playing the dig once more to print it.
 pub fn dealing() -> Result<()> {
+    let folder = tempfile::tempdir()?;
     table("level | ms");
     for level in ["1", "2", "3", "4", "5"] {
         let mut times = Vec::new();
         for seed in 1..=200 {
             let started = Instant::now();
-            let output = Command::new(BINARY)
+            let output = trilobyte(folder.path())
                 .args(["dig", "--auto", "--level", level, "--seed", &seed.to_string()])
                 .output()?;
             ensure!(output.status.success(), "no deal");

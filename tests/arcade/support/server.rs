@@ -17,15 +17,28 @@ use tempfile::TempDir;
 pub const BINARY: &str = env!("CARGO_BIN_EXE_trilobyte");
 /// Only bounds a failure: nothing that passes waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(60);
+/// For a timeout that a test waits out. It is longer than the server's deadline for its database, so any
+/// machine that can run the arcade gets a login or a frame done within it.
+pub const SHORT_TIMEOUT: &str = "5s";
+
+/// Another build to run in place of the one that cargo made.
+fn other_binary() -> Option<PathBuf> {
+    std::env::var_os("SERVER_BINARY").map(|path| fs::canonicalize(path).expect("SERVER_BINARY names a file"))
+}
+
+/// A build that `SERVER_BINARY` names is taken to be optimised.
+pub fn is_optimised() -> bool {
+    !cfg!(debug_assertions) || other_binary().is_some()
+}
 
 pub fn trilobyte(folder: &Path) -> Command {
-    let mut command = Command::new(BINARY);
+    let mut command = Command::new(other_binary().unwrap_or(BINARY.into()));
     command.current_dir(folder).env_clear().env("HOME", folder).env("NO_COLOR", "1").stdin(Stdio::null());
     command
         .env("TRILOBYTE_LISTEN", "127.0.0.1:0")
         .env("TRILOBYTE_HTTP_LISTEN", "127.0.0.1:0")
         .env("TRILOBYTE_LOG_FORMAT", "json");
-    if cfg!(debug_assertions) {
+    if !is_optimised() {
         // An unoptimised frame would use up a player's share by itself.
         command.env("TRILOBYTE_CPU_SHARE", "0").env("RUST_LOG", "trace");
     }
