@@ -2,6 +2,8 @@
 
 #[path = "../tests/arcade/support/menu.rs"]
 pub mod menu;
+#[path = "../tests/arcade/support/port.rs"]
+mod port;
 #[path = "../tests/arcade/support/postgres.rs"]
 pub mod postgres;
 

@@ -62,8 +62,8 @@ impl ThreadPool {
             // With no thread the queue closes, and every job is answered as busy.
             let _ = thread::Builder::new().name(name.into()).spawn(move || {
                 // Only Linux gives each thread its own priority; elsewhere this would slow the whole server.
-                // In tests, the other tests would starve it.
-                if cfg!(all(target_os = "linux", not(test))) {
+                // A debug build is for tests, and whatever else the machine runs would starve it.
+                if cfg!(all(target_os = "linux", not(debug_assertions))) {
                     let _ = rustix::process::setpriority_process(None, niceness);
                 }
                 queue.iter().for_each(|job| job());

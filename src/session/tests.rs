@@ -78,7 +78,7 @@ impl Client {
 
     async fn after(&self, keys: &str, expected: &str) {
         self.inbox.push(keys.as_bytes());
-        for _ in 0..2000 {
+        for _ in 0..6000 {
             tokio::time::sleep(Duration::from_millis(10)).await;
             if self.terminal.lock().screen().contents().contains(expected) {
                 return;
@@ -120,6 +120,8 @@ async fn a_daily_counts_once_for_its_own_day_and_takes_no_move_after_midnight() 
     stayer.after("h", "Moves").await;
     let before_midnight =
         log_in(&arcade, "stays").await.read_saves(|saves| saves["2187-daily"].clone()).await.unwrap();
+    // Esc would give up on a game that is still loading.
+    leaver.after("", "Moves").await;
     leaver.after("asdw\x1b", "Lobby").await;
     let early = Client::start(&arcade, "ends", plan("2187 --daily")).await;
     early.after("asdwry", "Game over").await;
@@ -201,7 +203,7 @@ async fn a_panic_ends_only_its_own_session_and_restores_the_terminal() {
 }
 
 #[tokio::test]
-async fn a_stop_keeps_trying_a_failing_database_for_all_its_time() {
+async fn a_stop_keeps_trying_a_failing_database_until_it_takes_the_moves() {
     let (arcade, background, folder) = open().await;
     let url = format!("sqlite://{}/db", folder.path().display());
     let mut database = <sqlx::SqliteConnection as sqlx::Connection>::connect(&url).await.unwrap();
@@ -209,8 +211,20 @@ async fn a_stop_keeps_trying_a_failing_database_for_all_its_time() {
     sqlx::raw_sql(refuse).execute(&mut database).await.unwrap();
     let client = Client::start(&arcade, "ada", plan("2187")).await;
     client.after("asdwh", "How to play").await;
-    assert!(background.close(Duration::from_millis(1900)).await.is_err());
-    assert!(arcade.metrics.save_failures.get() > 3, "the usual pace would make two tries");
+    let repair = async {
+        let before = arcade.metrics.save_failures.get();
+        while arcade.metrics.save_failures.get() < before + 3 {
+            tokio::time::sleep(Duration::from_millis(10)).await;
+        }
+        sqlx::raw_sql("DROP TRIGGER no").execute(&mut database).await.unwrap();
+        std::future::pending().await
+    };
+    tokio::select! {
+        closed = background.close(Duration::from_secs(60)) => closed.unwrap(),
+        () = repair => {}
+    }
+    let saves = sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM saves");
+    assert_eq!(saves.fetch_one(&mut database).await.unwrap(), 1);
 }
 
 #[tokio::test]

@@ -1,9 +1,9 @@
 //! The word checker, over SSH and locally.
 
-use std::{fs, io::Write, process::Stdio, time::Duration};
+use std::{fs, io::Write, process::Stdio};
 
 use crate::{
-    support::server::{memory_kib, trilobyte},
+    support::server::{PATIENCE, memory_kib, trilobyte},
     *,
 };
 
@@ -102,7 +102,7 @@ async fn each_answer_comes_before_the_input_ends() {
     writer.write_all(b"alpha\n").unwrap();
     let mut answer = [0; 11];
     let read = tokio::io::AsyncReadExt::read_exact(child.stdout.as_mut().unwrap(), &mut answer);
-    tokio::time::timeout(Duration::from_secs(30), read).await.unwrap().unwrap();
+    tokio::time::timeout(PATIENCE, read).await.unwrap().unwrap();
     assert_eq!(&answer, b"ALPHA\ttrue\n");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 }

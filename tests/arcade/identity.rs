@@ -90,12 +90,14 @@ async fn guessing_passes_is_limited_and_using_them_is_not() {
         assert_eq!(with_pass(&server, &pass).await.run("help").await.status, Some(0));
     }
     let guesser = Client::with_key(server.port, &new_key()).await;
-    eventually("guessing is refused", async || {
-        guesser.run("link tb-0000-0000-0000-0000").await.error.contains("Too many").then_some(())
+    // The limit gives a guess back now and then, so both are asked in one try.
+    eventually("guessing is refused, and so is the right pass", async || {
+        let is_refused = guesser.run("link tb-0000-0000-0000-0000").await.error.contains("Too many")
+            && with_pass(&server, &pass).await.run("help").await.error.contains("Too many wrong passes");
+        is_refused.then_some(())
     })
     .await;
     assert!(server.refusals("wrong_pass") >= 10.0);
-    assert!(with_pass(&server, &pass).await.run("help").await.error.contains("Too many wrong passes"));
 }
 
 #[tokio::test]

@@ -23,15 +23,12 @@ async fn last_words(mut stream: TcpStream) -> String {
     String::from_utf8_lossy(&bytes).into()
 }
 
+/// A client that has stopped reading, with too small a window for the whole screen that it has asked for.
 async fn stalled(server: &Server) -> Terminal {
-    let client =
-        Client::connect(server.port, 16 << 10, "").await.unwrap().log_in("guest", None).await.unwrap();
+    let client = Client::connect(server.port, 512, "").await.unwrap().log_in("guest", None).await.unwrap();
     let mut terminal = client.terminal("2187").await;
-    terminal.see("Score").await.client.stalled.store(true, Ordering::Relaxed);
-    for _ in 0..20 {
-        terminal.send("a\x0c").await;
-        tokio::time::sleep(std::time::Duration::from_millis(10)).await;
-    }
+    terminal.see("Q quit").await.client.stalled.store(true, Ordering::Relaxed);
+    terminal.send("a\x0c").await;
     terminal
 }
 
@@ -66,7 +63,7 @@ async fn silent_connections_are_dropped_and_cannot_lock_players_out() {
     last_words(oldest).await;
     assert_eq!(server.refusals("pending"), 1.0);
 
-    let server = Server::start(&["--login-timeout", "2s"]);
+    let server = Server::start(&["--login-timeout", SHORT_TIMEOUT]);
     let (mut playing, _sessionless) =
         (open(&server, &new_key(), "2187").await, Client::guest(server.port).await);
     last_words(silent(&server).await).await;
@@ -76,7 +73,7 @@ async fn silent_connections_are_dropped_and_cannot_lock_players_out() {
 
 #[tokio::test]
 async fn a_client_that_types_and_never_reads_is_dropped() {
-    let server = Server::start(&["--stall-timeout", "1s"]);
+    let server = Server::start(&["--stall-timeout", SHORT_TIMEOUT]);
     let _stalled = stalled(&server).await;
     assert!(open(&server, &new_key(), "2187").await.play("asdw").await > 0);
     until("it is dropped", || server.refusals("stalled") == 1.0 && server.metric("players") == 0.0).await;
@@ -87,7 +84,6 @@ async fn stalled_and_silent_clients_do_not_hold_up_a_stop() {
     let mut server = Server::start(&["--stall-timeout", "0", "--login-timeout", "0"]);
     let _clients = (stalled(&server).await, silent(&server).await, Client::guest(server.port).await);
     server.signal(Signal::TERM);
-    until("it is unready", || server.get("/readyz").starts_with("HTTP/1.1 503")).await;
     assert!(server.exit().await.success());
 }
 

@@ -150,7 +150,7 @@ async fn dailies_and_players_who_opt_out_are_not_listed() {
 
 #[tokio::test]
 async fn a_stalled_watcher_does_not_hold_the_player_up() {
-    let server = Server::start(&["--stall-timeout", "1s"]);
+    let server = Server::start(&["--stall-timeout", SHORT_TIMEOUT]);
     let mut player = open(&server, &new_key(), "2187 --practice").await;
     player.play("asdw").await;
     let client =

@@ -26,7 +26,7 @@ mod upgrades;
 
 use support::{
     client::{Client, Key, finish, new_key},
-    server::{Server, eventually, until},
+    server::{SHORT_TIMEOUT, Server, eventually, until},
     terminal::Terminal,
 };
 

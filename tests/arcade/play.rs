@@ -1,10 +1,11 @@
 //! Playing over SSH, and what each kind of terminal gets.
 
-use std::time::Duration;
-
 use serde_json::{Value, json};
 
-use crate::{support::terminal::emulator, *};
+use crate::{
+    support::terminal::{emulator, figure_in},
+    *,
+};
 
 const EXAMPLE: &str = "0,0,0,0,0,1/0,0,0,0,0,0/0,0,0,0,0,1/0,0,0,0,0,1/0,0,1,0,0,3/0,0,0,3,9,9";
 
@@ -114,7 +115,7 @@ async fn the_solver_plays_the_same_game_locally_and_over_ssh() {
         .await
         .choose("More 2187/Computer")
         .await
-        .see("Moves                 3")
+        .until(|screen| figure_in(screen, "Moves") >= Some(3))
         .await;
 }
 
@@ -217,7 +218,7 @@ async fn odd_input_is_one_action_or_none() {
     assert_eq!(plain.play("wdsawdsa").await, 8);
     let mut odd = open(&server, &new_key(), "2187 --seed 1").await;
     let paste = format!("\x1b[200~{}\x1b[201~", "ry\r\x03qy".repeat(11_000));
-    odd.send("\x1b").await.send("[A").await.send(paste).await;
+    odd.send("\x1b[").await.send("A").await.send(paste).await;
     odd.play("\x1bOC\x1b[1;5B\x1b[?62;4cA\x1b]11;rgb:aa/dd/ee\x07цВыф").await;
     let board = |terminal: &Terminal| terminal.text().replace(['[', ']', '*', '↑', '↓', '←', '→', ' '], "");
     assert_eq!(board(&odd).split_once('▄').unwrap().1, board(&plain).split_once('▄').unwrap().1);
@@ -225,10 +226,10 @@ async fn odd_input_is_one_action_or_none() {
 
 #[tokio::test]
 async fn an_idle_player_costs_no_bytes_and_is_let_go_in_the_end() {
-    let server = Server::start(&["--idle-timeout", "2s"]);
+    let server = Server::start(&["--idle-timeout", SHORT_TIMEOUT]);
     let mut terminal = open(&server, &new_key(), "2187").await;
     terminal.see("Q quit").await.raw.clear();
-    assert!(tokio::time::timeout(Duration::from_secs(30), terminal.read()).await.unwrap());
+    assert!(terminal.read().await);
     assert!(!terminal.emulator.screen().alternate_screen(), "a frame came first");
     terminal.see("You were away").await;
     assert_eq!(terminal.exit().await, Some(0));

@@ -1,14 +1,19 @@
 //! Two replicas on one PostgreSQL behind HAProxy, configured as in `deploy/`.
 
-use std::{fs, net::TcpListener, process::Stdio};
+use std::{fs, process::Stdio};
 
 use rustix::process::Signal;
 
-use crate::{clients::shell, support::postgres::Postgres, *};
+use crate::{
+    clients::shell,
+    support::{port::ReservedPort, postgres::Postgres},
+    *,
+};
 
-/// Returns its port, and the process, which ends when it is dropped.
-pub fn haproxy(replicas: [&Server; 2]) -> (u16, tokio::process::Child) {
-    let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+/// Returns its port, and what keeps it running there.
+pub fn haproxy(replicas: [&Server; 2]) -> (u16, (tokio::process::Child, ReservedPort)) {
+    let reserved = ReservedPort::new();
+    let port = reserved.number();
     let servers = replicas
         .map(|replica| format!("server {0} 127.0.0.1:{0} port {1}", replica.port, replica.http.port()));
     let config = include_str!("../../deploy/haproxy.cfg")
@@ -20,7 +25,7 @@ pub fn haproxy(replicas: [&Server; 2]) -> (u16, tokio::process::Child) {
         .stdout(Stdio::null())
         .spawn()
         .unwrap();
-    (port, process)
+    (port, (process, reserved))
 }
 
 #[tokio::test]

@@ -103,12 +103,14 @@ pub(super) async fn find(login: &Login, text: &str) -> Result<Vec<Duel>> {
 
 /// Waits for a live rival, and then takes a recording or the computer.
 pub(super) async fn find_rival(login: &Arc<Login>, is_bot: bool) -> Result<Duel> {
-    let (began, since) = (Instant::now(), login.arcade.clock.unix_millis());
+    let since = login.arcade.clock.unix_millis();
     let player = login.stored_player().await?;
     let terms = default_terms();
     let (game, level) = (game_of(&terms), terms.level);
     let deal = login.load(move || game.deal(level)).await?;
     let mut seeker = Seeker { player, is_bot, since, terms, deal, computer: None };
+    // Counted from here, so that a slow deal takes nothing from the wait.
+    let began = Instant::now();
     let mut queued = Queued(Some((login.clone(), player, since)));
     loop {
         let (asking, now) = (seeker.clone(), login.arcade.clock.unix_millis());

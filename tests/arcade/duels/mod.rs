@@ -277,7 +277,13 @@ async fn wrong_expired_and_too_many_codes_are_refused_clearly() {
     for flag in ["--json", "--plain"].repeat(5) {
         assert!(refusal(&format!("duel dig-00000-00001 {flag}")).await.contains("No duel has that code"));
     }
-    assert!(refusal(&format!("duel {} --results", codes[1])).await.contains("Too many wrong codes"));
+    // The limit gives a guess back now and then.
+    eventually("even a right code is refused", async || {
+        let said = host.run(&format!("duel {} --results", codes[1])).await.error;
+        refusal("duel dig-00000-00001").await;
+        said.contains("Too many wrong codes").then_some(())
+    })
+    .await;
 }
 
 #[tokio::test]

@@ -1,6 +1,6 @@
 //! Replicas on one PostgreSQL, some of them behind a relay that fails.
 
-use std::time::Duration;
+use std::{cell::Cell, time::Duration};
 
 use futures_util::future::join_all;
 use rustix::process::Signal;
@@ -86,12 +86,17 @@ async fn another_replicas_slow_commit_fails_no_save() {
         database.run(&format!("ALTER SYSTEM SET {setting}")).await;
     }
     database.run("SELECT pg_reload_conf()").await;
-    let mut slow = Database::at(&postgres.url()).await;
-    let slow =
-        slow.run("SET synchronous_commit = on; SELECT pg_sleep(0.2); CREATE TABLE slow (); NOTIFY slow");
+    let (mut slow, has_waited) = (Database::at(&postgres.url()).await, Cell::new(false));
+    // Commits pass at once until PostgreSQL has read its new settings.
+    let slow = async {
+        while !has_waited.get() {
+            slow.run("SET synchronous_commit = on; CREATE TABLE slow (); DROP TABLE slow; NOTIFY slow").await;
+        }
+    };
     let meanwhile = async {
         let waiting = "pg_stat_activity WHERE wait_event = 'SyncRep'";
         database.wait_for(1, waiting).await;
+        has_waited.set(true);
         finishing.send("ry").await;
         database.run(&format!("SELECT pg_sleep(1.3); SELECT pg_cancel_backend(pid) FROM {waiting}")).await;
         database.wait_for(1, "results").await;

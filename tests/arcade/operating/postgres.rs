@@ -139,7 +139,7 @@ async fn a_refused_start_names_the_real_cause() {
 async fn the_databases_own_defaults_change_nothing() {
     let (postgres, key) = (Postgres::new(), new_key());
     let mut db = PgConnection::connect(&postgres.url()).await.unwrap();
-    let defaults = "ALTER ROLE arcade SET idle_session_timeout = '500ms';
+    let defaults = "ALTER ROLE arcade SET idle_session_timeout = '1s';
         ALTER ROLE arcade SET default_transaction_isolation = 'serializable';
         ALTER ROLE arcade SET synchronous_commit = off";
     sqlx::raw_sql(defaults).execute(&mut db).await.unwrap();

@@ -2,6 +2,7 @@
 
 pub mod client;
 pub mod menu;
+pub mod port;
 pub mod postgres;
 pub mod relay;
 pub mod server;

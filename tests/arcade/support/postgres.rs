@@ -2,7 +2,6 @@
 
 use std::{
     fs,
-    net::TcpListener,
     os::unix::{
         fs::{PermissionsExt, chown},
         process::CommandExt,
@@ -13,12 +12,15 @@ use std::{
 
 use tempfile::TempDir;
 
+use super::port::ReservedPort;
+
 /// PostgreSQL refuses to run as root.
 const NOBODY: u32 = 65534;
 
 pub struct Postgres {
     folder: TempDir,
     pub port: u16,
+    _reserved: ReservedPort,
 }
 
 impl Postgres {
@@ -27,8 +29,8 @@ impl Postgres {
         if rustix::process::geteuid().is_root() {
             chown(&folder, Some(NOBODY), None).unwrap();
         }
-        let postgres =
-            Self { folder, port: TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port() };
+        let reserved = ReservedPort::new();
+        let postgres = Self { folder, port: reserved.number(), _reserved: reserved };
         assert!(
             postgres.run("initdb", &["--no-sync", "--auth=trust", "--username=arcade", "--encoding=UTF8"])
         );
