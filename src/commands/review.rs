@@ -38,7 +38,9 @@ pub async fn review(
     login: &Login,
     transport: &Transport,
 ) -> std::result::Result<Next, Disconnect> {
-    let launch = game_to_review(login, wanted).await.and_then(|game| games::review(game.result, output));
+    let launch = game_to_review(login, wanted)
+        .await
+        .and_then(|(other_player, game)| games::review(game.result, other_player, output));
     let why = match (launch, wanted) {
         (Ok(Launch::Screen(opening)), _) => return Ok(Next::Show(opening)),
         (Ok(Launch::Computation(computation)), _) => return Ok(Next::Compute(computation)),
@@ -53,18 +55,19 @@ pub async fn review(
 
 /// Anyone's game has a review once it has a replay. The player's own needs none, so their daily opens at
 /// once: their try is over, and it shows them nothing that they have not seen.
-pub async fn game_to_review(login: &Login, wanted: Wanted) -> Result<DatedResult> {
+/// Another player's game comes with their name.
+pub async fn game_to_review(login: &Login, wanted: Wanted) -> Result<(Option<String>, DatedResult)> {
     if let Wanted::Game(id) = wanted {
         return match login.replay(Some(id)).await {
-            Ok((_, game)) => Ok(game),
-            Err(why) => own_game(login, wanted).await?.ok_or(why),
+            Ok((name, game)) => Ok((Some(name).filter(|name| *name != login.world().player.name), game)),
+            Err(why) => Ok((None, own_game(login, wanted).await?.ok_or(why)?)),
         };
     }
     let game = own_game(login, wanted).await?;
     let (player, duels) = duels::finished(login, None).await?;
     let duel =
         duels.iter().filter_map(|duel| games::duel::for_review(duel, player)).find(|run| wanted.is(run));
-    game.into_iter().chain(duel).max_by_key(|game| game.at).ok_or(Error::NoGames)
+    Ok((None, game.into_iter().chain(duel).max_by_key(|game| game.at).ok_or(Error::NoGames)?))
 }
 
 /// The newest that is wanted.

@@ -130,10 +130,11 @@ pub fn leaderboards() -> impl Iterator<Item = Leaderboard> {
     modes().filter_map(Mode::leaderboard).chain(wins).chain([duel::RATINGS]).chain(bots)
 }
 
-pub fn review(game: GameResult, output: Output) -> Result<Launch, Error> {
+/// `other_player` is the name of the game's player, unless the game is the reader's own.
+pub fn review(game: GameResult, other_player: Option<String>, output: Output) -> Result<Launch, Error> {
     let reviewer =
         leaderboard(&game.leaderboard).and_then(|leaderboard| leaderboard.review).ok_or(Error::NoReplay)?;
-    Ok(reviewer(game.record, output))
+    Ok(reviewer(game.record, other_player, output))
 }
 
 pub fn leaderboard(id: &str) -> Option<Leaderboard> {

@@ -105,8 +105,8 @@ impl SaveFormat {
 /// record cannot be read.
 pub type Replayer = fn(&str, String, String) -> Option<Box<dyn Screen>>;
 
-/// Makes a review from a record.
-pub type Reviewer = fn(String, Output) -> Launch;
+/// Makes a review from a record, and from its player's name if that is somebody else.
+pub type Reviewer = fn(String, Option<String>, Output) -> Launch;
 
 /// How a command shows its result.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -72,7 +72,7 @@ impl Requests {
             }
             Request::Replay(id, reply) => self.answer(reply, |login| async move { login.replay(id).await }),
             Request::Review(id, reply) => {
-                self.answer(reply, |login| async move { game_to_review(&login, Wanted::Game(id)).await })
+                self.answer(reply, |login| async move { Ok(game_to_review(&login, Wanted::Game(id)).await?.1) })
             }
             Request::History(last, reply) => {
                 self.answer(reply, |login| async move { login.games_before(last.as_ref()).await })

@@ -43,7 +43,11 @@ impl History {
                 game.result.record = String::new();
                 self.games.push(game);
             }
-            self.review.take().transpose()?.map(|game| games::review(game.result, Output::Screen)).transpose()
+            self.review
+                .take()
+                .transpose()?
+                .map(|game| games::review(game.result, None, Output::Screen))
+                .transpose()
         };
         match take() {
             Ok(Some(Launch::Screen(opening))) => cx.emit(Effect::Open(opening)),

@@ -84,7 +84,7 @@ proptest! {
         prop_assert!(is_read || merged == [crate::model::Merged::KeepBoth, crate::model::Merged::KeepBoth]);
         if let Some(leaderboard) = games::leaderboard(&slot) {
             leaderboard.replay.map(|open| open(&text, "Ada".into(), String::new()));
-            if let Some(Launch::Computation(mut review)) = leaderboard.review.map(|open| open(text, Output::Json)) {
+            if let Some(Launch::Computation(mut review)) = leaderboard.review.map(|open| open(text, None, Output::Json)) {
                 let _ = review.work(&mut Vec::new());
             }
         }

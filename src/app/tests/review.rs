@@ -15,7 +15,7 @@ fn reviewing(size: Size) -> Rig {
 fn it_opens_on_where_the_moves_went_and_what_to_do_next_time() {
     for size in [Size::new(38, 18), Size::new(40, 20), Size::new(80, 24)] {
         let mut rig = reviewing(size);
-        rig.shows("This deal needs about").shows("Your costliest moves").shows("Next time: ");
+        rig.shows("This deal needs about").shows("The costliest moves").shows("Next time: ");
         rig.keys("d").shows("Move 1 of 12").keys("a").shows("Next time: ");
         rig.keys("s").shows(" +").shows("better:").keys("o").shows("Next time: ");
         rig.keys("?").shows("How to read a review");
@@ -50,7 +50,7 @@ fn another_try_says_which_keys_are_better_and_changes_no_save() {
         };
         let answers: String = "wasde".chars().map(&mut answer).collect();
         assert!(answers.contains("It is the best key"), "{answers}");
-        assert_eq!(answers.matches("That is the key you played").count(), 1, "{answers}");
+        assert_eq!(answers.matches("That key was played before").count(), 1, "{answers}");
         rig.keys("\r");
     }
     assert!(rig.shows("Dig review").saves().is_empty());

@@ -68,7 +68,7 @@ impl Results {
             (None, Event::Key(Key::Char('p'))) => self.go_to(self.at.unwrap_or(0), length, true, now),
             (_, Event::Key(Key::Char('g'))) => {
                 let review = for_review(seen.duel(), seen.player)
-                    .map(|game| games::review(game.result, Output::Screen));
+                    .map(|game| games::review(game.result, None, Output::Screen));
                 if let Some(Ok(Launch::Screen(opening))) = review {
                     cx.emit(Effect::Open(opening));
                 }

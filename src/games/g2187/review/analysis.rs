@@ -26,6 +26,8 @@ const WORST: usize = 3;
 pub struct Subject {
     pub aim: Aim,
     pub game: Arc<Game>,
+    /// The name of its player, unless the game is the reader's own.
+    pub other_player: Option<String>,
     pub play_on: Box<dyn Fn(usize) -> Opening + Send + Sync>,
 }
 
@@ -45,8 +47,14 @@ impl Subject {
         Self {
             aim: G::AIM,
             game: Arc::new(game.game().clone()),
+            other_player: None,
             play_on: Box::new(move |at| game.play_on(at)),
         }
+    }
+
+    /// The player as the subject of a sentence.
+    pub fn player(&self) -> &str {
+        self.other_player.as_deref().unwrap_or("You")
     }
 
     pub fn is_dig(&self) -> bool {

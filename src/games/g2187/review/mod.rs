@@ -30,8 +30,11 @@ pub trait Reviewed: Seeded + Clone + Send + Sync + 'static {
     fn play_on(&self, moves: usize) -> Opening;
 }
 
-pub fn launch<G: Reviewed>(record: String, output: Output) -> Launch {
-    let read = move || record.parse().ok().map(|record: Record<G>| Subject::of(record.game));
+pub fn launch<G: Reviewed>(record: String, other_player: Option<String>, output: Output) -> Launch {
+    let read = move || {
+        let game = record.parse::<Record<G>>().ok()?.game;
+        Some(Subject { other_player: other_player.clone(), ..Subject::of(game) })
+    };
     if output != Output::Screen {
         return Launch::Computation(Box::new(PlainReview::new(read, output == Output::Json)));
     }

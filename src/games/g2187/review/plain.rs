@@ -113,7 +113,7 @@ fn text_end(subject: Option<&Subject>, findings: &Findings) -> String {
     let counts = Grade::ALL.map(|grade| format!("{} {}", grade.name(), grades.count(grade))).join(", ");
     let worst: Vec<_> = findings.worst.iter().map(|(at, _)| (at + 1).to_string()).collect();
     let lines = [
-        subject.is_dig().then(|| words::account(grades, &subject.game.state().board)),
+        subject.is_dig().then(|| words::account(subject.player(), grades, &subject.game.state().board)),
         (!worst.is_empty()).then(|| format!("Costliest moves: {}", worst.join(", "))),
         findings.lesson().map(|lesson| format!("Next time: {lesson}")),
         Some(format!("Accuracy {}%: {counts}", grades.accuracy())),

@@ -67,8 +67,12 @@ impl Retry {
     fn lines(&self, frame: &Frame) -> Vec<Line<'static>> {
         let (subject, (at, old)) = (&self.subject, self.mistakes[self.current]);
         let Some(new) = self.tried else {
-            let played =
-                format!("You played {}: {}.", key_symbol(old.key, frame.world), words::grade(subject, &old));
+            let played = format!(
+                "{} played {}: {}.",
+                subject.player(),
+                key_symbol(old.key, frame.world),
+                words::grade(subject, &old)
+            );
             let task = self.message.clone().unwrap_or("Find a better key.".into());
             return vec![played.into(), Line::styled(task, Ink::COOL.bold())];
         };
@@ -78,8 +82,8 @@ impl Retry {
             _ => subject.fault(at, &new).words,
         };
         let (comparison, ink) = match new.grade() {
-            _ if new.key == old.key => ("That is the key you played.", Ink::ACCENT),
-            _ if new.cost > old.cost - NOISE => ("No better than your move.", Ink::BAD),
+            _ if new.key == old.key => ("That key was played before.", Ink::ACCENT),
+            _ if new.cost > old.cost - NOISE => ("No better than before.", Ink::BAD),
             Grade::Best => ("Better! It is the best key.", Ink::GOOD),
             Grade::Good => ("Better, and nearly best.", Ink::GOOD),
             _ => ("Better, but still costly.", Ink::ACCENT),

@@ -199,7 +199,7 @@ impl Screen for Review {
                 Hint::new("P", "play on", Key::Char('p')),
                 Hint::new("O", "overview", Key::Char('o')),
             ],
-            Page::Line(_) => vec![step, Hint::new(merge, "your move", Key::Char(' '))],
+            Page::Line(_) => vec![step, Hint::new(merge, "as played", Key::Char(' '))],
         };
         hints.extend([Hint::BACK, Hint::help(world)]);
         hints

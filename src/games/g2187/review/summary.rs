@@ -28,8 +28,12 @@ pub fn render(review: &Review, frame: &mut Frame, area: Rect) {
     let area = centered(area, 68, 22);
     let (findings, gap) = (&review.findings, u16::from(area.height >= 16));
     let account = match review.subject.is_dig() && review.is_graded() && findings.grades.moves() > 0 {
-        true => prose(words::account(&findings.grades, &review.subject.game.state().board))
-            .style(Ink::TEXT.bold()),
+        true => prose(words::account(
+            review.subject.player(),
+            &findings.grades,
+            &review.subject.game.state().board,
+        ))
+        .style(Ink::TEXT.bold()),
         false => prose(counts(review)),
     };
     let advice = prose(advice(review));
@@ -93,7 +97,7 @@ fn render_worst(review: &Review, frame: &mut Frame, area: Rect) {
         let widths =
             if subject.is_dig() { [Length(4), Length(7), Fill(1)] } else { [Length(7), Length(2), Fill(1)] };
         frame.render_widget(Table::new(worst.iter().map(row), widths), list);
-        frame.render_widget(Span::styled("Your costliest moves", Ink::DIM), heading);
+        frame.render_widget(Span::styled("The costliest moves", Ink::DIM), heading);
     }
 }
 

@@ -10,17 +10,17 @@ use crate::{
 };
 
 /// Where a dig's moves went. The whole numbers add up, so the new tiles take the rounding.
-pub fn account(grades: &GradeTotals, end: &Board) -> String {
+pub fn account(player: &str, grades: &GradeTotals, end: &Board) -> String {
     let whole = |hundredths: i32| (i64::from(hundredths) + 50).div_euclid(100);
     let (expected, lost, moves) = (whole(grades.expected()), whole(grades.lost()), grades.moves() as i64);
     let needs = format!("This deal needs about {}.", counted(expected as u64, "move"));
     if grades.left() > 0 && end.is_stuck() {
-        return format!("{needs} Your board filled up after {moves}.");
+        return format!("{needs} The board filled up after {moves}.");
     }
     let left = if grades.left() == 0 { 0 } else { whole(grades.left()).max(1) };
     let taken = match left {
-        0 => format!("You took {moves}"),
-        _ => format!("You stopped at {moves}, with about {left} to go"),
+        0 => format!("{player} took {moves}"),
+        _ => format!("{player} stopped at {moves}, with about {left} to go"),
     };
     let tiles = match moves + left - expected - lost {
         0 => "nothing".into(),
@@ -54,13 +54,16 @@ pub fn line_summary(subject: &Subject, at: usize, line: &Game) -> Vec<String> {
                 position.press(key);
                 subject.milestone(&start, &position.state.board).is_some()
             });
-            let yours = taken.map_or("You never made it.".into(), |index| format!("You took {}.", index + 1));
-            vec![format!("Makes {} in {}.", made.value(), counted(length as u64, "move")), yours]
+            let played = match taken {
+                Some(index) => format!("{} took {}.", subject.player(), index + 1),
+                None => format!("{} never made it.", subject.player()),
+            };
+            vec![format!("Makes {} in {}.", made.value(), counted(length as u64, "move")), played]
         }
         None if subject.is_dig() => vec!["The merge is still to come.".into()],
         None => vec![
             format!("Leaves {} free.", counted(free(end), "cell")),
-            format!("You had {}.", free(&subject.board(at + length))),
+            format!("{} had {}.", subject.player(), free(&subject.board(at + length))),
         ],
     }
 }
@@ -77,7 +80,7 @@ mod tests {
             for &(needed, cost) in moves {
                 grades.add(&Verdict { key: Move::Up, best: Move::Up, cost, needed });
             }
-            account(&grades, &Board::EMPTY)
+            account("You", &grades, &Board::EMPTY)
         };
         let cases: [(&[_], _); 3] = [
             (

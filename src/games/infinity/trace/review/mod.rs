@@ -24,7 +24,7 @@ pub fn opening(puzzle: Puzzle, daily: Option<Day>) -> Opening {
 }
 
 /// A record that cannot be read gives a failure in place of a review.
-pub fn launch(record: String, output: Output) -> Launch {
+pub fn launch(record: String, _: Option<String>, output: Output) -> Launch {
     match record.parse::<Record<Puzzle>>() {
         Ok(Record { game, daily, .. }) if output == Output::Screen => Launch::Screen(opening(game, daily)),
         Ok(record) => Launch::Computation(Box::new(PlainReview { record, json: output == Output::Json })),
