@@ -9,7 +9,7 @@ use ratatui::{
     widgets::{Block, BorderType, Clear, Padding},
 };
 
-use super::{Frame, Hint, centered, prose, rows_of};
+use super::{Field, Frame, Hint, centered, prose, rows_of};
 use crate::term::{Ink, Key};
 
 const WIDTH: u16 = 48;
@@ -42,6 +42,28 @@ impl Dialog<'_> {
         frame.render_widget(Line::styled(self.title, Ink::ACCENT.bold()).centered(), title);
         frame.render_widget(text, body);
         room
+    }
+}
+
+/// A dialog with room for a typed answer, and for why the last one was refused.
+pub struct Question<'a> {
+    pub title: &'a str,
+    pub text: &'a str,
+    pub field: Option<&'a Field>,
+    pub error: Option<&'a str>,
+}
+
+impl Question<'_> {
+    pub fn render(self, frame: &mut Frame, area: Rect) {
+        let error = self.error.map(|error| prose(error).style(Ink::BAD).centered());
+        let error_rows = error.as_ref().map_or(0, |error| rows_of(error, Dialog::text_width(area)));
+        let field_rows = u16::from(self.field.is_some());
+        let room = Dialog { title: self.title, text: self.text, room: 2 * field_rows + error_rows }
+            .render(frame, area);
+        let [_, field, under] =
+            Layout::vertical([Length(field_rows), Length(field_rows), Fill(1)]).areas(room);
+        frame.render_widget(self.field, field);
+        frame.render_widget(error, under);
     }
 }
 

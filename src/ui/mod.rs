@@ -22,7 +22,7 @@ mod tile;
 mod widgets;
 mod world;
 
-pub use dialog::{Confirm, Dialog};
+pub use dialog::{Confirm, Dialog, Question};
 pub use digits::Digits;
 pub use duel::{DuelRequest, JoinRequest, RunWriter, SeenDuel};
 pub use field::Field;

@@ -1,14 +1,10 @@
 //! The actions on an account, and the box that asks for one's text or for a yes.
 
-use ratatui::layout::{
-    Constraint::{Fill, Length},
-    Layout, Rect,
-};
+use ratatui::layout::Rect;
 
 use crate::{
     model::{Pass, Profile, PublicKey},
-    term::Ink,
-    ui::{Dialog, Field, Frame, prose, rows_of},
+    ui::{Field, Frame, Question},
 };
 
 #[derive(Clone, PartialEq, Eq)]
@@ -69,13 +65,7 @@ impl Prompt {
                 format!("The new one is\n{}\nand the old one stops working.", self.pass.reveal()),
             ),
         };
-        let error = self.error.as_deref().map(|error| prose(error).style(Ink::BAD).centered());
-        let error_rows = error.as_ref().map_or(0, |error| rows_of(error, Dialog::text_width(area)));
-        let field_rows = u16::from(self.field.is_some());
-        let room = Dialog { title, text: &text, room: 2 * field_rows + error_rows }.render(frame, area);
-        let [_, field, under] =
-            Layout::vertical([Length(field_rows), Length(field_rows), Fill(1)]).areas(room);
-        frame.render_widget(self.field.as_ref(), field);
-        frame.render_widget(error, under);
+        Question { title, text: &text, field: self.field.as_ref(), error: self.error.as_deref() }
+            .render(frame, area);
     }
 }
