@@ -3,6 +3,7 @@
 //! Knows nothing of tokio, sockets, SQL or the clock.
 
 mod chrome;
+mod club;
 mod layer;
 mod lobby;
 mod pointer;
@@ -18,8 +19,12 @@ use std::{collections::VecDeque, time::Instant};
 
 use ratatui::layout::Size;
 
+pub use self::{
+    club::{ClubPage, Join},
+    replays::replay_opening,
+    watch::Watch,
+};
 use self::{layer::Layer, lobby::Lobby, pointer::Pointer, scores::Scores};
-pub use self::{replays::replay_opening, watch::Watch};
 use crate::{
     term::{Input, Key, Look, Surface},
     ui::{Effect, Event, Frame, Notice, Opening, Request, Saving, Screen, World, midnight},
@@ -175,6 +180,7 @@ impl App {
                     return Some(request);
                 }
                 Effect::ShowScores(leaderboard) => self.push(Layer::new(Box::new(Scores::of(leaderboard)))),
+                Effect::ShowClub(club) => self.push(Layer::new(Box::new(ClubPage::new(club)))),
                 Effect::Back => self.close_to(self.stack.len() - 1),
                 Effect::Configure(settings) => {
                     let before = std::mem::replace(&mut self.world.settings, settings);

@@ -6,6 +6,7 @@ mod accounts;
 mod background;
 mod bus;
 mod chooser;
+pub mod clubs;
 mod connections;
 pub mod duels;
 mod health;

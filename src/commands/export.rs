@@ -5,9 +5,9 @@ use std::time::{Duration, UNIX_EPOCH};
 use serde_json::{Map, Value, json};
 
 use crate::{
-    arcade::{Login, duels},
+    arcade::{Login, clubs, duels},
     games,
-    model::{DatedResult, Day, Duel, Error, PlayerId, Rating, SETTINGS_SLOT, Saves},
+    model::{DatedResult, Day, Duel, Error, Membership, PlayerId, Rating, SETTINGS_SLOT, Saves},
     transport::{Disconnect, Stream, Transport},
 };
 
@@ -17,9 +17,10 @@ pub async fn run(login: &Login, transport: &Transport) -> Result<u8, Disconnect>
             login.profile().await?,
             login.read_saves(describe_saves).await?,
             login.ratings().await?,
+            clubs::memberships(login).await?,
         ))
     };
-    let (profile, saves, ratings) = match read.await {
+    let (profile, saves, ratings, memberships) = match read.await {
         Ok(read) => read,
         Err(why) => return transport.refuse(&why.to_string()).await,
     };
@@ -27,7 +28,7 @@ pub async fn run(login: &Login, transport: &Transport) -> Result<u8, Disconnect>
     let head = json!({
         "name": world.player.name, "created": time(profile.created_at), "keys": profile.keys, "has_pass": profile.has_pass,
         "settings": world.settings, "saves": saves, "statistics": games::career::statistics_json(&profile.statistics),
-        "ratings": describe_ratings(ratings),
+        "ratings": describe_ratings(ratings), "clubs": Value::from_iter(memberships.iter().map(describe_membership)),
     });
 
     // Duels and games go last and a few at a time, since there may be very many.
@@ -79,6 +80,11 @@ fn describe_ratings([own, as_bot]: [Rating; 2]) -> Value {
     let rated = [(false, own), (true, as_bot)].into_iter().filter(|(_, rating)| rating.duels > 0);
     let describe = |(is_bot, Rating { glicko, duels, .. })| json!({ "bot": is_bot, "rating": glicko.rating, "deviation": glicko.deviation, "duels": duels });
     rated.map(describe).collect()
+}
+
+/// Without the code, which is the whole club's secret.
+fn describe_membership(own: &Membership) -> Value {
+    json!({ "name": own.club.name, "joined": time(own.joined_at / 1000), "owner": own.is_owner })
 }
 
 fn describe_game(game: &DatedResult, today: Day) -> Value {

@@ -1,5 +1,6 @@
 //! The one table of players' commands, for the local binary and for SSH alike.
 
+mod club;
 mod export;
 mod line;
 mod player;
@@ -22,7 +23,7 @@ pub use self::{
 };
 use crate::{
     games::{self, Console, Launch, Output},
-    model::{Address, DuelCode},
+    model::{Address, ClubCode, DuelCode},
     term::{Caps, Depth, printable, window_size},
 };
 
@@ -46,7 +47,7 @@ impl Plan {
                         | PlayerCommand::Watch { json: false, plain: false, .. }
                         | PlayerCommand::Review { json: false, plain: false, .. }
                 )
-        )
+        ) || matches!(self, Self::Player(PlayerCommand::Club(options)) if options.wants_screen())
     }
 
     /// Even a banned player may see their data, and have it deleted.
@@ -87,12 +88,16 @@ pub fn table(root: Command) -> Command {
         .version(env!("CARGO_PKG_VERSION"))
 }
 
-/// The plan for what a client asked of the server, or for its user name if that names a game or a duel.
+/// The plan for what a client asked of the server, or for its user name if that names a game, a duel or a club.
 pub fn plan_remote(user: &str, mut words: Vec<String>, console: Console, address: &Address) -> Plan {
     let game = games::commands().find(|game| game.name.eq_ignore_ascii_case(user));
     match (game, words.first()) {
         (_, first) if DuelCode::is_meant_by(user) && first.is_none_or(|word| word.starts_with('-')) => {
             words.splice(..0, ["duel".into(), user.into()]);
+        }
+        (_, first) if ClubCode::is_meant_by(user) && first.is_none_or(|word| word.starts_with('-')) => {
+            let open = words.iter().all(|word| word == "--json").then(|| "--open".into());
+            words.splice(..0, ["club".into(), user.into()].into_iter().chain(open));
         }
         (Some(game), first) if first.is_none_or(|word| word.starts_with('-')) => {
             words.insert(0, game.name.into())

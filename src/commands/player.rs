@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Wanted, export, review, scores, watch, whoami};
+use super::{Wanted, club, export, review, scores, watch, whoami};
 use crate::{
     app::replay_opening,
     arcade::Login,
@@ -46,6 +46,8 @@ pub enum PlayerCommand {
         #[arg(long)]
         json: bool,
     },
+    /// Show your club's table for the week, or start, join or manage a club
+    Club(club::Options),
     /// Show your name, keys, saved game and statistics
     Whoami {
         /// Print JSON
@@ -99,6 +101,7 @@ pub async fn run(
         PlayerCommand::Watch { name, plain, json } => {
             return watch::run(&name, plain, json, login, transport).await;
         }
+        PlayerCommand::Club(options) => return options.run(login, transport).await,
         PlayerCommand::Export => return export::run(login, transport).await.map(Next::Status),
         PlayerCommand::Review { id, plain, json } => {
             let wanted = id.map_or(Wanted::Last, Wanted::Game);

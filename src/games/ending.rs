@@ -1,8 +1,11 @@
 //! What every game's ending shares: the rank, the streak, and the keys for scores and sharing.
 
-use super::{Attempt, Seeded};
+use super::{
+    Attempt, Seeded,
+    club::{ClubRank, daily_leaderboards},
+};
 use crate::{
-    model::{Period, ScorePage, grouped},
+    model::{ClubResults, Period, ScorePage, grouped},
     term::Key,
     ui::{Context, Effect, Hint, Notice, Pending, Request},
 };
@@ -15,6 +18,8 @@ pub struct Ending {
     rank: Option<String>,
     streak: usize,
     is_daily: bool,
+    club_results: Pending<Option<ClubResults>>,
+    club_rank: Option<ClubRank>,
 }
 
 impl Ending {
@@ -28,19 +33,30 @@ impl Ending {
         {
             let period = Period::Day(attempt.daily().unwrap_or(cx.world.today));
             self.page = cx.ask(|reply| Request::Scores(leaderboard.id, period, reply));
+            if daily_leaderboards().contains(&leaderboard.id) {
+                self.club_results = ClubRank::ask(cx);
+            }
         }
         (self.streak, self.is_daily) = (attempt.streak(cx.world), attempt.daily().is_some());
+        if let Some(Ok(Some(results))) = self.club_results.take() {
+            self.club_rank = ClubRank::of(&results, cx.world.today);
+        }
         if let Some(Ok(page)) = self.page.take() {
             self.rank = rank(&page, attempt.game().score());
         }
     }
 
-    /// The rank and the streak, as far as there are any, in a line that fits a phone.
+    /// The rank and the streak, as far as there are any, in a line that fits a phone. A member of a club
+    /// gets a second line with their place in its week.
     pub fn standing(&self) -> String {
         // After any other game, a bare "Streak" would seem to be about that game.
         let what = if self.is_daily { "Streak" } else { "Daily streak" };
         let streak = (self.streak > 0).then(|| format!("{what} {}.", self.streak));
-        self.rank.iter().cloned().chain(streak).collect::<Vec<_>>().join(" ")
+        let line = self.rank.iter().cloned().chain(streak).collect::<Vec<_>>().join(" ");
+        match &self.club_rank {
+            Some(rank) => format!("{line}\n{rank}."),
+            None => line,
+        }
     }
 
     /// Returns whether the key was one of the ending's.

@@ -5,6 +5,7 @@
 
 mod attempt;
 pub mod career;
+pub mod club;
 pub mod duel;
 mod ending;
 mod g2187;

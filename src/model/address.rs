@@ -42,6 +42,14 @@ impl Address {
         }
     }
 
+    /// The one command that takes a teammate into a club.
+    pub fn club(&self, code: super::ClubCode) -> String {
+        match self {
+            Self::Local => self.command(&format!("club {code} --open")),
+            Self::Remote { .. } => self.ssh("", &code.to_string()),
+        }
+    }
+
     pub fn replay(&self, id: super::GameId) -> String {
         self.screen(&format!("replay {id}"))
     }

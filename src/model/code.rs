@@ -24,6 +24,21 @@ pub fn read(text: &str, prefix: &str, length: usize) -> Option<u128> {
     as_printed.chain([user, &text, last]).find_map(alone)
 }
 
+/// `PREFIX-xxxxx-xxxxx`: the digits in two groups.
+pub fn in_halves(prefix: &str, value: i64, length: usize) -> String {
+    let digits = encode(value as u128, length);
+    format!("{prefix}-{}-{}", &digits[..length / 2], &digits[length / 2..])
+}
+
+/// Whether a user name was meant as a code that `in_halves` wrote, even if it is mistyped.
+pub fn is_meant_by(user: &str, prefix: &str, length: usize) -> bool {
+    typed::trimmed(user).split_once('-').is_some_and(|(start, rest)| {
+        start.eq_ignore_ascii_case(prefix)
+            && (length - 1..=length + 2).contains(&rest.len())
+            && rest.contains(|c: char| c == '-' || c.is_ascii_digit())
+    })
+}
+
 /// The runs of letters and digits.
 pub fn groups(text: &str) -> Vec<&str> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|group| !group.is_empty()).collect()
@@ -53,7 +68,7 @@ pub fn hash(parts: &[&[u8]]) -> u64 {
 
 #[cfg(test)]
 mod tests {
-    use crate::model::{DuelCode, GameId, Pass};
+    use crate::model::{ClubCode, DuelCode, GameId, Pass};
 
     /// Ways in which a code arrives from a chat, with `#` for the code.
     const PASTES: [&str; 9] = [
@@ -83,6 +98,10 @@ mod tests {
         }
         for text in pastes(pass).into_iter().chain(in_prose(pass)) {
             assert_eq!(Pass::parse(&text).map(|pass| pass.reveal()), Some(pass.into()), "{text:?}");
+        }
+        let club = "club-7k2mq9-xd04hw";
+        for text in pastes(club).into_iter().chain(in_prose(club)) {
+            assert_eq!(ClubCode::parse(&text).map(|code| code.to_string()), Some(club.into()), "{text:?}");
         }
         for text in pastes(id) {
             assert_eq!(text.parse::<GameId>().map(|id| id.to_string()), Ok(id.into()), "{text:?}");

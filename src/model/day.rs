@@ -39,6 +39,15 @@ impl Day {
         (usize::from(self.0) + 3) % 7
     }
 
+    /// The first day of its week.
+    pub fn monday(self) -> Self {
+        self.plus(-(self.weekday() as i16))
+    }
+
+    pub fn plus(self, days: i16) -> Self {
+        Self(self.0.saturating_add_signed(days))
+    }
+
     /// Weeks begin on Monday.
     pub fn week(self) -> u32 {
         (u32::from(self.0) + 3) / 7

@@ -80,6 +80,24 @@ pub enum Error {
     DuelMoved,
     #[error("You are in a quick duel among people, which cannot be played as JSON.")]
     DuelNotForBots,
+    #[error(
+        "No club has that code; it may be mistyped, or the club has closed. A code looks like club-xxxxxx-xxxxxx."
+    )]
+    WrongClubCode,
+    #[error("That club has changed its code. Ask a member for the new one.")]
+    ClubCodeChanged,
+    #[error("That club is full: it has 200 members.")]
+    ClubFull,
+    #[error("A player can be in 10 clubs. Leave one first.")]
+    TooManyClubs,
+    #[error("You are not in that club.")]
+    NotInClub,
+    #[error("Only the club's owner can do that.")]
+    NotClubOwner,
+    #[error("No member of the club has that name.")]
+    NoSuchMember,
+    #[error("You own this club, so you can't be removed. Leave it, or hand it over.")]
+    RemovesOwner,
     /// With the host's name, if that is somebody else. A screen shows the rule, and then asks again.
     #[error("Read the rule of duels first.")]
     NewToDuels(Option<String>, Terms),

@@ -1,6 +1,7 @@
 //! The plain data that the store, the games and the screens share. No I/O, no drawing.
 
 mod address;
+mod club;
 mod code;
 mod day;
 mod duel;
@@ -13,14 +14,15 @@ mod scores;
 pub mod typed;
 
 pub use address::Address;
+pub use club::{Club, ClubAction, ClubCode, ClubId, ClubResults, DailyResult, FoundClub, Member, Membership};
 pub use day::{Dailies, Day};
 pub use duel::{
     Deal, Duel, DuelCode, DuelId, DuelNews, DuelSummary, End, Finish, GRACE, GROWTH_PER_MILLISECOND,
-    HeadToHead, Intent, Rating, Run, RunId, RunProgress, Runner, TIME_LIMIT, Terms, Turn,
+    HeadToHead, Intent, Invited, Rating, Run, RunId, RunProgress, Runner, TIME_LIMIT, Terms, Turn,
 };
 pub use error::{Error, Result};
 pub use message::{Connection, GameKind, ListedGame, Message, ReplicaId, RollCallAnswer, Sender};
-pub use name::{Name, NameError};
+pub use name::{ClubName, Name, NameError};
 pub use pass::Pass;
 pub use player::{
     Credential, Edit, Merged, Player, PlayerId, Profile, PublicKey, SETTINGS_SLOT, Saves, copies, slot_family,
@@ -44,8 +46,26 @@ pub fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
+/// `1st`, `2nd`, `11th`.
+pub fn ordinal(number: usize) -> String {
+    let ending = match (number % 100, number % 10) {
+        (11..=13, _) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
+        _ => "th",
+    };
+    format!("{number}{ending}")
+}
+
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn ordinals_end_as_they_are_spoken() {
+        let ordinals = [1, 2, 3, 4, 11, 12, 21, 113, 122].map(super::ordinal);
+        assert_eq!(ordinals, ["1st", "2nd", "3rd", "4th", "11th", "12th", "21st", "113th", "122nd"]);
+    }
+
     #[test]
     fn numbers_are_grouped_by_thousands() {
         let numbers = [0, 999, 1000, 123_456, 1_234_567].map(super::grouped);

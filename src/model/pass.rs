@@ -13,6 +13,9 @@ const LENGTH: usize = 16;
 pub struct Pass(u128);
 
 impl Pass {
+    /// Printed under a pass, so that nobody posts it by selecting too much.
+    pub const END_OF_SECRET: &str = "------ Share nothing above this line ------";
+
     pub fn random() -> Self {
         Self(rand::random::<u128>() >> (128 - 5 * LENGTH))
     }

@@ -7,13 +7,12 @@ use tokio::time::timeout;
 use super::visit::Visit;
 use crate::{
     arcade::{Login, Refusals},
-    model::Error,
+    model::{Error, Pass},
     ui::{Saving, World},
 };
 
 /// How long a player who leaves waits to hear that their last moves are stored.
 const SAVE_WAIT: Duration = Duration::from_secs(1);
-const END_OF_SECRET: &str = "------ Share nothing above this line ------";
 
 pub enum ExitReason {
     Quit,
@@ -41,7 +40,7 @@ pub async fn goodbye(reason: &ExitReason, visit: &mut Visit) -> String {
 pub fn split_off_secret(world: &World, texts: Vec<String>) -> (Option<String>, Vec<String>) {
     let Some(pass) = world.player.new_pass else { return (None, texts) };
     let (secret, others): (Vec<_>, _) = texts.into_iter().partition(|text| text.contains(&pass.reveal()));
-    let paragraphs = [vec![pass.advice(&world.address)], secret, vec![END_OF_SECRET.into()]];
+    let paragraphs = [vec![pass.advice(&world.address)], secret, vec![Pass::END_OF_SECRET.into()]];
     (Some(paragraphs.concat().join("\n\n")), others)
 }
 

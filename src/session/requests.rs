@@ -13,10 +13,12 @@ use futures_util::{
 };
 
 use crate::{
-    arcade::{Broadcast, Login, duels},
+    arcade::{Broadcast, Login, clubs, duels},
     commands::{Wanted, game_to_review},
     model::{Edit, Result},
-    ui::{DuelRequest, Job, Opened, Opening, Reply, Request, SaveHandle, SaveRewrite, Scene, World},
+    ui::{
+        ClubRequest, DuelRequest, Job, Opened, Opening, Reply, Request, SaveHandle, SaveRewrite, Scene, World,
+    },
 };
 
 /// A request under way. Each item of its stream is an answer that has just been sent.
@@ -71,15 +73,15 @@ impl Requests {
                 self.answer(reply, |login| async move { login.scores(leaderboard, period).await })
             }
             Request::Replay(id, reply) => self.answer(reply, |login| async move { login.replay(id).await }),
-            Request::Review(id, reply) => {
-                self.answer(reply, |login| async move { Ok(game_to_review(&login, Wanted::Game(id)).await?.1) })
-            }
+            Request::Review(id, reply) => self
+                .answer(reply, |login| async move { Ok(game_to_review(&login, Wanted::Game(id)).await?.1) }),
             Request::History(last, reply) => {
                 self.answer(reply, |login| async move { login.games_before(last.as_ref()).await })
             }
             Request::Profile(reply) => self.answer(reply, |login| async move { login.profile().await }),
             Request::Change(change, reply) => self.answer(reply, |login| login.change(change)),
             Request::Duel(request) => self.start_for_duel(request),
+            Request::Club(request) => self.start_for_club(request),
             // These concern the terminal, so the visit has acted on them already.
             Request::Repaint | Request::Quit => {}
         }
@@ -87,13 +89,27 @@ impl Requests {
 
     fn start_for_duel(&mut self, request: DuelRequest) {
         match request {
-            DuelRequest::Create(terms, earlier, reply) => {
-                self.answer(reply, |login| async move { duels::create(&login, terms, earlier).await })
+            DuelRequest::Create(terms, invited, reply) => {
+                self.answer(reply, |login| async move { duels::create(&login, terms, invited).await })
             }
             DuelRequest::Enter(join, reply) => self.follow(reply, duels::enter(self.login.clone(), join)),
             DuelRequest::List(reply) => self.follow(reply, duels::lists(self.login.clone())),
             DuelRequest::HeadToHead(rival, reply) => {
                 self.answer(reply, |login| async move { duels::head_to_head(&login, rival).await })
+            }
+        }
+    }
+
+    fn start_for_club(&mut self, request: ClubRequest) {
+        match request {
+            ClubRequest::Find(code, reply) => {
+                self.answer(reply, |login| async move { clubs::find(&login, &code).await })
+            }
+            ClubRequest::Results(club, days, reply) => {
+                self.answer(reply, |login| async move { clubs::results(&login, club, days).await })
+            }
+            ClubRequest::Games(club, member, day, reply) => {
+                self.answer(reply, |login| async move { clubs::day_games(&login, club, member, day).await })
             }
         }
     }

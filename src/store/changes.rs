@@ -2,8 +2,8 @@
 
 use sqlx::AnyConnection;
 
-use super::{Result, Store, StoredPlayer, locks, players, scores};
-use crate::model::{Error, GameId, Name, PlayerId};
+use super::{Result, Store, StoredPlayer, clubs, locks, players, scores};
+use crate::model::{Club, ClubAction, Error, GameId, Name, PlayerId};
 
 impl Store {
     /// Returns the player as the change leaves them.
@@ -52,6 +52,17 @@ impl Store {
             }
         })
         .await
+    }
+
+    /// `now` is in Unix milliseconds.
+    pub async fn change_club(
+        &self,
+        id: PlayerId,
+        club: &Club,
+        action: &ClubAction,
+        now: i64,
+    ) -> Result<StoredPlayer> {
+        self.change(id, async |db| clubs::act(db, id, club, action, now).await).await
     }
 
     /// A banned player's scores leave the boards, and come back if the ban is lifted.
@@ -114,6 +125,7 @@ pub async fn refuse_if_name_locked(db: &mut AnyConnection, id: PlayerId) -> Resu
 pub async fn delete(db: &mut AnyConnection, id: PlayerId) -> Result<()> {
     locks::mark_changed(db, &[id.0]).await?;
     scores::unrank(db, id).await?;
+    clubs::leave_all(db, id).await?;
     for statement in [
         "INSERT INTO former_players SELECT id FROM players WHERE id = $1",
         "DELETE FROM players WHERE id = $1",

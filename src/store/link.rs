@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use sqlx::AnyConnection;
 
 use super::{
-    Result, SaveWrite, Store, StoredPlayer, StoredSave, changes, duels, locks, players, saves, scores,
+    Result, SaveWrite, Store, StoredPlayer, StoredSave, changes, clubs, duels, locks, players, saves, scores,
 };
 use crate::model::{Error, Merged, PlayerId, PublicKey, slot_family};
 
@@ -48,6 +48,7 @@ impl Store {
                 } else {
                     plan.carry_out(db).await.map(|()| into)?
                 };
+                clubs::refuse_too_many(db, kept).await?;
                 let joined = players::read(db, kept).await?.ok_or(Error::WrongPass)?;
                 if joined.row.keys.len() > MAX_KEYS { Err(Error::TooManyKeys.into()) } else { Ok(joined) }
             })
@@ -110,6 +111,7 @@ impl Plan {
             sqlx::query(statement).bind(into.0).bind(from.0).execute(&mut *db).await?;
         }
         duels::link_players(db, from, into).await?;
+        clubs::copy_memberships(db, from, into).await?;
         scores::rank_bests_of(db, from).await?;
         changes::delete(db, from).await?;
         locks::mark_changed(db, &[into.0]).await.map(drop)

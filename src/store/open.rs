@@ -15,7 +15,7 @@ use super::{Location, Store, dailies, dialect::Dialect, pool::Pool};
 use crate::{model::Dailies, paths};
 
 /// In order. A released migration is never edited.
-const MIGRATIONS: [(&str, &str); 7] = [
+const MIGRATIONS: [(&str, &str); 8] = [
     ("players, saves and scores", include_str!("migrations/0001_players_saves_scores.sql")),
     ("no shared lock", include_str!("migrations/0002_no_shared_lock.sql")),
     ("duels", include_str!("migrations/0003_duels.sql")),
@@ -23,6 +23,7 @@ const MIGRATIONS: [(&str, &str); 7] = [
     ("indexes", include_str!("migrations/0005_indexes.sql")),
     ("duels as saves", include_str!("migrations/0006_duels_as_saves.sql")),
     ("chosen digs", include_str!("migrations/0007_chosen_digs.sql")),
+    ("clubs", include_str!("migrations/0008_clubs.sql")),
 ];
 const CONNECT_WAIT: Duration = Duration::from_secs(5);
 

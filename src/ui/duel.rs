@@ -6,11 +6,11 @@ use std::{
 };
 
 use super::Reply;
-use crate::model::{Duel, DuelCode, DuelId, DuelSummary, End, HeadToHead, Intent, PlayerId, Run, Terms};
+use crate::model::{Duel, DuelCode, DuelSummary, End, HeadToHead, Intent, Invited, PlayerId, Run, Terms};
 
 pub enum DuelRequest {
-    /// A duel by code on these terms, perhaps as the rematch of another.
-    Create(Terms, Option<DuelId>, Reply<DuelCode>),
+    /// Makes a duel by code on these terms.
+    Create(Terms, Invited, Reply<DuelCode>),
     /// Answers each time that the duel changes. An error is the last answer.
     Enter(JoinRequest, Reply<SeenDuel>),
     /// Answers with the player's duels by code, and again whenever there is news of one.

@@ -1,5 +1,6 @@
 //! What every screen is built from. Knows no game, and nothing of tokio, sockets, SQL or clocks.
 
+mod club;
 mod dialog;
 mod digits;
 mod duel;
@@ -22,6 +23,7 @@ mod tile;
 mod widgets;
 mod world;
 
+pub use club::{ClubRequest, DayGames};
 pub use dialog::{Confirm, Dialog, Question};
 pub use digits::Digits;
 pub use duel::{DuelRequest, JoinRequest, RunWriter, SeenDuel};

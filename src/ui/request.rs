@@ -2,8 +2,11 @@
 
 use std::sync::{Arc, Weak};
 
-use super::{DuelRequest, Opened, Opening, Reply, Scene, Screen, Settings, World};
-use crate::model::{DatedResult, Error, GameId, Pass, Period, PlayerId, Profile, Result, Saves, ScorePage};
+use super::{ClubRequest, DuelRequest, Opened, Opening, Reply, Scene, Screen, Settings, World};
+use crate::model::{
+    Club, ClubAction, ClubId, DatedResult, Error, GameId, Pass, Period, PlayerId, Profile, Result, Saves,
+    ScorePage,
+};
 
 /// Carried out by the app, on its stack of screens.
 pub enum Effect {
@@ -12,6 +15,8 @@ pub enum Effect {
     Back,
     /// Opens the scores at this board.
     ShowScores(&'static str),
+    /// Opens the table of this club, or else of the one last joined.
+    ShowClub(Option<ClubId>),
     Configure(Settings),
     /// Text to print as the player leaves, where it is easy to copy.
     PrintOnExit(String),
@@ -45,6 +50,7 @@ pub enum Request {
     Profile(Reply<Profile>),
     Change(Change, Reply<()>),
     Duel(DuelRequest),
+    Club(ClubRequest),
     Repaint,
     Quit,
 }
@@ -82,6 +88,7 @@ pub enum Change {
     Link(String),
     Unlink(String),
     Delete,
+    Club(Club, ClubAction),
 }
 
 impl Change {
@@ -94,6 +101,7 @@ impl Change {
             Self::Link(_) => format!("You are now {name}. The games, words and scores of both are kept."),
             Self::Unlink(_) => "That key is unlinked.".into(),
             Self::Delete => "Your name, saves and scores are deleted.".into(),
+            Self::Club(club, action) => action.success(club, &world.address),
         }
     }
 

@@ -8,7 +8,7 @@ use std::{
 };
 
 use super::{Frame, Settings};
-use crate::model::{Address, Dailies, Day, GameKind, Player, PlayerId};
+use crate::model::{Address, Dailies, Day, GameKind, Pass, Player, PlayerId};
 
 #[derive(Clone)]
 pub struct World {
@@ -104,6 +104,11 @@ impl World {
     pub fn command_as_player(&self, ssh_flags: &str, command: &str) -> String {
         let pass = || self.player.new_pass.map_or("YOUR-PASS".into(), |pass| pass.reveal());
         self.address.run(ssh_flags, &self.player.guest.then(pass).unwrap_or_default(), command)
+    }
+
+    /// How to use a new pass, above a line that ends it, for printing before a text that is meant to be pasted.
+    pub fn pass_warning(&self) -> Option<String> {
+        self.pass_advice().map(|advice| format!("{advice}\n\n{}", Pass::END_OF_SECRET))
     }
 
     /// How to use a pass that this connection has made.

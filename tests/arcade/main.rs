@@ -3,6 +3,7 @@
 mod backups;
 mod checker;
 mod clients;
+mod clubs;
 mod dig;
 mod draining;
 mod duels;

@@ -16,6 +16,7 @@ use crate::{
 
 /// Each column that holds a player's id, and where its table's rows show in an export.
 const EXPORTED: &[(&str, &str)] = &[
+    ("club_members.player_id", "/clubs/0/name"),
     ("duel_ratings.player_id", "/ratings/0/rating"),
     ("runs.player_id", "/duels/0/keys"),
     ("player_keys.player_id", "/keys/0/fingerprint"),
@@ -91,6 +92,7 @@ impl Player {
         open(&server, &key, "2187 --practice").await.play("asdwe".repeat(40)).await;
         let client = Client::with_key(server.port, &key).await;
         assert_eq!(client.run("name Ada").await.status, Some(0));
+        assert_eq!(client.run("club --new Rockhounds").await.status, Some(0));
         let code = client.run("duel --new --json").await.json()["code"].as_str().unwrap().to_owned();
         let played = client.pipe(&format!("duel {code}"), "asdwe".repeat(200).as_bytes()).await;
         assert_eq!(played.status, Some(0), "{played:?}");

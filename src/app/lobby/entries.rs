@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use crate::{
-    app::{profile::ProfileScreen, scores::Scores, settings::SettingsScreen, watch::Watch},
+    app::{club::ClubPage, profile::ProfileScreen, scores::Scores, settings::SettingsScreen, watch::Watch},
     games::{self, Choice, Game, MAIN_MODE, Picker},
     model::Saves,
     ui::{Context, LiveGame, Notice, Opening, Screen, World},
 };
 
 const DUEL: &str = "Send a friend one ssh command, or find a rival now.";
+const CLUB: &str = "A weekly table of the dailies, for you and your team.";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Group {
@@ -21,6 +22,8 @@ pub enum Group {
     Duel,
     /// Its status is read from the world as it is drawn, since that changes by itself.
     Live,
+    /// A line of the list for a member, and for anyone else the first of the pages.
+    Club,
     /// Side by side at the foot.
     Pages,
 }
@@ -53,6 +56,7 @@ pub fn all(saves: &Saves, world: &World) -> Vec<Entry> {
         (Group::More, games::ALL.map(|game| more_of(game, saves, world)).into()),
         (Group::Duel, vec![Choice { status: "with a friend".into(), ..duel }]),
         (Group::Live, vec![Choice::new("Watch", "Watch a game that is being played now.", watching)]),
+        (Group::Club, vec![Choice::new("Club", CLUB, Opening::unsaved(|_| ClubPage::new(None)))]),
         (Group::Pages, pages),
     ];
     groups

@@ -13,8 +13,8 @@ use ratatui::layout::Rect;
 
 use self::entries::{Entry, Group};
 use crate::{
-    games,
-    model::{DuelNews, DuelSummary, Saves},
+    games::{self, club::ClubRank},
+    model::{ClubResults, DuelNews, DuelSummary, Saves},
     term::Key,
     ui::{Context, DuelRequest, Effect, Event, Frame, Hint, Notice, Pending, Request, Screen, Tap, World},
 };
@@ -40,6 +40,9 @@ pub struct Lobby {
     duel_news: Option<(&'static str, String)>,
     /// A duel's clock is running, so Duel is to be chosen as soon as it is listed.
     leads_to_duel: bool,
+    club_results: Pending<Option<ClubResults>>,
+    /// `None` for a player who is in no club.
+    club_rank: Option<ClubRank>,
 }
 
 impl Lobby {
@@ -48,7 +51,8 @@ impl Lobby {
     }
 
     fn first_page(&self) -> usize {
-        self.entries.partition_point(|entry| entry.group != Group::Pages)
+        let first = if self.club_rank.is_some() { Group::Pages } else { Group::Club };
+        self.entries.iter().position(|entry| entry.group == first).unwrap_or(0)
     }
 
     /// A player who has already moved on keeps their choice.
@@ -89,11 +93,15 @@ impl Screen for Lobby {
                 let world = world.clone();
                 self.next_entries = cx.read_saves(move |saves| entries::all(&saves, &world));
                 self.duels = cx.ask(|reply| Request::Duel(DuelRequest::List(reply)));
+                self.club_results = ClubRank::ask(cx);
             }
             Event::Answered => {
                 if let Some(Ok(duels)) = self.duels.take() {
                     self.duel_news = games::duel::news(&duels);
                     self.leads_to_duel = duels.iter().any(|duel| duel.news == Some(DuelNews::UnderWay));
+                }
+                if let Some(Ok(results)) = self.club_results.take() {
+                    self.club_rank = results.and_then(|results| ClubRank::of(&results, world.today));
                 }
                 if let Some(entries) = self.next_entries.take() {
                     // Without its saves the lobby says less, but every game still opens.

@@ -69,9 +69,15 @@ pub fn render(lobby: &Lobby, frame: &mut Frame, area: Rect) {
     if let Some(entry) = lobby.entries.get(lobby.chosen) {
         // News is told where the lobby opens, so that nobody need look for it.
         let news = lobby.duel_news.as_ref().filter(|_| matches!(entry.group, Group::Start | Group::Duel));
-        let (text, ink) = news.map_or((&entry.choice.about, Ink::ACCENT), |(_, news)| (news, Ink::GOOD));
+        let (text, ink) = match (news, &lobby.club_rank) {
+            (Some((_, news)), _) => (news.clone(), Ink::GOOD),
+            (_, Some(rank)) if entry.group == Group::Club => {
+                (format!("You are {rank} this week. Played today: {}.", rank.played_today), Ink::ACCENT)
+            }
+            _ => (entry.choice.about.clone(), Ink::ACCENT),
+        };
         let margin = if frame.is_narrow() { 0 } else { 2 };
-        frame.render_widget(prose(&**text).style(ink), about.inner(Margin::new(margin, 0)));
+        frame.render_widget(prose(text).style(ink), about.inner(Margin::new(margin, 0)));
     }
 }
 
@@ -79,8 +85,10 @@ fn items(lobby: &Lobby, is_roomy: bool) -> Vec<Item> {
     let (mut items, mut last) = (Vec::new(), Group::Start);
     for (index, entry) in lobby.entries[..lobby.first_page()].iter().enumerate() {
         let begins_group = std::mem::replace(&mut last, entry.group) != entry.group
-            && !matches!(entry.group, Group::Duel | Group::Live);
-        items.extend(begins_group.then_some(Item::Gap));
+            && !matches!(entry.group, Group::Duel | Group::Live | Group::Club);
+        // A member's line about their club takes the row of this gap, so the lobby does not grow.
+        let gives_way = entry.group == Group::More && lobby.club_rank.is_some() && !is_roomy;
+        items.extend((begins_group && !gives_way).then_some(Item::Gap));
         items.extend((begins_group && entry.group == Group::Today).then_some(Item::Heading));
         items.extend((is_roomy && index > 0).then_some(Item::Gap));
         items.push(Item::Entry(index));
@@ -98,6 +106,11 @@ fn render_list(lobby: &Lobby, items: &[Item], frame: &mut Frame, area: Rect) {
                 Group::Live => Choice::row_of(&entry.choice.name, &players(&world.live), Ink::COOL, room),
                 Group::Duel if let Some((status, _)) = lobby.duel_news => {
                     Choice::row_of(&entry.choice.name, status, Ink::GOOD, room)
+                }
+                Group::Club if let Some(rank) = &lobby.club_rank => {
+                    let line = rank.to_string();
+                    let status = if line.len() < room.into() { &line } else { &rank.place };
+                    Choice::row_of(&entry.choice.name, status, Ink::COOL, room)
                 }
                 Group::Start if entry.choice.status.is_empty() => {
                     Choice::row_of(&entry.choice.name, "start here", Ink::DIM, room).style(Ink::TEXT.bold())

@@ -7,7 +7,7 @@ use proptest::{prelude::*, sample::select};
 use super::*;
 use crate::{
     games::{self, Output},
-    model::{DuelCode, GameId, Name, Pass},
+    model::{ClubCode, ClubName, DuelCode, GameId, Name, Pass},
     store::Delivery,
     testing::{damaged, seeded},
     ui::Frame,
@@ -82,6 +82,7 @@ proptest! {
         // Linking never throws away a text that it cannot read.
         let merged = [(format.merge)(&whole, &text), (format.merge)(&text, &whole)];
         prop_assert!(is_read || merged == [crate::model::Merged::KeepBoth, crate::model::Merged::KeepBoth]);
+        games::duel::games().for_each(|game| drop(game.read_record(&text)));
         if let Some(leaderboard) = games::leaderboard(&slot) {
             leaderboard.replay.map(|open| open(&text, "Ada".into(), String::new()));
             if let Some(Launch::Computation(mut review)) = leaderboard.review.map(|open| open(text, None, Output::Json)) {
@@ -92,11 +93,14 @@ proptest! {
 
     #[test]
     fn what_is_taken_for_a_code_a_pass_an_id_a_day_or_a_name_reads_back_the_same(
-        text in select(vec!["ssh -p 22 dig-7k2mq-9xd04@host", "DIG-7K2MQ-9XD04", "tb-7k2m-q9xd-04hw-ez15", "7k2mq9xd04", "2026-12-25", "BriskOtter42"])
+        text in select(vec!["ssh -p 22 dig-7k2mq-9xd04@host", "DIG-7K2MQ-9XD04", "tb-7k2m-q9xd-04hw-ez15", "7k2mq9xd04", "2026-12-25", "BriskOtter42", "club-7k2mq9-xd04hw", "Rock hounds"])
             .prop_flat_map(|text| damaged(text.into())),
     ) {
         let _ = (DuelCode::is_meant_by(&text), Pass::is_meant_by(&text));
         prop_assert!(DuelCode::parse(&text).is_none_or(|code| DuelCode::parse(&code.to_string()) == Some(code)));
+        let _ = (ClubCode::is_meant_by(&text), Name::is_made_up(&text));
+        prop_assert!(ClubCode::parse(&text).is_none_or(|code| ClubCode::parse(&code.to_string()) == Some(code)));
+        prop_assert!(text.parse().ok().is_none_or(|name: ClubName| name.to_string().parse() == Ok(name)));
         prop_assert!(Pass::parse(&text).is_none_or(|pass| Pass::parse(&pass.reveal()) == Some(pass)));
         prop_assert!(text.parse().ok().is_none_or(|id: GameId| id.to_string().parse().ok() == Some(id)));
         prop_assert!(text.parse().ok().is_none_or(|day: Day| day.to_string().parse().ok() == Some(day)));

@@ -1,5 +1,6 @@
 //! Drives the real request loop, against a real database, with a clock of its own.
 
+mod clubs;
 mod damaged;
 mod dig;
 mod duels;
@@ -36,7 +37,7 @@ struct Rig {
     terminal: vt100::Parser,
     _background: Background,
     runtime: Runtime,
-    _folder: tempfile::TempDir,
+    folder: tempfile::TempDir,
 }
 
 impl Rig {
@@ -59,7 +60,7 @@ impl Rig {
         };
         let visit = Visit::new(login, start, Display::new(size));
         let mut rig =
-            Self { visit, caps, terminal: emulator(size), _background: background, runtime, _folder: folder };
+            Self { visit, caps, terminal: emulator(size), _background: background, runtime, folder };
         rig.run();
         rig
     }
@@ -116,6 +117,11 @@ impl Rig {
         self.visit.login().change_settings(before, after);
         self.run();
         self
+    }
+
+    /// Changes the database behind the arcade's back.
+    fn sql(&mut self, sql: String) {
+        self.runtime.block_on(stored::execute(&self.folder.path().join("db"), sql));
     }
 
     /// The player's saves, but for their settings.

@@ -1,6 +1,6 @@
 //! The database that each of these tests begins with: one player, some way down a crowded board.
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 use sqlx::{AssertSqlSafe, Connection, SqliteConnection};
 use tempfile::TempDir;
@@ -46,8 +46,7 @@ pub async fn log_in(day: Day, saves: Saves) -> (Arc<Login>, Background, TempDir)
              VALUES (873, '{slot}', 1, 1, 0, 0, 0, '{text}');"
         );
     }
-    let mut database = SqliteConnection::connect(&format!("sqlite://{}", path.display())).await.unwrap();
-    sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut database).await.unwrap();
+    execute(&path, sql).await;
 
     let address = Address::Remote { host: "play.example.org".into(), port: 22 };
     let (arcade, background) =
@@ -55,4 +54,9 @@ pub async fn log_in(day: Day, saves: Saves) -> (Arc<Login>, Background, TempDir)
     arcade.clock.set(i64::from(day.0) * Day::SECONDS + Day::SECONDS / 2);
     let key = PublicKey { fingerprint, kind: "ssh-ed25519".into() };
     (arcade.log_in(Visitor { key: Some(key), ..crate::local::visitor() }).await.unwrap(), background, folder)
+}
+
+pub async fn execute(database: &Path, sql: String) {
+    let mut database = SqliteConnection::connect(&format!("sqlite://{}", database.display())).await.unwrap();
+    sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut database).await.unwrap();
 }

@@ -9,9 +9,12 @@ use futures_util::{Stream, stream};
 use tokio::time::{sleep, timeout};
 
 use crate::{
-    arcade::{Login, account::PlayerState, quotas::Guess},
+    arcade::{Login, account::PlayerState},
     games::duel::{default_terms, game_of},
-    model::{Deal, Duel, DuelCode, DuelId, DuelSummary, Error, HeadToHead, Message, PlayerId, Result, Terms},
+    model::{
+        Deal, Duel, DuelCode, DuelId, DuelSummary, Error, HeadToHead, Invited, Message, PlayerId, Result,
+        Terms,
+    },
     store::{Search, Seeker},
 };
 
@@ -23,20 +26,19 @@ const SEEK_EVERY: Duration = Duration::from_millis(150);
 /// In case the news of an answer is lost.
 const LIST_EVERY: Duration = Duration::from_secs(60);
 
-pub async fn create(login: &Login, terms: Terms, rematch_of: Option<DuelId>) -> Result<DuelCode> {
+pub async fn create(login: &Login, terms: Terms, invited: Invited) -> Result<DuelCode> {
     let (host, code) = (login.stored_player().await?, DuelCode::random(&terms.game));
     let now = login.arcade.clock.unix_millis();
-    if rematch_of.is_none() {
+    if invited.rematch_of().is_none() {
         login.query(|store| async move { store.check_open_codes(host, now).await }).await?;
     }
     let (deals, terms) = login.load(move || (deal_rounds(&terms), terms)).await?;
-    let code =
-        login
-            .commit(move |store| async move {
-                store.create_duel(code, host, (&terms, &deals), rematch_of, now).await
-            })
-            .await?;
-    rematch_of.inspect(|&id| super::handle_message(&login.arcade, &Message::DuelChanged(id)));
+    let code = login
+        .commit(
+            move |store| async move { store.create_duel(code, host, (&terms, &deals), invited, now).await },
+        )
+        .await?;
+    invited.rematch_of().inspect(|&id| super::handle_message(&login.arcade, &Message::DuelChanged(id)));
     Ok(code)
 }
 
@@ -92,13 +94,7 @@ pub(super) async fn find(login: &Login, text: &str) -> Result<Vec<Duel>> {
             .await
             .map(|rounds| Some(rounds).filter(|rounds| !rounds.is_empty()))
     };
-    let (reason, error) = match login.quota.guess(&login.arcade.quotas.wrong_codes, look_up).await? {
-        Guess::Right(rounds) => return Ok(rounds),
-        Guess::Wrong => ("wrong_code", Error::WrongCode),
-        Guess::TooMany => ("code_rate", Error::TooManyWrongCodes),
-    };
-    login.arcade.metrics.refusals.count(reason);
-    Err(error)
+    login.look_up_code(look_up, Error::WrongCode).await
 }
 
 /// Waits for a live rival, and then takes a recording or the computer.

@@ -1,4 +1,4 @@
-//! What players can do to their identity. Unlike play, each change waits for the database.
+//! What players can do to their identity and their clubs. Unlike play, each change waits for the database.
 
 use std::{sync::Arc, time::Instant};
 
@@ -8,7 +8,7 @@ use super::{Identity, Login};
 use crate::{
     arcade::account::{Account, PlayerState, StoreStatus},
     games,
-    model::{Credential, Error, Name, Pass, PlayerId, Result, typed},
+    model::{Club, ClubAction, Credential, Error, Name, Pass, PlayerId, Result, typed},
     store::{self, Store},
     ui::Change,
 };
@@ -49,6 +49,7 @@ impl Login {
             Change::Link(text) => self.link(&account, &text).await,
             Change::Unlink(fingerprint) => self.unlink(&account, typed::trimmed(&fingerprint)).await,
             Change::Delete => self.delete(&account).await,
+            Change::Club(club, action) => self.change_club(&account, club, action).await,
         }
     }
 
@@ -151,6 +152,15 @@ impl Login {
         self.flush_if_stored(account).await?;
         let id = account.id;
         let changed = self.commit(move |store| async move { store.unlink(id, &fingerprint).await }).await?;
+        self.arcade.accounts.add_stored(changed);
+        Ok(())
+    }
+
+    async fn change_club(&self, account: &Arc<Account>, club: Club, action: ClubAction) -> Result<()> {
+        self.become_stored(account).await?;
+        let (id, now) = (account.id, self.arcade.clock.unix_millis());
+        let changed =
+            self.commit(move |store| async move { store.change_club(id, &club, &action, now).await }).await?;
         self.arcade.accounts.add_stored(changed);
         Ok(())
     }

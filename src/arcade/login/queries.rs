@@ -2,14 +2,17 @@
 
 use super::Login;
 use crate::{
-    arcade::account::{PlayerState, StoreStatus},
+    arcade::{
+        account::{PlayerState, StoreStatus},
+        quotas::Guess,
+    },
     games,
     model::{Credential, DatedResult, Error, GameId, Period, PlayerId, Profile, Rating, Result, ScorePage},
 };
 
 impl Login {
     /// A page should show the game that has just ended, but not wait on a database in trouble.
-    async fn flushed_player(&self) -> Result<PlayerId> {
+    pub(in crate::arcade) async fn flushed_player(&self) -> Result<PlayerId> {
         self.identified().await?;
         if !self.account().read(PlayerState::is_late) {
             let _ = self.flush().await;
@@ -82,6 +85,21 @@ impl Login {
                 created_at: state.row().created_at,
             })
         })
+    }
+
+    /// Runs the search for a duel's or a club's code, within the address's limit on wrong ones.
+    pub(in crate::arcade) async fn look_up_code<T>(
+        &self,
+        search: impl Future<Output = Result<Option<T>>>,
+        not_found: Error,
+    ) -> Result<T> {
+        let (reason, error) = match self.quota.guess(&self.arcade.quotas.wrong_codes, search).await? {
+            Guess::Right(found) => return Ok(found),
+            Guess::Wrong => ("wrong_code", not_found),
+            Guess::TooMany => ("code_rate", Error::TooManyWrongCodes),
+        };
+        self.arcade.metrics.refusals.count(reason);
+        Err(error)
     }
 
     /// Anyone's id, and their name as they write it.

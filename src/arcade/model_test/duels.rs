@@ -7,7 +7,7 @@ use super::*;
 use crate::{
     arcade::duels::{OpenRun, settle},
     games::duel::default_terms,
-    model::{Deal, Duel, DuelCode, DuelId, End, Finish, Intent, Run, RunId, Runner, Terms},
+    model::{Deal, Duel, DuelCode, DuelId, End, Finish, Intent, Invited, Run, RunId, Runner, Terms},
     store::{Search, Seeker},
     ui::RunWriter,
 };
@@ -207,7 +207,8 @@ impl Model {
         let (store, now, deals) = (&login.arcade.store, self.now * 1000, [self.deal(), self.deal()]);
         if self.duels.by_code.is_none() || self.duels.random.random_bool(0.1) {
             let (code, terms) = (DuelCode::random("dig"), Terms { rounds: 2, ..default_terms() });
-            self.duels.by_code = store.create_duel(code, player, (&terms, &deals), None, now).await.ok();
+            self.duels.by_code =
+                store.create_duel(code, player, (&terms, &deals), Invited::Nobody, now).await.ok();
         }
         let Some(code) = self.duels.by_code else { return };
         // Either round is asked for, whether its turn has come or not.

@@ -1,6 +1,7 @@
 //! `admin`: moderation and backups. Running servers hear of each change within a second.
 
 mod backup;
+mod clubs;
 mod connections;
 mod everyone;
 mod list;
@@ -21,6 +22,8 @@ pub enum Admin {
     #[command(flatten)]
     Player(players::Command),
     #[command(flatten)]
+    Club(clubs::Command),
+    #[command(flatten)]
     Connections(connections::Command),
     #[command(flatten)]
     Everyone(everyone::Command),
@@ -35,6 +38,7 @@ impl Admin {
         match self {
             Self::List(command) => with_store(database, async |cx| command.run(cx).await).await,
             Self::Player(command) => with_store(database, async |cx| command.run(cx).await).await,
+            Self::Club(command) => with_store(database, async |cx| command.run(cx).await).await,
             Self::Connections(command) => with_store(database, async |cx| command.run(cx).await).await,
             Self::Everyone(command) => with_store(database, async |cx| command.run(cx).await).await,
             Self::Backup(command) => command.run(database).await,

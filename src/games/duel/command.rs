@@ -5,7 +5,7 @@ use clap::{Args, FromArgMatches, builder::PossibleValuesParser, error::ErrorKind
 use super::{default_terms, game::games, game_of, plain::PlainDuel, report, screen::DuelScreen};
 use crate::{
     games::{Ask, Command, Console, Launch, PlainOpening},
-    model::{Intent, Terms},
+    model::{Intent, Invited, Terms},
     ui::{DuelRequest, JoinRequest, Opening, Request},
 };
 
@@ -65,7 +65,7 @@ impl Options {
             _ if self.new => {
                 let terms = self.terms()?;
                 Ask::opening(
-                    move |reply| Request::Duel(DuelRequest::Create(terms, None, reply)),
+                    move |reply| Request::Duel(DuelRequest::Create(terms, Invited::Nobody, reply)),
                     move |code, world| report::invitation(code, &world.address, json),
                 )
             }

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Instant};
 use ratatui::layout::{Rect, Size};
 
 use crate::{
-    games::{ALL, Plain},
+    games::{ALL, Mode, Plain},
     model::{Deal, GameResult, Run, Terms, counted},
     term::Ink,
     ui::{Frame, Opening, RunWriter, Screen},
@@ -49,6 +49,9 @@ pub trait DuelGame: Sync {
         None
     }
 
+    /// The deal and the moves of a stored game, so that a club can show it as a duel's results would.
+    fn read_record(&self, record: &str) -> Option<(Deal, Vec<String>)>;
+
     /// The computer's whole run against a player of this rating. Only the game of quick duels needs it.
     fn computer_run(&self, _deal: &Deal, _rating: i64) -> Option<Run> {
         None
@@ -65,6 +68,8 @@ pub struct About {
     /// It is stored, and it is what `--game` takes.
     pub id: &'static str,
     pub title: &'static str,
+    /// The game's daily, whose results give points in a club.
+    pub daily: &'static Mode,
     /// 0 if it has none.
     pub levels: u8,
     /// One move, and several.

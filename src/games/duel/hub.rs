@@ -8,14 +8,14 @@ use ratatui::{
     text::Line,
 };
 
-use super::{RATINGS, default_terms, game::games, game_of, screen::DuelScreen, stakes};
+use super::{RATINGS, challenge::Challenge, default_terms, game::games, game_of, screen::DuelScreen, stakes};
 use crate::{
     games::Choice,
-    model::{DuelCode, DuelNews, DuelSummary, Intent, Terms, counted},
+    model::{DuelNews, DuelSummary, Intent, Invited, Terms, counted},
     term::{Ink, Key},
     ui::{
-        Context, Dialog, DuelRequest, Effect, Event, Field, Frame, Hint, Menu, Notice, Pending, Request,
-        Screen, Tap, World, centered, prose,
+        Context, Dialog, DuelRequest, Effect, Event, Field, Frame, Hint, Menu, Pending, Request, Screen, Tap,
+        World, centered, prose,
     },
 };
 
@@ -50,14 +50,14 @@ pub struct Hub {
     terms: Terms,
     duels: Vec<DuelSummary>,
     next_duels: Pending<Vec<DuelSummary>>,
-    created: Pending<DuelCode>,
+    challenge: Challenge,
     code: Option<Field>,
 }
 
 impl Default for Hub {
     fn default() -> Self {
-        let (menu, duels, next_duels, created) = Default::default();
-        Self { menu, terms: default_terms(), duels, next_duels, created, code: None }
+        let (menu, duels, next_duels, challenge) = Default::default();
+        Self { menu, terms: default_terms(), duels, next_duels, challenge, code: None }
     }
 }
 
@@ -70,6 +70,10 @@ pub fn news(duels: &[DuelSummary]) -> Option<(&'static str, String)> {
             DuelNews::Answered => ("answered!", format!("{rival} has answered your duel.")),
             DuelNews::Followed => ("played!", format!("{rival} has played a duel that you are in.")),
             DuelNews::Rematch => ("rematch?", format!("{rival} wants a rematch.")),
+            DuelNews::ForClub if duel.terms.rounds > 1 => {
+                ("tournament!", format!("{rival} has made a tournament for your club."))
+            }
+            DuelNews::ForClub => ("club duel!", format!("{rival} has made a duel for your club.")),
         })
     })
 }
@@ -87,8 +91,7 @@ impl Hub {
     fn open(&mut self, cx: &mut Context) {
         match self.action() {
             Some(Action::Challenge | Action::Game | Action::Level | Action::Rounds) => {
-                self.created =
-                    cx.ask(|reply| Request::Duel(DuelRequest::Create(self.chosen_terms(), None, reply)))
+                self.challenge.make(self.chosen_terms(), Invited::Nobody, cx)
             }
             Some(Action::Quick) => cx.push(DuelScreen::new(None, Intent::Arrive)),
             Some(Action::EnterCode) => self.code = Some(Field::new(100)),
@@ -137,15 +140,7 @@ impl Hub {
             let chosen = first_news.map_or(self.menu.chosen, |row| ACTIONS.len() + row);
             (self.menu.chosen, self.duels) = (chosen.min(ACTIONS.len() + duels.len() - 1), duels);
         }
-        match self.created.take() {
-            Some(Ok(code)) => {
-                let command = cx.world.address.duel(code);
-                cx.emit(Effect::PrintOnExit(format!("Your duel is open for 7 days:\n{command}")));
-                cx.push(DuelScreen::new(Some(code.to_string()), Intent::Wait));
-            }
-            Some(Err(error)) => cx.push(Notice::new("No new duel", error.to_string()).overlaid()),
-            None => {}
-        }
+        self.challenge.take_answer(cx);
     }
 
     fn about(&self) -> String {
@@ -168,6 +163,7 @@ fn status(duel: &DuelSummary) -> (String, Ink) {
         Some(DuelNews::Answered) => ("answered!".into(), Ink::GOOD),
         Some(DuelNews::Followed) => ("has played".into(), Ink::GOOD),
         Some(DuelNews::Rematch) => ("wants a rematch".into(), Ink::GOOD),
+        Some(DuelNews::ForClub) => ("for your club".into(), Ink::GOOD),
         None if duel.is_open && !duel.has_played => ("your turn".into(), Ink::COOL),
         None if duel.answers == 0 => ("no answer yet".into(), Ink::DIM),
         None => (counted(duel.answers, "answer"), Ink::DIM),
@@ -251,7 +247,7 @@ impl Screen for Hub {
     }
 
     fn is_loading(&self) -> bool {
-        self.created.is_waiting()
+        self.challenge.is_waiting()
     }
 
     fn scrolls(&self) -> bool {

@@ -1,5 +1,6 @@
 //! Duels at any game: the hub, the waiting room, the race and the results.
 
+mod challenge;
 mod command;
 mod game;
 mod hub;
@@ -13,8 +14,9 @@ mod standings;
 mod verdict;
 
 pub use self::{
+    challenge::Challenge,
     command::COMMAND,
-    game::{About, DuelGame, Gauge, RunScreen, default_terms, game_of},
+    game::{About, DuelGame, Gauge, RunScreen, default_terms, game_of, games},
     hub::{Hub, news},
     scene::read_scene,
 };

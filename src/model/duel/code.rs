@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::model::{code, typed};
+use crate::model::code;
 
 /// Of a duel at Dig, and of one at any other game. Either opens any duel.
 const PREFIXES: [&str; 2] = ["dig", "duel"];
@@ -31,18 +31,13 @@ impl DuelCode {
 
     /// Whether a user name was meant as a code, even if mistyped.
     pub fn is_meant_by(user: &str) -> bool {
-        typed::trimmed(user).split_once('-').is_some_and(|(prefix, rest)| {
-            PREFIXES.iter().any(|known| prefix.eq_ignore_ascii_case(known))
-                && (LENGTH - 1..=LENGTH + 2).contains(&rest.len())
-                && rest.contains(|c: char| c == '-' || c.is_ascii_digit())
-        })
+        PREFIXES.iter().any(|prefix| code::is_meant_by(user, prefix, LENGTH))
     }
 }
 
 impl fmt::Display for DuelCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let digits = code::encode(self.number as u128, LENGTH);
-        write!(f, "{}-{}-{}", self.prefix, &digits[..LENGTH / 2], &digits[LENGTH / 2..])
+        f.write_str(&code::in_halves(self.prefix, self.number, LENGTH))
     }
 }
 

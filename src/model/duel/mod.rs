@@ -115,6 +115,23 @@ pub enum DuelNews {
     /// Someone has played another's duel after the player did.
     Followed,
     Rematch,
+    /// A member of one of the player's clubs has made it for the club.
+    ForClub,
+}
+
+/// Who finds a new duel by code in their lobby, without being sent the code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Invited {
+    Nobody,
+    /// The players of this duel, as its rematch.
+    PlayersOf(DuelId),
+    Club(super::ClubId),
+}
+
+impl Invited {
+    pub fn rematch_of(self) -> Option<DuelId> {
+        if let Self::PlayersOf(duel) = self { Some(duel) } else { None }
+    }
 }
 
 /// How one player has fared against another.

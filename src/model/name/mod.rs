@@ -1,9 +1,11 @@
 //! Player names: the friendly ones that we make up, and the checks on those that players choose.
 
+mod club;
 mod filter;
 
 use std::{fmt, str::FromStr};
 
+pub use self::club::ClubName;
 use super::{code, typed};
 
 #[rustfmt::skip]
@@ -29,6 +31,10 @@ pub enum NameError {
     Length,
     #[error("A name has only A-Z, digits, - and _, and starts with a letter or digit.")]
     Characters,
+    #[error("A club's name has 3 to 20 characters.")]
+    ClubLength,
+    #[error("A club's name has only A-Z, digits, spaces, - and _, and starts with a letter or digit.")]
+    ClubCharacters,
     #[error("That name is not allowed here. Try another.")]
     Unwelcome,
 }
@@ -43,6 +49,13 @@ impl Name {
 
     pub fn random() -> Self {
         Self::numbered(rand::random())
+    }
+
+    /// Whether it looks like a name that we made up, which the player's friends would not know.
+    pub fn is_made_up(name: &str) -> bool {
+        let words = name.trim_end_matches(|c: char| c.is_ascii_digit());
+        let creature = QUALITIES.iter().find_map(|quality| words.strip_prefix(quality));
+        words != name && creature.is_some_and(|creature| CREATURES.contains(&creature))
     }
 
     fn numbered(number: u64) -> Self {
@@ -107,6 +120,12 @@ mod tests {
     fn an_operator_may_give_any_name_that_is_safe_to_print() {
         assert_eq!(Name::unfiltered("Admin"), Ok(Name("Admin".into())));
         assert_eq!(Name::unfiltered("a\x1b[2Jb"), Err(Characters));
+    }
+
+    #[test]
+    fn a_made_up_name_is_told_from_a_chosen_one() {
+        assert!((0..2000).all(|number| Name::is_made_up(&Name::numbered(number).0)));
+        assert_eq!(["Ada", "Ada99", "BoldOtter", "BoldAda7"].map(Name::is_made_up), [false; 4]);
     }
 
     #[test]

@@ -7,8 +7,8 @@ use super::{
     rows::{NewDuel, insert_duel, insert_run},
 };
 use crate::{
-    model::{Deal, Duel, DuelCode, DuelId, Error, Intent, PlayerId, Run, RunId, Runner, Terms},
-    store::{Result, Store, locks, rows::with_ids},
+    model::{Deal, Duel, DuelCode, DuelId, Error, Intent, Invited, PlayerId, Run, RunId, Runner, Terms},
+    store::{Result, Store, clubs, locks, rows::with_ids},
 };
 
 const OPEN_FOR: i64 = 7 * DAY;
@@ -26,22 +26,14 @@ impl Store {
         code: DuelCode,
         host: PlayerId,
         (terms, deals): (&Terms, &[Deal]),
-        rematch_of: Option<DuelId>,
+        invited: Invited,
         now: i64,
     ) -> Result<DuelCode> {
         self.pool
             .write(async |db| {
                 locks::wait_for(db, &[host.0]).await?;
-                let mut invited = Vec::new();
-                if let Some(earlier) = rematch_of {
-                    let earlier = lock(db, earlier).await?;
-                    earlier.run_of(host).ok_or(Error::WrongCode)?;
-                    let players = earlier
-                        .runs
-                        .iter()
-                        .filter(|run| run.runner == Runner::Player && run.due_at.is_some());
-                    invited.extend(players.filter_map(|run| run.player).filter(|&player| player != host));
-                }
+                let rematch_of = invited.rematch_of();
+                let invited = players_invited(db, invited, host).await?;
                 let made = sqlx::query_scalar("SELECT code FROM rounds WHERE code = $1 OR rematch_of = $2");
                 let made = made.bind(code.number).bind(rematch_of.map_or(0, |id| id.0));
                 if let Some(code) = made.fetch_optional(&mut *db).await? {
@@ -53,8 +45,8 @@ impl Store {
                 let id = insert_duel(db, new).await?;
                 lists::add(db, id, &[host], 0, now).await?;
                 lists::add(db, id, &invited, lists::INVITED, now).await?;
-                if let Some(earlier) = rematch_of {
-                    announce(db, earlier, &invited).await?;
+                if rematch_of.is_some() || !invited.is_empty() {
+                    announce(db, rematch_of.unwrap_or(id), &invited).await?;
                 }
                 Ok(code)
             })
@@ -93,6 +85,24 @@ impl Store {
             })
             .await
     }
+}
+
+/// The host must be one of those whom they invite, and is left out of the list.
+async fn players_invited(db: &mut AnyConnection, invited: Invited, host: PlayerId) -> Result<Vec<PlayerId>> {
+    let players = match invited {
+        Invited::Nobody => Vec::new(),
+        Invited::PlayersOf(earlier) => {
+            let earlier = lock(db, earlier).await?;
+            earlier.run_of(host).ok_or(Error::WrongCode)?;
+            let runs = earlier.runs.iter().filter(|run| run.runner == Runner::Player && run.due_at.is_some());
+            runs.filter_map(|run| run.player).collect()
+        }
+        Invited::Club(club) => {
+            let members: Vec<_> = clubs::members(db, club).await?.iter().map(|member| member.id).collect();
+            members.contains(&host).then_some(members).ok_or(Error::NotInClub)?
+        }
+    };
+    Ok(players.into_iter().filter(|&player| player != host).collect())
 }
 
 async fn check_open_codes(db: &mut AnyConnection, host: PlayerId, now: i64) -> Result<()> {

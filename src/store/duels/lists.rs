@@ -45,9 +45,11 @@ fn summary(row: &AnyRow, player: PlayerId, now: i64) -> sqlx::Result<DuelSummary
     let (is_open, latest, host) =
         (now < number("closes_at")? || seen == UNDER_WAY, name("latest")?, name("host")?);
     let is_own = row.try_get::<Option<i64>, _>("host_id")? == Some(player.0);
+    let is_rematch = row.try_get::<Option<i64>, _>("rematch_of")?.is_some();
     let (news, rival) = match seen {
         UNDER_WAY => (Some(DuelNews::UnderWay), latest.or(host)),
-        INVITED => (is_open.then_some(DuelNews::Rematch), host.or(latest)),
+        INVITED if is_rematch => (is_open.then_some(DuelNews::Rematch), host.or(latest)),
+        INVITED => (is_open.then_some(DuelNews::ForClub), host.or(latest)),
         _ if answers <= seen => (None, latest.or(host)),
         _ => (Some(if is_own { DuelNews::Answered } else { DuelNews::Followed }), latest),
     };
@@ -69,7 +71,7 @@ impl Store {
                     AND duel_id NOT IN (SELECT duel_id FROM running)
                 ORDER BY changed_at DESC LIMIT $2
              )
-             SELECT d.code, d.game, d.level, d.round_count, d.closes_at, d.host_id, l.answers_seen,
+             SELECT d.code, d.game, d.level, d.round_count, d.closes_at, d.host_id, d.rematch_of, l.answers_seen,
                 (SELECT COUNT(*) FROM runs WHERE duel_id = d.id AND ending <> '' AND COALESCE(player_id, 0) <> $1)
                     AS answers,
                 (SELECT COUNT(*) FROM rounds e JOIN runs r ON r.duel_id = e.id AND r.player_id = $1

@@ -109,6 +109,15 @@ impl Store {
         self.pool.read(async |db| Ok(query.fetch_all(db).await?.into_iter().map(finished).collect())).await
     }
 
+    /// The player's dailies of one day that stand on the leaderboards.
+    pub async fn dailies_of(&self, player: PlayerId, day: Day) -> Result<Vec<DatedResult>> {
+        let query = select_games!(
+            "daily = $2 AND id IN (SELECT result_id FROM bests WHERE player_id = $1 AND period = $2)"
+        );
+        let query = query.bind(player.0).bind(i64::from(day.0));
+        self.pool.read(async |db| Ok(query.fetch_all(db).await?.into_iter().map(finished).collect())).await
+    }
+
     /// The player's latest game on a board, leaving out a daily that is not yet over.
     pub async fn last_game(
         &self,

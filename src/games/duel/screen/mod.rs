@@ -12,7 +12,7 @@ use ratatui::layout::Rect;
 use self::{points::Points, race::Racing, rule::Rule};
 use super::{default_terms, game_of, lanes::Race, results::Results, scene::DuelScene};
 use crate::{
-    model::{DuelCode, Error, Intent, Runner, Terms},
+    model::{DuelCode, Error, Intent, Invited, Runner, Terms},
     term::Key,
     ui::{
         Context, DuelRequest, Effect, Event, Frame, Hint, JoinRequest, Notice, Opening, Pending, Request,
@@ -133,8 +133,9 @@ impl DuelScreen {
         if duel.runs.iter().any(|run| run.runner != Runner::Player) {
             return self.go_to(None, Intent::Wait, cx);
         }
-        self.rematch =
-            cx.ask(|reply| Request::Duel(DuelRequest::Create(duel.terms.clone(), Some(duel.id), reply)));
+        self.rematch = cx.ask(|reply| {
+            Request::Duel(DuelRequest::Create(duel.terms.clone(), Invited::PlayersOf(duel.id), reply))
+        });
     }
 
     fn close(&self, cx: &mut Context) {

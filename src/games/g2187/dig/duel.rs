@@ -29,6 +29,10 @@ use crate::{
 
 pub struct DigDuel;
 
+fn for_duel(deal: Deal) -> model::Deal {
+    model::Deal { par: deal.par, secret: Some((deal.seed, deal.to_string())) }
+}
+
 /// `None` if the deal is hidden, or the moves are not its own.
 fn dig_after(deal: &model::Deal, moves: &[&str]) -> Option<Dig> {
     let (seed, text) = deal.secret.as_ref()?;
@@ -45,6 +49,7 @@ impl DuelGame for DigDuel {
         &About {
             id: "dig",
             title: "Dig",
+            daily: &DAILY,
             levels: 5,
             moves: ["move", "moves"],
             won: "dug",
@@ -57,8 +62,7 @@ impl DuelGame for DigDuel {
     }
 
     fn deal(&self, level: u8) -> model::Deal {
-        let deal = choice::duel_deal(Level::ALL[usize::from(level.clamp(1, 5)) - 1], rand::random());
-        model::Deal { par: deal.par, secret: Some((deal.seed, deal.to_string())) }
+        for_duel(choice::duel_deal(Level::ALL[usize::from(level.clamp(1, 5)) - 1], rand::random()))
     }
 
     fn points(&self, par: usize, moves: usize) -> u8 {
@@ -106,6 +110,11 @@ impl DuelGame for DigDuel {
 
     fn for_review(&self, deal: &model::Deal, moves: &[&str]) -> Option<GameResult> {
         Some(Record::new(dig_after(deal, moves)?, None).result(DAILY.id))
+    }
+
+    fn read_record(&self, record: &str) -> Option<(model::Deal, Vec<String>)> {
+        let dig = record.parse::<Record<Dig>>().ok()?.game;
+        Some((for_duel(dig.deal), dig.game().letters().chars().map(String::from).collect()))
     }
 
     fn computer_run(&self, deal: &model::Deal, rating: i64) -> Option<Run> {

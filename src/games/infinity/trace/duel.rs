@@ -24,7 +24,12 @@ use crate::{
 
 pub struct TraceDuel;
 
-/// A deal is the seed of a stored game, and that game's version. `None` if it is hidden.
+/// A deal is the seed of a stored game, and that game's version.
+fn deal_of(puzzle: &Puzzle) -> Deal {
+    Deal { par: 0, secret: Some((puzzle.seed(), puzzle.version().into())) }
+}
+
+/// `None` if the deal is hidden.
 fn puzzle_after(deal: &Deal, guesses: &[&str]) -> Option<Puzzle> {
     let (seed, version) = deal.secret.as_ref()?;
     Puzzle::read(version, *seed, &guesses.concat())
@@ -39,6 +44,7 @@ impl DuelGame for TraceDuel {
         &About {
             id: "trace",
             title: "Trace",
+            daily: &DAILY,
             levels: 0,
             moves: ["guess", "guesses"],
             won: "found",
@@ -52,8 +58,7 @@ impl DuelGame for TraceDuel {
     }
 
     fn deal(&self, _: u8) -> Deal {
-        let puzzle = Puzzle::deal(rand::random(), None);
-        Deal { par: 0, secret: Some((puzzle.seed(), puzzle.version().into())) }
+        deal_of(&Puzzle::deal(rand::random(), None))
     }
 
     fn points(&self, _: usize, guesses: usize) -> u8 {
@@ -70,6 +75,11 @@ impl DuelGame for TraceDuel {
 
     fn for_review(&self, deal: &Deal, moves: &[&str]) -> Option<GameResult> {
         Some(Record::new(puzzle_after(deal, moves)?, None).result(DAILY.id))
+    }
+
+    fn read_record(&self, record: &str) -> Option<(Deal, Vec<String>)> {
+        let puzzle = record.parse::<Record<Puzzle>>().ok()?.game;
+        Some((deal_of(&puzzle), puzzle.guesses().iter().map(Word::to_string).collect()))
     }
 
     fn position_size(&self, room: Size) -> Size {

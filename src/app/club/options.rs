@@ -1,0 +1,237 @@
+//! What a player can do about clubs besides reading the table: invite, start, join, leave, and manage their own.
+
+use ratatui::{
+    layout::{
+        Constraint::{Fill, Length},
+        Layout, Rect,
+    },
+    text::Line,
+    widgets::Row,
+};
+
+use super::{join::Join, switch_to_table};
+use crate::{
+    model::{Club, ClubAction, ClubCode, ClubResults, Error, Result, typed},
+    term::{Ink, Key},
+    ui::{
+        Change, Confirm, Context, Effect, Event, Field, Frame, Hint, Menu, Notice, Pending, Question,
+        Request, Screen, Tap, World, centered, prose, rows_of,
+    },
+};
+
+const INTRO: &str = "Send your team one ssh command. From then on, everybody's daily Dig and Trace count toward \
+    the team's week.";
+/// Room for a whole pasted `ssh` line.
+const MAX_TYPED: usize = 120;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Item {
+    Invite,
+    Rename,
+    Remove,
+    ChangeCode,
+    HandOver,
+    Close,
+    Leave,
+    Create,
+    Join,
+}
+
+impl Item {
+    const FOR_OWNER: [Self; 5] = [Self::Rename, Self::Remove, Self::ChangeCode, Self::HandOver, Self::Close];
+
+    /// Its label, and the text of the question that it asks.
+    fn words(self) -> (&'static str, &'static str) {
+        const NAME: &str = "A name of 3 to 20 letters, digits, spaces, - or _.";
+        match self {
+            Self::Invite => ("Invite your team", ""),
+            Self::Rename => ("Rename the club", NAME),
+            Self::Remove => ("Remove a member", "Type their name."),
+            Self::ChangeCode => ("Change the code", "Members stay, and the old command lets nobody else in."),
+            Self::HandOver => ("Hand the club over", "Type the name of the member who is to own it."),
+            Self::Close => {
+                ("Close the club", "Its table goes for good, for every member. Type close to confirm.")
+            }
+            Self::Leave => ("Leave the club", "You keep your games, and can come back with its code."),
+            Self::Create => ("Start a club", NAME),
+            Self::Join => ("Join a club", "Enter its code, which looks like club-xxxxxx-xxxxxx."),
+        }
+    }
+
+    fn takes_text(self) -> bool {
+        !matches!(self, Self::Invite | Self::ChangeCode | Self::Leave)
+    }
+}
+
+pub struct Options {
+    club: Option<Club>,
+    items: Vec<Item>,
+    menu: Menu,
+    /// The answer to the chosen item's question, while it is being asked.
+    answer: Option<Field>,
+    error: Option<String>,
+    change: Option<(Change, Pending<()>)>,
+}
+
+impl Options {
+    /// `results` are those of the club whose table was shown, if the player has one.
+    pub fn new(results: Option<&ClubResults>) -> Self {
+        let mut items = Vec::new();
+        if let Some(ClubResults { club, memberships, .. }) = results {
+            items.push(Item::Invite);
+            if memberships.iter().any(|own| own.club.id == club.id && own.is_owner) {
+                items.extend(Item::FOR_OWNER);
+            }
+            items.push(Item::Leave);
+        }
+        items.extend([Item::Create, Item::Join]);
+        let club = results.map(|results| results.club.clone());
+        Self { club, items, menu: Menu::default(), answer: None, error: None, change: None }
+    }
+
+    fn item(&self) -> Item {
+        self.items[self.menu.chosen.min(self.items.len() - 1)]
+    }
+
+    fn open(&mut self, cx: &mut Context) {
+        match (self.item(), &self.club) {
+            (Item::Invite, Some(club)) => show_to_copy("Invite", club.invitation(&cx.world.address), cx),
+            _ => (self.answer, self.error) = (Some(Field::new(MAX_TYPED)), None),
+        }
+    }
+
+    fn submit(&mut self, text: String, cx: &mut Context) {
+        match self.item() {
+            Item::Join => {
+                cx.emit(Effect::Back);
+                cx.push(Join::new(text));
+            }
+            Item::Close if !text.eq_ignore_ascii_case("close") => {
+                self.error = Some("Type close, or press Esc to keep it.".into())
+            }
+            _ => match self.chosen_change(&text) {
+                Ok(change) => {
+                    self.change = Some((change.clone(), cx.ask(|reply| Request::Change(change, reply))))
+                }
+                Err(error) => self.error = Some(error.to_string()),
+            },
+        }
+    }
+
+    fn chosen_change(&self, text: &str) -> Result<Change> {
+        let action = match self.item() {
+            Item::Create => return Ok(Change::Club(Club::new(&text.parse()?), ClubAction::Create)),
+            Item::Rename => ClubAction::Rename(text.parse()?),
+            Item::Remove => ClubAction::Remove(typed::trimmed(text)),
+            Item::ChangeCode => ClubAction::ChangeCode(ClubCode::random()),
+            Item::HandOver => ClubAction::HandOver(typed::trimmed(text)),
+            Item::Close => ClubAction::Close,
+            Item::Leave => ClubAction::Leave,
+            Item::Invite | Item::Join => return Err(Error::NotInClub),
+        };
+        Ok(Change::Club(self.club.clone().ok_or(Error::NotInClub)?, action))
+    }
+
+    fn take_answer(&mut self, cx: &mut Context) {
+        let Some((change, pending)) = &mut self.change else { return };
+        match (pending.take(), &*change) {
+            (Some(Ok(())), Change::Club(club, action)) => {
+                switch_to_table(Some(club.id), cx);
+                match action {
+                    ClubAction::Create | ClubAction::ChangeCode(_) => {
+                        show_to_copy("Done", change.success(cx.world), cx)
+                    }
+                    _ => cx.push(Notice::new("Done", change.success(cx.world))),
+                }
+            }
+            (Some(Err(error)), _) => self.error = Some(change.failure(&error)),
+            _ => {}
+        }
+    }
+
+    fn answer_event(&mut self, event: &Event, cx: &mut Context) {
+        let takes_text = self.item().takes_text();
+        let Some(field) = &mut self.answer else { return };
+        let text = field.text.trim().to_owned();
+        match *event {
+            Event::Key(Key::Esc) => self.answer = None,
+            Event::Key(Key::Enter) if takes_text => self.submit(text, cx),
+            _ if takes_text => field.edit(event),
+            Event::Key(key) if Confirm::is_yes(key) => self.submit(text, cx),
+            Event::Key(_) => self.answer = None,
+            _ => {}
+        }
+    }
+}
+
+/// Shows a text that holds the club's command, and prints it again as the player leaves.
+fn show_to_copy(title: &'static str, text: String, cx: &mut Context) {
+    cx.emit(Effect::PrintOnExit(text.clone()));
+    cx.push(Notice::new(title, text));
+}
+
+impl Screen for Options {
+    fn title(&self) -> &str {
+        "Club"
+    }
+
+    fn handle(&mut self, event: Event, cx: &mut Context) {
+        match event {
+            Event::Answered => self.take_answer(cx),
+            event if self.answer.is_some() => self.answer_event(&event, cx),
+            Event::Key(Key::Esc) if let Some(club) = &self.club => switch_to_table(Some(club.id), cx),
+            Event::Key(Key::Enter | Key::Char(' ')) => self.open(cx),
+            Event::Key(key) if !self.menu.key(key, self.items.len()) => cx.default_key(key),
+            Event::Tap(Tap::Row(row)) => {
+                self.menu.chosen = row;
+                self.open(cx);
+            }
+            _ => {}
+        }
+    }
+
+    fn render(&self, frame: &mut Frame, area: Rect) {
+        let width = centered(area, 48, 1).width;
+        let intro = prose(INTRO).style(Ink::DIM);
+        let intro_rows = rows_of(&intro, width) + 1;
+        let all = centered(area, width, 1 + intro_rows + self.items.len() as u16);
+        let [title, top, list] = Layout::vertical([Length(1), Length(intro_rows), Fill(1)]).areas(all);
+        let name = self.club.as_ref().map_or("Clubs", |club| &club.name);
+        frame.render_widget(Line::styled(name, Ink::ACCENT.bold()), title);
+        frame.render_widget(intro, top);
+        let rows = self.items.iter().map(|item| Row::new([item.words().0]));
+        self.menu.render(frame, list, None, rows.collect(), &[Fill(1)]);
+        if let Some(answer) = &self.answer {
+            let (title, text) = self.item().words();
+            let field = self.item().takes_text().then_some(answer);
+            Question { title, text, field, error: self.error.as_deref() }.render(frame, area);
+        }
+    }
+
+    fn hints(&self, world: &World) -> Vec<Hint> {
+        match self.answer {
+            None => vec![
+                Hint::new("Enter", "open", Key::Enter),
+                Hint::group("↑↓", "choose"),
+                Hint::BACK,
+                Hint::quit(world),
+            ],
+            Some(_) if self.takes_text() => {
+                vec![Hint::new("Enter", "done", Key::Enter), Hint::new("Esc", "cancel", Key::Esc)]
+            }
+            Some(_) => Confirm::hints(),
+        }
+    }
+
+    fn takes_text(&self) -> bool {
+        self.answer.is_some() && self.item().takes_text()
+    }
+
+    fn is_loading(&self) -> bool {
+        self.change.as_ref().is_some_and(|(_, pending)| pending.is_waiting())
+    }
+
+    fn scrolls(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,245 @@
+//! A club's page: one week's table, with a cursor on a member and a day.
+
+use std::time::{Duration, Instant};
+
+use ratatui::layout::Rect;
+
+use super::{compare, options::Options, render::View};
+use crate::{
+    games::{
+        Mode,
+        club::{Table, TableRow, two_weeks},
+        duel::{Challenge, default_terms, games},
+    },
+    model::{ClubId, ClubResults, Day, Error, Invited, Terms},
+    term::Key,
+    ui::{
+        ClubRequest, Context, DayGames, Effect, Event, Frame, Hint, Menu, Notice, Pending, Request, Screen,
+        Tap, World,
+    },
+};
+
+/// How often a page that is left open is read again.
+const REFRESH: Duration = Duration::from_secs(30);
+const TOURNAMENT_ROUNDS: u8 = 3;
+const HELP: &str = "Each daily gives up to 6 points.\nYour five best days of each count.\n\n\
+    Trace gives 6 for one guess,\nand 1 less for each further one.\n\n\
+    Dig gives 6 for 70% of par, 5 for par,\n4 for 125%, 3 for 150%, 2 for 200%,\nand 1 for any other that is dug.";
+
+pub struct ClubPage {
+    /// `None` is the club last joined.
+    club: Option<ClubId>,
+    /// The day under the cursor; `None` is today.
+    day: Option<Day>,
+    week: Option<Week>,
+    next_results: Pending<Option<ClubResults>>,
+    /// Whether `next_results` was asked for by the timer, so that no key waits for it.
+    is_refreshing: bool,
+    refresh_at: Option<Instant>,
+    menu: Menu,
+    games: Pending<DayGames>,
+    challenge: Challenge,
+}
+
+struct Week {
+    results: ClubResults,
+    table: Table,
+    before: Table,
+}
+
+impl ClubPage {
+    pub fn new(club: Option<ClubId>) -> Self {
+        Self {
+            club,
+            day: None,
+            week: None,
+            next_results: Pending::default(),
+            is_refreshing: false,
+            refresh_at: None,
+            menu: Menu::default(),
+            games: Pending::default(),
+            challenge: Challenge::default(),
+        }
+    }
+
+    fn day(&self, world: &World) -> Day {
+        self.day.unwrap_or(world.today)
+    }
+
+    fn chosen(&self) -> Option<&TableRow> {
+        self.week.as_ref()?.table.rows.get(self.menu.chosen)
+    }
+
+    /// The next daily that gives points and is still to be played, if the cursor is on the player's own today.
+    fn daily_to_play(&self, world: &World) -> Option<&'static Mode> {
+        let player = self.week.as_ref()?.results.player;
+        let own = self.chosen().filter(|row| row.player == player && self.day.is_none())?;
+        let (game, _) =
+            games().zip(&own.games).find(|(_, points)| points.0[world.today.weekday()].is_none())?;
+        Some(game.about().daily)
+    }
+
+    fn read(&mut self, is_refreshing: bool, cx: &mut Context) {
+        let days = two_weeks(self.day(cx.world));
+        self.next_results = cx.ask(|reply| Request::Club(ClubRequest::Results(self.club, days, reply)));
+        self.is_refreshing = is_refreshing;
+        self.refresh_at = Some(cx.world.now + REFRESH);
+    }
+
+    /// Moves the cursor by so many days, but not past today or before the first member's week.
+    fn move_by(&mut self, days: i16, cx: &mut Context) {
+        let Some(Week { results, table, .. }) = &self.week else { return };
+        let today = cx.world.today;
+        let first = results.members.iter().map(|member| member.joined_on.monday()).min().unwrap_or(today);
+        let day = self.day(cx.world).plus(days).max(first).min(today);
+        self.day = Some(day).filter(|&day| day != today);
+        if day.monday() != table.monday {
+            self.read(false, cx);
+        }
+    }
+
+    fn next_club(&mut self, cx: &mut Context) {
+        let Some(Week { results, .. }) = &self.week else { return };
+        let ids = results.memberships.iter().map(|own| own.club.id);
+        self.club = ids.skip_while(|&id| id != results.club.id).nth(1);
+        self.day = None;
+        self.read(false, cx);
+    }
+
+    fn open_chosen(&mut self, cx: &mut Context) {
+        if let Some(daily) = self.daily_to_play(cx.world) {
+            cx.emit(Effect::Open(daily.opening()));
+        } else if let Some((club, row)) = self.club.zip(self.chosen()) {
+            let (member, day) = (row.player, self.day(cx.world));
+            self.games = cx.ask(|reply| Request::Club(ClubRequest::Games(club, member, day, reply)));
+        }
+        // Another screen is about to cover this one, which reads again when it is shown.
+        self.refresh_at = None;
+    }
+
+    fn challenge_club(&mut self, rounds: u8, cx: &mut Context) {
+        if let Some(club) = self.club {
+            self.challenge.make(Terms { rounds, ..default_terms() }, Invited::Club(club), cx);
+            self.refresh_at = None;
+        }
+    }
+
+    fn take_results(&mut self, cx: &mut Context) {
+        match self.next_results.take() {
+            Some(Ok(Some(results))) => self.show(results, cx.world),
+            Some(Ok(None)) if !self.is_refreshing => replace_with(Options::new(None), cx),
+            Some(Err(error)) if !self.is_refreshing => {
+                replace_with(Notice::new("Club", error.to_string()), cx)
+            }
+            _ => {}
+        }
+    }
+
+    /// Keeps the cursor on its member, wherever they now stand. In another club it starts on the player.
+    fn show(&mut self, results: ClubResults, world: &World) {
+        let is_same_club = self.week.as_ref().is_some_and(|week| week.results.club.id == results.club.id);
+        let chosen = self.chosen().filter(|_| is_same_club).map_or(results.player, |row| row.player);
+        let table = Table::new(&results.members, self.day(world));
+        let before = Table::new(&results.members, table.monday.previous());
+        self.menu.chosen = table.rows.iter().position(|row| row.player == chosen).unwrap_or(0);
+        self.club = Some(results.club.id);
+        self.week = Some(Week { results, table, before });
+    }
+
+    fn take_games(&mut self, cx: &mut Context) {
+        let Some(games) = self.games.take() else { return };
+        match games
+            .and_then(|games| Ok((games, self.week.as_ref().zip(self.chosen()).ok_or(Error::NoSuchMember)?)))
+        {
+            Ok((games, (week, row))) => {
+                let is_own = row.player == week.results.player;
+                cx.emit(Effect::Open(compare::opening(games, row, is_own, self.day(cx.world))))
+            }
+            Err(error) => cx.push(Notice::new("Not opened", error.to_string()).overlaid()),
+        }
+    }
+
+    fn key(&mut self, key: Key, cx: &mut Context) {
+        let Some(Week { results, table, .. }) = &self.week else { return cx.default_key(key) };
+        match key {
+            _ if self.menu.key(key, table.rows.len()) => {}
+            Key::Left => self.move_by(-1, cx),
+            Key::Right => self.move_by(1, cx),
+            Key::Char('p') => self.move_by(-7, cx),
+            Key::Char('n') => self.move_by(7, cx),
+            Key::Enter | Key::Char(' ') => self.open_chosen(cx),
+            Key::Char('v') => self.challenge_club(1, cx),
+            Key::Char('t') => self.challenge_club(TOURNAMENT_ROUNDS, cx),
+            Key::Char('c') => self.next_club(cx),
+            Key::Char('m') => replace_with(Options::new(Some(results)), cx),
+            Key::Char('?') => cx.push(Notice::new("Points", HELP)),
+            _ => cx.default_key(key),
+        }
+    }
+}
+
+fn replace_with(screen: impl Screen + 'static, cx: &mut Context) {
+    cx.emit(Effect::Back);
+    cx.push(screen);
+}
+
+impl Screen for ClubPage {
+    fn title(&self) -> &str {
+        "Club"
+    }
+
+    fn handle(&mut self, event: Event, cx: &mut Context) {
+        match event {
+            Event::Shown => self.read(false, cx),
+            Event::Tick => self.read(!self.is_loading(), cx),
+            Event::Answered => {
+                self.take_results(cx);
+                self.take_games(cx);
+                self.challenge.take_answer(cx);
+            }
+            Event::Key(key) => self.key(key, cx),
+            Event::Tap(Tap::Row(row)) => {
+                self.menu.chosen = row;
+                self.open_chosen(cx);
+            }
+            _ => {}
+        }
+    }
+
+    fn render(&self, frame: &mut Frame, area: Rect) {
+        if let Some(Week { results, table, before }) = &self.week {
+            View { results, table, before, day: self.day(frame.world), menu: &self.menu }.render(frame, area);
+        }
+    }
+
+    fn hints(&self, world: &World) -> Vec<Hint> {
+        let enter = if self.daily_to_play(world).is_some() { "play" } else { "games" };
+        let has_others = self.week.as_ref().is_some_and(|week| week.results.memberships.len() > 1);
+        let hints = [
+            Some(Hint::new("Enter", enter, Key::Enter)),
+            Some(Hint::new("←→", "day", Key::Left)),
+            Some(Hint::new("P", "earlier", Key::Char('p'))),
+            Some(Hint::new("V", "duel", Key::Char('v'))),
+            Some(Hint::new("T", "tournament", Key::Char('t'))),
+            Some(Hint::new("M", "more", Key::Char('m'))),
+            has_others.then_some(Hint::new("C", "club", Key::Char('c'))),
+            Some(Hint::help(world)),
+            Some(Hint::BACK),
+        ];
+        hints.into_iter().flatten().collect()
+    }
+
+    fn wake_at(&self) -> Option<Instant> {
+        self.refresh_at
+    }
+
+    fn is_loading(&self) -> bool {
+        (self.next_results.is_waiting() && !self.is_refreshing)
+            || self.games.is_waiting()
+            || self.challenge.is_waiting()
+    }
+
+    fn scrolls(&self) -> bool {
+        true
+    }
+}

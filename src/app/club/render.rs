@@ -1,0 +1,160 @@
+//! The picture of a club's week.
+
+use ratatui::{
+    layout::{
+        Constraint::{Fill, Length},
+        Layout, Margin, Rect,
+    },
+    style::Style,
+    text::{Line, Span},
+    widgets::Row,
+};
+
+use crate::{
+    games::{
+        club::{Table, TableRow},
+        duel::games,
+    },
+    model::{Club, ClubResults, Day, counted},
+    term::Ink,
+    ui::{Frame, Menu, centered, prose},
+};
+
+const WIDTH: u16 = 72;
+
+pub struct View<'a> {
+    pub results: &'a ClubResults,
+    pub table: &'a Table,
+    /// The week before, for its winner.
+    pub before: &'a Table,
+    /// The day under the cursor.
+    pub day: Day,
+    pub menu: &'a Menu,
+}
+
+impl View<'_> {
+    pub fn render(&self, frame: &mut Frame, area: Rect) {
+        // A phone's table needs every column, so only the text keeps clear of the sides.
+        let is_narrow = frame.is_narrow();
+        let height = (self.table.rows.len() as u16).max(5) + 9;
+        let all =
+            if is_narrow { area.centered_vertically(Length(height)) } else { centered(area, WIDTH, height) };
+        let [title, news, _, table, _, foot] =
+            Layout::vertical([Length(1), Length(2), Length(1), Fill(1), Length(1), Length(3)]).areas(all);
+        let [title, news, foot] = [title, news, foot].map(|place| place.inner(Margin::new(1, 0)));
+
+        frame.render_widget(Span::styled(&self.results.club.name, Ink::ACCENT.bold()), title);
+        frame.render_widget(Line::styled(self.week_name(frame), Ink::COOL).right_aligned(), title);
+        frame.render_widget(prose(self.news(frame.world.today)).style(Ink::DIM), news);
+        if !is_narrow {
+            let titles: Vec<_> = games().map(|game| game.about().title).collect();
+            frame.render_widget(Line::styled(titles.join("+"), Ink::DIM).right_aligned(), news);
+        }
+        self.render_table(frame, table);
+        frame.render_widget(prose(self.about_chosen(frame.world.today)), foot);
+    }
+
+    fn week_name(&self, frame: &Frame) -> String {
+        match frame.world.today.week().saturating_sub(self.table.monday.week()) {
+            0 => "This week".into(),
+            1 => "Last week".into(),
+            _ if frame.is_narrow() => self.table.monday.to_string(),
+            _ => format!("Week of {}", self.table.monday),
+        }
+    }
+
+    /// Two lines: how today stands and who won last week, or who won an earlier week.
+    fn news(&self, today: Day) -> Vec<Line<'static>> {
+        let lines = if self.table.monday == today.monday() {
+            let played =
+                format!("Played today: {} of {}", self.table.played_on(today).len(), self.table.rows.len());
+            [Some(played), self.before.win().map(|win| format!("Last week: {win}"))]
+        } else {
+            [self.table.win().map(|win| format!("Won by {win}")), None]
+        };
+        lines.into_iter().flatten().map(Line::from).collect()
+    }
+
+    fn render_table(&self, frame: &mut Frame, area: Rect) {
+        let is_narrow = frame.is_narrow();
+        let (day_width, total) = if is_narrow { (2, "Pts") } else { (4, "Points") };
+        let rank_width = self.table.rows.len().to_string().len() as u16;
+        let mut widths = vec![Length(rank_width), Fill(1)];
+        widths.extend([Length(day_width); 7]);
+        widths.push(Length(total.len() as u16));
+
+        let days = Day::WEEKDAYS.iter().enumerate().map(|(weekday, name)| {
+            let is_chosen = weekday == self.day.weekday();
+            let style = if is_chosen { Ink::ACCENT.bold().reversed() } else { Ink::DIM.into() };
+            Line::from(Span::styled(if is_narrow { &name[..2] } else { name }, style))
+        });
+        let header = columns("#".into(), "Player".into(), days, total.into());
+        let rows = self.table.rows.iter().map(|row| {
+            let days = (0..7).map(|weekday| self.cell(row, weekday, frame));
+            let total = Line::styled(row.total.to_string(), Style::new().bold());
+            let ink = if row.player == self.results.player { Ink::GOOD } else { Ink::TEXT };
+            columns(row.rank.to_string(), row.name.clone(), days, total).style(ink)
+        });
+        let rows = rows.collect();
+        self.menu.render(frame, area, Some(header), rows, &widths);
+    }
+
+    /// A day's points: each game's, or on a phone their sum. Points that do not count are dim.
+    fn cell(&self, row: &TableRow, weekday: usize, frame: &Frame) -> Line<'static> {
+        match row.on(weekday) {
+            None if self.table.monday.plus(weekday as i16) > frame.world.today => Line::default(),
+            None => Line::styled("·", Ink::DIM),
+            Some(sum) if frame.is_narrow() => sum.to_string().into(),
+            Some(_) => {
+                let spans = row.games.iter().flat_map(|game| {
+                    let points = match game.0[weekday] {
+                        Some(points) if game.counts(weekday) => Span::from(points.to_string()),
+                        Some(points) => Span::styled(points.to_string(), Ink::DIM),
+                        None => Span::styled("·", Ink::DIM),
+                    };
+                    [Span::styled("+", Ink::DIM), points]
+                });
+                Line::from_iter(spans.skip(1))
+            }
+        }
+    }
+
+    /// What the chosen member scored on the chosen day. On their own row, a player is told what to do next.
+    fn about_chosen(&self, today: Day) -> Vec<Line<'static>> {
+        let Some(row) = self.table.rows.get(self.menu.chosen) else { return Vec::new() };
+        let weekday = self.day.weekday();
+        let when = if self.day == today {
+            "today".into()
+        } else {
+            format!("{} {}", Day::WEEKDAYS[weekday], self.day)
+        };
+        let points =
+            || games().map(|game| game.about().title).zip(row.games.iter().map(|game| game.0[weekday]));
+        let played: Vec<_> = points()
+            .filter_map(|(title, points)| Some(format!("{} at {title}", counted(points?.into(), "point"))))
+            .collect();
+        let is_own_today = row.player == self.results.player && self.day == today;
+        let unplayed = points().find(|(_, points)| points.is_none()).filter(|_| is_own_today);
+        let first = match unplayed {
+            Some((title, _)) => format!("Press Enter to play today's {title}."),
+            None if played.is_empty() => format!("{}, {when}: not played.", row.name),
+            None => format!("{}, {when}: {}.", row.name, played.join(", ")),
+        };
+        let is_new =
+            self.results.members.iter().any(|member| member.id == row.player && member.joined_on == today);
+        let second = match &self.table.rows[..] {
+            [_] if is_own_today => Some("M shows the command that invites your team."),
+            _ if is_own_today && is_new && played.is_empty() => Some(Club::WHAT_MEMBERS_SEE),
+            _ => None,
+        };
+        [Line::styled(first, Ink::ACCENT)]
+            .into_iter()
+            .chain(second.map(|text| Line::styled(text, Ink::DIM)))
+            .collect()
+    }
+}
+
+fn columns<'a>(rank: String, name: String, days: impl Iterator<Item = Line<'a>>, total: Line<'a>) -> Row<'a> {
+    let start = [Line::from(rank).right_aligned(), Line::from(name)];
+    Row::new(start.into_iter().chain(days.chain([total]).map(Line::right_aligned)))
+}

@@ -1,0 +1,185 @@
+//! `club`: a club's table as text or JSON, and starting, joining, leaving and managing a club.
+
+mod report;
+
+use std::sync::Arc;
+
+use super::Next;
+use crate::{
+    app::{ClubPage, Join},
+    arcade::{Login, clubs},
+    games::club::two_weeks,
+    model::{Club, ClubAction, ClubCode, ClubName, Day, Error, Name, typed},
+    transport::{Disconnect, Stream, Transport},
+    ui::{Change, Opening},
+};
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("action").args(["new", "join", "open", "invite", "leave", "rename", "remove", "new_code", "hand_over", "close", "week"]))]
+pub struct Options {
+    /// The club's code or name; needed only if you are in several
+    #[arg(value_name = "CODE", conflicts_with_all = ["new", "join"])]
+    club: Vec<String>,
+    /// Print the table of the week that holds this day, such as 2026-12-24
+    #[arg(long, value_name = "DATE")]
+    week: Option<Day>,
+    /// Print JSON
+    #[arg(long, conflicts_with_all = ["leave", "rename", "remove", "hand_over", "close"])]
+    json: bool,
+    /// Start a club, and print the command to send your team
+    #[arg(long, value_name = "NAME", num_args = 1..)]
+    new: Option<Vec<String>>,
+    /// Join a club
+    #[arg(long, value_name = "CODE", num_args = 1..)]
+    join: Option<Vec<String>>,
+    /// Join the club if need be, and open its page; without a terminal, print its table
+    #[arg(long)]
+    open: bool,
+    /// Print the command to send your team
+    #[arg(long)]
+    invite: bool,
+    /// Leave the club
+    #[arg(long)]
+    leave: bool,
+    /// Give the club another name
+    #[arg(long, value_name = "NAME", num_args = 1.., help_heading = "For its owner")]
+    rename: Option<Vec<String>>,
+    /// Take a member out of the club
+    #[arg(long, value_name = "PLAYER", help_heading = "For its owner")]
+    remove: Option<String>,
+    /// Change the code, so that the old one lets nobody in
+    #[arg(long, help_heading = "For its owner")]
+    new_code: bool,
+    /// Make another member the owner
+    #[arg(long, value_name = "PLAYER", help_heading = "For its owner")]
+    hand_over: Option<String>,
+    /// Close the club for good; needs --yes
+    #[arg(long, requires = "yes", help_heading = "For its owner")]
+    close: bool,
+    /// Confirm --close
+    #[arg(long, requires = "close", help_heading = "For its owner")]
+    yes: bool,
+}
+
+/// Why the command failed, as a sentence for the player.
+struct Refusal(String);
+
+impl<E: Into<Error>> From<E> for Refusal {
+    fn from(error: E) -> Self {
+        Self(error.into().to_string())
+    }
+}
+
+impl Options {
+    /// Whether it opens the club's page, if there is a terminal.
+    pub fn wants_screen(&self) -> bool {
+        self.open && !self.json
+    }
+
+    pub async fn run(self, login: &Arc<Login>, transport: &Transport) -> Result<Next, Disconnect> {
+        if self.wants_screen() && transport.console.is_interactive() {
+            return Ok(Next::Show(self.opening()));
+        }
+        let answer = self.answer(login).await;
+        // On stderr and first, since stdout is for pasting into a chat.
+        if let Some(secret) = login.world().pass_warning() {
+            transport.print(Stream::Error, format!("{secret}\n\n")).await?;
+        }
+        let status = match answer {
+            Ok(text) => transport.print(Stream::Out, text + "\n").await.map(|()| 0),
+            Err(Refusal(why)) => transport.refuse(&why).await,
+        };
+        status.map(Next::Status)
+    }
+
+    fn opening(&self) -> Opening {
+        match self.club.join(" ") {
+            code if code.is_empty() => Opening::unsaved(|_| ClubPage::new(None)),
+            code => Opening::unsaved(move |_| Join::new(code.clone())),
+        }
+    }
+
+    /// Does what was asked, and returns the text to print.
+    async fn answer(&self, login: &Arc<Login>) -> Result<String, Refusal> {
+        if let Some(name) = &self.new {
+            let club = Club::new(&name.join(" ").parse::<ClubName>()?);
+            return self.change(club, ClubAction::Create, login).await;
+        }
+        if let Some(code) = &self.join {
+            let found = clubs::find(login, &code.join(" ")).await?;
+            return self.change(found.club, ClubAction::Join, login).await;
+        }
+        if self.open && !self.club.is_empty() {
+            let found = clubs::find(login, &self.club.join(" ")).await?;
+            let joined = self.change(found.club.clone(), ClubAction::Join, login).await?;
+            let table = self.table(&found.club, login).await?;
+            return Ok(if self.json || found.is_member { table } else { format!("{joined}\n\n{table}") });
+        }
+        let club = self.own_club(login).await?;
+        match self.action()? {
+            Some(action) => self.change(club, action, login).await,
+            None if self.invite && self.json => Ok(report::invitation_json(club.code, &login.arcade.address)),
+            None if self.invite => Ok(club.invitation(&login.arcade.address)),
+            None => self.table(&club, login).await,
+        }
+    }
+
+    fn action(&self) -> Result<Option<ClubAction>, Refusal> {
+        Ok(Some(match self {
+            Self { leave: true, .. } => ClubAction::Leave,
+            Self { rename: Some(name), .. } => ClubAction::Rename(name.join(" ").parse()?),
+            Self { remove: Some(member), .. } => ClubAction::Remove(typed::trimmed(member)),
+            Self { new_code: true, .. } => ClubAction::ChangeCode(ClubCode::random()),
+            Self { hand_over: Some(member), .. } => ClubAction::HandOver(typed::trimmed(member)),
+            Self { close: true, .. } => ClubAction::Close,
+            _ => return Ok(None),
+        }))
+    }
+
+    /// The one of the player's clubs that is meant. No other club is looked at, so a guess learns nothing.
+    async fn own_club(&self, login: &Login) -> Result<Club, Refusal> {
+        let (wanted, address) = (self.club.join(" "), &login.arcade.address);
+        let mut own = clubs::memberships(login).await?;
+        own.retain(|own| wanted.is_empty() || own.matches(&wanted));
+        match &own[..] {
+            [only] => Ok(only.club.clone()),
+            [] if wanted.is_empty() => Err(Refusal(format!(
+                "You are in no club. Join one with the command that its members have, or start one:\n  {}",
+                address.command("club --new NAME")
+            ))),
+            [] => Err(Error::NotInClub.into()),
+            several => {
+                let lines = several.iter().map(|own| format!("\n  {}  {}", own.club.code, own.club.name));
+                Err(Refusal(format!(
+                    "You are in several clubs. Say which, by its code or name:{}",
+                    String::from_iter(lines)
+                )))
+            }
+        }
+    }
+
+    async fn change(&self, club: Club, action: ClubAction, login: &Arc<Login>) -> Result<String, Refusal> {
+        let code = if let ClubAction::ChangeCode(code) = action { code } else { club.code };
+        let is_new_member = matches!(action, ClubAction::Create | ClubAction::Join);
+        let change = Change::Club(club, action);
+        login.clone().change(change.clone()).await?;
+        let world = login.world();
+        Ok(match &world.player.name {
+            _ if self.json => report::invitation_json(code, &world.address),
+            name if is_new_member && Name::is_made_up(name) => format!(
+                "{}\n\nThe club sees you as {name}. To change that:\n  {}",
+                change.success(&world),
+                world.address.run("", if world.player.guest { "YOUR-PASS" } else { "" }, "name NAME")
+            ),
+            _ => change.success(&world),
+        })
+    }
+
+    async fn table(&self, club: &Club, login: &Login) -> Result<String, Refusal> {
+        let today = login.world().today;
+        let day = self.week.unwrap_or(today);
+        let results = clubs::results(login, Some(club.id), two_weeks(day)).await?;
+        let results = results.filter(|results| results.club.id == club.id).ok_or(Error::NotInClub)?;
+        Ok(if self.json { report::json(&results, day) } else { report::text(&results, day, today) })
+    }
+}

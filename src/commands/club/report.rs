@@ -1,0 +1,74 @@
+//! A club's table as text for a chat, and as JSON for a team's own bot. Neither holds the club's code.
+
+use serde_json::{Value, json};
+
+use crate::{
+    games::{
+        club::{Table, TableRow, some_names},
+        duel::games,
+    },
+    model::{Address, ClubCode, ClubResults, Day, ordinal},
+};
+
+/// How many of those who have played today are named.
+const NAMED: usize = 8;
+
+pub fn invitation_json(code: ClubCode, address: &Address) -> String {
+    json!({ "code": code.to_string(), "command": address.club(code) }).to_string()
+}
+
+/// The table of the week that holds `day`. No line starts with what a chat takes for a list or a heading.
+pub fn text(results: &ClubResults, day: Day, today: Day) -> String {
+    let table = Table::new(&results.members, day);
+    let days = (0..7).take_while(|&weekday| table.monday.plus(weekday) <= today).count();
+    let rank_width = ordinal(table.rows.len()).len().max("Rank".len());
+    let name_width = table.rows.iter().map(|row| row.name.len()).fold("Player".len(), usize::max);
+    let line = |rank: &str, name: &str, total: &str, days: Vec<String>| {
+        let days: String = days.iter().map(|points| format!(" {points:>2}")).collect();
+        format!("{rank:rank_width$} {name:name_width$} {total:>3} {days}").trim_end().to_owned()
+    };
+
+    let mut lines = vec![format!("{}, week of {}", results.club.name, table.monday)];
+    lines.push(line(
+        "Rank",
+        "Player",
+        "Pts",
+        Day::WEEKDAYS[..days].iter().map(|name| name[..2].into()).collect(),
+    ));
+    for row in &table.rows {
+        let points = (0..days).map(|weekday| row.on(weekday).map_or("-".into(), |points| points.to_string()));
+        lines.push(line(&ordinal(row.rank), &row.name, &row.total.to_string(), points.collect()));
+    }
+    if table.monday == today.monday() {
+        lines.push(format!("Played today: {}.", some_names(&table.played_on(today), NAMED)));
+        let before = Table::new(&results.members, table.monday.previous());
+        lines.extend(before.win().map(|win| format!("Last week: {win}.")));
+    } else if table.rows.is_empty() {
+        lines.push("None of its members had joined by then.".into());
+    } else {
+        lines.extend(table.win().map(|win| format!("Won by {win}.")));
+    }
+    lines.join("\n")
+}
+
+pub fn json(results: &ClubResults, day: Day) -> String {
+    let table = Table::new(&results.members, day);
+    let describe_day = |row: &TableRow, weekday: usize| {
+        let mut day = json!({ "day": table.monday.plus(weekday as i16).to_string() });
+        for (game, points) in games().zip(&row.games) {
+            day[game.about().id] = points.0[weekday].into();
+        }
+        day
+    };
+    let describe_member = |row: &TableRow| {
+        let days: Value = (0..7).map(|weekday| describe_day(row, weekday)).collect();
+        json!({ "rank": row.rank, "name": row.name, "points": row.total, "days": days })
+    };
+    let members: Value = table.rows.iter().map(describe_member).collect();
+    let before = Table::new(&results.members, table.monday.previous());
+    json!({
+        "name": results.club.name, "week": table.monday.to_string(), "members": members,
+        "previous_winners": before.winners(),
+    })
+    .to_string()
+}

@@ -1,0 +1,188 @@
+//! A club's rules: the points that dailies give, the week's table, and whose games a member may see.
+//!
+//! Every game that has duels counts, with its daily and on the scale of its duels.
+
+#[cfg(test)]
+mod tests;
+
+use std::{array, cmp::Reverse, fmt, ops::RangeInclusive};
+
+use super::{
+    Leaderboard, Score,
+    duel::{DuelGame, games},
+};
+use crate::{
+    model::{ClubResults, DailyResult, DatedResult, Day, Member, PlayerId, counted, ordinal},
+    ui::{ClubRequest, Context, Pending, Request},
+};
+
+/// How many of a week's days count in each game, so that a weekend off costs nothing.
+const BEST_DAYS: usize = 5;
+
+/// The leaderboards that give points. Those of bots are not among them.
+pub fn daily_leaderboards() -> Vec<&'static str> {
+    games().map(|game| game.about().daily.id).collect()
+}
+
+/// The days that the table of this day's week is made from, with the week before it for its winner.
+pub fn two_weeks(day: Day) -> RangeInclusive<Day> {
+    day.monday().plus(-7)..=day.monday().plus(6)
+}
+
+/// Those of a teammate's dailies that a player may see. Today's open once the player's own try is over.
+pub fn games_open_to(own: &[DatedResult], mut theirs: Vec<DatedResult>, today: Day) -> Vec<DatedResult> {
+    theirs.retain(|other| {
+        let Some(daily) =
+            games().map(|game| game.about().daily).find(|daily| daily.id == other.result.leaderboard)
+        else {
+            return false;
+        };
+        let is_own_try = |own: &DatedResult| {
+            own.result.leaderboard == daily.id
+                || daily.bots_leaderboard().is_some_and(|bots| own.result.leaderboard == bots.id)
+        };
+        !other.is_secret(today) || own.iter().any(is_own_try)
+    });
+    theirs
+}
+
+pub fn points(game: &dyn DuelGame, score: u64, par: u64) -> u8 {
+    match game.about().daily.leaderboard() {
+        Some(Leaderboard { score: Score::Fewest { of, .. }, .. }) if score > 0 => {
+            game.points(par as usize, of.saturating_sub(score) as usize)
+        }
+        _ => 0,
+    }
+}
+
+/// One week of a club, from first place to last.
+pub struct Table {
+    pub monday: Day,
+    pub rows: Vec<TableRow>,
+}
+
+pub struct TableRow {
+    /// Equal totals share a rank.
+    pub rank: usize,
+    pub player: PlayerId,
+    pub name: String,
+    pub total: u64,
+    /// One for each game, in the order of `duel::games`.
+    pub games: Vec<WeekPoints>,
+}
+
+/// A member's points at one game, from Monday to Sunday. `None` is a day not played.
+pub struct WeekPoints(pub [Option<u8>; 7]);
+
+impl WeekPoints {
+    fn new(game: &dyn DuelGame, results: &[DailyResult], monday: Day) -> Self {
+        let leaderboard = game.about().daily.id;
+        Self(array::from_fn(|weekday| {
+            let day = monday.plus(weekday as i16);
+            let result =
+                results.iter().find(|result| result.day == day && result.leaderboard == leaderboard)?;
+            Some(points(game, result.score, result.feat))
+        }))
+    }
+
+    /// Whether a day is among the best. Of equal days, the earlier counts.
+    pub fn counts(&self, weekday: usize) -> bool {
+        let order = |weekday: usize| (Reverse(self.0[weekday]), weekday);
+        (0..7).filter(|&other| order(other) < order(weekday)).count() < BEST_DAYS
+    }
+
+    fn total(&self) -> u64 {
+        (0..7)
+            .filter(|&weekday| self.counts(weekday))
+            .filter_map(|weekday| self.0[weekday])
+            .map(u64::from)
+            .sum()
+    }
+}
+
+impl TableRow {
+    /// A day's points at all games; `None` if they played none.
+    pub fn on(&self, weekday: usize) -> Option<u8> {
+        self.games.iter().filter_map(|game| game.0[weekday]).reduce(|sum, points| sum + points)
+    }
+}
+
+impl Table {
+    /// The table of the week that holds `day`. A member is in it from the week in which they joined.
+    pub fn new(members: &[Member], day: Day) -> Self {
+        let monday = day.monday();
+        let row = |member: &Member| {
+            let games: Vec<_> = games().map(|game| WeekPoints::new(game, &member.results, monday)).collect();
+            let total = games.iter().map(WeekPoints::total).sum();
+            TableRow { rank: 0, player: member.id, name: member.name.clone(), total, games }
+        };
+        let mut rows: Vec<_> =
+            members.iter().filter(|member| member.joined_on.monday() <= monday).map(row).collect();
+        rows.sort_by_cached_key(|row| (Reverse(row.total), row.name.to_lowercase()));
+        for index in 0..rows.len() {
+            rows[index].rank = 1 + rows.partition_point(|row| row.total > rows[index].total);
+        }
+        Self { monday, rows }
+    }
+
+    /// The names in first place. A week with no points has no winner.
+    pub fn winners(&self) -> Vec<&str> {
+        self.rows.iter().filter(|row| row.rank == 1 && row.total > 0).map(|row| &*row.name).collect()
+    }
+
+    /// The winners and their points, such as `Ada and Bob, 41 points`.
+    pub fn win(&self) -> Option<String> {
+        let winners = self.winners();
+        let total = self.rows.first().filter(|_| !winners.is_empty())?.total;
+        Some(format!("{}, {}", some_names(&winners, 2), counted(total, "point")))
+    }
+
+    /// The names of those who have finished a daily on this day of the week.
+    pub fn played_on(&self, day: Day) -> Vec<&str> {
+        self.rows.iter().filter(|row| row.on(day.weekday()).is_some()).map(|row| &*row.name).collect()
+    }
+}
+
+/// `Ada, Bob and Cy`, or `Ada and 4 more` if there are more than `most`.
+pub fn some_names(names: &[&str], most: usize) -> String {
+    match names {
+        [] => "nobody".into(),
+        [only] => (*only).into(),
+        _ if names.len() > most => {
+            format!("{} and {} more", names[..most - 1].join(", "), names.len() + 1 - most)
+        }
+        [others @ .., last] => format!("{} and {last}", others.join(", ")),
+    }
+}
+
+/// Where a player stands this week in the club that they joined last.
+pub struct ClubRank {
+    club: String,
+    /// Such as `2nd of 5`.
+    pub place: String,
+    pub played_today: usize,
+}
+
+impl ClubRank {
+    /// Asks for the results that `of` needs.
+    pub fn ask(cx: &mut Context) -> Pending<Option<ClubResults>> {
+        let days = cx.world.today.monday()..=cx.world.today;
+        cx.ask(|reply| Request::Club(ClubRequest::Results(None, days, reply)))
+    }
+
+    pub fn of(results: &ClubResults, today: Day) -> Option<Self> {
+        let table = Table::new(&results.members, today);
+        let own = table.rows.iter().find(|row| row.player == results.player)?;
+        Some(Self {
+            club: results.club.name.clone(),
+            place: format!("{} of {}", ordinal(own.rank), table.rows.len()),
+            played_today: table.played_on(today).len(),
+        })
+    }
+}
+
+impl fmt::Display for ClubRank {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} in {}", self.place, self.club)
+    }
+}

@@ -1,0 +1,65 @@
+//! Club names. They are checked like players' names, but may be longer and have several words.
+
+use std::{fmt, str::FromStr};
+
+use super::{NameError, filter};
+use crate::model::typed;
+
+/// A club's name that has passed the checks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ClubName(String);
+
+impl ClubName {
+    pub const MAX: usize = 20;
+
+    /// Any name that is safe to store and print, as an operator may give.
+    pub fn unfiltered(text: &str) -> Result<Self, NameError> {
+        let text = typed::normalised(text).split_whitespace().collect::<Vec<_>>().join(" ");
+        if text.starts_with(['-', '_'])
+            || !text.chars().all(|c| c.is_ascii_alphanumeric() || " -_".contains(c))
+        {
+            Err(NameError::ClubCharacters)
+        } else if !(3..=Self::MAX).contains(&text.len()) {
+            Err(NameError::ClubLength)
+        } else {
+            Ok(Self(text))
+        }
+    }
+}
+
+impl FromStr for ClubName {
+    type Err = NameError;
+
+    fn from_str(text: &str) -> Result<Self, NameError> {
+        let name = Self::unfiltered(text)?;
+        if filter::is_allowed(&name.0.replace(' ', "_")) { Ok(name) } else { Err(NameError::Unwelcome) }
+    }
+}
+
+impl fmt::Display for ClubName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{NameError::*, *};
+
+    #[test]
+    fn a_name_may_have_words_and_is_filtered_like_a_players() {
+        for (text, expected) in [
+            (" Rock \u{a0} hounds\r\n", Ok("Rock hounds")),
+            ("Floor-3", Ok("Floor-3")),
+            ("QA", Err(ClubLength)),
+            ("The third floor crowd", Err(ClubLength)),
+            ("R&D", Err(ClubCharacters)),
+            ("a\x1b[2Jb", Err(ClubCharacters)),
+            ("--json", Err(ClubCharacters)),
+            ("The admin club", Err(Unwelcome)),
+            ("sh1t heads", Err(Unwelcome)),
+        ] {
+            assert_eq!(text.parse(), expected.map(|name| ClubName(name.into())), "{text}");
+        }
+    }
+}

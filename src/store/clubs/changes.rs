@@ -1,0 +1,160 @@
+//! Changes to clubs. Each takes the club's row as its lock, after any player's. Making one twice does no harm.
+
+use sqlx::AnyConnection;
+
+use super::reads::members;
+use crate::{
+    model::{Club, ClubAction, ClubCode, ClubId, ClubName, Error, PlayerId},
+    store::{
+        Result, Store, locks,
+        rows::{Value, insert},
+    },
+};
+
+impl Store {
+    /// Renames a club at the operator's wish.
+    pub async fn rename_club(&self, club: ClubId, name: &ClubName) -> Result<()> {
+        self.pool.write(async |db| rename(db, club, name).await).await
+    }
+
+    /// Closes a club at the operator's wish.
+    pub async fn close_club(&self, club: ClubId) -> Result<()> {
+        self.pool.write(async |db| close(db, club).await).await
+    }
+}
+
+/// Does what a player has asked for. The caller holds that player's lock.
+pub async fn act(
+    db: &mut AnyConnection,
+    player: PlayerId,
+    club: &Club,
+    action: &ClubAction,
+    now: i64,
+) -> Result<()> {
+    let code = lock(db, club.id).await?;
+    let members = members(db, club.id).await?;
+    let is_member = members.iter().any(|member| member.id == player);
+    let owner = members.first().map(|member| member.id);
+    let named = |name: &str| {
+        let member = members.iter().find(|member| member.name.eq_ignore_ascii_case(name));
+        member.map(|member| member.id).ok_or(Error::NoSuchMember)
+    };
+    match action {
+        ClubAction::Create | ClubAction::Join if is_member => Ok(()),
+        ClubAction::Create => create(db, club, player, now).await,
+        ClubAction::Join => match code {
+            None => Err(Error::WrongClubCode.into()),
+            Some(code) if code != club.code => Err(Error::ClubCodeChanged.into()),
+            Some(_) if members.len() >= Club::MAX_MEMBERS => Err(Error::ClubFull.into()),
+            Some(_) => add_member(db, club.id, player, now).await,
+        },
+        ClubAction::Leave => remove_member(db, club.id, player).await,
+        _ if !is_member => Err(Error::NotInClub.into()),
+        _ if owner != Some(player) => Err(Error::NotClubOwner.into()),
+        ClubAction::Rename(name) => rename(db, club.id, name).await,
+        ClubAction::ChangeCode(code) => change_code(db, club.id, *code).await,
+        ClubAction::Remove(name) if named(name)? == player => Err(Error::RemovesOwner.into()),
+        ClubAction::Remove(name) => remove_member(db, club.id, named(name)?).await,
+        ClubAction::HandOver(name) => set_owner(db, club.id, named(name)?).await,
+        ClubAction::Close => close(db, club.id).await,
+    }
+}
+
+/// Puts `into` in every club of `from`. Where both are members, the earlier joining and any ownership stand.
+pub async fn copy_memberships(db: &mut AnyConnection, from: PlayerId, into: PlayerId) -> Result<()> {
+    for club in lock_clubs_of(db, from).await? {
+        let copy = sqlx::query(
+            "INSERT INTO club_members (club_id, player_id, joined_at, is_owner)
+             SELECT club_id, $1, MIN(joined_at), MAX(is_owner) FROM club_members
+             WHERE player_id IN ($1, $2) AND club_id = $3 GROUP BY club_id
+             ON CONFLICT (club_id, player_id) DO UPDATE SET joined_at = excluded.joined_at, is_owner = excluded.is_owner",
+        );
+        copy.bind(into.0).bind(from.0).bind(club.0).execute(&mut *db).await?;
+    }
+    Ok(())
+}
+
+pub async fn leave_all(db: &mut AnyConnection, player: PlayerId) -> Result<()> {
+    for club in lock_clubs_of(db, player).await? {
+        remove_member(db, club, player).await?;
+    }
+    Ok(())
+}
+
+/// Fails the transaction if it has put the player in too many clubs.
+pub async fn refuse_too_many(db: &mut AnyConnection, player: PlayerId) -> Result<()> {
+    let count = sqlx::query_scalar("SELECT COUNT(*) FROM club_members WHERE player_id = $1");
+    let clubs: i64 = count.bind(player.0).fetch_one(db).await?;
+    if clubs as usize > Club::MAX_PER_PLAYER { Err(Error::TooManyClubs.into()) } else { Ok(()) }
+}
+
+/// Takes the club's lock, and returns its code. `None` if there is no such club.
+async fn lock(db: &mut AnyConnection, club: ClubId) -> Result<Option<ClubCode>> {
+    // A whole team may join at once.
+    locks::disable_lock_timeout(db).await?;
+    let lock = sqlx::query_scalar("UPDATE clubs SET name = name WHERE id = $1 RETURNING code");
+    Ok(lock.bind(club.0).fetch_all(db).await?.pop().map(ClubCode))
+}
+
+/// Locks in the order of the ids, so that two transactions cannot wait for each other.
+async fn lock_clubs_of(db: &mut AnyConnection, player: PlayerId) -> Result<Vec<ClubId>> {
+    let find = sqlx::query_scalar("SELECT club_id FROM club_members WHERE player_id = $1 ORDER BY club_id");
+    let clubs: Vec<_> = find.bind(player.0).fetch_all(&mut *db).await?.into_iter().map(ClubId).collect();
+    for &club in &clubs {
+        lock(db, club).await?;
+    }
+    Ok(clubs)
+}
+
+async fn create(db: &mut AnyConnection, club: &Club, owner: PlayerId, now: i64) -> Result<()> {
+    let row = [
+        ("id", Value::Int(club.id.0)),
+        ("name", Value::Text(&club.name)),
+        ("code", Value::Int(club.code.0)),
+        ("created_at", Value::Int(now)),
+    ];
+    insert(db, "clubs", row).await?;
+    add_member(db, club.id, owner, now).await?;
+    set_owner(db, club.id, owner).await
+}
+
+async fn add_member(db: &mut AnyConnection, club: ClubId, player: PlayerId, now: i64) -> Result<()> {
+    let row = [
+        ("club_id", Value::Int(club.0)),
+        ("player_id", Value::Int(player.0)),
+        ("joined_at", Value::Int(now)),
+    ];
+    insert(db, "club_members", row).await?;
+    refuse_too_many(db, player).await
+}
+
+/// A club closes when its last member goes.
+async fn remove_member(db: &mut AnyConnection, club: ClubId, player: PlayerId) -> Result<()> {
+    let remove = sqlx::query("DELETE FROM club_members WHERE club_id = $1 AND player_id = $2");
+    remove.bind(club.0).bind(player.0).execute(&mut *db).await?;
+    let close_if_empty = sqlx::query(
+        "DELETE FROM clubs WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM club_members WHERE club_id = $1)",
+    );
+    Ok(close_if_empty.bind(club.0).execute(db).await.map(drop)?)
+}
+
+async fn set_owner(db: &mut AnyConnection, club: ClubId, owner: PlayerId) -> Result<()> {
+    let set = sqlx::query(
+        "UPDATE club_members SET is_owner = CASE WHEN player_id = $1 THEN 1 ELSE 0 END WHERE club_id = $2",
+    );
+    Ok(set.bind(owner.0).bind(club.0).execute(db).await.map(drop)?)
+}
+
+async fn rename(db: &mut AnyConnection, club: ClubId, name: &ClubName) -> Result<()> {
+    let rename = sqlx::query("UPDATE clubs SET name = $1 WHERE id = $2");
+    Ok(rename.bind(name.to_string()).bind(club.0).execute(db).await.map(drop)?)
+}
+
+async fn change_code(db: &mut AnyConnection, club: ClubId, code: ClubCode) -> Result<()> {
+    let change = sqlx::query("UPDATE clubs SET former_code = code, code = $1 WHERE id = $2 AND code <> $1");
+    Ok(change.bind(code.0).bind(club.0).execute(db).await.map(drop)?)
+}
+
+async fn close(db: &mut AnyConnection, club: ClubId) -> Result<()> {
+    Ok(sqlx::query("DELETE FROM clubs WHERE id = $1").bind(club.0).execute(db).await.map(drop)?)
+}

@@ -1,0 +1,20 @@
+//! What screens ask of the arcade about clubs. A change to a club is a `Change`.
+
+use std::ops::RangeInclusive;
+
+use super::Reply;
+use crate::model::{ClubId, ClubResults, DatedResult, Day, FoundClub, PlayerId};
+
+pub enum ClubRequest {
+    /// The club that a code leads to. The code is as it was typed.
+    Find(String, Reply<FoundClub>),
+    /// The results of this club, or else of the one last joined. `None` if the player is in no club.
+    Results(Option<ClubId>, RangeInclusive<Day>, Reply<Option<ClubResults>>),
+    Games(ClubId, PlayerId, Day, Reply<DayGames>),
+}
+
+/// The player's dailies of one day, and those of another member that the player may see.
+pub struct DayGames {
+    pub own: Vec<DatedResult>,
+    pub theirs: Vec<DatedResult>,
+}

@@ -1,0 +1,305 @@
+//! Clubs through the real server. The tests that take a `Pair` run on SQLite, and on two replicas of PostgreSQL.
+
+use futures_util::future::join_all;
+use serde_json::{Value, json};
+use sqlx::{AnyConnection, AssertSqlSafe, Connection};
+
+use crate::{
+    support::{client::Ran, postgres::Postgres},
+    *,
+};
+
+/// Two ports of one arcade.
+struct Pair {
+    servers: Vec<Server>,
+    url: String,
+    _postgres: Option<Postgres>,
+}
+
+impl Pair {
+    fn on_sqlite() -> Self {
+        let server = Server::start(&[]);
+        Self { url: server.database_url(), servers: vec![server], _postgres: None }
+    }
+
+    fn on_postgres() -> Self {
+        let postgres = Postgres::new();
+        let first = Server::start(&["--database", &postgres.url()]);
+        Self { url: postgres.url(), servers: vec![first.twin(), first], _postgres: Some(postgres) }
+    }
+
+    fn port(&self, number: usize) -> u16 {
+        self.servers[number % self.servers.len()].port
+    }
+
+    /// New players with these names, at each port in turn.
+    async fn players<const COUNT: usize>(&self, names: [&str; COUNT]) -> [Client; COUNT] {
+        let mut clients = Vec::new();
+        for (number, name) in names.into_iter().enumerate() {
+            clients.push(Client::with_key(self.port(number), &new_key()).await);
+            ok(clients[number].run(&format!("name {name}")).await);
+        }
+        clients.try_into().ok().unwrap()
+    }
+
+    async fn sql(&self, sql: &str) {
+        sqlx::any::install_default_drivers();
+        let mut database = AnyConnection::connect(&self.url).await.unwrap();
+        sqlx::raw_sql(AssertSqlSafe(sql.to_owned())).execute(&mut database).await.unwrap();
+    }
+
+    fn admin(&self, arguments: &[&str]) -> String {
+        let output = self.servers[0].operate(&[&["admin"], arguments, &["--database", &self.url]].concat());
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    }
+}
+
+macro_rules! on_both_databases {
+    ($($test:ident),* $(,)?) => {
+        mod sqlite {
+            $(#[tokio::test]
+            async fn $test() {
+                super::$test(super::Pair::on_sqlite()).await;
+            })*
+        }
+        mod postgres {
+            $(#[tokio::test]
+            #[ignore = "needs PostgreSQL"]
+            async fn $test() {
+                super::$test(super::Pair::on_postgres()).await;
+            })*
+        }
+    };
+}
+
+on_both_databases![
+    dailies_give_points_but_not_to_bots_and_only_members_see_the_table,
+    only_the_owner_manages_a_club_and_the_longest_standing_member_takes_over,
+    the_last_place_goes_to_one_of_those_who_come_at_once,
+    linking_keeps_the_clubs_of_both_up_to_the_limit,
+    bans_and_the_operators_commands_reach_clubs,
+    a_duel_for_the_club_shows_in_each_members_lobby,
+];
+
+#[track_caller]
+fn ok(ran: Ran) -> String {
+    assert_eq!(ran.status, Some(0), "{ran:?}");
+    ran.out
+}
+
+#[track_caller]
+fn refused(ran: Ran, cause: &str) {
+    assert!(ran.status == Some(1) && ran.out.is_empty() && ran.error.contains(cause), "{ran:?}");
+}
+
+/// Starts a club that the others then join, and returns its code.
+async fn start(name: &str, owner: &Client, others: &[&Client]) -> String {
+    let made = owner.run(&format!("club --new {name} --json")).await.json();
+    let code = made["code"].as_str().unwrap();
+    assert!(made["command"].as_str().unwrap().contains(&format!(" {code}@")), "{made}");
+    for other in others {
+        ok(other.run(&format!("club --join {code}")).await);
+    }
+    code.into()
+}
+
+/// Logs in as `ssh` does when it has no key to offer.
+async fn without_a_key(pair: &Pair, user: &str) -> Client {
+    let mut client = Client::connect(pair.port(0), 1 << 20, "").await.unwrap();
+    client.handle.authenticate_keyboard_interactive_start(user, None).await.unwrap();
+    client
+}
+
+async fn names_in(club: &str, client: &Client) -> Vec<Value> {
+    let table = client.run(&format!("club {club} --json")).await.json();
+    table["members"].as_array().unwrap().iter().map(|member| member["name"].clone()).collect()
+}
+
+async fn dailies_give_points_but_not_to_bots_and_only_members_see_the_table(pair: Pair) {
+    let [ada, bob, bot, outsider] = pair.players(["Ada", "Bob", "Robot", "Zed"]).await;
+    let lost = outsider.pipe("trace --json", b"aalii\nabaca\nabaft\nabaya\nabeam\nabele\n").await;
+    let answer = serde_json::from_str::<Value>(lost.out.lines().last().unwrap()).unwrap()["answer"].clone();
+    let answer = answer.as_str().unwrap();
+    // Bob plays before he joins.
+    ok(bob.pipe("trace", format!("aalii\n{answer}\n").as_bytes()).await);
+    let code = start("Rock hounds", &ada, &[&bob, &bot]).await;
+    ok(bot.pipe("trace --json", answer.as_bytes()).await);
+    ok(ada.run("dig --give-up").await);
+
+    let table = ada.run("club --json").await.json();
+    assert_eq!(bob.run(&format!("club {code} --json")).await.json(), table);
+    let summary = |member: &Value| {
+        let days = member["days"].as_array().unwrap();
+        assert_eq!((days.len(), &days[0]["day"]), (7, &table["week"]));
+        let played = days.iter().find(|day| !day["dig"].is_null() || !day["trace"].is_null());
+        json!([
+            member["rank"],
+            member["name"],
+            member["points"],
+            played.map(|day| [&day["dig"], &day["trace"]])
+        ])
+    };
+    let members: Value = table["members"].as_array().unwrap().iter().map(summary).collect();
+    assert_eq!(members, json!([[1, "Bob", 5, [null, 5]], [2, "Ada", 0, [0, null]], [2, "Robot", 0, null]]));
+
+    let text = ok(bob.run("club rock hounds").await);
+    assert!(text.starts_with("Rock hounds, week of ") && text.contains("\n1st  Bob      5 "), "{text}");
+    assert!(text.ends_with("Played today: Bob and Ada.\n") && !text.contains(&code), "{text}");
+    assert_eq!(ada.run("club --week 2020-01-01 --json").await.json()["members"], json!([]));
+    assert_eq!(ada.run("club --week soon").await.status, Some(2));
+    refused(outsider.run(&format!("club {code} --json")).await, "not in that club");
+    refused(outsider.run("club").await, "You are in no club");
+}
+
+async fn only_the_owner_manages_a_club_and_the_longest_standing_member_takes_over(pair: Pair) {
+    let [ada, bob, cyril, dee, eve] = pair.players(["Ada", "Bob", "Cyril", "Dee", "Eve"]).await;
+    let code = start("Rockhounds", &ada, &[&bob, &cyril, &dee, &eve]).await;
+    for flags in ["--rename Mine", "--remove Ada", "--new-code", "--hand-over Bob", "--close --yes"] {
+        refused(bob.run(&format!("club {flags}")).await, "Only the club's owner");
+    }
+    refused(ada.run("club --rename R&D").await, "only A-Z");
+    refused(ada.run("club --remove Ada").await, "Leave it, or hand it over");
+    refused(ada.run("club --hand-over Nobody").await, "No member");
+    assert_eq!(ada.run("club --close").await.status, Some(2));
+
+    ok(ada.run("club --remove eve").await);
+    let new_code = ada.run("club --new-code --json").await.json()["code"].as_str().unwrap().to_owned();
+    refused(eve.run(&format!("club --join {code}")).await, "has changed its code");
+    refused(eve.run("club").await, "no club");
+    assert_eq!(names_in(&code, &bob).await, ["Ada", "Bob", "Cyril", "Dee"]);
+    assert!(ok(bob.run("club --invite").await).contains(&new_code));
+
+    ok(ada.run("club --hand-over Dee").await);
+    refused(ada.run("club --rename Mine").await, "Only the club's owner");
+    ok(dee.run("club --leave").await);
+    ok(ada.run("delete --yes").await);
+    refused(cyril.run("club --close --yes").await, "Only the club's owner");
+    ok(bob.run("club --close --yes").await);
+    refused(cyril.run(&format!("club --join {new_code}")).await, "No club has that code");
+}
+
+async fn the_last_place_goes_to_one_of_those_who_come_at_once(pair: Pair) {
+    let [ada, others @ ..] = pair.players(["Ada", "Bob", "Cyril", "Dee", "Eve"]).await;
+    let join = format!("club --join {}", start("Crowd", &ada, &[]).await);
+    pair.sql(
+        "INSERT INTO players (id, name, name_key, created_at)
+            WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 198) SELECT i, 'p' || i, 'p' || i, 1 FROM n;
+         INSERT INTO club_members SELECT clubs.id, players.id, 1, 0 FROM clubs, players WHERE players.id <= 198",
+    )
+    .await;
+    for ran in join_all(others.iter().map(|other| other.run(&join))).await {
+        assert!(ran.status == Some(0) || ran.error.contains("That club is full"), "{ran:?}");
+    }
+    assert_eq!(names_in("", &ada).await.len(), 200);
+    ok(ada.run(&join).await);
+}
+
+async fn linking_keeps_the_clubs_of_both_up_to_the_limit(pair: Pair) {
+    let [phone, laptop, bob] = pair.players(["Phone", "Laptop", "Bob"]).await;
+    start("Shared", &phone, &[&bob, &laptop]).await;
+    start("Spare", &phone, &[]).await;
+    for number in 1..10 {
+        start(&format!("Club {number}"), &laptop, &[]).await;
+    }
+    refused(laptop.run("club --new Eleventh").await, "10 clubs");
+    refused(laptop.run("club").await, "several clubs");
+    let pass = ok(laptop.run("pass").await);
+    let link = format!("link {}", pass.split_whitespace().find(|word| word.starts_with("tb-")).unwrap());
+    refused(phone.run(&link).await, "10 clubs");
+
+    ok(laptop.run("club Club 1 --leave").await);
+    ok(phone.run(&link).await);
+    assert_eq!(names_in("Spare", &phone).await, ["Laptop"]);
+    assert_eq!(names_in("Shared", &bob).await, ["Bob", "Laptop"]);
+    ok(phone.run("club Shared --rename Still mine").await);
+    // Neither the refused eleventh nor the one that was left empty is there.
+    assert_eq!(pair.admin(&["clubs"]).lines().count(), 10);
+}
+
+async fn bans_and_the_operators_commands_reach_clubs(pair: Pair) {
+    let [ada, bob, cyril] = pair.players(["Ada", "Bob", "Cyril"]).await;
+    let code = start("Rockhounds", &ada, &[&bob]).await;
+    start("rockhounds", &cyril, &[]).await;
+    pair.admin(&["ban", "Ada"]);
+    assert_eq!(names_in("", &bob).await, ["Bob"]);
+    let listed: Value = serde_json::from_str(&pair.admin(&["clubs", "--json"])).unwrap();
+    let club = listed.as_array().unwrap().iter().find(|club| club["name"] == "Rockhounds").unwrap();
+    assert_eq!((&club["members"], &club["owner"]), (&json!(1), &json!("Bob")));
+    pair.admin(&["unban", "Ada"]);
+    assert!(pair.admin(&["clubs"]).contains("\t2\tAda\n"));
+
+    assert!(pair.admin(&["close-club", "Rockhounds"]).contains("several clubs are named"));
+    pair.admin(&["rename-club", club["id"].as_str().unwrap(), "Tidy name"]);
+    assert_eq!(bob.run("club --json").await.json()["name"], "Tidy name");
+    assert_eq!(pair.admin(&["close-club", "tidy name"]), "The club Tidy name is closed.\n");
+    refused(bob.run("club").await, "no club");
+    assert!(pair.servers.iter().all(|server| !server.log().contains(&code[5..])));
+}
+
+async fn a_duel_for_the_club_shows_in_each_members_lobby(pair: Pair) {
+    let [ada, bob] = pair.players(["Ada", "Bob"]).await;
+    start("Rockhounds", &ada, &[&bob]).await;
+    let (mut page, mut lobby) = (ada.terminal("club --open").await, bob.terminal("").await);
+    lobby.see("1st of 2 in Rockhounds").await;
+    page.see("Played today").await.send("t").await;
+    lobby
+        .see("Ada has made a tournament for your club.")
+        .await
+        .choose("Duel")
+        .await
+        .see("for your club")
+        .await;
+}
+
+#[tokio::test]
+async fn a_newcomer_gives_a_name_plays_and_comes_back_with_their_pass() {
+    let pair = Pair::on_sqlite();
+    let [ada] = pair.players(["Ada"]).await;
+    let code = start("Rockhounds", &ada, &[]).await;
+    let arrive = async || without_a_key(&pair, &code).await.terminal("").await;
+
+    let mut first = arrive().await;
+    first.see("Members see your name").await.press("x\r", "3 to 16 characters").await;
+    first.press("\x7fBobby\r", "play today's Dig").await.press("\r", "Goal").await;
+    first.press("ry", "1st of 2 in Rockhounds").await.send("\x03").await.exit().await;
+    let goodbye = first.text();
+    let pass = goodbye.split_whitespace().find(|word| word.starts_with("tb-")).expect(&goodbye);
+
+    let mut second = arrive().await;
+    second.see("Join Rockhounds").await.press(format!("{pass}\r"), "play today's Trace").await;
+    assert_eq!(names_in("", &ada).await, ["Ada", "Bobby"]);
+}
+
+#[tokio::test]
+async fn without_a_terminal_the_code_joins_and_a_new_guests_pass_stays_off_stdout() {
+    let pair = Pair::on_sqlite();
+    let [ada] = pair.players(["Ada"]).await;
+    let code = start("Rockhounds", &ada, &[]).await;
+    let ran = without_a_key(&pair, &code.to_uppercase()).await.run("").await;
+    assert!(
+        ran.out.starts_with("You are in Rockhounds.") && ran.out.contains("Played today: nobody."),
+        "{ran:?}"
+    );
+    assert!(ran.error.contains("Your pass is tb-") && !ran.out.contains("tb-"), "{ran:?}");
+    assert_eq!(names_in("", &ada).await.len(), 2);
+}
+
+#[tokio::test]
+async fn wrong_codes_are_limited_but_a_member_still_gets_in() {
+    let pair = Pair::on_sqlite();
+    let [ada, guesser] = pair.players(["Ada", "Guesser"]).await;
+    let code = start("Rockhounds", &ada, &[]).await;
+    refused(guesser.run("club --join club-000000-00000").await, "No club has that code");
+    // The limit gives tries back as time passes, so this guesses until it is met.
+    eventually("the guesses are refused", async || {
+        guesser
+            .run("club --join club-000000-000000")
+            .await
+            .error
+            .contains("Too many wrong codes")
+            .then_some(())
+    })
+    .await;
+    assert!(pair.servers[0].refusals("wrong_code") >= 10.0);
+    ok(ada.run(&format!("club --join {code}")).await);
+}
