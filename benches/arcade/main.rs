@@ -6,6 +6,7 @@
 //! `SERVER_BINARY=PATH` in the environment measures another build of the server.
 
 mod baseline;
+mod club;
 mod compare;
 mod crowd;
 mod database;
@@ -31,9 +32,9 @@ mod watchers;
 use anyhow::{Result, bail};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-const ALL: [&str; 16] = [
-    "compare", "motion", "frames", "scale", "watchers", "duels", "database", "pages", "export", "midnight",
-    "length", "faults", "silent", "dealing", "review", "soak",
+const ALL: [&str; 17] = [
+    "compare", "motion", "frames", "scale", "watchers", "duels", "database", "pages", "export", "club",
+    "midnight", "length", "faults", "silent", "dealing", "review", "soak",
 ];
 
 fn main() -> Result<()> {
@@ -68,6 +69,7 @@ fn main() -> Result<()> {
             "midnight" => runtime.block_on(midnight::opening_the_new_dig())?,
             "duels" => runtime.block_on(duels::across_two_replicas())?,
             "soak" => runtime.block_on(soak::joining_and_leaving())?,
+            "club" => runtime.block_on(club::table_of_200())?,
             "dealing" => solver::dealing()?,
             "review" => runtime.block_on(solver::reviewing())?,
             _ => bail!("there is no benchmark {name}; there are {}", ALL.join(", ")),
