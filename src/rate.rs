@@ -125,7 +125,9 @@ mod tests {
 
     #[test]
     fn a_burst_is_allowed_and_then_the_rate() {
-        let (rate, now, address) = (RateLimiter::per_minute(3), Instant::now(), origin("192.0.2.1"));
+        let rate = RateLimiter::per_minute(3);
+        let now = Instant::now();
+        let address = origin("192.0.2.1");
         for _ in 0..3 {
             assert!(rate.allows(address, now));
             assert!(rate.try_spend(address, now));
@@ -138,10 +140,12 @@ mod tests {
 
     #[test]
     fn a_burst_of_work_is_free_and_the_rest_runs_at_the_share() {
-        let (burst, slice) = (Duration::from_millis(500), Duration::from_millis(1));
+        let burst = Duration::from_millis(500);
+        let slice = Duration::from_millis(1);
         let time_for = |percent, work: Duration| {
             let start = Instant::now();
-            let (mut budget, mut now) = (CpuBudget::new(percent, start), start);
+            let mut budget = CpuBudget::new(percent, start);
+            let mut now = start;
             for _ in 0..work.as_millis() {
                 now += slice;
                 budget.spend(slice, now);
@@ -163,7 +167,8 @@ mod tests {
 
     #[test]
     fn the_table_is_bounded() {
-        let (rate, now) = (RateLimiter::per_minute(1), Instant::now());
+        let rate = RateLimiter::per_minute(1);
+        let now = Instant::now();
         for number in 0..3 * MAX_ORIGINS as u32 {
             rate.try_spend(IpAddr::from(number.to_be_bytes()).into(), now);
         }

@@ -67,7 +67,8 @@ pub fn render(screens: &[&dyn Screen], saving: Saving, banner: Option<&str>, fra
 }
 
 fn render_too_small(frame: &mut Frame) {
-    let (area, Size { width, height }) = (frame.area(), SMALLEST);
+    let area = frame.area();
+    let Size { width, height } = SMALLEST;
     let text = format!("Window too small. The arcade needs {width}x{height}. Ctrl-C quits.");
     let text = prose(if area.area() < 9 { "!" } else { &text }).style(Ink::ACCENT).centered();
     frame.render_widget(&text, area.centered_vertically(Length(rows_of(&text, area.width))));

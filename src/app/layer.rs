@@ -35,7 +35,8 @@ impl Layer {
     pub fn finish_opening(&mut self) -> Option<Vec<Effect>> {
         match self.opened.take()? {
             Ok(Opened { screen, save_handle, effects }) => {
-                (self.screen, self.save_handle) = (screen, save_handle);
+                self.screen = screen;
+                self.save_handle = save_handle;
                 Some(effects)
             }
             Err(error) => {

@@ -44,7 +44,8 @@ impl Pointer {
 fn swipe(from: Position, to: Position) -> Option<Key> {
     // This wraps, since a position left of or above the drawn area has wrapped too.
     let distance = |from: u16, to: u16| i32::from(to.wrapping_sub(from).cast_signed());
-    let (across, down) = (distance(from.x, to.x), 2 * distance(from.y, to.y));
+    let across = distance(from.x, to.x);
+    let down = 2 * distance(from.y, to.y);
     match (across.abs() >= down.abs(), across, down) {
         _ if across.abs().max(down.abs()) < SHORTEST_SWIPE => None,
         (true, 0.., _) => Some(Key::Right),

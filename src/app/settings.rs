@@ -79,8 +79,8 @@ pub struct SettingsScreen {
 
 impl SettingsScreen {
     fn step(&self, forward: bool, cx: &mut Context) {
-        let (Setting { choices, get, set, .. }, mut settings) =
-            (&SETTINGS[self.menu.chosen], cx.world.settings);
+        let Setting { choices, get, set, .. } = &SETTINGS[self.menu.chosen];
+        let mut settings = cx.world.settings;
         let choice = (get(&settings) + if forward { 1 } else { choices.len() - 1 }) % choices.len();
         set(&mut settings, choice);
         cx.emit(Effect::Configure(settings));

@@ -55,7 +55,8 @@ impl Background {
     /// Stores what is left to store, and fails if any moves are not stored within `limit`.
     pub async fn close(mut self, limit: Duration) -> anyhow::Result<()> {
         let Arcade { accounts, saver, store, .. } = &*self.arcade;
-        let (accounts, deadline) = (accounts.all(), Instant::now() + limit);
+        let accounts = accounts.all();
+        let deadline = Instant::now() + limit;
         saver.closing.cancel();
         accounts.iter().for_each(|account| saver.save_now(account));
         while Instant::now() < deadline

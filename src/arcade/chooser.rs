@@ -37,7 +37,8 @@ async fn choose_next<Trial>(
 where
     Trial: FnOnce() -> (u64, f64) + Send + 'static,
 {
-    let (store, last) = (&arcade.store, arcade.store.read_chosen_digs().await?);
+    let store = &arcade.store;
+    let last = arcade.store.read_chosen_digs().await?;
     let Some(day) = next_day(arcade.clock.today(), store.daily.first_chosen, last) else { return Ok(false) };
     // One job at a time, so that players' jobs get their turns in between.
     let turns = PoolQuota::new(Arc::new(WorkBudget::new(0, LabelledCounter::default())), Duration::ZERO);
@@ -90,7 +91,8 @@ mod tests {
         let location = Location::Sqlite(folder.path().join("db"));
         let replica =
             async || Arcade::new(Store::open(&location).await.unwrap(), Address::Local, Limits::default());
-        let (one, other) = (replica().await, replica().await);
+        let one = replica().await;
+        let other = replica().await;
         let monday = (one.store.daily.first_chosen.0 + NEAREST..).map(Day).find(|day| day.weekday() == 0);
         let monday = monday.unwrap();
         let week =

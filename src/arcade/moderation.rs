@@ -45,7 +45,8 @@ pub async fn run(arcade: Arc<Arcade>) {
         let banner = announcement.as_ref().map(|it| Banner { text: it.text.as_str().into(), is_lobby_only });
         connections.announce(banner);
     };
-    let (mut shown, mut news_until) = (None, None);
+    let mut shown = None;
+    let mut news_until = None;
     loop {
         let Ok(Moderation { announcement, blocked }) = store.moderation().await else {
             sleep(RETRY).await;

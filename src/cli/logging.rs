@@ -80,7 +80,8 @@ mod tests {
 
     #[test]
     fn a_flood_is_cut_and_counted_and_hides_nothing_else() {
-        let (file, limit) = (tempfile::NamedTempFile::new().unwrap(), LineLimit::default());
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let limit = LineLimit::default();
         let logger = tracing_subscriber::fmt().with_writer(Arc::new(file.reopen().unwrap())).finish();
         let flood = |lines| (0..lines).for_each(|_| tracing::info!("again"));
         tracing::subscriber::with_default(logger.with(limit.clone()), || {

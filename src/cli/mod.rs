@@ -5,12 +5,11 @@ mod health;
 mod logging;
 mod play;
 mod serve;
+mod signals;
 
 use std::{io::Write, process::ExitCode};
 
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, Subcommand};
-use tokio::signal::unix::{SignalKind, signal};
-use tokio_util::sync::CancellationToken;
 
 use self::admin::Admin;
 use crate::{commands, server::Options, store::Location, term::printable};
@@ -96,17 +95,4 @@ async fn run(matches: clap::error::Result<ArgMatches>) -> anyhow::Result<u8> {
             .await
         }
     }
-}
-
-/// A token that is cancelled by SIGTERM, SIGINT, or one of `others`.
-fn stop_signal(others: &[SignalKind]) -> std::io::Result<CancellationToken> {
-    let stop = CancellationToken::new();
-    for &kind in [SignalKind::terminate(), SignalKind::interrupt()].iter().chain(others) {
-        let (mut signal, stop) = (signal(kind)?, stop.clone());
-        tokio::spawn(async move {
-            signal.recv().await;
-            stop.cancel();
-        });
-    }
-    Ok(stop)
 }

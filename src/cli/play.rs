@@ -7,6 +7,7 @@ use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 use tokio::signal::unix::SignalKind;
 use tokio_util::sync::CancellationToken;
 
+use super::signals::stop_signal;
 use crate::{
     arcade::{Arcade, Limits, Quota, ThreadPool},
     commands::Plan,
@@ -31,7 +32,7 @@ pub async fn run(plan: Plan, database: Option<Location>) -> anyhow::Result<u8> {
     let store = Store::open(&database.map_or_else(own_database, Ok)?).await?;
     let (arcade, background) = Arcade::open(store, Address::Local, Limits::default());
     let login = arcade.log_in(local::visitor()).await?;
-    let transport = local::transport(local::console(), super::stop_signal(&[SignalKind::hangup()])?);
+    let transport = local::transport(local::console(), stop_signal(&[SignalKind::hangup()])?);
     let status = session::run(&transport, plan, Caller::Player(login)).await.unwrap_or(0);
     drop(transport);
     background.close(SAVE_WAIT).await.map(|()| status)

@@ -5,6 +5,7 @@ use std::{
     time::Duration,
 };
 
+use super::signals::stop_signal;
 use crate::{
     server::{LogFormat, Options, Server},
     store::{Location, NotReady},
@@ -16,11 +17,12 @@ pub async fn run(options: Options, database: &Location) -> anyhow::Result<u8> {
     let format = options.log_format;
     super::logging::start(format);
     // SIGHUP is left alone, so that `nohup` works.
-    let stop = super::stop_signal(&[])?;
+    let stop = stop_signal(&[])?;
     let Some(server) = stop.run_until_cancelled(start(options, database)).await.transpose()? else {
         return Ok(0);
     };
-    let (play, host_keys) = (server.address().login(""), server.fingerprints.join(", "));
+    let play = server.address().login("");
+    let host_keys = server.fingerprints.join(", ");
     let http = server.http_address().map(tracing::field::display);
     tracing::info!(listen = %server.bound, http, %database, play, host_keys, "the arcade is open");
     if format == LogFormat::Text {
@@ -31,7 +33,7 @@ pub async fn run(options: Options, database: &Location) -> anyhow::Result<u8> {
         );
     }
     // This begins to listen only when the drain does, so it catches the second signal and not the first.
-    let hurry = async { super::stop_signal(&[]).unwrap_or_default().cancelled().await };
+    let hurry = async { stop_signal(&[]).unwrap_or_default().cancelled().await };
     server.run(stop, hurry).await?;
     tracing::info!("stopped, with no save left waiting");
     Ok(0)

@@ -4,7 +4,8 @@
 //! arrives as it would have locally. No other character is special.
 
 pub fn words(line: &str) -> Vec<String> {
-    let (mut words, mut rest) = (Vec::new(), line.trim_start());
+    let mut words = Vec::new();
+    let mut rest = line.trim_start();
     while !rest.is_empty() {
         let plain_end = rest.find(char::is_whitespace).unwrap_or(rest.len());
         let (word, after) =

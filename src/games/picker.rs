@@ -75,7 +75,8 @@ impl Screen for Picker {
     fn handle(&mut self, event: Event, cx: &mut Context) {
         match event {
             Event::Shown => {
-                let (list, world) = (self.list.clone(), cx.world.clone());
+                let list = self.list.clone();
+                let world = cx.world.clone();
                 self.next_choices = cx.read_saves(move |saves| list(&saves, &world));
             }
             Event::Answered => {
@@ -95,8 +96,10 @@ impl Screen for Picker {
     }
 
     fn render(&self, frame: &mut Frame, area: Rect) {
-        let (intro, width) = (prose(self.intro).style(Ink::DIM), centered(area, 56, 1).width);
-        let (intro_rows, rows) = (rows_of(&intro, width), self.choices.len() as u16);
+        let intro = prose(self.intro).style(Ink::DIM);
+        let width = centered(area, 56, 1).width;
+        let intro_rows = rows_of(&intro, width);
+        let rows = self.choices.len() as u16;
         let all = centered(area, width, intro_rows + rows + 7);
         let [title, top, list, about] =
             Layout::vertical([Length(1), Length(intro_rows + 1), Fill(1), Length(4)]).areas(all);

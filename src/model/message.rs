@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{DuelId, PlayerId, RunProgress};
+use super::{DuelId, PlayerId, Run, RunProgress, Turn};
 
 /// The id of one running server. It is random, and never 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -55,6 +55,19 @@ pub enum Message {
     RunMoved(RunProgress),
     /// One of the player's duels has been answered, or they are invited to a rematch.
     DuelNews(PlayerId),
+}
+
+impl Message {
+    /// The message that tells other replicas about the run, once it is stored as it now stands.
+    pub fn about_run(run: &Run) -> Self {
+        match run.turns.last().filter(|_| run.finish.is_none()) {
+            Some(&Turn { millis, progress, .. }) => {
+                let moves = run.turns.len() as u8;
+                Self::RunMoved(RunProgress { duel: run.duel, run: run.id, moves, millis, progress })
+            }
+            None => Self::DuelChanged(run.duel),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -114,7 +114,8 @@ pub struct Place {
 impl Place {
     /// Counts the connection against its address's limits. The error is for the client to read.
     pub fn come_from(&mut self, origin: Origin) -> Result<(), &'static str> {
-        let (admission, now) = (&self.admission, Instant::now());
+        let admission = &self.admission;
+        let now = Instant::now();
         let mut counts = admission.counts.lock();
         if !admission.connects.try_spend(origin, now) {
             admission.refusals.count("connect_rate");

@@ -24,7 +24,8 @@ pub async fn serve(listener: TcpListener, arcade: Arc<Arcade>, stop: Cancellatio
             connections.join_next().await;
         }
         let (stream, _) = listener::accept(&listener).await;
-        let (arcade, stop) = (arcade.clone(), stop.clone());
+        let arcade = arcade.clone();
+        let stop = stop.clone();
         let service = service_fn(move |request| {
             std::future::ready(Ok::<_, Infallible>(answer(
                 request.method(),

@@ -24,7 +24,8 @@ pub async fn throttled<T>(
     pauses: &LabelledCounter,
     work: impl Future<Output = T>,
 ) -> T {
-    let (mut work, mut budget) = (pin!(work), CpuBudget::new(percent, Instant::now()));
+    let mut work = pin!(work);
+    let mut budget = CpuBudget::new(percent, Instant::now());
     loop {
         let turn = poll_fn(|cx| {
             let began = Instant::now();
@@ -36,7 +37,8 @@ pub async fn throttled<T>(
                         budget.spend(now - began, now);
                         budget.paused_until(BURST, now)
                     };
-                    let (own, shared) = (charge(&mut budget), charge(&mut address.lock()));
+                    let own = charge(&mut budget);
+                    let shared = charge(&mut address.lock());
                     own.max(shared).map_or(Poll::Pending, |until| {
                         pauses.count(if own >= shared { "connection" } else { "address" });
                         Poll::Ready(Err(until))

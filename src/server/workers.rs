@@ -17,7 +17,8 @@ impl Workers {
     pub fn start() -> io::Result<Self> {
         let end = CancellationToken::new();
         let start_one = |_| {
-            let (runtime, end) = (Builder::new_current_thread().enable_all().build()?, end.clone());
+            let runtime = Builder::new_current_thread().enable_all().build()?;
+            let end = end.clone();
             let handle = runtime.handle().clone();
             thread::Builder::new().name("players".into()).spawn(move || runtime.block_on(end.cancelled()))?;
             Ok(handle)

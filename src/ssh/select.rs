@@ -46,7 +46,8 @@ impl Wake for Side {
 
 /// Runs both futures, and returns the output of the first to end.
 pub async fn select_woken<L: Future, R: Future>(left: L, right: R) -> Either<L::Output, R::Output> {
-    let (mut left, mut right) = (pin!(left), pin!(right));
+    let mut left = pin!(left);
+    let mut right = pin!(right);
     let state = Arc::new(State { flags: AtomicU8::new(LEFT | RIGHT), task: AtomicWaker::new() });
     let [left_waker, right_waker] =
         [LEFT, RIGHT].map(|side| Waker::from(Arc::new(Side(state.clone(), side))));

@@ -39,7 +39,8 @@ impl Delivery {
 
 fn payloads(sender: Option<Sender>, messages: &[Message]) -> Vec<String> {
     let head = serde_json::to_string(&sender).unwrap_or_default();
-    let (mut full, mut payload) = (Vec::new(), head.clone());
+    let mut full = Vec::new();
+    let mut payload = head.clone();
     let lines = messages.iter().filter_map(|message| serde_json::to_string(message).ok());
     for line in lines.filter(|line| head.len() + line.len() < MAX_PAYLOAD) {
         if payload.len() + line.len() >= MAX_PAYLOAD {

@@ -6,10 +6,11 @@ use sqlx::AnyConnection;
 
 use super::{
     Result, Store, StoredSave,
+    duels::runs,
     rows::{Value, with_ids, write_many},
     saves, scores,
 };
-use crate::model::{Credential, Day, Error, Name, PlayerId, PublicKey, typed};
+use crate::model::{Credential, Day, Error, Name, PlayerId, PublicKey, RunId, typed};
 
 /// How many made-up names are tried for a new player. There are ten million, so even in a crowded arcade most
 /// are free.
@@ -61,7 +62,7 @@ macro_rules! select_players {
     };
 }
 
-fn gather(rows: &[Joined]) -> impl Iterator<Item = PlayerRow> {
+fn from_rows(rows: &[Joined]) -> impl Iterator<Item = PlayerRow> {
     rows.chunk_by(|a, b| a.0 == b.0).map(|rows| {
         let (id, name, pass_hash, banned, created_at, revision, ..) = rows[0].clone();
         let key = |row: &Joined| Some(PublicKey { fingerprint: row.6.clone()?, kind: row.7.clone()? });
@@ -75,6 +76,14 @@ impl Store {
         self.pool.read(async |db| read(db, id).await).await
     }
 
+    /// Reads one of a player's saves, which may be a run in a duel.
+    pub async fn save(&self, player: PlayerId, slot: &str) -> Result<Option<StoredSave>> {
+        match RunId::of_slot(slot) {
+            Some(run) => self.pool.read(async |db| runs::read(db, player, run).await).await,
+            None => self.pool.read(async |db| saves::read_one(db, player, slot).await).await,
+        }
+    }
+
     pub async fn player_with(&self, credential: &Credential) -> Result<Option<StoredPlayer>> {
         let query = match credential {
             Credential::Fingerprint(key) => {
@@ -84,7 +93,7 @@ impl Store {
         };
         self.pool
             .read(async |db| {
-                let row = gather(&query.fetch_all(&mut *db).await?).next();
+                let row = from_rows(&query.fetch_all(&mut *db).await?).next();
                 read_rest(db, row).await
             })
             .await
@@ -92,7 +101,7 @@ impl Store {
 
     pub async fn player_named(&self, name: &str) -> Result<Option<PlayerRow>> {
         let query = select_players!("p.name_key = $1").bind(typed::trimmed(name).to_lowercase());
-        self.pool.read(async |db| Ok(gather(&query.fetch_all(db).await?).next())).await
+        self.pool.read(async |db| Ok(from_rows(&query.fetch_all(db).await?).next())).await
     }
 
     /// The next few hundred players by name, after the one named.
@@ -102,7 +111,7 @@ impl Store {
             "p.id IN (SELECT id FROM players WHERE name_key > $1 ORDER BY name_key LIMIT 500)"
         );
         self.pool
-            .read(async |db| Ok(gather(&query.bind(name.to_lowercase()).fetch_all(db).await?).collect()))
+            .read(async |db| Ok(from_rows(&query.bind(name.to_lowercase()).fetch_all(db).await?).collect()))
             .await
     }
 
@@ -117,7 +126,7 @@ impl Store {
 }
 
 pub async fn row(db: &mut AnyConnection, id: PlayerId) -> Result<Option<PlayerRow>> {
-    Ok(gather(&select_players!("p.id = $1").bind(id.0).fetch_all(db).await?).next())
+    Ok(from_rows(&select_players!("p.id = $1").bind(id.0).fetch_all(db).await?).next())
 }
 
 pub async fn read(db: &mut AnyConnection, id: PlayerId) -> Result<Option<StoredPlayer>> {
@@ -171,7 +180,8 @@ pub async fn insert(db: &mut AnyConnection, players: &[&PlayerRow]) -> Result<Ve
     }
 
     let keys: Vec<_> = new.iter().flat_map(|player| player.keys.iter().map(|key| (player.id, key))).collect();
-    let (added, mut duplicates) = (add_keys(db, &keys).await?, Vec::new());
+    let added = add_keys(db, &keys).await?;
+    let mut duplicates = Vec::new();
     for (id, key) in keys.into_iter().filter(|(id, _)| !added.contains(&id.0)) {
         let owner = sqlx::query_scalar("SELECT player_id FROM player_keys WHERE fingerprint = $1");
         duplicates.push((id, PlayerId(owner.bind(&key.fingerprint).fetch_one(&mut *db).await?)));

@@ -27,7 +27,8 @@ pub async fn write_many<'a, T: Sync, const COLUMNS: usize>(
     items: &'a [T],
     columns: fn(&'a T) -> [Value<'a>; COLUMNS],
 ) -> sqlx::Result<Vec<i64>> {
-    let (mut returned, mut rest) = (Vec::new(), items);
+    let mut returned = Vec::new();
+    let mut rest = items;
     // SQLite takes `$1` too, but looks each one up in a list, which is slow in a long statement.
     let is_numbered = Dialect::of(db) == Dialect::Postgres;
     while !rest.is_empty() {

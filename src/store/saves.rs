@@ -7,11 +7,10 @@ use serde_json::Map;
 use sqlx::AnyConnection;
 
 use super::{
-    Result, Store,
-    duels::runs,
+    Result,
     rows::{Value, write_many},
 };
-use crate::model::{DatedResult, PlayerId, ReplicaId, RunId};
+use crate::model::{DatedResult, PlayerId, ReplicaId};
 
 /// The size of a page in bytes. It is part of the stored format.
 pub const PAGE: usize = 128;
@@ -55,7 +54,8 @@ pub struct SaveWrite {
 impl SaveWrite {
     /// A write of a whole new text, by a new writer. Whoever has the save open loses it.
     pub fn replacing(stored: Option<&StoredSave>, player: PlayerId, slot: &str, text: String) -> Self {
-        let (writer, base) = (rand::random(), stored.map_or(0, |save| save.version));
+        let writer = rand::random();
+        let base = stored.map_or(0, |save| save.version);
         Self {
             player,
             slot: slot.into(),
@@ -77,15 +77,6 @@ impl SaveWrite {
     }
 }
 
-impl Store {
-    pub async fn save(&self, player: PlayerId, slot: &str) -> Result<Option<StoredSave>> {
-        match RunId::of_slot(slot) {
-            Some(run) => self.pool.read(async |db| runs::read(db, player, run).await).await,
-            None => self.pool.read(async |db| read_one(db, player, slot).await).await,
-        }
-    }
-}
-
 type SaveRow = (String, i64, i64, i64, i64, String, Option<String>);
 
 macro_rules! select_saves {
@@ -101,14 +92,15 @@ macro_rules! select_saves {
 }
 
 pub async fn read(db: &mut AnyConnection, player: PlayerId) -> Result<BTreeMap<String, StoredSave>> {
-    Ok(gather(&select_saves!("").bind(player.0).fetch_all(db).await?))
+    Ok(from_rows(&select_saves!("").bind(player.0).fetch_all(db).await?))
 }
 
 pub async fn read_one(db: &mut AnyConnection, player: PlayerId, slot: &str) -> Result<Option<StoredSave>> {
-    Ok(gather(&select_saves!("AND s.slot = $2").bind(player.0).bind(slot).fetch_all(db).await?).remove(slot))
+    Ok(from_rows(&select_saves!("AND s.slot = $2").bind(player.0).bind(slot).fetch_all(db).await?)
+        .remove(slot))
 }
 
-fn gather(rows: &[SaveRow]) -> BTreeMap<String, StoredSave> {
+fn from_rows(rows: &[SaveRow]) -> BTreeMap<String, StoredSave> {
     let saves = rows.chunk_by(|a, b| a.0 == b.0).map(|rows| {
         let (slot, version, writer, holder, pages, tail, _) = rows[0].clone();
         let paged: String = rows.iter().filter_map(|row| row.6.as_deref()).collect();

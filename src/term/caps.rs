@@ -1,7 +1,5 @@
 //! What one client's terminal can show, judged only from what that client says.
 
-use super::Theme;
-
 /// How many colours a terminal can show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Depth {
@@ -23,29 +21,6 @@ pub struct Caps {
 impl Caps {
     pub const fn new(depth: Depth, unicode: bool) -> Self {
         Self { depth, unicode, light: false }
-    }
-}
-
-/// A terminal's abilities with the player's preferences applied.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Look {
-    pub theme: Theme,
-    pub depth: Depth,
-    pub unicode: bool,
-}
-
-impl Look {
-    pub fn new(caps: Caps, theme: Theme, ascii_only: bool) -> Self {
-        Self {
-            theme,
-            depth: if theme == Theme::Mono { Depth::Mono } else { caps.depth },
-            unicode: caps.unicode && !ascii_only,
-        }
-    }
-
-    /// Whether shapes can be made of coloured half blocks.
-    pub fn has_blocks(self) -> bool {
-        self.unicode && self.depth != Depth::Mono
     }
 }
 

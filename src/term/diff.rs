@@ -25,7 +25,8 @@ impl CellRun {
     /// Extends the run to the changed cell at `x`, if the same pen prints it and the gap before it. Returns
     /// whether it did.
     fn extend_to(&mut self, x: usize, row: &[PackedCell]) -> bool {
-        let (gap, cell) = (&row[self.end.into()..x], row[x]);
+        let gap = &row[self.end.into()..x];
+        let cell = row[x];
         let extends = gap.len() <= LONGEST_BRIDGE
             && self.model.goes_with(cell)
             && gap.iter().all(|&space| space.is_bare() && self.model.goes_with(space));

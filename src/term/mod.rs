@@ -6,13 +6,15 @@ mod diff;
 mod display;
 mod ink;
 mod input;
+mod look;
 mod surface;
 mod theme;
 
-pub use caps::{Caps, Depth, Environment, Look};
+pub use caps::{Caps, Depth, Environment};
 pub use display::{Display, printout, window_size};
 pub use ink::Ink;
 pub use input::{Decoder, Input, Key};
+pub use look::Look;
 pub use surface::Surface;
 pub use theme::Theme;
 

@@ -64,10 +64,11 @@ impl HintBar<'_> {
         let area = area.inner(Margin::new(1, 0));
         let loose_width = self.0.iter().map(|hint| hint.line().width() + 3).sum::<usize>().saturating_sub(3);
         let gap = if area.height > 1 || loose_width > area.width.into() { 2 } else { 3 };
-        let (mut widths, mut places) =
-            (self.0.iter().map(|hint| hint.line().width() as u16).peekable(), Vec::new());
+        let mut widths = self.0.iter().map(|hint| hint.line().width() as u16).peekable();
+        let mut places = Vec::new();
         for row in area.rows() {
-            let (mut room, mut fitting) = (row.width + gap, Vec::new());
+            let mut room = row.width + gap;
+            let mut fitting = Vec::new();
             while let Some(width) = widths.next_if(|width| width + gap <= room) {
                 room -= width + gap;
                 fitting.push(width);

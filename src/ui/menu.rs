@@ -49,7 +49,8 @@ impl Menu {
         let [table_area, _] = Layout::horizontal([Constraint::Fill(1), Constraint::Length(1)]).areas(area);
         let [_, body] =
             Layout::vertical([Constraint::Length(header.is_some().into()), Constraint::Fill(1)]).areas(area);
-        let (count, hidden) = (rows.len(), rows.len().saturating_sub(body.height.into()));
+        let count = rows.len();
+        let hidden = rows.len().saturating_sub(body.height.into());
         let mut table = Self::table(rows, widths, frame.look);
         if let Some(header) = header {
             table = table.header(header.style(Ink::DIM));

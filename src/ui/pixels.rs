@@ -42,7 +42,8 @@ impl<Row: AsRef<str>> Widget for Pixels<'_, Row> {
             self.inks.get(char::from(*digit).to_digit(10)? as usize).copied()
         };
         for at in area.positions() {
-            let (column, row) = (at.x - area.x, at.y - area.y);
+            let column = at.x - area.x;
+            let row = at.y - area.y;
             let (glyph, style) = match (pixel(2 * row, column), pixel(2 * row + 1, column)) {
                 (None, None) => continue,
                 (Some(top), None) => ("▀", top.into()),

@@ -29,7 +29,8 @@ impl Settings {
     }
 
     pub fn choose_theme(&mut self, theme: Option<Theme>) {
-        (self.theme, self.chose_dark) = (theme.unwrap_or(Theme::Dark), Some(theme == Some(Theme::Dark)));
+        self.theme = theme.unwrap_or(Theme::Dark);
+        self.chose_dark = Some(theme == Some(Theme::Dark));
     }
 
     pub fn look(&self, caps: Caps) -> Look {

@@ -22,7 +22,8 @@ impl Widget for Sparkles {
         for y in area.top()..area.bottom() {
             for left in (area.left()..area.right()).step_by(SPACING.into()) {
                 let noise = noise(left, y.wrapping_sub(self.fallen));
-                let (x, noise) = (left + noise % SPACING, usize::from(noise / SPACING));
+                let x = left + noise % SPACING;
+                let noise = usize::from(noise / SPACING);
                 let is_clear = |before: u16, after: u16| {
                     let around = Rect::new(x.saturating_sub(before), y, before.min(x) + 1 + after, 1);
                     around.intersection(area).positions().all(|at| buf[at] == Cell::EMPTY)

@@ -35,8 +35,8 @@ impl<'a> Tile<'a> {
     /// Draws the tile's background, and returns the style for its label.
     fn render_block(&self, area: Rect, buf: &mut Buffer) -> Style {
         let patch = highlight(self.ink, self.look);
-        let (top, body) =
-            (Rect { height: 1, ..area }, Rect { y: area.y + 1, height: area.height - 1, ..area });
+        let top = Rect { height: 1, ..area };
+        let body = Rect { y: area.y + 1, height: area.height - 1, ..area };
         if area.height == 1 {
             fill(area, patch, buf);
         } else if self.look.has_blocks() {
@@ -108,8 +108,9 @@ fn fill(area: Rect, style: Style, buf: &mut Buffer) {
     for row in area.rows().filter(|row| !row.is_empty()) {
         for cell in row_of(row, buf) {
             cell.reset();
-            (cell.fg, cell.bg, cell.modifier) =
-                (fg.unwrap_or_default(), bg.unwrap_or_default(), add_modifier);
+            cell.fg = fg.unwrap_or_default();
+            cell.bg = bg.unwrap_or_default();
+            cell.modifier = add_modifier;
         }
     }
 }

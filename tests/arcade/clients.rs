@@ -55,8 +55,9 @@ async fn play_through(server: &Server, line: &str) {
         .stderr(Stdio::null())
         .spawn()
         .unwrap();
-    let (mut keyboard, mut screen, mut terminal) =
-        (child.stdin.take().unwrap(), child.stdout.take().unwrap(), emulator(80, 24));
+    let mut keyboard = child.stdin.take().unwrap();
+    let mut screen = child.stdout.take().unwrap();
+    let mut terminal = emulator(80, 24);
     for (keys, expected) in
         [(String::new(), "Score"), ("wasde".repeat(1500), "Game over"), ("q".into(), "Thanks for playing")]
     {
@@ -234,7 +235,8 @@ async fn openssh_shows_why_it_is_turned_away_and_can_use_other_host_keys() {
 #[ignore = "needs OpenSSH's ssh"]
 async fn a_folder_with_only_an_ed25519_key_gains_an_ecdsa_key_if_it_can() {
     let server = Server::start(&[]);
-    let (folder, ecdsa) = (server.folder.path(), server.folder.path().join("keys/ssh_host_ecdsa_key"));
+    let folder = server.folder.path();
+    let ecdsa = server.folder.path().join("keys/ssh_host_ecdsa_key");
     assert_eq!(fs::metadata(&ecdsa).unwrap().permissions().mode() & 0o777, 0o600);
     fs::remove_file(&ecdsa).unwrap();
     let prepare = format!(

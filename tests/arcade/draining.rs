@@ -6,7 +6,8 @@ use crate::{support::client::dial, *};
 
 #[tokio::test]
 async fn players_are_told_and_go_on_until_they_leave_and_nobody_new_gets_in() {
-    let (mut server, key) = (Server::start(&["--drain-timeout", "10m"]), new_key());
+    let mut server = Server::start(&["--drain-timeout", "10m"]);
+    let key = new_key();
     let mut terminal = open(&server, &key, "2187").await;
     let before = terminal.play("asdw").await;
     let bot = Client::guest(server.port).await;
@@ -37,7 +38,8 @@ async fn players_are_told_and_go_on_until_they_leave_and_nobody_new_gets_in() {
 #[tokio::test]
 async fn the_time_limit_or_a_second_signal_ends_it_with_every_move_saved() {
     for (limit, is_signalled_again) in [("3s", false), ("10m", true)] {
-        let (mut server, key) = (Server::start(&["--drain-timeout", limit]), new_key());
+        let mut server = Server::start(&["--drain-timeout", limit]);
+        let key = new_key();
         let mut terminal = open(&server, &key, "2187").await;
         let moves = terminal.play("asdw").await;
         server.signal(Signal::TERM);

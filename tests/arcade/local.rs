@@ -75,7 +75,8 @@ impl Local {
 
 #[tokio::test]
 async fn local_play_is_saved_and_always_restores_the_terminal() {
-    let (home, mut moves) = (tempfile::tempdir().unwrap(), 0);
+    let home = tempfile::tempdir().unwrap();
+    let mut moves = 0;
     for (command, keys, signal) in [
         ("play", "qy", None),
         ("2187", "\x03", None),
@@ -103,7 +104,8 @@ async fn local_play_is_saved_and_always_restores_the_terminal() {
 async fn suspending_gives_the_terminal_back_and_continuing_redraws() {
     let home = tempfile::tempdir().unwrap();
     let mut local = Local::start(home.path(), "2187");
-    let (pid, status) = (Pid::from_child(&local.child), format!("/proc/{}/status", local.child.id()));
+    let pid = Pid::from_child(&local.child);
+    let status = format!("/proc/{}/status", local.child.id());
     local.press("", "Moves").await;
     for (keys, signal) in [("\x1a", None), ("\x1b[122;5u", None), ("", Some(Signal::TSTP))] {
         signal.into_iter().for_each(|signal| kill_process(pid, signal).unwrap());
@@ -125,7 +127,8 @@ async fn suspending_gives_the_terminal_back_and_continuing_redraws() {
 #[tokio::test]
 #[ignore = "needs unshare, and the right to make a PID namespace"]
 async fn ctrl_z_is_harmless_in_a_pid_namespace() {
-    let (home, flags) = (tempfile::tempdir().unwrap(), ["--pid", "--fork"]);
+    let home = tempfile::tempdir().unwrap();
+    let flags = ["--pid", "--fork"];
     if !Command::new("unshare").args(flags).arg("true").status().unwrap().success() {
         return eprintln!("not run: this user may not make a PID namespace");
     }

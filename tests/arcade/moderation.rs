@@ -136,7 +136,8 @@ async fn announcements(mut arcade: Arcade) {
 }
 
 async fn names_passes_and_bans(arcade: Arcade) {
-    let (key, guest) = (new_key(), arcade.log_in(2, "guest", None).await.unwrap());
+    let key = new_key();
+    let guest = arcade.log_in(2, "guest", None).await.unwrap();
     let pass_in =
         |text: &str| text.split_whitespace().find(|word| word.starts_with("tb-")).unwrap().to_owned();
     let old = pass_in(&guest.run("name Cyd").await.out);

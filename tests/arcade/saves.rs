@@ -23,7 +23,8 @@ async fn stored_tail(server: &Server) -> Option<String> {
 
 #[tokio::test]
 async fn a_cut_line_loses_not_even_the_keys_that_were_never_answered() {
-    let (server, key) = (Server::start(&[]), new_key());
+    let server = Server::start(&[]);
+    let key = new_key();
     let keys = "asdw".repeat(28);
     let expected = open(&server, &new_key(), "2187 --daily").await.play(&keys).await;
     let mut terminal = open(&server, &key, "2187 --daily").await;
@@ -42,7 +43,8 @@ async fn a_cut_line_loses_not_even_the_keys_that_were_never_answered() {
 #[tokio::test]
 async fn a_stop_tells_players_and_keeps_games_and_settings() {
     for signal in [Signal::TERM, Signal::INT] {
-        let (mut server, key) = (Server::start(&[]), new_key());
+        let mut server = Server::start(&[]);
+        let key = new_key();
         let mut terminal = open(&server, &key, "").await;
         terminal
             .choose("Settings")
@@ -68,7 +70,8 @@ async fn a_stop_tells_players_and_keeps_games_and_settings() {
 
 #[tokio::test]
 async fn moves_are_stored_while_play_goes_on_and_survive_kill_9() {
-    let (mut server, key) = (Server::start(&[]), new_key());
+    let mut server = Server::start(&[]);
+    let key = new_key();
     let mut terminal = open(&server, &key, "2187").await;
     let moves = terminal.play("asdwasdw").await;
     eventually("the moves are stored", async || {
@@ -101,7 +104,8 @@ async fn the_newer_connection_takes_the_game_over_with_every_move() {
 
 #[tokio::test]
 async fn with_the_database_locked_play_goes_on_and_saving_catches_up() {
-    let (mut server, key) = (Server::start(&[]), new_key());
+    let mut server = Server::start(&[]);
+    let key = new_key();
     let lock = lock_database(&server.database_url()).await;
     let mut terminal = open(&server, &key, "2187").await;
     let score = post_a_score(&mut terminal).await;
@@ -120,7 +124,8 @@ async fn with_the_database_locked_play_goes_on_and_saving_catches_up() {
 
 #[tokio::test]
 async fn a_save_that_cannot_be_loaded_is_left_as_it_is() {
-    let (mut server, key) = (Server::start(&[]), new_key());
+    let mut server = Server::start(&[]);
+    let key = new_key();
     open(&server, &key, "2187").await.play("asdw").await;
     let unreadable = format!("v2 {}", "from a newer release ".repeat(9));
     for (pages, tail) in [(0, &unreadable[..]), (3, "asdw")] {
@@ -147,8 +152,9 @@ async fn a_save_that_cannot_be_loaded_is_left_as_it_is() {
 #[ignore = "needs PostgreSQL"]
 async fn while_postgresql_is_away_nothing_is_lost_or_overwritten() {
     let postgres = Postgres::new();
-    let (mut server, playing, returning) =
-        (Server::start(&["--database", &postgres.url()]), new_key(), new_key());
+    let mut server = Server::start(&["--database", &postgres.url()]);
+    let playing = new_key();
+    let returning = new_key();
     let earlier = open(&server, &returning, "2187").await.play("asdw").await;
     server.stop(Signal::TERM).await;
     server = server.twin();

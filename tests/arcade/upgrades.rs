@@ -31,7 +31,8 @@ async fn check_schema_1(server: &Server, expected: &str) {
     let log_in = async |pass: &Value| Client::new(server.port, pass.as_str().unwrap(), None).await.unwrap();
     assert!(log_in(&expected["banned"]).await.run("whoami").await.error.contains("banned"));
     for player in expected["players"].as_array().unwrap() {
-        let (client, export) = (log_in(&player["pass"]).await, &player["export"]);
+        let client = log_in(&player["pass"]).await;
+        let export = &player["export"];
         assert_holds(&client.run("export").await.json(), export);
         let scores = client.run("scores --json").await.json();
         for then in player["all_time"].as_array().unwrap() {

@@ -54,7 +54,8 @@ impl<N: Network> Learner<N> {
 
     /// Goes backward through a stretch of play, so that news from its end reaches its start.
     pub fn learn(&mut self, lessons: &[Lesson]) {
-        let (mut entries, mut news) = (Vec::new(), 0.0);
+        let mut entries = Vec::new();
+        let mut news = 0.0;
         for lesson in lessons.iter().rev() {
             entries.clear();
             self.network.entries(&lesson.board, |index| entries.push(index));

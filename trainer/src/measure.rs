@@ -37,7 +37,10 @@ fn start(deal: &Deal) -> Position {
 }
 
 pub fn against_par(effort: u32, deals: u64) {
-    let (mut moves, mut par, mut dug, mut time) = (0, 0, 0, 0.0);
+    let mut moves = 0;
+    let mut par = 0;
+    let mut dug = 0;
+    let mut time = 0.0;
     for deal in seeds(deals).map(|seed| Deal::new(Level::ALL[3], seed)) {
         let began = milliseconds();
         let needed = moves_to_dig(start(&deal), |board| Aim::Dig.key(board, effort));
@@ -46,7 +49,8 @@ pub fn against_par(effort: u32, deals: u64) {
         dug += u64::from(needed.is_some());
         par += deal.par;
     }
-    let (ratio, pace) = (moves as f64 / par as f64, time / moves as f64);
+    let ratio = moves as f64 / par as f64;
+    let pace = time / moves as f64;
     println!(
         "{dug} of {deals} dug, in {moves} moves against a par of {par}: {ratio:.3}, at {pace:.3} ms a move"
     );
@@ -54,7 +58,9 @@ pub fn against_par(effort: u32, deals: u64) {
 
 pub fn survival(effort: u32, games: u64) {
     const TILES: [u64; 4] = [2187, 6561, 19_683, 59_049];
-    let (mut highest, mut moves, began) = (Vec::new(), 0, milliseconds());
+    let mut highest = Vec::new();
+    let mut moves = 0;
+    let began = milliseconds();
     for seed in seeds(games) {
         let mut position = Position::new(seed, None);
         while position.state.board.highest().value() < TILES[3]
@@ -95,7 +101,8 @@ pub fn predictions(boards: u64) {
         pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
         for fifth in pairs.chunks(pairs.len().div_ceil(5).max(1)) {
             let mean = |of: fn(&(f64, f64)) -> f64| fifth.iter().map(of).sum::<f64>() / fifth.len() as f64;
-            let (predicted, needed) = (mean(|pair| pair.0), mean(|pair| pair.1));
+            let predicted = mean(|pair| pair.0);
+            let needed = mean(|pair| pair.1);
             let error = 100.0 * (predicted / needed - 1.0);
             println!("{play} play: predicted {predicted:.1}, needed {needed:.1}, {error:+.1}%");
         }
@@ -165,9 +172,11 @@ pub fn choosing(weeks: u64) {
         println!("{name}: the better player wins {:.1}% ± {:.1}", 100.0 * mean(wins), 100.0 * error);
     };
 
-    let (mut wins, mut times) = ([const { Vec::new() }; 3], Vec::new());
+    let mut wins = [const { Vec::new() }; 3];
+    let mut times = Vec::new();
     for day in seeds(7 * weeks) {
-        let (weekday, began) = (day as usize % 7, milliseconds());
+        let weekday = day as usize % 7;
+        let began = milliseconds();
         let seeds = std::array::from_fn(|number| 100 * day + number as u64);
         let trials: Vec<_> = choice::daily_trials(weekday, seeds).into_iter().map(|trial| trial()).collect();
         times.push(milliseconds() - began);
@@ -181,7 +190,8 @@ pub fn choosing(weeks: u64) {
     }
     println!("{:.0} ms to choose a day", mean(&times));
 
-    let (mut wins, mut times) = ([const { Vec::new() }; 2], Vec::new());
+    let mut wins = [const { Vec::new() }; 2];
+    let mut times = Vec::new();
     for seed in seeds(25 * weeks) {
         let began = milliseconds();
         let deal = choice::duel_deal(Level::ALL[2], seed);

@@ -117,7 +117,8 @@ impl<N: Network> SelfPlay<N> {
     /// Plays on for as long as a dig may last, and learns from that. Returns whether the game ended.
     fn stretch(&mut self, board: &mut Packed, slips_in_100: usize) -> bool {
         let Charges { for_board, discount, for_being_stuck } = self.charges;
-        let (mut lessons, mut last_fall) = (Vec::new(), None);
+        let mut lessons = Vec::new();
+        let mut last_fall = None;
         let has_ended = (0..MOVE_LIMIT).any(|_| {
             let costs = self.learner.costs(board);
             if let Some((board, value)) = last_fall.take() {

@@ -94,7 +94,8 @@ impl Account {
         let Some((change, pending)) = &mut self.change else { return };
         match (pending.take(), &mut self.prompt) {
             (Some(Ok(())), _) => {
-                (self.prompt, self.menu.chosen) = (None, 0);
+                self.prompt = None;
+                self.menu.chosen = 0;
                 cx.push(Notice::new("Done", change.success(cx.world)));
             }
             (Some(Err(error)), Some(prompt)) => prompt.error = Some(change.failure(&error)),

@@ -41,7 +41,8 @@ impl RunWriter for Open {
 
 /// Player 0 is the one at the screen.
 fn waiting(player: usize) -> Run {
-    let (id, name) = (player as i64, Some(NAMES[player].into()));
+    let id = player as i64;
+    let name = Some(NAMES[player].into());
     Run { id: RunId(id), player: Some(PlayerId(id)), name, seen_at: NOW, ..Run::default() }
 }
 
@@ -110,7 +111,8 @@ fn tournament(played: usize, next: Vec<Run>) -> Vec<Duel> {
 type Answer = Option<Result<(Vec<Duel>, usize)>>;
 
 fn seen(rounds: &[Duel], current: usize, world: &World) -> SeenDuel {
-    let (player, clock) = (PlayerId(0), (world.now, NOW));
+    let player = PlayerId(0);
+    let clock = (world.now, NOW);
     let own = rounds[current].run_of(player).filter(|run| run.started_at.is_some() && run.finish.is_none());
     let writer = own.map(|run| Arc::new(Open(run.clone())) as _);
     let rounds = rounds.iter().map(|duel| duel.seen_by(player, NOW)).collect();
@@ -121,7 +123,8 @@ fn show(opening: Opening, answer: &Answer, keys: &str, size: Size) -> String {
     let address = Arc::new(Address::Remote { host: "play.example.org".into(), port: 22 });
     let mut world = World { address, saving: Saving::Fine, ..World::empty() };
     world.player.name = NAMES[0].into();
-    let (mut app, mut decoder) = (App::new(world.clone(), Some(opening)), Decoder::default());
+    let mut app = App::new(world.clone(), Some(opening));
+    let mut decoder = Decoder::default();
     let mut inputs = decoder.read(keys.as_bytes(), world.now);
     inputs.extend(decoder.expire(world.now + Duration::from_secs(1)));
     for input in [None].into_iter().chain(inputs.into_iter().map(Some)) {
@@ -144,7 +147,8 @@ fn show(opening: Opening, answer: &Answer, keys: &str, size: Size) -> String {
             app.answered();
         }
     }
-    let (mut terminal, look) = (emulator(size), world.settings.look(COLOUR));
+    let mut terminal = emulator(size);
+    let look = world.settings.look(COLOUR);
     terminal.process(&Display::new(size).frame(look, false, |surface| app.render(surface, look)));
     terminal.screen().rows(0, u16::MAX).map(|row| row.trim_end().to_owned() + "\n").collect()
 }
@@ -154,13 +158,15 @@ const SCENE: &str = r#"{"game":"trace","level":0,"par":0,"result":null,"players"
 
 fn listed() -> Vec<DuelSummary> {
     let Duel { code, terms, .. } = duel("trace", Vec::new());
-    let (rival, news) = (Some(NAMES[1].into()), None::<DuelNews>);
+    let rival = Some(NAMES[1].into());
+    let news = None::<DuelNews>;
     vec![DuelSummary { code, terms, is_open: true, has_played: false, answers: 1, rival, news }]
 }
 
 /// Each screen's name, what it is told, and the keys that lead on to it.
 fn screens() -> Vec<(&'static str, Answer, &'static str)> {
-    let (one, long) = (|duel| Some(Ok((vec![duel], 0))), "a s d w a s d w a s d w a s");
+    let one = |duel| Some(Ok((vec![duel], 0)));
+    let long = "a s d w a s d w a s d w a s";
     let rule = |game| Some(Err(Error::NewToDuels(Some(NAMES[1].into()), duel(game, Vec::new()).terms)));
     let counting = |player| Run { due_at: Some(NOW + 2500), ..waiting(player) };
     let ready = |player| Run { is_ready: true, ..waiting(player) };
@@ -219,10 +225,8 @@ fn every_screen_of_a_duel_as_it_should_look() {
             Plan::Launch(Launch::Screen(opening)) => opening,
             _ => panic!("{command} opens no screen"),
         };
-        let (hub, watch) = (
-            Opening::unsaved(|_| Hub::default()),
-            Opening::unsaved(|_| Watch::new(PlayerId(1), "Bob".into())),
-        );
+        let hub = Opening::unsaved(|_| Hub::default());
+        let watch = Opening::unsaved(|_| Watch::new(PlayerId(1), "Bob".into()));
         let others = [
             ("hub", &hub, ""),
             ("a tournament's terms", &hub, "\x1b[B\x1b[C\x1b[B\x1b[B\x1b[D"),

@@ -115,7 +115,8 @@ fn a_light_terminal_gets_the_light_theme_unless_the_player_has_chosen() {
         rig.open("Settings").keys(keys).screen();
         rig.terminal.screen().cell(1, 0).unwrap().bgcolor()
     };
-    let (dark, light) = (ground("{}", false, ""), ground(r#"{"theme":"light"}"#, false, ""));
+    let dark = ground("{}", false, "");
+    let light = ground(r#"{"theme":"light"}"#, false, "");
     assert_ne!(dark, light);
     assert_eq!(ground(r#"{"theme":"dark","keys":"wasd"}"#, true, ""), light);
     assert_eq!(ground("{}", true, "d"), dark);
@@ -136,7 +137,8 @@ fn the_mouse_taps_and_swipes_only_when_asked_for() {
 
 #[test]
 fn the_wheel_scrolls_a_list_and_makes_no_move() {
-    let (up, down) = ("\x1b[<64;9;9M", "\x1b[<65;9;9M");
+    let up = "\x1b[<64;9;9M";
+    let down = "\x1b[<65;9;9M";
     for command in ["dig", "2187 --daily"] {
         let mut rig = Rig::new(command);
         rig.configure(|settings| settings.mouse = true).keys(up).keys(down);

@@ -4,6 +4,7 @@
 //! as a connection or the saver holds it, so a player who reconnects quickly finds every move.
 
 mod save;
+mod schedule;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -17,7 +18,8 @@ pub use self::{
     save::OwnerId,
     state::{PlayerState, StoreStatus},
 };
-use super::saver::Schedule;
+
+use self::schedule::Schedule;
 use crate::model::PlayerId;
 
 /// One player's state in memory, with the signals that say when it has changed.

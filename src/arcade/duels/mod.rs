@@ -56,7 +56,8 @@ pub struct Duels {
 impl Duels {
     /// Returns the shared copy of a duel that has just been read, making or updating it as needed.
     pub fn enter(&self, duel: Duel) -> Arc<SharedDuel> {
-        let (id, mut copies) = (duel.id, self.copies.lock());
+        let id = duel.id;
+        let mut copies = self.copies.lock();
         if let Some(copy) = copies.get(&id).and_then(Weak::upgrade) {
             drop(copies);
             update_copy(&copy, duel);
@@ -109,14 +110,16 @@ pub fn handle_message(arcade: &Arcade, message: &Message) {
 
 /// Updates the duel of a run that the saver has just stored.
 pub fn note_stored(arcade: &Arcade, run: &Run) {
-    handle_message(arcade, &run.message());
+    handle_message(arcade, &Message::about_run(run));
     if run.finish.is_some() {
         arcade.duels.to_settle.add(run.duel);
     }
 }
 
 pub async fn keep_reading(arcade: Arc<Arcade>) {
-    let (duels, mut timer, mut ticks) = (&arcade.duels, interval(READ_EVERY), 0_u64);
+    let duels = &arcade.duels;
+    let mut timer = interval(READ_EVERY);
+    let mut ticks = 0_u64;
     timer.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
     loop {
         let mut copies = tokio::select! {

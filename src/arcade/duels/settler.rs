@@ -23,7 +23,8 @@ pub async fn keep_settling(arcade: Arc<Arcade>) {
         timer.set_missed_tick_behavior(MissedTickBehavior::Delay);
         timer
     });
-    let (waiting, mut was_down) = (&arcade.duels.to_settle, true);
+    let waiting = &arcade.duels.to_settle;
+    let mut was_down = true;
     loop {
         // While the server was starting or had no database, players could not return to their runs.
         was_down =

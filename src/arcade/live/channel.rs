@@ -24,7 +24,7 @@ use crate::{
 };
 
 /// How long a watcher waits for another replica to send the game, before being told that there is none.
-const SEARCH: Duration = Duration::from_millis(1200);
+const SEARCH_WAIT: Duration = Duration::from_millis(1200);
 
 /// The scene of a player's game, or `None` while they are in none.
 pub type Showing = Option<Arc<dyn Scene>>;
@@ -40,20 +40,20 @@ pub struct Channel {
 struct State {
     source: Option<Source>,
     /// How many are watching from each other replica, and when that replica last said so.
-    far_watchers: HashMap<ReplicaId, (usize, Instant)>,
+    remote_watchers: HashMap<ReplicaId, (usize, Instant)>,
     /// The number of local watchers that was last sent to the other replicas.
     announced_watchers: usize,
 }
 
 /// Where a game is being played.
 enum Source {
-    Here { id: u64, kind: GameKind, account: Arc<Account>, watchers_changed: watch::Sender<()> },
-    Far { replica: ReplicaId, heard_at: Instant },
+    Local { id: u64, kind: GameKind, account: Arc<Account>, watchers_changed: watch::Sender<()> },
+    Remote { replica: ReplicaId, received_at: Instant },
 }
 
 impl State {
-    fn tell_player(&self) {
-        if let Some(Source::Here { watchers_changed, .. }) = &self.source {
+    fn notify_player(&self) {
+        if let Some(Source::Local { watchers_changed, .. }) = &self.source {
             watchers_changed.send_replace(());
         }
     }
@@ -67,7 +67,7 @@ impl Channel {
     /// The key by which the game is ranked in the lobby. It is `None` unless a stored player, who is not
     /// banned, plays it on this replica.
     pub fn rank(&self) -> Option<(GameKind, u64)> {
-        let Some(Source::Here { kind, account, .. }) = &self.state.lock().source else { return None };
+        let Some(Source::Local { kind, account, .. }) = &self.state.lock().source else { return None };
         let score = self.scene.borrow().as_ref()?.score();
         account
             .read(|state| state.store_status() == StoreStatus::Stored && !state.row().banned)
@@ -75,8 +75,9 @@ impl Channel {
     }
 
     pub fn listing(&self) -> Option<ListedGame> {
-        let Some(Source::Here { kind, account, .. }) = &self.state.lock().source else { return None };
-        let (scene, name) = (self.scene.borrow().clone()?, account.read(|state| state.row().name.clone()));
+        let Some(Source::Local { kind, account, .. }) = &self.state.lock().source else { return None };
+        let scene = self.scene.borrow().clone()?;
+        let name = account.read(|state| state.row().name.clone());
         Some(ListedGame {
             player: self.player,
             name,
@@ -90,16 +91,16 @@ impl Channel {
     /// has left.
     pub fn is_watched(&self) -> bool {
         let state = self.state.lock();
-        self.scene.receiver_count() + state.announced_watchers + state.far_watchers.len() > 0
+        self.scene.receiver_count() + state.announced_watchers + state.remote_watchers.len() > 0
     }
 
     /// Forgets the watchers and the scene that other replicas have stopped repeating.
     pub fn expire(&self) {
         let mut state = self.state.lock();
-        if state.far_watchers.extract_if(|_, (_, at)| at.elapsed() > EXPIRY).count() > 0 {
-            state.tell_player();
+        if state.remote_watchers.extract_if(|_, (_, at)| at.elapsed() > EXPIRY).count() > 0 {
+            state.notify_player();
         }
-        let is_silent = |source: &mut Source| matches!(source, Source::Far { heard_at, .. } if heard_at.elapsed() > EXPIRY);
+        let is_silent = |source: &mut Source| matches!(source, Source::Remote { received_at, .. } if received_at.elapsed() > EXPIRY);
         if state.source.take_if(is_silent).is_some() {
             self.scene.send_replace(None);
         }
@@ -107,15 +108,16 @@ impl Channel {
 
     /// Adds the messages that other replicas need: the scene if they watch it, and how many are watching from
     /// here.
-    pub fn tell(&self, messages: &mut Vec<Message>) {
-        let (mut state, player) = (self.state.lock(), self.player);
-        if !state.far_watchers.is_empty() && !matches!(state.source, Some(Source::Far { .. })) {
+    pub fn add_messages(&self, messages: &mut Vec<Message>) {
+        let mut state = self.state.lock();
+        let player = self.player;
+        if !state.remote_watchers.is_empty() && !matches!(state.source, Some(Source::Remote { .. })) {
             messages.push(Message::Scene {
                 player,
                 scene: self.scene.borrow().as_ref().map(|scene| scene.encode()),
             });
         }
-        let is_played_here = matches!(state.source, Some(Source::Here { .. }));
+        let is_played_here = matches!(state.source, Some(Source::Local { .. }));
         let watchers = if is_played_here { 0 } else { self.scene.receiver_count() };
         if watchers + std::mem::replace(&mut state.announced_watchers, watchers) > 0 {
             messages.push(Message::Watching { player, watchers: watchers as u32 });
@@ -125,15 +127,15 @@ impl Channel {
     /// Records how many are watching from a replica. Returns whether that replica needs the scene at once.
     pub fn set_remote_watchers(&self, replica: ReplicaId, watchers: usize) -> bool {
         let mut state = self.state.lock();
-        if !matches!(state.source, Some(Source::Here { .. })) {
+        if !matches!(state.source, Some(Source::Local { .. })) {
             return false;
         }
         let before = match watchers {
-            0 => state.far_watchers.remove(&replica),
-            _ => state.far_watchers.insert(replica, (watchers, Instant::now())),
+            0 => state.remote_watchers.remove(&replica),
+            _ => state.remote_watchers.insert(replica, (watchers, Instant::now())),
         };
         if before.is_none_or(|(count, _)| count != watchers) {
-            state.tell_player();
+            state.notify_player();
         }
         before.is_none()
     }
@@ -141,10 +143,10 @@ impl Channel {
     pub fn set_remote_scene(&self, replica: ReplicaId, scene: Showing) {
         let mut state = self.state.lock();
         match (&state.source, &scene) {
-            (Some(Source::Here { .. }), _) => return,
-            (_, Some(_)) => state.source = Some(Source::Far { replica, heard_at: Instant::now() }),
+            (Some(Source::Local { .. }), _) => return,
+            (_, Some(_)) => state.source = Some(Source::Remote { replica, received_at: Instant::now() }),
             // The game may have moved on to a third replica by now.
-            (Some(Source::Far { replica: own, .. }), None) if *own == replica => state.source = None,
+            (Some(Source::Remote { replica: own, .. }), None) if *own == replica => state.source = None,
             (_, None) => return,
         }
         // Scenes are repeated in case one was missed, and a repeat must not slide its tiles again.
@@ -169,19 +171,21 @@ impl Broadcast {
     /// Shows a scene to the watchers. If a player has several games open, the one that moved last is shown,
     /// unless another is of a higher `GameKind`.
     pub fn show(&self, scene: Arc<dyn Scene>) {
-        let (arcade, kind) = (&self.login.arcade, scene.kind());
+        let arcade = &self.login.arcade;
+        let kind = scene.kind();
         // A set-up game is not saved, but its player must be stored to be listed.
         if kind == GameKind::SetUp && scene.score() > 0 {
             arcade.begin_playing(&self.account, self.login.quota.origin);
         }
         let mut state = self.channel.state.lock();
         match &state.source {
-            Some(Source::Here { id, kind: shown, .. }) if *id == self.id && *shown == kind => {}
-            Some(Source::Here { id, kind: shown, .. }) if *id != self.id && *shown > kind => return,
+            Some(Source::Local { id, kind: shown, .. }) if *id == self.id && *shown == kind => {}
+            Some(Source::Local { id, kind: shown, .. }) if *id != self.id && *shown > kind => return,
             _ => {
-                let (account, watchers_changed) = (self.account.clone(), self.login.notifier());
-                state.source = Some(Source::Here { id: self.id, kind, account, watchers_changed });
-                state.tell_player();
+                let account = self.account.clone();
+                let watchers_changed = self.login.notifier();
+                state.source = Some(Source::Local { id: self.id, kind, account, watchers_changed });
+                state.notify_player();
             }
         }
         // Announcing a change takes several locks, so it is skipped when nobody is watching.
@@ -190,31 +194,32 @@ impl Broadcast {
             *shown = Some(scene);
             is_watched
         });
-        if !state.far_watchers.is_empty() {
+        if !state.remote_watchers.is_empty() {
             arcade.live.announce(&self.channel);
         }
     }
 
     /// How many are watching, on all replicas together.
     pub fn watchers(&self) -> usize {
-        let far: usize = self.channel.state.lock().far_watchers.values().map(|(count, _)| count).sum();
-        far + self.channel.scene.receiver_count()
+        let remote: usize = self.channel.state.lock().remote_watchers.values().map(|(count, _)| count).sum();
+        remote + self.channel.scene.receiver_count()
     }
 }
 
 impl Drop for Broadcast {
     fn drop(&mut self) {
-        let (live, mut state) = (&self.login.arcade.live, self.channel.state.lock());
+        let live = &self.login.arcade.live;
+        let mut state = self.channel.state.lock();
         if state
             .source
-            .take_if(|source| matches!(source, Source::Here { id, .. } if *id == self.id))
+            .take_if(|source| matches!(source, Source::Local { id, .. } if *id == self.id))
             .is_some()
         {
             self.channel.scene.send_replace(None);
-            let is_watched_from_afar = !state.far_watchers.is_empty();
+            let is_watched_remotely = !state.remote_watchers.is_empty();
             drop(state);
             live.unlist(self.channel.player);
-            if is_watched_from_afar {
+            if is_watched_remotely {
                 live.announce(&self.channel);
             }
         }
@@ -231,14 +236,14 @@ struct Watcher {
 
 impl Watcher {
     fn count_changed(&self) {
-        self.channel.state.lock().tell_player();
+        self.channel.state.lock().notify_player();
         self.arcade.live.announce(&self.channel);
     }
 
     async fn next(&mut self, is_first: bool) -> Option<Showing> {
         let scenes = self.scenes.as_mut()?;
         if is_first {
-            let _ = timeout(SEARCH, scenes.wait_for(Option::is_some)).await;
+            let _ = timeout(SEARCH_WAIT, scenes.wait_for(Option::is_some)).await;
         } else {
             scenes.changed().await.ok()?;
         }

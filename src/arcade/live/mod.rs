@@ -24,7 +24,7 @@ use crate::{
     ui::{Listing, LiveGame},
 };
 
-const LISTED: usize = 12;
+const MAX_LISTED: usize = 12;
 /// About how many games are ranked for each heartbeat. With more games than this, some heartbeats skip the
 /// ranking.
 const RANKED_PER_HEARTBEAT: usize = 2000;
@@ -43,7 +43,7 @@ pub struct Live {
     /// `channels`.
     watched: Mutex<HashMap<PlayerId, Arc<Channel>>>,
     best: Mutex<BestGames>,
-    far_lists: Mutex<HashMap<ReplicaId, FarList>>,
+    remote_lists: Mutex<HashMap<ReplicaId, RemoteList>>,
     listing: watch::Sender<Arc<Listing>>,
 }
 
@@ -54,9 +54,9 @@ struct BestGames {
     heartbeats_to_skip: usize,
 }
 
-struct FarList {
+struct RemoteList {
     games: Vec<ListedGame>,
-    heard_at: Instant,
+    received_at: Instant,
 }
 
 impl Live {
@@ -88,8 +88,9 @@ impl Live {
 
     /// The messages about what has changed since the last call.
     pub fn changes(&self) -> Vec<Message> {
-        let (changed, mut messages) = (std::mem::take(&mut *self.changed.lock()), Vec::new());
-        changed.values().for_each(|channel| channel.tell(&mut messages));
+        let changed = std::mem::take(&mut *self.changed.lock());
+        let mut messages = Vec::new();
+        changed.values().for_each(|channel| channel.add_messages(&mut messages));
         self.watched.lock().extend(changed);
         messages
     }
@@ -99,7 +100,7 @@ impl Live {
         let mut messages = Vec::new();
         self.watched.lock().retain(|_, channel| {
             channel.expire();
-            channel.tell(&mut messages);
+            channel.add_messages(&mut messages);
             channel.is_watched()
         });
         let games = self.best_games();
@@ -127,23 +128,24 @@ impl Live {
         };
         let mut ranked: Vec<_> =
             channels.iter().filter_map(|channel| Some((Reverse(channel.rank()?), channel))).collect();
-        if ranked.len() > LISTED {
-            ranked.select_nth_unstable_by_key(LISTED, |(rank, channel)| (*rank, channel.player));
+        if ranked.len() > MAX_LISTED {
+            ranked.select_nth_unstable_by_key(MAX_LISTED, |(rank, channel)| (*rank, channel.player));
         }
         BestGames {
-            channels: ranked.iter().take(LISTED).map(|(_, channel)| Arc::downgrade(channel)).collect(),
+            channels: ranked.iter().take(MAX_LISTED).map(|(_, channel)| Arc::downgrade(channel)).collect(),
             heartbeats_to_skip: channels.len() / RANKED_PER_HEARTBEAT,
         }
     }
 
     fn list(&self, mut games: Vec<ListedGame>) {
-        let mut far_lists = self.far_lists.lock();
-        far_lists.retain(|_, list| list.heard_at.elapsed() < EXPIRY);
-        games.extend(far_lists.values().flat_map(|list| list.games.iter().cloned()));
+        let mut remote_lists = self.remote_lists.lock();
+        remote_lists.retain(|_, list| list.received_at.elapsed() < EXPIRY);
+        games.extend(remote_lists.values().flat_map(|list| list.games.iter().cloned()));
         games.sort_by_key(|game| (Reverse((game.kind, game.score)), game.player));
         let mut listing = Listing::default();
         for ListedGame { player, name, summary, .. } in games {
-            if listing.games.len() < LISTED && listing.games.iter().all(|listed| listed.player != player) {
+            if listing.games.len() < MAX_LISTED && listing.games.iter().all(|listed| listed.player != player)
+            {
                 listing.games.push(LiveGame { player, name, summary });
             }
         }
@@ -151,7 +153,7 @@ impl Live {
     }
 
     pub fn set_remote_games(&self, replica: ReplicaId, games: Vec<ListedGame>) {
-        self.far_lists.lock().insert(replica, FarList { games, heard_at: Instant::now() });
+        self.remote_lists.lock().insert(replica, RemoteList { games, received_at: Instant::now() });
     }
 
     pub fn set_remote_watchers(&self, replica: ReplicaId, player: PlayerId, watchers: usize) {

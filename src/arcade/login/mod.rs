@@ -77,8 +77,8 @@ impl Login {
     }
 
     fn set_identity(&self, identity: Identity) {
-        let (account, before) =
-            (identity.account.clone(), std::mem::replace(&mut *self.identity.lock(), identity));
+        let account = identity.account.clone();
+        let before = std::mem::replace(&mut *self.identity.lock(), identity);
         before.account.remove_listener(&self.changed);
         account.add_listener(&self.changed);
         self.changed.send_replace(());
@@ -110,7 +110,8 @@ impl Login {
     }
 
     pub fn world(&self) -> World {
-        let (arcade, (player, settings, saving)) = (&self.arcade, self.player());
+        let arcade = &self.arcade;
+        let (player, settings, saving) = self.player();
         World {
             now: Instant::now(),
             today: arcade.clock.today(),

@@ -32,7 +32,8 @@ impl Login {
 
     /// Logs the player with their address. The id lets an operator follow them through changes of name.
     pub(super) fn log_player(&self) {
-        let (id, address) = (self.account().id.0.to_string(), self.quota.origin);
+        let id = self.account().id.0.to_string();
+        let address = self.quota.origin;
         tracing::info!(name = self.name(), id, %address, "identified");
     }
 }

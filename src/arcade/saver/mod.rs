@@ -16,7 +16,7 @@ use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
 use self::queue::Queue;
-pub use self::queue::Schedule;
+
 use super::{
     Arcade,
     account::{Account, PlayerState, StoreStatus},
@@ -79,13 +79,13 @@ impl Saver {
         self.schedule(account, true);
     }
 
-    fn schedule(&self, account: &Arc<Account>, is_hurried: bool) {
+    fn schedule(&self, account: &Arc<Account>, is_urgent: bool) {
         let mut schedule = account.schedule.lock();
         if schedule.is_taken {
-            schedule.is_hurried |= is_hurried;
-        } else if (is_hurried || schedule.due.is_none()) && account.read(PlayerState::needs_write) {
+            schedule.is_urgent |= is_urgent;
+        } else if (is_urgent || schedule.due.is_none()) && account.read(PlayerState::needs_write) {
             let now = Instant::now();
-            let due = if is_hurried { now } else { queue::next_turn(account.id, self.start, now) };
+            let due = if is_urgent { now } else { queue::next_turn(account.id, self.start, now) };
             if schedule.due.is_none_or(|earlier| due < earlier) {
                 schedule.due = Some(due);
                 let is_new = account.read(PlayerState::store_status) == StoreStatus::New;
@@ -108,9 +108,9 @@ impl Saver {
         }
     }
 
-    fn give_back(&self, account: &Arc<Account>) {
-        let is_hurried = mem::take(&mut *account.schedule.lock()).is_hurried;
-        self.schedule(account, is_hurried);
+    fn release(&self, account: &Arc<Account>) {
+        let is_urgent = mem::take(&mut *account.schedule.lock()).is_urgent;
+        self.schedule(account, is_urgent);
         account.written.notify_waiters();
     }
 
@@ -140,14 +140,14 @@ pub async fn write_due(arcade: &Arcade, kind: QueueKind, now: Instant) -> bool {
     if kind != QueueKind::Rejected {
         groups = vec![groups.concat()];
     }
-    let mut is_there = true;
+    let mut is_reachable = true;
     for group in groups {
         let mut rest = group.into_iter();
         while let Some(batch) = begin_batch(arcade, &mut rest) {
-            is_there = write(arcade, kind, batch, is_there).await;
+            is_reachable = write(arcade, kind, batch, is_reachable).await;
         }
     }
-    is_there
+    is_reachable
 }
 
 #[derive(Default)]
@@ -158,18 +158,19 @@ struct Batch {
 
 /// Takes accounts until the batch is full. Returns `None` if none of them has anything to write.
 fn begin_batch(arcade: &Arcade, accounts: &mut impl Iterator<Item = Arc<Account>>) -> Option<Batch> {
-    let (mut batch, mut bytes) = (Batch::default(), 0);
+    let mut batch = Batch::default();
+    let mut bytes = 0;
     while batch.accounts.len() < ACCOUNTS_PER_BATCH
         && bytes < BYTES_PER_BATCH
         && let Some(account) = accounts.next()
     {
-        match transition(arcade, &account, |state| state.begin_write(arcade.replica)) {
+        match update_account(arcade, &account, |state| state.begin_write(arcade.replica)) {
             Some(write) => {
                 bytes += write.bytes();
                 batch.accounts.push(account);
                 batch.writes.push(write);
             }
-            None => arcade.saver.give_back(&account),
+            None => arcade.saver.release(&account),
         }
     }
     (!batch.accounts.is_empty()).then_some(batch)
@@ -177,14 +178,19 @@ fn begin_batch(arcade: &Arcade, accounts: &mut impl Iterator<Item = Arc<Account>
 
 /// Writes one batch, and returns whether the database could be reached. If `is_reachable` is already false,
 /// the batch fails without being tried, so that an outage costs one deadline and not one for each batch.
-async fn write(arcade: &Arcade, kind: QueueKind, Batch { accounts, writes }: Batch, is_there: bool) -> bool {
+async fn write(
+    arcade: &Arcade,
+    kind: QueueKind,
+    Batch { accounts, writes }: Batch,
+    is_reachable: bool,
+) -> bool {
     let saver = &arcade.saver;
     let written = AssertUnwindSafe(arcade.store.write(&writes, games::merge_saves)).catch_unwind();
-    let attempt = if is_there { Some(written.await) } else { None };
-    let (cause, is_there) = match attempt {
+    let attempt = if is_reachable { Some(written.await) } else { None };
+    let (cause, is_reachable) = match attempt {
         Some(Ok(Ok(report))) => {
             arcade.health.wrote();
-            answered(arcade, kind, accounts, &report);
+            apply_report(arcade, kind, accounts, &report);
             return true;
         }
         Some(Ok(Err(error))) => (error.to_string(), matches!(error, Error::Rejected(_) | Error::Refused(_))),
@@ -193,10 +199,12 @@ async fn write(arcade: &Arcade, kind: QueueKind, Batch { accounts, writes }: Bat
     };
     arcade.metrics.save_failures.inc();
     for account in &accounts {
-        transition(arcade, account, |state| state.write_failed(|since| !is_there || since.elapsed() > LATE));
+        update_account(arcade, account, |state| {
+            state.write_failed(|since| !is_reachable || since.elapsed() > LATE)
+        });
     }
     match &accounts[..] {
-        _ if !is_there => {
+        _ if !is_reachable => {
             arcade.health.write_failed(&cause);
             saver.retry(&accounts, kind, QUICK_RETRY);
         }
@@ -218,20 +226,21 @@ async fn write(arcade: &Arcade, kind: QueueKind, Batch { accounts, writes }: Bat
             .chunks(accounts.len().div_ceil(2))
             .for_each(|half| saver.retry(half, QueueKind::Rejected, Duration::ZERO)),
     }
-    is_there
+    is_reachable
 }
 
-fn answered(arcade: &Arcade, kind: QueueKind, accounts: Vec<Arc<Account>>, report: &WriteReport) {
+fn apply_report(arcade: &Arcade, kind: QueueKind, accounts: Vec<Arc<Account>>, report: &WriteReport) {
     report.runs.iter().for_each(|run| duels::note_stored(arcade, run));
     let mut oldest = Instant::now();
     for account in accounts {
         if report.locked.contains(&account.id) {
-            transition(arcade, &account, |state| state.write_failed(|since| since.elapsed() > LATE));
+            update_account(arcade, &account, |state| state.write_failed(|since| since.elapsed() > LATE));
             arcade.saver.retry(&[account], kind, QUICK_RETRY);
             continue;
         }
-        let needs_check = transition(arcade, &account, |state| {
-            let (was_new, refusals) = (state.store_status() == StoreStatus::New, state.refusals());
+        let needs_check = update_account(arcade, &account, |state| {
+            let was_new = state.store_status() == StoreStatus::New;
+            let refusals = state.refusals();
             oldest = oldest.min(state.write_answered(report).unwrap_or(oldest));
             arcade.metrics.saves_refused.inc_by((state.refusals() - refusals).into());
             // A new player may have been given another name, or been linked to the owner of their key.
@@ -240,15 +249,16 @@ fn answered(arcade: &Arcade, kind: QueueKind, accounts: Vec<Arc<Account>>, repor
         if needs_check {
             arcade.to_refresh.add(account.id);
         }
-        arcade.saver.give_back(&account);
+        arcade.saver.release(&account);
     }
     arcade.metrics.save_lag.observe(oldest.elapsed().as_secs_f64());
 }
 
 /// Changes an account's state, and keeps the metric of late players in step with it.
-fn transition<T>(arcade: &Arcade, account: &Account, change: impl FnOnce(&mut PlayerState) -> T) -> T {
+fn update_account<T>(arcade: &Arcade, account: &Account, change: impl FnOnce(&mut PlayerState) -> T) -> T {
     account.update(|state| {
-        let (was_late, result) = (state.is_late(), change(state));
+        let was_late = state.is_late();
+        let result = change(state);
         arcade.metrics.save_backlog.inc_by(i64::from(state.is_late()) - i64::from(was_late));
         result
     })

@@ -16,17 +16,6 @@ use crate::{arcade::account::Account, model::PlayerId};
 const ROUND: Duration = Duration::from_secs(1);
 const GROUPS: u32 = 10;
 
-/// When one account is due to be written.
-#[derive(Default)]
-pub struct Schedule {
-    /// The time at which it is due. A queue entry for any other time is out of date, and is ignored.
-    pub(super) due: Option<Instant>,
-    /// Whether the saver has taken it, to write it or to try again. Only the saver clears this.
-    pub(super) is_taken: bool,
-    /// Whether an urgent write was asked for while it was taken.
-    pub(super) is_hurried: bool,
-}
-
 /// Accounts by the time at which they are due. An account in play takes this lock once a second, to add
 /// itself.
 #[derive(Default)]
@@ -92,7 +81,8 @@ mod tests {
 
     #[test]
     fn everyone_is_due_within_a_round_and_few_at_once() {
-        let (start, mut turns) = (Instant::now(), BTreeMap::new());
+        let start = Instant::now();
+        let mut turns = BTreeMap::new();
         let now = start + Duration::from_millis(3_600_450);
         for number in 0..1000 {
             let turn = next_turn(PlayerId(1 + number * (i64::MAX / 999 - 1)), start, now);

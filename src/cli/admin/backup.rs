@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Context, bail, ensure};
 
 use crate::{
-    cli::stop_signal,
+    cli::signals::stop_signal,
     model::counted,
     ssh::HostKeys,
     store::{Backup, Location},

@@ -70,7 +70,9 @@ struct Answers(HashMap<ReplicaId, Vec<RollCallAnswer>>);
 
 impl Answers {
     async fn gather(store: &Store, kick: Option<String>) -> store::Result<Self> {
-        let (mut answers, mut listener, id) = (Self::default(), store.listen().await?, rand::random());
+        let mut answers = Self::default();
+        let mut listener = store.listen().await?;
+        let id = rand::random();
         store.send(Message::RollCall { id, kick }).await?;
         let began = Instant::now();
         loop {

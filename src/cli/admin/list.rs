@@ -37,9 +37,10 @@ struct Json<'a> {
 impl List {
     pub(super) async fn run(self, Context { store, out }: &mut Context) -> anyhow::Result<()> {
         // Punctuation stays: without it a search could match more, and its list may go on to `delete`.
-        let (search, limit) =
-            (typed::normalised(&self.search.unwrap_or_default()), self.limit.unwrap_or(u64::MAX));
-        let (mut last, mut count) = (String::new(), 0);
+        let search = typed::normalised(&self.search.unwrap_or_default());
+        let limit = self.limit.unwrap_or(u64::MAX);
+        let mut last = String::new();
+        let mut count = 0;
         out.write_all(if self.json { b"[" } else { b"" })?;
         while let page @ [.., final_player] =
             &store.list_players(search.trim(), &last, limit - count).await?[..]

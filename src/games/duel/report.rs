@@ -24,7 +24,8 @@ pub fn invitation(code: DuelCode, address: &Address, json: bool) -> String {
 
 /// The table of a tournament's rounds, or of one duel.
 pub fn json(rounds: &[Duel]) -> Value {
-    let (first, game) = (&rounds[0], about(&rounds[0]));
+    let first = &rounds[0];
+    let game = about(&rounds[0]);
     // The totals of one run, or of several.
     let sum = |runs: &[(&Run, u8)], is_whole: bool| {
         let total = |figure: fn(&(&Run, u8)) -> i64| runs.iter().map(figure).sum::<i64>();
@@ -38,7 +39,8 @@ pub fn json(rounds: &[Duel]) -> Value {
         json
     };
     let entry = |rank: usize, runs: &[(&Run, u8)]| {
-        let (mut json, (run, _)) = (sum(runs, runs.len() == rounds.len()), runs[0]);
+        let mut json = sum(runs, runs.len() == rounds.len());
+        let (run, _) = runs[0];
         json["rank"] = rank.into();
         json["name"] = run.label().into();
         json["bot"] = runs.iter().any(|(run, _)| run.is_bot).into();
@@ -56,7 +58,8 @@ pub fn json(rounds: &[Duel]) -> Value {
         }
         _ => with_a_round(rounds).map(|line| entry(line.rank, &line.runs)).collect(),
     };
-    let (level, par) = (first.terms.level, first.deal.par);
+    let level = first.terms.level;
+    let par = first.deal.par;
     json!({
         "code": first.code.to_string(), "game": game.id, "rounds": first.terms.rounds, "entries": entries,
         "level": (level > 0).then_some(level), "par": (par > 0).then_some(par), "playing": playing(rounds),
@@ -73,13 +76,15 @@ fn playing(rounds: &[Duel]) -> usize {
 }
 
 fn tournament_text(seen: &SeenDuel) -> String {
-    let (first, count) = (&seen.rounds[0], seen.rounds.len());
+    let first = &seen.rounds[0];
+    let count = seen.rounds.len();
     let mut text =
         format!("Duel {}: {}, {count} rounds\n", first.code, about(first).heading(first.terms.level, 0));
     for line in with_a_round(&seen.rounds) {
         let cell =
             |round: usize| line.runs.get(round).map_or(" -".into(), |(_, points)| format!(" {points}"));
-        let (cells, total): (String, _) = ((0..count).map(cell).collect(), counted(line.points, "point"));
+        let cells: String = (0..count).map(cell).collect();
+        let total = counted(line.points, "point");
         let bot = if line.runs.iter().any(|(run, _)| run.is_bot) { "  (bot)" } else { "" };
         text += &format!(
             "{:>3}  {:17}{cells} {total:>10} {:>6}{bot}\n",
@@ -97,13 +102,17 @@ pub fn text(seen: &SeenDuel) -> String {
     if seen.is_tournament() {
         return tournament_text(seen);
     }
-    let (duel, player) = (seen.duel(), &seen.player);
-    let (table, own) = (duel.table(), duel.run_of(*player).filter(|run| run.finish.is_some()));
-    let (game, mut lines) = (about(duel), vec![format!("Duel {}: {}", duel.code, heading(duel))]);
+    let duel = seen.duel();
+    let player = &seen.player;
+    let table = duel.table();
+    let own = duel.run_of(*player).filter(|run| run.finish.is_some());
+    let game = about(duel);
+    let mut lines = vec![format!("Duel {}: {}", duel.code, heading(duel))];
     lines.extend(table.iter().map(|(rank, run)| {
         let result =
             if run.is_won() { game.won.into() } else { game.steps(run.progress()).unwrap_or("-".into()) };
-        let (moves, bot) = (game.count(run.turns.len()), if run.is_bot { "  (bot)" } else { "" });
+        let moves = game.count(run.turns.len());
+        let bot = if run.is_bot { "  (bot)" } else { "" };
         format!(
             "{rank:>3}  {:25} {result:8} {moves:>9} {:>6.1} s{bot}",
             run.label(),

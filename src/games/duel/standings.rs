@@ -54,8 +54,8 @@ pub struct Lead {
 }
 
 pub fn lead(rounds: &[Duel], reader: PlayerId, now: i64) -> Lead {
-    let (table, is_open) =
-        (standings(rounds), rounds.iter().any(|duel| now < duel.closes_at || duel.is_anyone_playing()));
+    let table = standings(rounds);
+    let is_open = rounds.iter().any(|duel| now < duel.closes_at || duel.is_anyone_playing());
     let to_play = |line: &Standing| if is_open { (rounds.len() - line.runs.len()) as u64 } else { 0 };
     let open = |headline, detail| Lead { headline, detail, ink: Ink::COOL, is_won: false };
     let [leader, others @ ..] = &table[..] else {
@@ -64,7 +64,8 @@ pub fn lead(rounds: &[Duel], reader: PlayerId, now: i64) -> Lead {
     if leader.runs.is_empty() {
         return open("Nobody has finished a round yet.".into(), String::new());
     }
-    let (is_reader, points) = (leader.first.is_by(reader), counted(leader.points, "point"));
+    let is_reader = leader.first.is_by(reader);
+    let points = counted(leader.points, "point");
     let who = |verb: &str| {
         if is_reader { format!("You {verb}") } else { format!("{} {verb}s", leader.first.label()) }
     };

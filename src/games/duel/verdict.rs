@@ -10,7 +10,8 @@ use crate::{
 
 /// The headline for a player who has finished.
 pub fn headline(duel: &Duel, own: &Run) -> (String, Ink) {
-    let (game, table) = (about(duel), duel.table());
+    let game = about(duel);
+    let table = duel.table();
     let rank = table.iter().find(|(_, run)| run.id == own.id).map_or(0, |(rank, _)| *rank);
     let is_final = duel.is_settled || !duel.is_anyone_playing();
     match table[..] {
@@ -56,8 +57,10 @@ pub fn reason(duel: &Duel, [one, other]: [&Run; 2], reader: Option<PlayerId>) ->
     let order = if one.rank.is_some() { other.rank.cmp(&one.rank) } else { one.score().cmp(&other.score()) };
     let (winner, loser) = if order == Ordering::Less { (other, one) } else { (one, other) };
     let has_left = |run: &Run| duel.is_quick && run.finish.is_some_and(|finish| finish.end == End::Left);
-    let (game, won) = (about(duel), about(duel).won);
-    let (moves, more_moves) = (winner.turns.len(), loser.turns.len());
+    let game = about(duel);
+    let won = about(duel).won;
+    let moves = winner.turns.len();
+    let more_moves = loser.turns.len();
     let table = duel.table();
     match (winner.is_won(), loser.is_won()) {
         _ if duel.is_broken_off() => "The server broke this duel off.".into(),

@@ -28,7 +28,8 @@ impl Losses {
     /// Grades a stored dig. It takes some milliseconds, so it must run on the solver's threads.
     pub fn of(record: &str) -> Self {
         let Ok(Record { game: dig, .. }) = record.parse::<Record<Dig>>() else { return Self::default() };
-        let (mut position, keys) = (dig.game().after(0).0, dig.game().keys());
+        let mut position = dig.game().after(0).0;
+        let keys = dig.game().keys();
         let cost = |&key| {
             let costs = Aim::Dig.costs(&position.state.board, EFFORT);
             position.press(key);

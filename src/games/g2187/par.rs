@@ -69,9 +69,11 @@ fn cost(board: &Packed) -> u32 {
 fn spread(cells: u64) -> u32 {
     let first = cells.trailing_zeros();
     let rest = cells & cells.wrapping_sub(1);
-    let (second, third) = (rest.trailing_zeros(), (rest & rest.wrapping_sub(1)).trailing_zeros());
+    let second = rest.trailing_zeros();
+    let third = (rest & rest.wrapping_sub(1)).trailing_zeros();
     let between = |(a, b): (u32, u32)| {
-        let (rows, columns) = ((a / 6).abs_diff(b / 6), (a % 6).abs_diff(b % 6));
+        let rows = (a / 6).abs_diff(b / 6);
+        let columns = (a % 6).abs_diff(b % 6);
         4 * (rows + columns) + if rows > 0 && columns > 0 { 2 } else { 0 }
     };
     let pairs = [(first, second), (first, third), (second, third)];

@@ -69,7 +69,8 @@ impl Screen for Replay {
 
     fn render(&self, frame: &mut Frame, area: Rect) {
         let stepper = &self.stepper;
-        let (at, end) = (stepper.at() as u64, stepper.end() as u64);
+        let at = stepper.at() as u64;
+        let end = stepper.end() as u64;
         let state = if at < end {
             stepper.pace.describe()
         } else {

@@ -38,7 +38,8 @@ impl Stepper {
     /// Goes to the position after `target` moves. Only a step to the next move is shown in motion.
     pub fn go_to(&mut self, target: usize, world: &World) {
         if target.min(self.end()) != self.at() {
-            let ((position, step), is_next) = (self.game.after(target), target == self.at() + 1);
+            let (position, step) = self.game.after(target);
+            let is_next = target == self.at() + 1;
             self.state = position.state;
             self.motion = if is_next { self.pace.motion(step, world) } else { Motion::default() };
         }

@@ -134,7 +134,8 @@ impl Screen for Tutorial {
     }
 
     fn render(&self, frame: &mut Frame, area: Rect) {
-        let (lesson, state) = (&LESSONS[self.lesson], &self.position.state);
+        let lesson = &LESSONS[self.lesson];
+        let state = &self.position.state;
         let task = lesson.task.replace("{key}", &key_name(lesson.key, frame.world));
         let note = match (self.is_played(), self.was_wrong_key) {
             (true, _) => Note::new(lesson.title, lesson.moral, Ink::GOOD),

@@ -91,7 +91,7 @@ mod tests {
 
         #[test]
         fn no_run_of_duels_within_one_address_gains_100(duels in vec((any::<Ordering>(), 500..3000_i64), 0..200)) {
-            let (mut rating, mut lowest) = (Rating::default(), 1500);
+            let mut rating = Rating::default(); let mut lowest = 1500;
             for (result, rival) in duels {
                 rating = rating.after(result, (rival, 50), true);
                 lowest = lowest.min(rating.figures().0);

@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{DuelId, RunProgress};
-use crate::model::{Message, PlayerId};
+use super::DuelId;
+use crate::model::PlayerId;
 
 pub const TIME_LIMIT: i64 = 300_000;
 /// How long a waiting player counts as present after they were last marked. That is done every two seconds.
-const PRESENCE: i64 = 5_000;
+const PRESENT_FOR: i64 = 5_000;
 /// How long after its time limit a run is left to its own replica, which may still hold its last moves.
 pub const GRACE: i64 = 15_000;
 
@@ -113,17 +113,6 @@ impl Run {
         serde_json::from_str(text).ok()
     }
 
-    /// The message that tells other replicas about the run, once it is stored as it now stands.
-    pub fn message(&self) -> Message {
-        match self.turns.last().filter(|_| self.finish.is_none()) {
-            Some(&Turn { millis, progress, .. }) => {
-                let moves = self.turns.len() as u8;
-                Message::RunMoved(RunProgress { duel: self.duel, run: self.id, moves, millis, progress })
-            }
-            None => Message::DuelChanged(self.duel),
-        }
-    }
-
     pub fn progress(&self) -> u8 {
         self.turns.last().map_or(0, |turn| turn.progress)
     }
@@ -167,7 +156,7 @@ impl Run {
     pub fn is_waiting(&self, now: i64) -> bool {
         self.started_at.is_none()
             && self.finish.is_none()
-            && now < self.seen_at.max(self.due_at.unwrap_or(0)) + PRESENCE
+            && now < self.seen_at.max(self.due_at.unwrap_or(0)) + PRESENT_FOR
     }
 
     /// The time from which any replica may end it. In a quick duel that also applies to a player who never

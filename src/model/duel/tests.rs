@@ -85,8 +85,8 @@ fn the_deal_comes_with_the_clock_and_a_rivals_keys_only_after_both_have_finished
 #[test]
 fn news_that_comes_late_or_twice_takes_nothing_back() {
     let stored = duel(false, vec![run(1, 2, 0, None)]);
-    let (mut known, progress) =
-        (stored.clone(), RunProgress { duel: DuelId(1), run: RunId(1), moves: 4, millis: 9, progress: 1 });
+    let mut known = stored.clone();
+    let progress = RunProgress { duel: DuelId(1), run: RunId(1), moves: 4, millis: 9, progress: 1 };
     assert!(known.apply_progress(progress) && !known.apply_progress(progress));
     known.merge_stored(stored.clone());
     assert_eq!((known.runs[0].moves(), known.runs[0].turns.len(), known.runs[0].progress()), (None, 4, 1));

@@ -87,13 +87,15 @@ async fn copy_table(
     let columns = sqlx::query_scalar("SELECT name FROM pragma_table_info($1)").bind(name);
     let columns: Vec<String> = columns.fetch_all(&mut *source).await?;
     let fields = columns.iter().map(|column| format!("'{}', {}", column.replace('\'', "''"), quoted(column)));
-    let (fields, table) = (fields.collect::<Vec<_>>().join(", "), quoted(name));
+    let fields = fields.collect::<Vec<_>>().join(", ");
+    let table = quoted(name);
     let select = format!("SELECT json_object({fields}) FROM {table}");
     let insert =
         format!("INSERT INTO {table} SELECT * FROM json_populate_recordset(NULL::{table}, CAST($1 AS JSON))");
 
     let mut rows = sqlx::query_scalar::<_, String>(AssertSqlSafe(select)).fetch(source);
-    let (mut batch, mut bytes) = (Vec::new(), 0);
+    let mut batch = Vec::new();
+    let mut bytes = 0;
     loop {
         let row = rows.try_next().await?;
         let is_end = row.is_none();
@@ -102,7 +104,8 @@ async fn copy_table(
         if is_end || bytes >= BATCH_BYTES {
             let json = format!("[{}]", batch.join(","));
             sqlx::query(AssertSqlSafe(insert.clone())).bind(json).execute(&mut *target).await?;
-            (batch, bytes) = (Vec::new(), 0);
+            batch = Vec::new();
+            bytes = 0;
         }
         if is_end {
             return Ok(());

@@ -66,8 +66,8 @@ impl FromRow<'_, AnyRow> for Duel {
 
 impl FromRow<'_, AnyRow> for Run {
     fn from_row(row: &AnyRow) -> sqlx::Result<Self> {
-        let (number, text) =
-            (|column| row.try_get::<i64, _>(column), |column| row.try_get::<String, _>(column));
+        let number = |column| row.try_get::<i64, _>(column);
+        let text = |column| row.try_get::<String, _>(column);
         let optional = |column| row.try_get::<Option<i64>, _>(column);
         let millis = number("millis")?;
         let deviation = optional("new_deviation")?.unwrap_or(number("deviation")?);
@@ -138,7 +138,8 @@ pub struct NewDuel<'a> {
 pub async fn insert_duel(db: &mut AnyConnection, duel: NewDuel<'_>) -> Result<DuelId> {
     let first = rand::random_range(1..i64::MAX);
     for (number, deal) in (1..).zip(duel.deals) {
-        let (is_first, (seed, text)) = (number == 1, deal.secret.clone().unwrap_or_default());
+        let is_first = number == 1;
+        let (seed, text) = deal.secret.clone().unwrap_or_default();
         let id = if is_first { first } else { rand::random_range(1..i64::MAX) };
         let row = [
             ("id", Int(id)),
@@ -165,8 +166,9 @@ pub async fn insert_duel(db: &mut AnyConnection, duel: NewDuel<'_>) -> Result<Du
 /// Inserts a run under a new id. Only in a quick duel can it be finished already, as a recording or the
 /// computer's.
 pub async fn insert_run(db: &mut AnyConnection, deal: &Deal, run: &Run) -> Result<()> {
-    let (runner, turns, ending) =
-        (word(run.runner), turns_text(run), word(run.finish.map(|finish| finish.end)));
+    let runner = word(run.runner);
+    let turns = turns_text(run);
+    let ending = word(run.finish.map(|finish| finish.end));
     let row = [
         ("id", Int(rand::random_range(1..i64::MAX))),
         ("duel_id", Int(run.duel.0)),

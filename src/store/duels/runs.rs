@@ -5,7 +5,7 @@ use sqlx::{AnyConnection, AssertSqlSafe, FromRow, Row};
 
 use super::rows::{SELECT_RUNS, turns_text, word};
 use crate::{
-    model::{PlayerId, ReplicaId, Run, RunId},
+    model::{Message, PlayerId, ReplicaId, Run, RunId},
     store::{
         Result, SaveWrite, StoredSave, bus,
         dialect::Dialect,
@@ -16,7 +16,8 @@ use crate::{
 pub async fn read(db: &mut AnyConnection, player: PlayerId, run: RunId) -> Result<Option<StoredSave>> {
     let read = sqlx::query(AssertSqlSafe(format!("{SELECT_RUNS} WHERE r.id = $1 AND r.player_id = $2")));
     let Some(row) = read.bind(run.0).bind(player.0).fetch_optional(db).await? else { return Ok(None) };
-    let (run, holder) = (Run::from_row(&row)?, ReplicaId(row.try_get("holder")?));
+    let run = Run::from_row(&row)?;
+    let holder = ReplicaId(row.try_get("holder")?);
     Ok(Some(StoredSave {
         text: Some(run.to_save()),
         pages: 0,
@@ -64,7 +65,7 @@ pub async fn write(db: &mut AnyConnection, writes: &[&SaveWrite]) -> Result<Vec<
     let runs = rows.into_iter().map(|(write, _, _, run)| (write.writer, run));
     let taken: Vec<_> = runs.filter(|(writer, _)| writers.contains(writer)).collect();
     if Dialect::of(db) == Dialect::Postgres && !taken.is_empty() {
-        bus::post(db, None, &Vec::from_iter(taken.iter().map(|(_, run)| run.message()))).await?;
+        bus::post(db, None, &Vec::from_iter(taken.iter().map(|(_, run)| Message::about_run(run)))).await?;
     }
     Ok(taken)
 }

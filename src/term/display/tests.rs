@@ -53,7 +53,7 @@ proptest! {
         edits in vec((0..12usize, weighted(0.8, any_span()), weighted(0.1, (2..16u16, 2..7u16))), 1..30)
     ) {
         let mut display = Display::new(Size::new(14, 5));
-        let (mut terminal, mut spans) = (emulator(display.window), Vec::new());
+        let mut terminal = emulator(display.window); let mut spans = Vec::new();
         for (index, new, resize) in edits {
             spans.splice(index.min(spans.len())..(index + 1).min(spans.len()), new);
             if let Some((width, height)) = resize {
@@ -67,7 +67,7 @@ proptest! {
             let mut expected = Buffer::empty(display.window.into());
             spans.iter().for_each(|(area, text, _)| text.render(*area, &mut expected));
             for at in expected.area.positions() {
-                let (want, got) = (&expected[at], terminal.screen().cell(at.y, at.x).unwrap());
+                let want = &expected[at]; let got = terminal.screen().cell(at.y, at.x).unwrap();
                 prop_assert_eq!(got.contents(), want.symbol());
                 prop_assert_eq!(got.bgcolor(), colour(want.bg, Ink::GROUND));
                 prop_assert_eq!(got.inverse(), want.modifier.contains(Modifier::REVERSED));
@@ -83,7 +83,8 @@ proptest! {
 
 #[test]
 fn a_frame_is_one_synchronised_update_and_an_unchanged_region_is_not_even_drawn() {
-    let (mut display, mut times_drawn) = (Display::new(Size::new(80, 24)), 0);
+    let mut display = Display::new(Size::new(80, 24));
+    let mut times_drawn = 0;
     let mut draw =
         |surface: &mut Surface| surface.draw(Rect::new(3, 3, 9, 1), Some(7), |_, _| times_drawn += 1);
     let first = display.frame(LOOK, false, &mut draw);
@@ -105,7 +106,8 @@ fn an_enormous_window_costs_no_more_than_200_by_60() {
 
 #[test]
 fn the_ground_fills_a_window_that_does_not_clear_to_a_colour() {
-    let (mut display, mut terminal) = (Display::new(Size::new(509, 143)), emulator(Size::new(509, 143)));
+    let mut display = Display::new(Size::new(509, 143));
+    let mut terminal = emulator(Size::new(509, 143));
     let frame = String::from_utf8(display.frame(LOOK, false, |_| {})).unwrap();
     terminal.process(frame.replace("\x1b[2J", "").as_bytes());
     for at in Rect::from(display.window).positions() {

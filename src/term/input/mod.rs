@@ -3,6 +3,7 @@
 //! The end of every sequence is found before it is looked at, so an unknown one is dropped whole. The decoder
 //! holds a few hundred bytes at most, and an unfinished sequence expires.
 
+mod key;
 mod query;
 mod sequence;
 #[cfg(test)]
@@ -13,8 +14,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use ratatui::layout::Position;
-
+pub use self::key::{Input, Key};
 use self::query::Query;
 
 /// How long an `ESC` waits to become a sequence.
@@ -28,34 +28,6 @@ const MAX_SEQUENCE: usize = 32;
 const MAX_PASTE: usize = 256;
 const PASTE_END: &[u8] = b"\x1b[201~";
 const ESC: u8 = 0x1b;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Key {
-    Char(char),
-    /// Control with a lower-case letter.
-    Ctrl(char),
-    Up,
-    Down,
-    Left,
-    Right,
-    Home,
-    End,
-    Enter,
-    Tab,
-    Backspace,
-    Esc,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Input {
-    Key(Key),
-    /// The start of a bracketed paste's text.
-    Paste(String),
-    Press(Position),
-    Release(Position),
-    /// The wheel turned up or down.
-    Wheel(Key),
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum State {

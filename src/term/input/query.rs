@@ -66,7 +66,10 @@ impl Query {
                 let column = Parameters::new(position).and_then(|position| position.get(1));
                 self.is_wide = column > Some(COLUMN_IF_NARROW);
             }
-            ([b'[', b'?', ..], b'c') => (self.awaits_cursor, self.deadline) = (false, None),
+            ([b'[', b'?', ..], b'c') => {
+                self.awaits_cursor = false;
+                self.deadline = None;
+            }
             (b"[?1007;1$", b'y') => self.has_wheel_keys = true,
             _ => {}
         }

@@ -1,4 +1,5 @@
 use proptest::{collection::vec, prelude::*, sample::select};
+use ratatui::layout::Position;
 
 use super::{Key::*, *};
 use crate::{
@@ -13,7 +14,8 @@ fn decode<'a>(chunks: impl IntoIterator<Item = (u64, &'a [u8])>) -> Vec<Input> {
 
 /// Like `decode`, just after the terminal was asked its questions.
 fn decode_asked<'a>(chunks: impl IntoIterator<Item = (u64, &'a [u8])>) -> Vec<Input> {
-    let (mut decoder, now) = (Decoder::default(), Instant::now());
+    let mut decoder = Decoder::default();
+    let now = Instant::now();
     decoder.query.ask(Caps::new(Depth::Ansi256, true), now);
     decode_with(decoder, now, chunks)
 }

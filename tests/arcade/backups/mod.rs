@@ -66,7 +66,8 @@ async fn count(db: &mut AnyConnection, from: &str) -> i64 {
 
 #[tokio::test]
 async fn a_backup_through_pipes_brings_the_game_and_the_host_keys_to_another_machine() {
-    let (server, key) = (Server::start(&[]), new_key());
+    let server = Server::start(&[]);
+    let key = new_key();
     open(&server, &key, "2187").await.play("asdw".repeat(5)).await;
     let backed_up = whoami(&server, &key).await;
     let backup = server.operate(&["admin", "backup", "--with-keys", "-"]).stdout;
@@ -84,7 +85,8 @@ async fn a_backup_through_pipes_brings_the_game_and_the_host_keys_to_another_mac
 
 #[tokio::test]
 async fn a_backup_replaces_an_earlier_one_and_nothing_else() {
-    let (mut server, key) = (Server::start(&[]), new_key());
+    let mut server = Server::start(&[]);
+    let key = new_key();
     let back_up = |file| said(&server.operate(&["admin", "backup", file]));
     assert_eq!(back_up("backup.db").0, Some(0));
     let mut terminal = open(&server, &key, "2187").await;
@@ -153,7 +155,8 @@ async fn a_bad_backup_changes_nothing() {
 #[test]
 fn no_flipped_bit_goes_unnoticed() {
     let whole = Server::start(&[]).operate(&["admin", "backup", "--with-keys", "-"]).stdout;
-    let (folder, mut random) = (TempDir::new().unwrap(), Xoshiro256PlusPlus::seed_from_u64(1));
+    let folder = TempDir::new().unwrap();
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     let anywhere: Vec<_> = (0..60).map(|_| random.random_range(0..whole.len())).collect();
     // The header too, which says whether there is a checksum.
     for at in anywhere.into_iter().chain(0..100) {
@@ -181,11 +184,14 @@ async fn an_empty_file_is_not_taken_for_a_new_arcade() {
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
 async fn sqlite_moves_into_an_empty_postgres_whole() {
-    let (single, key, postgres) = (Server::start(&[]), new_key(), Postgres::new());
+    let single = Server::start(&[]);
+    let key = new_key();
+    let postgres = Postgres::new();
     let mut terminal = open(&single, &key, "2187").await;
     post_a_score(&mut terminal).await;
     terminal.play("asdw").await;
-    let (player, rival) = (Client::with_key(single.port, &key).await, Client::guest(single.port).await);
+    let player = Client::with_key(single.port, &key).await;
+    let rival = Client::guest(single.port).await;
     let keys = "asdwe".repeat(200);
     tokio::join!(player.pipe("duel", keys.as_bytes()), rival.pipe("duel", keys.as_bytes()));
     until("the duel is rated", || single.metric("duels_rated_total") == 1.0).await;
@@ -193,8 +199,10 @@ async fn sqlite_moves_into_an_empty_postgres_whole() {
     let exported = export(&single).await;
     let backup = single.operate(&["admin", "backup", "--with-keys", "-"]).stdout;
 
-    let (url, folder) = (postgres.url(), Arc::new(TempDir::new().unwrap()));
-    let (flags, mut target) = (["--database", &url], connect(&url).await);
+    let url = postgres.url();
+    let folder = Arc::new(TempDir::new().unwrap());
+    let flags = ["--database", &url];
+    let mut target = connect(&url).await;
     assert_refused(said(&single.operate(&["admin", "list", "--database", &url])), "holds no arcade");
     assert_eq!(count(&mut target, "pg_tables WHERE schemaname = 'public'").await, 0);
     // It fails at its last step, and even the tables that it made are gone again.

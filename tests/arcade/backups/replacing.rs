@@ -39,7 +39,9 @@ async fn write_invoices(path: &Path) {
 
 #[tokio::test]
 async fn a_backup_leaves_other_databases_alone() {
-    let (server, running, stopped) = (Server::start(&[]), Server::start(&[]), stopped_server().await);
+    let server = Server::start(&[]);
+    let running = Server::start(&[]);
+    let stopped = stopped_server().await;
     let restored = TempDir::new().unwrap();
     assert_eq!(restore(restored.path(), &backup_of_another_arcade(), &[]).0, Some(0));
     let invoices = server.folder.path().join("invoices.db");
@@ -91,7 +93,8 @@ async fn a_damaged_database_does_not_replace_a_good_backup() {
 async fn another_programs_database_is_not_restored_over_or_played_in() {
     let folder = TempDir::new().unwrap();
     write_invoices(&folder.path().join("invoices.db")).await;
-    let (before, flags) = (files_under(folder.path()), ["--database", "sqlite://invoices.db"]);
+    let before = files_under(folder.path());
+    let flags = ["--database", "sqlite://invoices.db"];
     assert_refused(restore(folder.path(), &backup_of_another_arcade(), &flags), "no arcade");
     assert_refused(said(&trilobyte(folder.path()).arg("whoami").args(flags).output().unwrap()), "no arcade");
     assert!(files_under(folder.path()) == before);
@@ -105,7 +108,8 @@ async fn links_are_followed() {
     fs::create_dir(path("disk")).unwrap();
     symlink("../disk/arcade.db", path(DATABASE)).unwrap();
     symlink("disk/backup.db", path("latest.db")).unwrap();
-    let (mut server, key) = (Server::start_in(folder.clone(), &[]), new_key());
+    let mut server = Server::start_in(folder.clone(), &[]);
+    let key = new_key();
     let mut terminal = open(&server, &key, "2187").await;
     terminal.play("asdw").await;
     let backed_up = whoami(&server, &key).await;
@@ -147,7 +151,8 @@ async fn a_restore_that_fails_at_the_host_keys_leaves_the_database() {
 
 #[tokio::test]
 async fn an_interrupted_restore_leaves_nothing_behind() {
-    let (server, backup) = (stopped_server().await, backup_of_another_arcade());
+    let server = stopped_server().await;
+    let backup = backup_of_another_arcade();
     let folder = server.folder.path();
     let before = files_under(folder);
     for signal in [Signal::INT, Signal::TERM, Signal::KILL] {
@@ -171,7 +176,8 @@ async fn an_interrupted_restore_leaves_nothing_behind() {
 #[ignore = "needs root"]
 fn what_root_restores_belongs_to_the_server() {
     const SERVER: u32 = 12345;
-    let (home, backup) = (TempDir::new().unwrap(), backup_of_another_arcade());
+    let home = TempDir::new().unwrap();
+    let backup = backup_of_another_arcade();
     let binary = home.path().join("trilobyte");
     // By a child process, since a file that this one has open for writing could not be run.
     assert!(Command::new("cp").arg(BINARY).arg(&binary).status().unwrap().success());

@@ -43,7 +43,8 @@ async fn final_table(client: &Client, code: &str) -> Value {
 #[tokio::test]
 async fn a_win_that_was_announced_stands_although_the_winner_leaves() {
     let server = Server::start(&[]);
-    let ((ada, client), (bob, _)) = (named(&server, "Ada").await, named(&server, "Bob").await);
+    let (ada, client) = named(&server, "Ada").await;
+    let (bob, _) = named(&server, "Bob").await;
     let ([mut first, mut second], code) = start_quick([&server; 2], [&ada, &bob]).await;
     play(&mut first, "as").await;
     give_up(&mut second, "Ada wins").await;
@@ -56,7 +57,8 @@ async fn a_win_that_was_announced_stands_although_the_winner_leaves() {
 async fn going_away_loses_and_a_duel_with_no_move_is_not_rated() {
     for (keys, ratings) in [("", [None; 2]), (&*to_the_end(), [Some(1524), Some(1476)])] {
         let server = Server::start(&[]);
-        let ((ada, client), (bob, _)) = (named(&server, "Ada").await, named(&server, "Bob").await);
+        let (ada, client) = named(&server, "Ada").await;
+        let (bob, _) = named(&server, "Bob").await;
         let ([mut first, mut second], code) = start_quick([&server; 2], [&ada, &bob]).await;
         second.send("q").await.exit().await;
         if keys.is_empty() {
@@ -74,7 +76,8 @@ async fn going_away_loses_and_a_duel_with_no_move_is_not_rated() {
 async fn a_duel_that_the_server_broke_off_is_not_rated_and_nobody_has_left() {
     for (signal, has_gone_first) in [(Signal::TERM, false), (Signal::KILL, false), (Signal::TERM, true)] {
         let mut server = Server::start(&[]);
-        let ((ada, _), (bob, _)) = (named(&server, "Ada").await, named(&server, "Bob").await);
+        let (ada, _) = named(&server, "Ada").await;
+        let (bob, _) = named(&server, "Bob").await;
         let ([mut first, mut second], code) = start_quick([&server; 2], [&ada, &bob]).await;
         let moves = play(&mut first, "asdw").await;
         second.see(&format!("{moves} moves")).await;
@@ -103,9 +106,10 @@ async fn a_duel_that_the_server_broke_off_is_not_rated_and_nobody_has_left() {
 async fn moves_that_come_after_a_long_outage_are_counted_logged_and_told_and_cost_nothing() {
     let postgres = Postgres::new();
     let relay = Relay::to(&postgres);
-    let (far, near) =
-        (Server::start(&["--database", &relay.url()]), Server::start(&["--database", &postgres.url()]));
-    let ((ada, _), (bob, client)) = (named(&far, "Ada").await, named(&near, "Bob").await);
+    let far = Server::start(&["--database", &relay.url()]);
+    let near = Server::start(&["--database", &postgres.url()]);
+    let (ada, _) = named(&far, "Ada").await;
+    let (bob, client) = named(&near, "Bob").await;
     let ([mut first, _second], code) = start_quick([&far, &near], [&ada, &bob]).await;
     relay.cut();
     play(&mut first, "asdw").await;
@@ -122,7 +126,8 @@ async fn moves_that_come_after_a_long_outage_are_counted_logged_and_told_and_cos
 #[tokio::test]
 async fn a_run_that_the_database_rejects_delays_no_other() {
     let server = Server::start(&[]);
-    let ((ada, _), (bob, _)) = (named(&server, "Ada").await, named(&server, "Bob").await);
+    let (ada, _) = named(&server, "Ada").await;
+    let (bob, _) = named(&server, "Bob").await;
     let ([mut host, mut friend], _) = start_together([&server; 2], [&ada, &bob]).await;
     let reject = "CREATE TRIGGER reject BEFORE UPDATE OF turns ON runs
         WHEN NEW.player_id = (SELECT id FROM players WHERE name = 'Bob') BEGIN SELECT RAISE(ABORT, 'no'); END";
@@ -140,7 +145,8 @@ async fn a_run_that_the_database_rejects_delays_no_other() {
 async fn opening_a_run_from_many_connections_at_once_drops_no_move() {
     let postgres = Postgres::new();
     let first = Server::start(&["--database", &postgres.url()]);
-    let ((key, ada), replicas) = (named(&first, "Ada").await, [first.twin(), first]);
+    let (key, ada) = named(&first, "Ada").await;
+    let replicas = [first.twin(), first];
     let command = format!("duel {} --json", new_code(&ada).await);
     lines(&ada.pipe(&command, b"asd").await);
     let open =

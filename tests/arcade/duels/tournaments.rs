@@ -46,7 +46,8 @@ async fn a_bad_game_level_or_number_of_rounds_is_a_usage_error() {
 #[tokio::test]
 async fn at_trace_fewer_guesses_win_and_a_rival_sees_only_their_number() {
     let server = Server::start(&[]);
-    let ((_, ada), (key, bob)) = (named(&server, "Ada").await, named(&server, "Bob").await);
+    let (_, ada) = named(&server, "Ada").await;
+    let (key, bob) = named(&server, "Bob").await;
     let (code, words) = new_trace(&ada, &server.database_url(), 1).await;
     let played = lines(
         &ada.pipe(&format!("duel {code} --json"), format!("qqqqq\n{}", find_in(3, &words[0])).as_bytes())
@@ -83,7 +84,8 @@ async fn at_trace_fewer_guesses_win_and_a_rival_sees_only_their_number() {
 #[tokio::test]
 async fn rounds_are_played_in_order_at_one_sitting_or_several_and_their_points_add_up() {
     let server = Server::start(&[]);
-    let ((_, ada), (_, bob)) = (named(&server, "Ada").await, named(&server, "Bob").await);
+    let (_, ada) = named(&server, "Ada").await;
+    let (_, bob) = named(&server, "Bob").await;
     let (code, words) = new_trace(&ada, &server.database_url(), 3).await;
     let command = format!("duel {code} --json");
     let rounds = |played: &[Value]| {
@@ -154,10 +156,12 @@ async fn three_play_a_tournament_across_two_replicas_while_one_is_killed() {
     let postgres = Postgres::new();
     let survivor = Server::start(&["--database", &postgres.url()]);
     let mut doomed = survivor.twin();
-    let (keys, names) = ([new_key(), new_key(), new_key()], ["Ada", "Bob", "Cy_"]);
+    let keys = [new_key(), new_key(), new_key()];
+    let names = ["Ada", "Bob", "Cy_"];
     let host = Client::guest(survivor.port).await;
     let (code, words) = new_trace(&host, &postgres.url(), 3).await;
-    let (command, mut players) = (format!("duel {code}"), Vec::new());
+    let command = format!("duel {code}");
+    let mut players = Vec::new();
     for (index, server) in [&survivor, &survivor, &doomed].into_iter().enumerate() {
         Client::with_key(server.port, &keys[index]).await.run(&format!("name {}", names[index])).await;
         players.push(open(server, &keys[index], &command).await);

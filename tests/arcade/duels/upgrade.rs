@@ -22,7 +22,9 @@ async fn open_codes_recordings_ratings_and_a_run_in_progress_survive() {
     execute(&format!("sqlite://{}", path.display()), &bring_forward).await;
     let server = Server::start_in(folder, &["--database", "sqlite://old.db"]);
     let log_in = async |who: &str| Client::new(server.port, then[who].as_str().unwrap(), None).await.unwrap();
-    let (ada, bob, code) = (log_in("ada").await, log_in("bob").await, then["code"].as_str().unwrap());
+    let ada = log_in("ada").await;
+    let bob = log_in("bob").await;
+    let code = then["code"].as_str().unwrap();
 
     let resumed = lines(&bob.pipe(&format!("duel {code} --json"), to_the_end().as_bytes()).await);
     assert_eq!(

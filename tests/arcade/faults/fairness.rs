@@ -30,7 +30,8 @@ fn processor_time(server: &Server, name: &str) -> u64 {
 
 #[tokio::test]
 async fn a_long_game_is_never_replayed_on_a_connections_thread() {
-    let (server, key) = (Server::start(&[]), new_key());
+    let server = Server::start(&[]);
+    let key = new_key();
     drop(playing(&server, &key).await);
     let long_game = include_str!("../../fixtures/long-game.txt").trim();
     let mut database = Database::at(&server.database_url()).await;
@@ -67,10 +68,12 @@ async fn one_address_cannot_take_the_whole_solver() {
 #[tokio::test]
 async fn a_loop_of_deals_or_of_queries_is_paused_and_keys_and_saves_are_not() {
     for command in ["dig --level 5 --seed 1", "whoami"] {
-        let (server, key) = (Server::start(&["--cpu-share", "5", "--max-per-ip", "10"]), new_key());
+        let server = Server::start(&["--cpu-share", "5", "--max-per-ip", "10"]);
+        let key = new_key();
         let mut terminal = playing(&server, &key).await;
         // A long history makes the query cost more than the connection, which has a budget of its own.
-        let (mut database, regular) = (Database::at(&server.database_url()).await, new_key());
+        let mut database = Database::at(&server.database_url()).await;
+        let regular = new_key();
         drop(playing(&server, &regular).await);
         let history = format!(
             "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 50000)

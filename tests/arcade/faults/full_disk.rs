@@ -54,7 +54,9 @@ async fn reads_and_play_go_on_and_all_is_stored_once_there_is_room() {
     let disk = Disk::mount();
     let url = format!("sqlite://{}/trilobyte.db", disk.0.path().display());
     let server = Server::start(&["--database", &url]);
-    let (present, returning, newcomer) = (new_key(), new_key(), new_key());
+    let present = new_key();
+    let returning = new_key();
+    let newcomer = new_key();
     let mut terminal = playing(&server, &present).await;
     for command in ["name Ada", "dig"] {
         assert_eq!(Client::with_key(server.port, &returning).await.run(command).await.status, Some(0));

@@ -19,10 +19,12 @@ async fn settings(server: &Server, key: &Key) -> Terminal {
 
 #[tokio::test]
 async fn settings_that_are_changed_on_two_replicas_both_stay() {
-    let (a, key) = (Server::start(&[]), new_key());
+    let a = Server::start(&[]);
+    let key = new_key();
     let b = a.twin();
     drop(playing(&a, &key).await);
-    let (mut on_a, mut on_b) = (settings(&a, &key).await, settings(&b, &key).await);
+    let mut on_a = settings(&a, &key).await;
+    let mut on_b = settings(&b, &key).await;
     // B cannot hear of the first change before it makes the second.
     b.signal(Signal::STOP);
     on_a.send("w\r\x03").await.exit().await;
@@ -35,7 +37,8 @@ async fn settings_that_are_changed_on_two_replicas_both_stay() {
 
 #[tokio::test]
 async fn settings_that_cannot_be_read_are_not_written_over() {
-    let (server, key) = (Server::start(&[]), new_key());
+    let server = Server::start(&[]);
+    let key = new_key();
     let mut database = Database::at(&server.database_url()).await;
     settings(&server, &key).await.send("\r\x03").await.exit().await;
     for (stored, expected) in [
@@ -55,8 +58,10 @@ async fn settings_that_cannot_be_read_are_not_written_over() {
 
 #[tokio::test]
 async fn joining_two_players_made_by_one_key_is_tried_until_it_works() {
-    let (a, key) = (Server::start(&[]), new_key());
-    let (b, mut database) = (a.twin(), Database::at(&a.database_url()).await);
+    let a = Server::start(&[]);
+    let key = new_key();
+    let b = a.twin();
+    let mut database = Database::at(&a.database_url()).await;
     let mut second = open(&b, &key, "2187").await;
     let first = playing(&a, &key).await.figure("Moves");
     database.run("CREATE TRIGGER no BEFORE DELETE ON players BEGIN SELECT RAISE(ABORT, 'no'); END").await;
@@ -72,7 +77,8 @@ async fn joining_two_players_made_by_one_key_is_tried_until_it_works() {
 
 #[tokio::test]
 async fn a_save_that_the_database_rejects_fails_nobody_elses_and_is_never_called_saved() {
-    let (server, keys) = (Server::start(&[]), [(); 12].map(|()| new_key()));
+    let server = Server::start(&[]);
+    let keys = [(); 12].map(|()| new_key());
     let mut database = Database::at(&server.database_url()).await;
     let mut terminals = futures_util::future::join_all(keys.iter().map(|key| playing(&server, key))).await;
     let unlucky = player_of(&keys[0]);
@@ -95,7 +101,8 @@ async fn a_save_that_the_database_rejects_fails_nobody_elses_and_is_never_called
 
 #[tokio::test]
 async fn a_file_that_is_replaced_under_the_server_is_never_called_saved() {
-    let (mut server, key) = (Server::start(&[]), new_key());
+    let mut server = Server::start(&[]);
+    let key = new_key();
     let mut terminal = playing(&server, &key).await;
     assert!(server.operate(&["admin", "backup", "backup.db"]).status.success());
     fs::rename(server.folder.path().join("backup.db"), server.folder.path().join("data/trilobyte.db"))
@@ -108,7 +115,8 @@ async fn a_file_that_is_replaced_under_the_server_is_never_called_saved() {
 
 #[tokio::test]
 async fn a_newcomer_who_sits_in_one_lobby_does_not_hide_who_they_become_elsewhere() {
-    let (a, key) = (Server::start(&[]), new_key());
+    let a = Server::start(&[]);
+    let key = new_key();
     let b = a.twin();
     let mut idle = open(&a, &key, "").await;
     idle.see("Settings").await;

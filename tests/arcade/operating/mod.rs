@@ -153,7 +153,8 @@ async fn health_metrics_and_logs_tell_what_is_going_on() {
 
 #[tokio::test]
 async fn admin_commands_work_beside_a_running_server() {
-    let (server, key) = (Server::start(&[]), new_key());
+    let server = Server::start(&[]);
+    let key = new_key();
     let admin = |line: &str| said(&server.operate(&format!("admin {line}").split(' ').collect::<Vec<_>>()));
     let top = async || {
         Client::guest(server.port).await.run("scores --json").await.json()["boards"][2]["top"].clone()
@@ -180,7 +181,8 @@ async fn admin_commands_work_beside_a_running_server() {
 
 #[test]
 fn the_alert_rules_name_only_metrics_that_a_new_server_has() {
-    let (metrics, rules) = (Server::start(&[]).get("/metrics"), include_str!("../../../deploy/alerts.yaml"));
+    let metrics = Server::start(&[]).get("/metrics");
+    let rules = include_str!("../../../deploy/alerts.yaml");
     let words = rules.split(|c: char| !c.is_alphanumeric() && c != '_');
     let names: Vec<_> = words.filter(|word| word.starts_with("trilobyte_")).collect();
     assert!(names.len() > 8);

@@ -175,7 +175,9 @@ pub async fn finish(channel: Channel<Msg>, input: &[u8]) -> Ran {
         std::future::pending().await
     };
     let receive = async {
-        let (mut out, mut error, mut status) = (Vec::new(), Vec::new(), None);
+        let mut out = Vec::new();
+        let mut error = Vec::new();
+        let mut status = None;
         while let Some(message) = reader.wait().await {
             match message {
                 ChannelMsg::Data { data } => out.extend_from_slice(&data),

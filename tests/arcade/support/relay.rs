@@ -36,9 +36,10 @@ pub struct Relay {
 
 impl Relay {
     pub fn to(postgres: &Postgres) -> Self {
-        let (listener, state) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::<Mutex<State>>::default());
-        let (relay, upstream) =
-            (Self { port: listener.local_addr().unwrap().port(), state: state.clone() }, postgres.port);
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let state = Arc::<Mutex<State>>::default();
+        let relay = Self { port: listener.local_addr().unwrap().port(), state: state.clone() };
+        let upstream = postgres.port;
         thread::spawn(move || {
             for client in listener.incoming().flatten() {
                 if let Ok(database) = TcpStream::connect(("127.0.0.1", upstream)) {
@@ -70,7 +71,8 @@ impl Relay {
     /// New links work, and those that were open stay silent, as after a failover.
     pub fn fail_over(&self) {
         let mut state = self.state.lock();
-        (state.silent_below, state.is_cut) = (state.links, false);
+        state.silent_below = state.links;
+        state.is_cut = false;
     }
 
     /// A transaction with this text commits at once, but its answer is late.
@@ -110,7 +112,9 @@ impl Link {
             answer_delay: Mutex::default(),
         });
         for (from, to, is_request) in [(&client, &database, true), (&database, &client, false)] {
-            let (link, from, to) = (link.clone(), from.try_clone().unwrap(), to.try_clone().unwrap());
+            let link = link.clone();
+            let from = from.try_clone().unwrap();
+            let to = to.try_clone().unwrap();
             to.set_nodelay(true).unwrap();
             thread::spawn(move || link.carry(from, to, is_request));
         }

@@ -26,7 +26,8 @@ pub fn render(results: &Results, seen: &SeenDuel, frame: &mut Frame, area: Rect)
     if let Some(menu) = &results.table {
         return render_table(menu, seen, frame, area);
     }
-    let (duel, gap) = (seen.duel(), if frame.is_narrow() { 2 } else { 6 });
+    let duel = seen.duel();
+    let gap = if frame.is_narrow() { 2 } else { 6 };
     let half = Size::new(area.width.saturating_sub(gap + 2) / 2, area.height.saturating_sub(8));
     let size = game_of(&duel.terms).position_size(half);
     let spacing = u16::from(area.height >= size.height + 8);
@@ -34,7 +35,8 @@ pub fn render(results: &Results, seen: &SeenDuel, frame: &mut Frame, area: Rect)
     let [headline, reason, games, foot] =
         Layout::vertical([Length(1), Length(1), Fill(1), Length(1)]).spacing(spacing).areas(all);
 
-    let (sides, own) = (results.sides(seen), seen.own().filter(|run| run.finish.is_some()));
+    let sides = results.sides(seen);
+    let own = seen.own().filter(|run| run.finish.is_some());
     let (text, ink) = match own {
         Some(own) if seen.is_tournament() => {
             (format!("You get {}.", counted(points(duel, own).into(), "point")), Ink::COOL)
@@ -76,7 +78,8 @@ fn render_run(results: &Results, run: &Run, hint: &str, seen: &SeenDuel, frame: 
         if run.is_by(seen.player) { ("You".into(), Ink::ACCENT) } else { (run.label(), Ink::COOL) };
     let line = Line::from(vec![Span::styled(label, ink.bold()), Span::styled(hint, Ink::DIM)]);
     frame.render_widget(if line.width() > area.width.into() { line } else { line.centered() }, name);
-    let (game, length) = (game_of(&seen.duel().terms), run.turns.len());
+    let game = game_of(&seen.duel().terms);
+    let length = run.turns.len();
     let shown = results.at.unwrap_or(length).min(length);
     if let Some(moves) = run.moves() {
         let moved_at = results.moved_at.filter(|_| results.at.is_none_or(|at| at <= length));
@@ -93,7 +96,8 @@ fn render_run(results: &Results, run: &Run, hint: &str, seen: &SeenDuel, frame: 
 
 /// Draws, in place of the second game, those who are still playing or else whom to wait for.
 fn render_absent_rival(seen: &SeenDuel, frame: &mut Frame, area: Rect) {
-    let (duel, lanes) = (seen.duel(), Race::at(seen, seen.unix_millis(frame.world.now)).rivals);
+    let duel = seen.duel();
+    let lanes = Race::at(seen, seen.unix_millis(frame.world.now)).rivals;
     let place = area.centered(Length(40), Length(8));
     let text = match &lanes[..] {
         [] if duel.is_quick => "Waiting for your rival…".into(),
@@ -144,7 +148,8 @@ fn foot_line(results: &Results, seen: &SeenDuel, frame: &Frame) -> Line<'static>
 }
 
 fn render_table(menu: &Menu, seen: &SeenDuel, frame: &mut Frame, area: Rect) {
-    let (duel, table) = (seen.duel(), seen.duel().table());
+    let duel = seen.duel();
+    let table = seen.duel().table();
     let all = centered(area, 60, table.len() as u16 + 7);
     let [title, rows, _, foot] = Layout::vertical([Length(2), Fill(1), Length(1), Length(3)]).areas(all);
     let game = about(duel);

@@ -40,7 +40,8 @@ impl Points {
     }
 
     pub fn render(&self, seen: &SeenDuel, frame: &mut Frame, area: Rect) {
-        let (table, lead) = (standings(&seen.rounds), lead(&seen.rounds, seen.player, seen.clock.1));
+        let table = standings(&seen.rounds);
+        let lead = lead(&seen.rounds, seen.player, seen.clock.1);
         let has_trophy =
             lead.is_won && frame.look.unicode && usize::from(area.height) >= 13 + table.len().min(4);
         let trophy_rows = if has_trophy { TROPHY.len() as u16 + 1 } else { 0 };

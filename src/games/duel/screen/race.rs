@@ -55,7 +55,8 @@ impl Racing {
 
         let has_won = seen.own().is_some_and(|run| run.rank == Some(1));
         let [lanes, news] = Layout::vertical([Fill(1), Length(has_won.into())]).areas(place);
-        let (game, has_own) = (about(seen.duel()), lanes.height > 4);
+        let game = about(seen.duel());
+        let has_own = lanes.height > 4;
         let all: Vec<_> =
             has_own.then(|| Lane { name: "You".into(), ..own }).into_iter().chain(rivals).collect();
         let level = seen.duel().terms.level;

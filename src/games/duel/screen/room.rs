@@ -102,7 +102,8 @@ pub fn render(seen: &SeenDuel, is_rematch: bool, frame: &mut Frame, area: Rect) 
 }
 
 fn render_countdown(seen: &SeenDuel, millis: i64, frame: &mut Frame, area: Rect) {
-    let (duel, own) = (seen.duel(), seen.own());
+    let duel = seen.duel();
+    let own = seen.own();
     let rivals: Vec<_> =
         duel.runs.iter().filter(|run| !run.is_by(seen.player) && run.due_at.is_some()).collect();
     let against = match rivals[..] {

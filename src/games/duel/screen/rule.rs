@@ -54,10 +54,14 @@ impl Rule {
     pub fn handle(&mut self, event: &Event, cx: &mut Context) -> bool {
         match (&mut self.pass, event) {
             (_, Event::Answered) if let Some(linked) = self.linking.take() => {
-                (self.is_linked, self.error) = (linked.is_ok(), linked.err().map(|error| error.to_string()))
+                self.is_linked = linked.is_ok();
+                self.error = linked.err().map(|error| error.to_string());
             }
             (Some(_), _) if self.linking.is_waiting() => {}
-            (Some(_), Event::Key(Key::Esc)) => (self.pass, self.error) = (None, None),
+            (Some(_), Event::Key(Key::Esc)) => {
+                self.pass = None;
+                self.error = None;
+            }
             (Some(field), Event::Key(Key::Enter)) => {
                 self.linking = cx.ask(|reply| Request::Change(Change::Link(field.text.clone()), reply))
             }
@@ -74,7 +78,8 @@ impl Rule {
             (76.., _) => 3,
             _ => 2,
         };
-        let (game, text_width) = (game_of(&self.terms), centered(area, 60, 1).width);
+        let game = game_of(&self.terms);
+        let text_width = centered(area, 60, 1).width;
         let rule = prose(game.about().rule).centered();
         let pass = pass_line(frame.world);
         let rows = [1, height, rows_of(&rule, text_width), 2, 1, 2];

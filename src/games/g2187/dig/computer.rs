@@ -23,7 +23,8 @@ const EFFORT: u32 = 1;
 pub fn run(mut dig: Dig, rating: i64) -> Run {
     let strength = STRENGTHS.into_iter().find(|strength| rating >= strength.0);
     let (_, runner, slips, pace) = strength.unwrap_or(STRENGTHS[0]);
-    let (mut run, mut millis) = (Run { runner, ..Run::default() }, pace);
+    let mut run = Run { runner, ..Run::default() };
+    let mut millis = pace;
     let mut player = SlippingPlayer::new(Aim::Dig, EFFORT, slips, rand::random());
     while run.finish.is_none() {
         let Some(key) = player.key(&dig.state().board) else { break };

@@ -69,7 +69,8 @@ impl Network for &Digging {
     }
 
     fn entries(self, board: &Packed, mut visit: impl FnMut(usize)) {
-        let (cells, placings) = (board.cells_by_rank(), &self.placings);
+        let cells = board.cells_by_rank();
+        let placings = &self.placings;
         let stage = (0..STAGES).find(|stage| cells[GOAL - 1 - stage].count_ones() >= 3).unwrap_or(STAGES - 1);
         let next = GOAL - 1 - stage;
         let spare = (cells[next].count_ones() as usize).saturating_sub(3).min(3);

@@ -58,7 +58,8 @@ impl From<&Board> for Packed {
 
 impl Packed {
     pub fn with_tile(mut self, cell: usize, rank: Line) -> Self {
-        let (row, column) = (cell / SIDE, cell % SIDE);
+        let row = cell / SIDE;
+        let column = cell % SIDE;
         self.rows[row] |= rank << (4 * column);
         self.columns[column] |= rank << (4 * row);
         self

@@ -16,11 +16,13 @@ impl Placings {
         let images: [[usize; 8]; CELLS] = array::from_fn(|cell| {
             array::from_fn(|image| {
                 let flip = |place, bit: usize| if image & bit == 0 { place } else { SIDE - 1 - place };
-                let (row, column) = (flip(cell / SIDE, 1), flip(cell % SIDE, 2));
+                let row = flip(cell / SIDE, 1);
+                let column = flip(cell % SIDE, 2);
                 if image & 4 == 0 { row * SIDE + column } else { column * SIDE + row }
             })
         });
-        let (mut numbers, mut count) = (vec![u16::MAX; CELLS.pow(3)], 0);
+        let mut numbers = vec![u16::MAX; CELLS.pow(3)];
+        let mut count = 0;
         for index in 0..numbers.len() {
             if numbers[index] == u16::MAX {
                 let cells = [index / CELLS / CELLS, index / CELLS % CELLS, index % CELLS];
@@ -79,10 +81,13 @@ impl Cells {
 #[inline]
 pub fn landings(cells: u64, free: u64) -> [u64; 4] {
     const COLUMN: u64 = 0x4104_1041;
-    let (taken, mut landed) = (!free, [0; 4]);
+    let taken = !free;
+    let mut landed = [0; 4];
     for cell in Cells(cells) {
-        let (row, column) = (cell / SIDE, cell % SIDE);
-        let (before, after) = (taken & ((1 << cell) - 1), taken & !((2 << cell) - 1));
+        let row = cell / SIDE;
+        let column = cell % SIDE;
+        let before = taken & ((1 << cell) - 1);
+        let after = taken & !((2 << cell) - 1);
         let in_row = |tiles: u64| (tiles >> (row * SIDE) & 63).count_ones() as usize;
         // The product adds a column's six bits up in its last row.
         let in_column = |tiles: u64| (((tiles >> column & COLUMN) * COLUMN) >> 30 & 7) as usize;

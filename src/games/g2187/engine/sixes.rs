@@ -38,7 +38,8 @@ impl Sixes {
                 let run = |line: Line| codes[(line >> (4 * start)) as usize & 0xfff][way] as usize;
                 [run(lines[0]), run(lines[1]), run(lines[2]), run(lines[3]), run(lines[4]), run(lines[5])]
             };
-            let (first, last) = (runs(0, 0), runs(3, 1));
+            let first = runs(0, 0);
+            let last = runs(3, 1);
             for (inset, run) in [(0, first), (1, runs(1, 0)), (1, runs(2, 1)), (0, last)] {
                 visit(ordered(inset, run[0], run[1]));
                 visit(ordered(inset, run[5], run[4]));

@@ -68,7 +68,8 @@ impl Network for &Surviving {
         squares(board, &mut visit);
         let cells = board.cells_by_rank();
         let counts = cells.map(|cells| cells.count_ones() as usize);
-        let (mut threes, mut sum) = (0, 0);
+        let mut threes = 0;
+        let mut sum = 0;
         for rank in (1..15).rev() {
             sum = (3 * sum + counts[rank]) % SUMS_TOLD_APART;
             threes += counts[rank] / 3;
@@ -93,8 +94,10 @@ impl Surviving {
     /// to merge.
     #[inline]
     fn placings(&self, cells: &[u64; 16], rank: usize, mut visit: impl FnMut(Placed, usize)) {
-        let (placings, own) = (&self.0, cells[rank]);
-        let (first, last) = (own.trailing_zeros() as usize, own.ilog2() as usize);
+        let placings = &self.0;
+        let own = cells[rank];
+        let first = own.trailing_zeros() as usize;
+        let last = own.ilog2() as usize;
         let (state, landed) = match own.count_ones() {
             1 => return visit(Placed::One, placings.of_pair([first, first])),
             2 => return visit(Placed::Pair, placings.of_pair([first, last])),
@@ -118,7 +121,8 @@ impl Surviving {
 fn lines(board: &Packed, visit: &mut impl FnMut(usize)) {
     for lines in [&board.rows, &board.columns] {
         for (index, &line) in lines.iter().enumerate() {
-            let (table, (tiles, bits)) = (index.min(SIDE - 1 - index), fallen(line));
+            let table = index.min(SIDE - 1 - index);
+            let (tiles, bits) = fallen(line);
             visit(table * FOUR + tiles as usize % FOUR);
             visit(table * FOUR + (reversed(tiles) >> (24 - bits)) as usize % FOUR);
         }

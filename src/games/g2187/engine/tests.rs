@@ -36,7 +36,8 @@ fn it_avoids_the_keys_that_end_the_game() {
 
 #[test]
 fn it_digs_in_fewer_moves_than_par() {
-    let (mut moves, mut par) = (0, 0);
+    let mut moves = 0;
+    let mut par = 0;
     for deal in (1..=12).map(|seed| Deal::new(Level::ALL[3], seed)) {
         let start = Position::new(deal.seed, Some(deal.board));
         moves += moves_to_dig(start, |board| Aim::Dig.key(board, 1)).unwrap();

@@ -94,7 +94,8 @@ pub fn judged(key: Move, label: &str, grade: Grade, reason: String, frame: &Fram
 }
 
 fn place(review: &Review) -> String {
-    let (at, end) = (review.stepper.at() as u64, review.stepper.end() as u64);
+    let at = review.stepper.at() as u64;
+    let end = review.stepper.end() as u64;
     match review.page {
         Page::Line(_) => format!("Best line from move {}", grouped(at + 1)),
         _ if at < end => format!("Move {} of {}", grouped(at + 1), grouped(end)),
@@ -103,12 +104,14 @@ fn place(review: &Review) -> String {
 }
 
 fn verdict_lines(review: &Review, frame: &Frame) -> Vec<Line<'static>> {
-    let (subject, at) = (&review.subject, review.stepper.at());
+    let subject = &review.subject;
+    let at = review.stepper.at();
     let (None, Some(graded)) = (&review.message, review.graded.get(at)) else {
         return review.message.iter().map(|message| Line::styled(message.clone(), Ink::COOL)).collect();
     };
     let verdict @ Verdict { key, best, .. } = graded.verdict;
-    let (label, grade) = (words::grade(subject, &verdict), verdict.grade());
+    let label = words::grade(subject, &verdict);
+    let grade = verdict.grade();
     let mut lines = if grade >= Grade::Mistake {
         let Fault { words, instead, .. } = subject.fault(at, &verdict);
         [judged(key, &label, grade, words, frame), judged(best, "better", Grade::Best, instead, frame)]

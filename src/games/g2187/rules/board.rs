@@ -231,7 +231,8 @@ impl Shift {
     fn merge(&mut self, from_wall: Move) {
         for cells in (0..SIDE).map(|line| from_wall.line(line)) {
             for &[first, middle, last] in cells.array_windows() {
-                let (tiles, merges) = (&mut self.board.0, &mut self.merges);
+                let tiles = &mut self.board.0;
+                let merges = &mut self.merges;
                 let tile = tiles[middle];
                 let is_triplet = tile != Tile::EMPTY && tiles[first] == tile && tiles[last] == tile;
                 // A tile takes part in one merge per key.

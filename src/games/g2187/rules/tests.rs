@@ -79,7 +79,8 @@ fn a_new_tile_follows_only_a_fall_that_changed_the_board() {
 
 #[test]
 fn a_quarter_of_new_tiles_are_threes_and_every_cell_is_as_likely() {
-    let (mut threes, mut by_cell) = (0, [0; SIDE * SIDE]);
+    let mut threes = 0;
+    let mut by_cell = [0; SIDE * SIDE];
     for seed in 0..18_000 {
         let board = Position::new(seed, None).state.board;
         for (cell, tile) in board.tiles().enumerate().filter(|(_, tile)| *tile != Tile::EMPTY) {
@@ -161,7 +162,7 @@ proptest! {
 
     #[test]
     fn undo_gives_back_the_earlier_game(seed: u64, keys in vec(select(&Move::ALL[..]), 0..200), cut in 0..200usize) {
-        let (mut game, earlier) = (played(seed, &keys), played(seed, &keys[..cut.min(keys.len())]));
+        let mut game = played(seed, &keys); let earlier = played(seed, &keys[..cut.min(keys.len())]);
         while game.state().moves > earlier.state().moves {
             prop_assert!(game.undo());
         }
@@ -196,7 +197,7 @@ proptest! {
 
     #[test]
     fn the_paths_of_a_move_lead_every_tile_to_the_new_board(board in any_board(), key in select(&Move::ALL[..])) {
-        let (mut starts, mut ends) = (Board::EMPTY, [0; SIDE * SIDE]);
+        let mut starts = Board::EMPTY; let mut ends = [0; SIDE * SIDE];
         for path in board.paths(key) {
             starts.0[path.from] = path.tile;
             ends[path.end] += path.tile.value();

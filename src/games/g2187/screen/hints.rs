@@ -13,7 +13,8 @@ pub fn hints(play: &Play, world: &World) -> Vec<Hint> {
     let undo = Hint::new("U", "undo", Key::Char('u'));
     let replay = Hint::new("V", "replay", Key::Char('v'));
     let mut hints = Vec::with_capacity(8);
-    let (practice, daily) = (play.attempt.can_undo(), play.is_daily());
+    let practice = play.attempt.can_undo();
+    let daily = play.is_daily();
     match play.question {
         Some(Question::GoOn) => {
             return vec![

@@ -87,7 +87,8 @@ impl Play {
     fn key(&mut self, key: Key, cx: &mut Context) {
         let finished = self.attempt.is_finished();
         let under_way = !finished && self.attempt.game().state().moves > 0;
-        let (practice, daily) = (self.attempt.can_undo(), self.is_daily());
+        let practice = self.attempt.can_undo();
+        let daily = self.is_daily();
         // Whoever goes on to the review, the replay or the scores is no longer there to be watched.
         if finished && matches!(key, Key::Char('g' | 'v' | 'b')) {
             cx.send(Request::Broadcast(None));
@@ -119,7 +120,8 @@ impl Play {
             }
             Key::Char('q') if under_way => {
                 self.question = Some(Question::Leave(key));
-                (self.flush, self.is_stored) = (cx.ask(Request::Flush), false);
+                self.flush = cx.ask(Request::Flush);
+                self.is_stored = false;
             }
             Key::Esc if under_way && !self.attempt.is_saved() => self.question = Some(Question::Leave(key)),
             _ => cx.default_key(key),
@@ -174,7 +176,8 @@ impl Play {
             *self = Self::custom(seed, board);
         }
         self.show(Step::default(), cx.world);
-        (self.milestone, self.confetti) = (None, Confetti::default());
+        self.milestone = None;
+        self.confetti = Confetti::default();
         self.broadcast(Step::default(), cx);
     }
 
@@ -184,7 +187,8 @@ impl Play {
 
     fn show(&mut self, step: Step, world: &World) {
         self.motion = Motion::new(step, world);
-        (self.message, self.tips) = Default::default();
+        self.message = None;
+        self.tips = Tips::default();
     }
 
     fn broadcast(&self, step: Step, cx: &mut Context) {

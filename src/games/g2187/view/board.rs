@@ -76,7 +76,8 @@ impl<'a> BoardView<'a> {
     }
 
     fn render_cell(&self, cell: usize, tile: Tile, grid: Grid, buf: &mut Buffer) {
-        let (area, is_marked) = (grid.cell(cell), self.stage == Stage::Marked);
+        let area = grid.cell(cell);
+        let is_marked = self.stage == Stage::Marked;
         let is_new = self.step.spawn.is_some_and(|(new, _)| new == cell);
         if tile == Tile::EMPTY {
             let way = self.step.merges.inward(cell).filter(|_| is_marked);
@@ -102,7 +103,8 @@ impl<'a> BoardView<'a> {
 
     fn render_points(&self, rows_up: u16, grid: Grid, buf: &mut Buffer) {
         for (cell, tile) in self.board.tiles().enumerate().filter(|(cell, _)| self.step.merges.made(*cell)) {
-            let (area, points) = (grid.cell(cell), format!("+{}", tile.value()));
+            let area = grid.cell(cell);
+            let points = format!("+{}", tile.value());
             let y = (area.y + 1).saturating_sub(rows_up).max(grid.area.y);
             let x = area.x + area.width.saturating_sub(points.len() as u16) / 2;
             buf.set_stringn(

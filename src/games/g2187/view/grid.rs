@@ -29,14 +29,16 @@ impl Grid {
     }
 
     pub fn cell(&self, cell: usize) -> Rect {
-        let (row, column) = ((cell / SIDE) as u16, (cell % SIDE) as u16);
+        let row = (cell / SIDE) as u16;
+        let column = (cell % SIDE) as u16;
         let x = self.area.x + column * (self.tile.width + self.gap);
         (Position::new(x, self.area.y + row * self.tile.height), self.tile).into()
     }
 
     /// The area of a tile that has come `percent` of the way from one cell to another.
     pub fn between(&self, from: usize, to: usize, percent: u16) -> Rect {
-        let (from, to) = (self.cell(from), self.cell(to));
+        let from = self.cell(from);
+        let to = self.cell(to);
         let mix = |from: u16, to: u16| {
             let covered = (from.abs_diff(to) * percent).div_ceil(100);
             if from < to { from + covered } else { from - covered }

@@ -35,7 +35,8 @@ impl Scene for Snapshot {
     }
 
     fn summary(&self) -> String {
-        let (points, tile) = (counted(self.state.score, "point"), self.state.board.highest().value());
+        let points = counted(self.state.score, "point");
+        let tile = self.state.board.highest().value();
         let over = if self.state.is_over() { "game over, " } else { "" };
         format!("2187, {over}{points}, tile {tile}")
     }

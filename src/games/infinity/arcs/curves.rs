@@ -44,7 +44,8 @@ impl Curves<'_> {
 
     /// Draws the arcs as half ellipses in Braille dots, which are two to a column and four to a row.
     fn render_ellipses(&self, area: Rect, buf: &mut Buffer) {
-        let (width, height) = (f64::from(area.width) * 2.0, f64::from(area.height) * 4.0);
+        let width = f64::from(area.width) * 2.0;
+        let height = f64::from(area.height) * 4.0;
         let tallest = height / 2.0 - 2.5;
         // An arc is at most a little taller than a half circle, or close letters would draw spikes.
         let rise = |arc: &Arc| (arc.height * tallest).min(3.0 + 1.2 * f64::from(arc.span()));
@@ -130,6 +131,7 @@ fn is_above(step: usize) -> bool {
 
 /// The row at this distance from the line, on the step's side.
 fn row(area: Rect, step: usize, distance: u16) -> u16 {
-    let (line, distance) = (Curves::line(area).y, distance.min(area.height / 2));
+    let line = Curves::line(area).y;
+    let distance = distance.min(area.height / 2);
     if is_above(step) { line - distance } else { line + distance }
 }

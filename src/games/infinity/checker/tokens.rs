@@ -98,7 +98,8 @@ mod tests {
     }
 
     fn split(split: Split, bytes: &[u8], chunk: usize) -> Vec<String> {
-        let (mut tokens, mut words) = (Tokens::new(split), Vec::new());
+        let mut tokens = Tokens::new(split);
+        let mut words = Vec::new();
         for piece in bytes.chunks(chunk) {
             tokens.feed(piece, false, |word| words.push(word.into()));
             assert!(tokens.word.len() <= 4 * MAX_CHARS);

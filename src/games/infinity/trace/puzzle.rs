@@ -87,7 +87,8 @@ impl Puzzle {
     /// The letters that the shape and the marks so far leave open for a place.
     pub fn range(&self, place: usize) -> RangeInclusive<char> {
         let shape = shape(&self.answer.0);
-        let (mut first, mut last) = (b'A', b'Z');
+        let mut first = b'A';
+        let mut last = b'Z';
         // Each distinct letter between two places takes at least one step of the alphabet.
         for other in 0..LENGTH {
             let (low, high) = self.marked_range(other);
@@ -189,7 +190,8 @@ mod tests {
 
     /// Whether a string with the hidden shape gets the same marks, given the letters of its first ranks.
     fn can_finish(puzzle: &Puzzle, letters: &[u8], wanted: (usize, u8)) -> bool {
-        let (shape, rank) = (shape(&puzzle.answer.0), letters.len());
+        let shape = shape(&puzzle.answer.0);
+        let rank = letters.len();
         let fits = |place: usize, letter: u8| {
             let is_marked_alike = |guess: &Word| letter.cmp(&guess.0[place]) == puzzle.marks(*guess)[place];
             puzzle.guesses.iter().all(is_marked_alike) && (place != wanted.0 || letter == wanted.1)

@@ -75,7 +75,8 @@ impl Topic {
     fn compare(self, before: &Measures, worse: &Measures, better: &Measures) -> Option<[String; 2]> {
         let part = before.part;
         let above = Tile::of_rank(part.rank() + 1);
-        let (parts, made) = (part.value(), above.value());
+        let parts = part.value();
+        let made = above.value();
         let is_gathering = part != Tile::EMPTY && !worse.has_merged && !better.has_merged;
         let apart = |measures: &Measures| measures.span(part);
         Some(match self {
@@ -168,7 +169,8 @@ pub struct Fault {
 /// Explains how `key` falls short of `better`.
 pub fn fault(aim: Aim, board: &Board, key: Move, better: Move) -> Fault {
     let before = Measures::before(aim, board);
-    let (worse, better) = (before.after(key), before.after(better));
+    let worse = before.after(key);
+    let better = before.after(better);
     let compare = |topic: Topic| {
         let [words, instead] = topic.compare(&before, &worse, &better)?;
         Some(Fault { topic: Some(topic), words, instead })

@@ -68,7 +68,8 @@ fn is_true(words: &str, before: &Board, key: Move, other: Move) -> bool {
     let numbers: Vec<u64> =
         words.split(|c: char| !c.is_ascii_digit()).filter_map(|n| n.parse().ok()).collect();
     let pattern = words.split(' ').map(|word| if word.starts_with(char::is_numeric) { "N" } else { word });
-    let (after, instead) = (&before.shift(key).board, &before.shift(other).board);
+    let after = &before.shift(key).board;
+    let instead = &before.shift(other).board;
     let merges = |key| u64::from(before.shift(key).merges.count());
     let pairs = |value| {
         let places = places(after, value);
@@ -116,7 +117,8 @@ fn is_true(words: &str, before: &Board, key: Move, other: Move) -> bool {
 
 /// Each board of a careless dig, with the key that was pressed on it.
 fn careless_dig(seed: u64) -> Vec<(Board, Move)> {
-    let (deal, mut moves) = (Deal::new(Level::ALL[3], seed), Vec::new());
+    let deal = Deal::new(Level::ALL[3], seed);
+    let mut moves = Vec::new();
     let mut player = SlippingPlayer::new(Aim::Dig, 0, 50, seed);
     let start = Position::new(deal.seed, Some(deal.board));
     moves_to_dig(start, |board| player.key(board).inspect(|&key| moves.push((*board, key))));

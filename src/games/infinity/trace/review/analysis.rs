@@ -165,7 +165,8 @@ mod tests {
             possible.iter().any(|word| *word != answer && !EVERYDAY.contains(word))
         };
         let plural = *LISTS.goal.iter().find(|word| word.0[0] == b'S').unwrap();
-        let (saturday, sunday) = (20_813, 20_814);
+        let saturday = 20_813;
+        let sunday = 20_814;
         assert_eq!([saturday, sunday].map(|day| has_rarer_word(plural, day)), [false, true]);
     }
 

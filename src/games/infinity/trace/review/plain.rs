@@ -41,7 +41,8 @@ fn to_text(analysis: &Analysis) -> String {
     let which = analysis.daily.map_or("Trace duel".into(), |day| format!("Trace {day}"));
     let mut lines = vec![format!("{which}: {}", words::headline(analysis))];
     for (index, turn @ Turn { guess, after, best, skill, luck, .. }) in analysis.turns.iter().enumerate() {
-        let (number, after) = (index + 1, after.len());
+        let number = index + 1;
+        let after = after.len();
         lines.extend([
             format!(
                 "{number}. {guess}: {}, then {after}. Skill {skill}, luck {luck}. Best: {best}.",

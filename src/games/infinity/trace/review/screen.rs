@@ -100,7 +100,8 @@ impl Screen for Review {
     }
 
     fn render(&self, frame: &mut Frame, area: Rect) {
-        let (analysis, is_wide) = (&self.analysis, area.width >= 72);
+        let analysis = &self.analysis;
+        let is_wide = area.width >= 72;
         let headline = prose(words::headline(analysis)).style(Ink::TEXT.bold());
         let Some(turn) = analysis.turns.get(self.chosen) else {
             return frame.render_widget(headline.centered(), centered(area, 60, 2));

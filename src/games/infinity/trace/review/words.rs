@@ -30,11 +30,13 @@ enum Fault {
 
 impl Fault {
     fn of(analysis: &Analysis, index: usize) -> Option<Self> {
-        let (turn, puzzle) = (&analysis.turns[index], analysis.puzzle.after(index));
+        let turn = &analysis.turns[index];
+        let puzzle = analysis.puzzle.after(index);
         if turn.best == turn.guess {
             return None;
         }
-        let (guess, hidden) = (turn.guess.0, puzzle.answer.0);
+        let guess = turn.guess.0;
+        let hidden = puzzle.answer.0;
         let ruled_out = (0..LENGTH).find(|&place| !puzzle.range(place).contains(&char::from(guess[place])));
         let mut pairs = (0..LENGTH).flat_map(|second| (0..second).map(move |first| (first, second)));
         let crossed = pairs.find(|&(a, b)| guess[a].cmp(&guess[b]) != hidden[a].cmp(&hidden[b]));
@@ -59,7 +61,8 @@ impl Fault {
     }
 
     fn reason(self, analysis: &Analysis, index: usize) -> String {
-        let (Turn { guess, before, .. }, puzzle) = (&analysis.turns[index], analysis.puzzle.after(index));
+        let Turn { guess, before, .. } = &analysis.turns[index];
+        let puzzle = analysis.puzzle.after(index);
         let letter = |place: usize| char::from(guess.0[place]);
         match self {
             Self::OutOfRange(place) => {
