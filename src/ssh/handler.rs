@@ -26,12 +26,12 @@ use crate::{
 };
 
 const MAX_OPEN_CHANNELS: usize = 4;
-/// Russh remembers each channel that we close, so their number over a connection's life is bounded.
+/// The most channels over a connection's life. Russh remembers each one that the server closes.
 const MAX_CHANNELS_EVER: u32 = 200;
 const MAX_USER_CHARS: usize = 64;
-/// Only a client that ignores the window gets this far ahead.
+/// The most unread input. Only a client that ignores the window gets this far ahead.
 const MAX_BACKLOG: usize = 4 * WINDOW as usize;
-/// The least window that russh still renews.
+/// The smallest window that russh still renews.
 const TRICKLE_WINDOW: u32 = 2;
 const TRICKLE_PAUSE: Duration = Duration::from_millis(25);
 
@@ -72,7 +72,7 @@ impl Handler {
         }
     }
 
-    /// The user name is never logged, since it may be a pass.
+    /// Logs the client in. The user name is never logged, since it may be a pass.
     fn accept(&mut self, user: &str, key: Option<&KeyData>) -> Result<Auth, Error> {
         let user: String = user.chars().take(MAX_USER_CHARS).collect();
         let key = key.map(|key| PublicKey {
@@ -122,7 +122,8 @@ fn try_another() -> Result<Auth, Error> {
 impl russh::server::Handler for Handler {
     type Error = Error;
 
-    /// Refusing this first probe is what makes a client show its key, if it has one.
+    /// Refuses the first probe, which makes a client show its key if it has one. A guest or a pass needs no
+    /// key, and is let in.
     async fn auth_none(&mut self, user: &str) -> Result<Auth, Error> {
         if user.eq_ignore_ascii_case("guest") || Pass::is_meant_by(user) {
             self.accept(user, None)
@@ -131,7 +132,7 @@ impl russh::server::Handler for Handler {
         }
     }
 
-    /// An offer is unsigned, so it decides nothing but whether a signature is worth asking for.
+    /// Says whether a key is worth a signature. An offer is unsigned, so it decides nothing else.
     async fn auth_publickey_offered(&mut self, _: &str, offer: PublicKeyOffer<'_>) -> Result<Auth, Error> {
         if matches!(offer.algorithm, Algorithm::Dsa | Algorithm::Other(_)) {
             try_another()
@@ -144,7 +145,7 @@ impl russh::server::Handler for Handler {
         self.accept(user, Some(key.public_key.key_data()))
     }
 
-    /// The player is the key that signed, whoever certified it.
+    /// Logs in the key that signed, whoever certified it.
     async fn auth_openssh_certificate(
         &mut self,
         user: &str,
@@ -262,9 +263,9 @@ impl russh::server::Handler for Handler {
         reply(id, false, session)
     }
 
-    /// Back-pressure. Russh renews the window by itself, and waiting in `data` for the session
-    /// would deadlock: the client's grant for our output arrives behind its input. So while the
-    /// session is behind, the window shrinks to a trickle, and the connection keeps turning.
+    /// Slows down a client whose session is behind. Russh renews the window by itself, and waiting in `data`
+    /// for the session would deadlock: the client's grant for the server's output arrives behind its input.
+    /// So the window shrinks to a trickle, and the connection keeps running.
     fn adjust_window(&mut self, id: ChannelId, current: u32) -> u32 {
         let is_behind = self.channel(id).is_some_and(|channel| channel.inbox.backlog() >= WINDOW as usize);
         self.is_trickling = is_behind && current == TRICKLE_WINDOW;

@@ -1,4 +1,4 @@
-//! The SSH transport, and the only user of russh. Knows no game.
+//! The SSH transport, and the only user of russh.
 //!
 //! A connection is one task: russh's loop and the connection's sessions are polled together, so a
 //! key and its frame never cross to another thread.
@@ -33,18 +33,19 @@ use crate::{
     transport::{Disconnect, Timeouts, within},
 };
 
-/// For the client to read the end of a session and hang up, when we are stopping.
+/// How long a client has to read the end of a session and hang up, when the server is stopping.
 const HANG_UP_DELAY: Duration = Duration::from_millis(500);
 
-/// A connection's right to be here. It is held exactly as long as the connection.
+/// A connection's place within the server's limits. It is held exactly as long as the connection.
 pub trait Ticket: Send {
-    /// Called once the client has logged in. The error is for them to read.
+    /// Counts the client as logged in, unless the arcade is full. The error is for them to read.
     fn admit(&mut self) -> Result<(), &'static str>;
 
-    /// Cancelling it closes the connection.
+    /// A token that closes the connection when it is cancelled.
     fn hang_up(&self) -> CancellationToken;
 }
 
+/// The settings and the arcade that every SSH connection shares.
 pub struct Service {
     config: Arc<russh::server::Config>,
     pub arcade: Arc<Arcade>,
@@ -65,7 +66,7 @@ impl Service {
         Self { config: Arc::new(config::config(keys)), arcade, timeouts, motion, login_timeout }
     }
 
-    /// Returns why the connection ended. Dropping the future closes it.
+    /// Serves one connection, and returns why it ended. Dropping the future closes it.
     pub async fn serve(
         self: Arc<Self>,
         stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
@@ -106,11 +107,12 @@ impl Service {
         let ending = select_woken(&mut protocol, hosting).await;
         match ending {
             Either::Left(closed) => {
-                // The line is gone, and its sessions know. They still apply the keys that came before.
+                // The connection is gone, and its sessions know. They still apply the keys that came before.
                 drop(protocol);
                 join_all(sessions).await;
                 if matches!(closed, Err(russh::Error::SshEncoding(_))) {
-                    // Russh decodes these as UTF-8 before we see them, and gives up on the connection.
+                    // Russh decodes these as UTF-8 before the handler sees them, and gives up on the
+                    // connection.
                     tracing::info!(
                         "dropped a client whose request cannot be read; a user name, TERM or SendEnv value may not be UTF-8"
                     );
@@ -132,7 +134,8 @@ impl Service {
     }
 }
 
-/// There must be at least one. They are only borrowed, so cancelling this ends none of them.
+/// Waits for one of the sessions to end, of which there must be at least one. They are only borrowed, so
+/// cancelling this ends none of them.
 async fn next_to_end<S: Future + Unpin>(sessions: &mut Vec<S>) -> S::Output {
     let (ended, index, _) = select_all(sessions.iter_mut()).await;
     sessions.swap_remove(index);

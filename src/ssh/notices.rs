@@ -1,4 +1,5 @@
-//! Tells a session that has no screen what the operator has to say. A screen shows that itself.
+//! Prints the operator's announcements and dismissals in a session that has no screen. A screen shows them
+//! itself.
 
 use std::future::pending;
 
@@ -7,7 +8,8 @@ use crate::{
     transport::{Disconnect, Stream, Transport},
 };
 
-/// Runs `session`. News goes to stderr, so that stdout holds nothing but the command's own output.
+/// Runs `session`, and meanwhile prints the operator's messages. They go to stderr, so that stdout holds
+/// nothing but the command's own output.
 pub async fn beside(
     transport: &Transport,
     login: &Login,
