@@ -1,4 +1,4 @@
-//! The accept loop and its guards, health and metrics, and shutdown. Knows no game.
+//! The accept loop and its guards, health and metrics, and shutdown.
 
 mod admission;
 mod connection;
@@ -28,7 +28,8 @@ use crate::{
     transport::Timeouts,
 };
 
-/// Together under the five seconds that we promise to stop in.
+/// How long stopping waits for goodbyes, and then for saves. Together they stay under the five seconds that
+/// the manual promises.
 const GOODBYE_WAIT: Duration = Duration::from_millis(1500);
 const SAVE_WAIT: Duration = Duration::from_millis(2800);
 
@@ -50,7 +51,7 @@ pub struct Server {
 }
 
 impl Server {
-    /// Does all that can fail, so that a server which starts is one that works.
+    /// Starts the server. It does all that can fail, so that a server which starts is one that works.
     pub async fn start(options: Options, database: &Location) -> anyhow::Result<Self> {
         let listener = listener::bind(options.listen, "--listen")?;
         let http = options.http_listen.map(|address| listener::bind(address, "--http-listen")).transpose()?;
@@ -92,8 +93,8 @@ impl Server {
         self.http.as_ref()?.local_addr().ok()
     }
 
-    /// Serves until `stop`, and drains unless `hurry` ends. Then it says goodbye to everyone who is
-    /// left, and stores their last moves.
+    /// Serves until `stop`, and then drains until the timeout or `hurry`. Then it says goodbye to everyone
+    /// who is left, and stores their last moves.
     pub async fn run(self, stop: CancellationToken, hurry: impl Future<Output = ()>) -> anyhow::Result<()> {
         let Self { listener, http, shared, mut background, workers, .. } = self;
         let (arcade, drain) = (shared.ssh.arcade.clone(), shared.options.drain_timeout);
@@ -105,7 +106,8 @@ impl Server {
         let mut id = 0;
         let mut take = async |stream, peer| {
             id += 1;
-            // Child tokens, so that connections do not share a lock each time they are polled.
+            // Each connection gets child tokens, so that connections do not share a lock each time they are
+            // polled.
             let place = shared.admission.make_room(hang_up.child_token()).await;
             let span = tracing::info_span!("connection", id, peer = tracing::field::Empty);
             let connection = connection::run(shared.clone(), stream, peer, place, goodbye.child_token());
