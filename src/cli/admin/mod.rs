@@ -1,4 +1,4 @@
-//! `admin`: moderation and backups. Running servers hear of each change within a second.
+//! `admin`: moderation and backups. Running servers apply each change within a second.
 
 mod backup;
 mod clubs;
@@ -54,7 +54,7 @@ struct Context {
 }
 
 impl Context {
-    /// Says what has been done, here and in the log of every running server.
+    /// Prints what has been done, and sends it to the log of every running server.
     async fn report(&mut self, done: String) {
         if let Err(error) = self.store.send(Message::AdminAction(done.clone())).await {
             let _ = writeln!(io::stderr(), "warning: this could not be sent to the servers' logs: {error}");
@@ -64,7 +64,8 @@ impl Context {
     }
 }
 
-/// A reader that closes its pipe early, as `head` does, is no failure.
+/// Opens the database, runs a command and closes it. A reader that closes its pipe early, as `head` does, is
+/// not a failure.
 async fn with_store(
     database: &Location,
     work: impl AsyncFnOnce(&mut Context) -> anyhow::Result<()>,

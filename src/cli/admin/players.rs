@@ -14,7 +14,7 @@ use crate::{
     store::{PlayerRow, Store},
 };
 
-/// Deleted in one transaction, after which the server's saves get their turn.
+/// How many players are deleted in one transaction, after which the server's saves get their turn.
 const DELETED_AT_ONCE: usize = 20;
 const DELETE_PAUSE: Duration = Duration::from_millis(20);
 
@@ -69,7 +69,7 @@ impl Command {
             Self::ResetPass { player } => {
                 let pass = Pass::random();
                 store.set_pass(id_of(&player).await?, &pass.hash()).await?;
-                // Apart from the report, which goes to the logs.
+                // The pass is printed apart from the report, which goes to the logs.
                 cx.report(format!("{player} has a new pass.")).await;
                 return Ok(writeln!(cx.out, "{}", pass.reveal())?);
             }
@@ -88,7 +88,7 @@ async fn find(store: &Store, name: &str) -> anyhow::Result<PlayerRow> {
     player.with_context(|| format!("no player is named {name:?}; `admin list` shows them"))
 }
 
-/// Every name is looked up first, so a mistyped one stops it before anyone is deleted.
+/// Deletes players. Every name is looked up first, so a mistyped one stops it before anyone is deleted.
 async fn delete(mut names: Vec<String>, cx: &mut Context) -> anyhow::Result<()> {
     if names == ["-"] {
         let mut bytes = Vec::new();
