@@ -7,7 +7,7 @@ pub enum Address {
 }
 
 impl Address {
-    /// The command that logs in with a user name; with an empty one, as anybody.
+    /// The command that logs in with this user name, or with none if it is empty.
     pub fn login(&self, user: &str) -> String {
         match self {
             Self::Local if user.is_empty() => "trilobyte play".into(),
@@ -16,7 +16,7 @@ impl Address {
         }
     }
 
-    /// The shortest way into a game's command.
+    /// The shortest command that opens a game, which uses its name as the user name.
     pub fn entrance(&self, command: &str) -> String {
         match self {
             Self::Local => self.command(command),
@@ -54,7 +54,8 @@ impl Address {
         self.screen(&format!("replay {id}"))
     }
 
-    /// `flags` are for ssh, and each ends in a space. An empty `user` is left out.
+    /// The line that runs a command. `flags` are for ssh, and each ends in a space. An empty `user` is left
+    /// out.
     pub fn run(&self, flags: &str, user: &str, command: &str) -> String {
         match self {
             Self::Local => format!("trilobyte {command}"),

@@ -8,8 +8,8 @@ pub fn encode(value: u128, length: usize) -> String {
     (0..length).rev().map(|place| char::from(DIGITS[(value >> (5 * place)) as usize & 31])).collect()
 }
 
-/// Reads a code in any case and any grouping, alone or in an `ssh` line. Written as we print it,
-/// with its prefix, it is also found in a sentence.
+/// Reads a code in any case and any grouping, alone or in an `ssh` line. If it has its prefix and hyphens, as
+/// when it is printed, it is also found inside a sentence.
 pub fn read(text: &str, prefix: &str, length: usize) -> Option<u128> {
     let text = typed::trimmed(text).to_ascii_lowercase();
     let alone = |text: &str| {
@@ -44,7 +44,7 @@ pub fn groups(text: &str) -> Vec<&str> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|group| !group.is_empty()).collect()
 }
 
-/// Takes the letters that people see in 0 and 1.
+/// Decodes base 32. It reads O as 0, and I and L as 1, since people confuse them.
 fn decode(text: &str, length: usize) -> Option<u128> {
     if text.len() != length {
         return None;

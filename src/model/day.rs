@@ -27,14 +27,14 @@ impl Day {
         Self(self.0.saturating_sub(1))
     }
 
-    /// Both count from 1.
+    /// The month and the day of the month, both counted from 1.
     pub fn month_and_day(self) -> (usize, usize) {
         let text = self.to_string();
         let mut numbers = text.split('-').skip(1).map(|number| number.parse().unwrap_or(1));
         (numbers.next().unwrap_or(1), numbers.next().unwrap_or(1))
     }
 
-    /// Monday is 0.
+    /// The day of the week, where Monday is 0.
     pub fn weekday(self) -> usize {
         (usize::from(self.0) + 3) % 7
     }
@@ -48,7 +48,7 @@ impl Day {
         Self(self.0.saturating_add_signed(days))
     }
 
-    /// Weeks begin on Monday.
+    /// The number of the week since 1970. Weeks begin on Monday.
     pub fn week(self) -> u32 {
         (u32::from(self.0) + 3) / 7
     }
@@ -74,11 +74,11 @@ impl FromStr for Day {
 
 /// What decides an arcade's daily games. All replicas have the same, and no player may see any of it.
 pub struct Dailies {
-    /// Made once per database, so that nobody can foresee a game.
+    /// The random secret from which every daily's seed comes. It is made once for each database.
     pub secret: [i64; 2],
-    /// Digs before this day are dealt straight from the secret, with any par.
+    /// The first day whose dig is chosen. Earlier digs are dealt straight from the secret, with any par.
     pub first_chosen: Day,
-    /// The seeds of the digs from then on, as far as they are known.
+    /// The known seeds of the digs from `first_chosen` on.
     dig_seeds: Mutex<BTreeMap<Day, u64>>,
 }
 
@@ -96,7 +96,8 @@ impl Dailies {
         self.dig_seeds.lock().extend(seeds);
     }
 
-    /// The seed that was chosen for a day's dig, or else `fallback`'s, which is worked out once.
+    /// The seed that was chosen for a day's dig. If there is none, `fallback` is called once and its seed is
+    /// kept.
     pub fn dig_seed(&self, day: Day, fallback: impl FnOnce() -> u64) -> u64 {
         let known = self.dig_seeds.lock().get(&day).copied();
         let seed = known.unwrap_or_else(fallback);

@@ -38,7 +38,8 @@ impl Pass {
         }
     }
 
-    /// All that is ever stored. With 80 random bits behind it, a slow hash would add nothing.
+    /// The pass's SHA-256, which is all that is ever stored. With 80 random bits behind it, a slow hash would
+    /// add nothing.
     pub fn hash(&self) -> String {
         hex::encode(Sha256::digest(self.0.to_be_bytes()))
     }

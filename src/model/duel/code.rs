@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::model::code;
 
-/// Of a duel at Dig, and of one at any other game. Either opens any duel.
+/// The prefixes of a duel at Dig, and of one at any other game. Either opens any duel.
 const PREFIXES: [&str; 2] = ["dig", "duel"];
 const LENGTH: usize = 10;
 

@@ -15,7 +15,7 @@ pub use self::{
 };
 use super::PlayerId;
 
-/// Names a duel on the bus. Unlike its code, it lets nobody in.
+/// A duel's id, which bus messages use. Unlike its code, it lets nobody in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct DuelId(pub i64);
 
@@ -24,9 +24,10 @@ pub struct DuelId(pub i64);
 pub struct Terms {
     /// The id of its game.
     pub game: String,
-    /// From 1, or 0 in a game that has no levels.
+    /// The level from 1, or 0 in a game that has no levels.
     pub level: u8,
-    /// With more than one it is a tournament: so many duels under one code, which are played in order.
+    /// The number of rounds. More than one makes a tournament: several duels under one code, which are played
+    /// in order.
     pub rounds: u8,
 }
 
@@ -39,10 +40,11 @@ impl Terms {
 pub struct Deal {
     /// The moves that a good run takes, or 0 if its game does not say.
     pub par: usize,
-    /// A seed and a text; `None` for whoever may not know them.
+    /// The seed and the game's own description of the deal, or `None` for whoever may not know them.
     pub secret: Option<(u64, String)>,
 }
 
+/// One deal and the runs on it. In a tournament, that is one round.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Duel {
     pub id: DuelId,
@@ -53,18 +55,18 @@ pub struct Duel {
     /// Its number in its tournament, from 1.
     pub round: u8,
     pub deal: Deal,
-    /// From then on nobody can begin a run.
+    /// The time from which nobody can begin a run, in Unix milliseconds.
     pub closes_at: i64,
     /// Whether a quick duel's result is final, and its ratings are given.
     pub is_settled: bool,
     /// Who has asked for a rematch.
     pub rematch_by: Option<String>,
-    /// Goes up with each change but for moves and the end of a run.
+    /// A counter that goes up with each change, except for moves and the end of a run.
     pub revision: i64,
     pub runs: Vec<Run>,
 }
 
-/// How far a player who comes to a duel wants to go.
+/// What a player who comes to a duel wants to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Intent {
     /// Only to see how it stands.
@@ -80,7 +82,7 @@ pub enum Intent {
     Start,
 }
 
-/// All that the bus tells of a run under way.
+/// All that a bus message says about a run that is under way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RunProgress {
     pub duel: DuelId,
@@ -101,11 +103,12 @@ pub struct DuelSummary {
     pub has_played: bool,
     /// How many others have finished.
     pub answers: u64,
-    /// The last of them, or else the host if that is somebody else.
+    /// The name of the last rival to finish, or else of the host if that is somebody else.
     pub rival: Option<String>,
     pub news: Option<DuelNews>,
 }
 
+/// What has happened in a duel since the player last looked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DuelNews {
     /// The player's clock is running.
@@ -164,7 +167,8 @@ impl Duel {
             || self.runs.iter().any(|run| run.overdue_at().is_some_and(|at| at <= now))
     }
 
-    /// Whether a quick duel can be given its result. To give up loses at once, whatever the rival does next.
+    /// Whether a quick duel can be given its result. A player who gives up loses at once, whatever the rival
+    /// does next.
     pub fn is_decided(&self) -> bool {
         let is_conceded = self.runs.iter().any(Run::has_given_up) && self.has_anyone_moved();
         self.is_quick && (is_conceded || !self.is_anyone_playing())
@@ -174,7 +178,7 @@ impl Duel {
         self.runs.iter().any(|run| !run.turns.is_empty())
     }
 
-    /// Whether the server has kept a quick duel from having a winner.
+    /// Whether a fault of the server has kept a quick duel from having a winner.
     pub fn is_broken_off(&self) -> bool {
         let is_open = |run: &Run| !run.has_given_up() && run.rank.is_none_or(|rank| rank == 1);
         self.is_quick && self.runs.iter().any(Run::is_broken_off) && self.runs.iter().all(is_open)
@@ -201,7 +205,8 @@ impl Duel {
         let mut table: Vec<_> = self.runs.iter().filter_map(|run| Some((run.rank?, run))).collect();
         // A quick duel's result is shown only once it is stored.
         if table.is_empty() && (self.is_settled || !self.is_decided()) {
-            // A recording and the computer are known to their end, but are still running for their rival.
+            // The runs of a recording and of the computer are known in full, but their rival still sees them
+            // in progress.
             let is_shown =
                 |run: &&Run| run.finish.is_some() && (run.runner == Runner::Player || self.is_settled);
             let runs = || self.runs.iter().filter(is_shown);
@@ -213,11 +218,12 @@ impl Duel {
         table
     }
 
-    /// The one door through which a duel reaches a screen or a command. A player gets the deal once
-    /// their clock runs, and a rival's moves once both have finished.
+    /// A copy of the duel without what this player may not see. Every duel passes through here before it
+    /// reaches a screen or a command. A player gets the deal once their clock runs, and a rival's moves once
+    /// both have finished.
     pub fn seen_by(&self, player: PlayerId, now: i64) -> Self {
         let own = self.run_of(player);
-        // The deal of a quick duel lives on in its recordings.
+        // A quick duel's deal stays secret, since its recordings are played again.
         let is_past = !self.is_quick && now >= self.closes_at && !self.is_anyone_playing();
         let has_begun = own.and_then(|run| run.started_at).is_some_and(|started_at| started_at <= now);
         let has_finished = has_begun && own.is_some_and(|run| run.finish.is_some());
@@ -231,7 +237,7 @@ impl Duel {
         seen
     }
 
-    /// Takes in what was read from the database, but for whatever is newer here.
+    /// Replaces this copy with one that was read from the database, but keeps any moves that are newer here.
     pub fn merge_stored(&mut self, mut read: Self) {
         if read.revision < self.revision {
             return;
@@ -249,7 +255,7 @@ impl Duel {
         *self = read;
     }
 
-    /// Returns whether it was news.
+    /// Advances a run as a bus message says. Returns whether that changed anything.
     pub fn apply_progress(
         &mut self,
         RunProgress { run: id, moves, millis, progress, .. }: RunProgress,

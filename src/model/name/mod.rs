@@ -42,7 +42,8 @@ pub enum NameError {
 impl Name {
     pub const MAX: usize = 16;
 
-    /// Always the same for the same text, so a key keeps its name before anything is stored.
+    /// Makes up a name that is always the same for the same text, so a key keeps its name before anything is
+    /// stored.
     pub fn made_up_from(text: &str) -> Self {
         Self::numbered(code::hash(&[b"name", text.as_bytes()]))
     }
@@ -63,7 +64,7 @@ impl Name {
         Self(format!("{quality}{creature}{}", 10 + (number >> 10) % 9990))
     }
 
-    /// Any name that is safe to store and print, as an operator may give.
+    /// Takes any name that is safe to store and print, even a rude or reserved one. It is for the operator.
     pub fn unfiltered(text: &str) -> Result<Self, NameError> {
         let text = typed::normalised(text);
         let text = text.trim();
