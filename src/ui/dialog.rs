@@ -17,7 +17,7 @@ const WIDTH: u16 = 48;
 pub struct Dialog<'a> {
     pub title: &'a str,
     pub text: &'a str,
-    /// Rows kept free under the text.
+    /// How many rows are kept free under the text.
     pub room: u16,
 }
 

@@ -11,7 +11,7 @@ use crate::model::{Duel, DuelCode, DuelSummary, End, HeadToHead, Intent, Invited
 pub enum DuelRequest {
     /// Makes a duel by code on these terms.
     Create(Terms, Invited, Reply<DuelCode>),
-    /// Answers each time that the duel changes. An error is the last answer.
+    /// Enters a duel, and answers each time it changes. An error is the last answer.
     Enter(JoinRequest, Reply<SeenDuel>),
     /// Answers with the player's duels by code, and again whenever there is news of one.
     List(Reply<Vec<DuelSummary>>),
@@ -20,7 +20,7 @@ pub enum DuelRequest {
 
 #[derive(Clone)]
 pub struct JoinRequest {
-    /// As it was typed; `None` for a quick duel.
+    /// The code as it was typed, or `None` for a quick duel.
     pub code: Option<String>,
     pub intent: Intent,
     pub is_bot: bool,
@@ -37,7 +37,7 @@ pub struct SeenDuel {
     pub player: PlayerId,
     /// The player's run, once this connection has opened it and its clock runs.
     pub writer: Option<Arc<dyn RunWriter>>,
-    /// One moment on a screen's clock, and in the Unix milliseconds of the duel's times.
+    /// One moment, both on a screen's clock and in Unix milliseconds, for converting between the two.
     pub clock: (Instant, i64),
 }
 
@@ -65,7 +65,7 @@ impl SeenDuel {
         self.open_run().map(|writer| writer.run()).or_else(|| self.own().cloned())
     }
 
-    /// What the player's game is played through. Once the run is stored as ended, it takes no move.
+    /// The run that the player's moves go to. Once the run is stored as ended, it takes no move.
     pub fn open_run(&self) -> Option<Arc<dyn RunWriter>> {
         let ended = self.own().filter(|run| run.finish.is_some());
         ended.map(|run| Arc::new(run.clone()) as _).or_else(|| self.writer.clone())
@@ -80,20 +80,20 @@ impl SeenDuel {
     }
 }
 
-/// The right to play a run. Nothing here waits, and the server's clock times every move.
+/// A handle for playing a run. No method waits, and the server's clock times every move.
 pub trait RunWriter: Send + Sync {
-    /// With the moves that are not stored yet.
+    /// The run, including the moves that are not stored yet.
     fn run(&self) -> Run;
 
     fn is_over(&self) -> bool;
 
-    /// Returns false if the run has ended, or has moved to a newer connection.
+    /// Adds a move. Returns false if the run has ended, or has moved to a newer connection.
     fn play(&self, played: &str, progress: u8, end: Option<End>) -> bool;
 
     fn end(&self, end: End);
 }
 
-/// A run that has ended.
+/// A run that has ended, which takes no more moves.
 impl RunWriter for Run {
     fn run(&self) -> Run {
         self.clone()

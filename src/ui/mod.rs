@@ -1,4 +1,4 @@
-//! What every screen is built from. Knows no game, and nothing of tokio, sockets, SQL or clocks.
+//! What every screen is built from. It depends on no game, and uses no tokio, sockets, SQL or clock.
 
 mod club;
 mod dialog;

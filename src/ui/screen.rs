@@ -1,4 +1,4 @@
-//! The one trait that screens share: events in, state change and effects out.
+//! The `Screen` trait: a screen takes events, changes its own state and emits effects.
 
 use ratatui::layout::Rect;
 
@@ -10,9 +10,10 @@ use crate::{
     term::Key,
 };
 
+/// Something that a screen is asked to handle.
 #[derive(Clone)]
 pub enum Event {
-    /// Unless the screen takes text, already translated by the player's `KeyLayout`.
+    /// A key. Unless the screen takes text, it is already translated by the player's `KeyLayout`.
     Key(Key),
     Paste(String),
     /// A tap on a place that the screen gave to `Frame::on_tap`.
@@ -27,19 +28,20 @@ pub enum Event {
     Closing,
 }
 
-/// Input goes to the top screen. Ticks and answers also reach those under it.
+/// One page of the interface. Input goes to the top screen, and ticks and answers also reach those under it.
 pub trait Screen: Send {
     fn title(&self) -> &str;
 
     fn handle(&mut self, event: Event, cx: &mut Context);
 
-    /// `area` is the part of the window between the header and the keys.
+    /// Draws the screen in `area`, which is the part of the window between the header and the keys.
     fn render(&self, frame: &mut Frame, area: Rect);
 
     /// The keys that work now, the most useful first.
     fn hints(&self, world: &World) -> Vec<Hint>;
 
-    /// There is no frame timer: a screen that moves by itself says when.
+    /// When the screen next needs `Event::Tick`. There is no frame timer, so a screen that moves by itself
+    /// must say.
     fn wake_at(&self) -> Option<Instant> {
         None
     }
@@ -59,7 +61,7 @@ pub trait Screen: Send {
         false
     }
 
-    /// Whether keys mean nothing until an answer comes. They are kept for then, but for Esc and Ctrl-C.
+    /// Whether keys mean nothing until an answer comes. They are kept until then, except for Esc and Ctrl-C.
     fn is_loading(&self) -> bool {
         false
     }
@@ -70,9 +72,9 @@ pub trait Screen: Send {
     }
 }
 
-/// The right to write one of the player's saves. Dropping it gives the right up.
+/// A handle for writing one of the player's saves. Dropping it closes the save.
 pub trait SaveHandle: Send + Sync {
-    /// Never waits. A result is stored together with this edit, or not at all.
+    /// Applies an edit without waiting. A result is stored together with this edit, or not at all.
     fn write(&self, edit: Edit, result: Option<GameResult>);
 
     /// Whether a newer connection has taken the save over.
@@ -133,7 +135,7 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Gives the keys that a screen has no use for their usual meaning.
+    /// Handles a key that the screen has no use for: Esc goes back, and Q quits.
     pub fn default_key(&mut self, key: Key) {
         match key {
             Key::Esc => self.emit(Effect::Back),
@@ -143,14 +145,15 @@ impl<'a> Context<'a> {
     }
 }
 
-/// Is given the save's text, which is empty if nothing was saved. It is `None` if the save cannot
-/// be loaded, and then nothing will be written, since there may be a game in it.
+/// A function that builds a screen from its save's text, which is empty if nothing was saved. The text is
+/// `None` if the save cannot be loaded, and then nothing will be written, since there may be a game in it.
 type Build = dyn Fn(Option<String>, &mut Context) -> Box<dyn Screen> + Send + Sync;
 
-/// A screen to be made. That happens away from the connections' threads, so it may replay a long game.
+/// A screen that is yet to be built. That is done away from the connections' threads, so it may replay a long
+/// game.
 #[derive(Clone)]
 pub struct Opening {
-    /// The save to take first.
+    /// The slot of the save to open first, if the screen has one.
     pub slot: Option<String>,
     pub build: Arc<Build>,
 }
@@ -167,9 +170,10 @@ impl Opening {
     }
 }
 
+/// A screen that has been built from an `Opening`, with its save.
 pub struct Opened {
     pub screen: Box<dyn Screen>,
     pub save_handle: Option<Box<dyn SaveHandle>>,
-    /// What it asked for as it was made.
+    /// The effects that the screen emitted while it was built.
     pub effects: Vec<Effect>,
 }

@@ -10,15 +10,16 @@ use std::{
 use super::{Frame, Settings};
 use crate::model::{Address, Dailies, Day, GameKind, Pass, Player, PlayerId};
 
+/// What a screen may know about the time, the player and the arcade.
 #[derive(Clone)]
 pub struct World {
     pub now: Instant,
     pub today: Day,
-    /// When the day and its dailies end, counted from `now`.
+    /// The time from `now` until the day and its dailies end.
     pub until_midnight: Duration,
     pub player: Player,
     pub settings: Settings,
-    /// Whether the server and the link can spare the frames that motion takes.
+    /// Whether the server and the connection can afford the frames that motion takes.
     pub allows_motion: bool,
     pub saving: Saving,
     /// How many are watching this player.
@@ -36,10 +37,11 @@ pub struct Banner {
     pub is_lobby_only: bool,
 }
 
+/// Whether the player's moves are being stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Saving {
     Fine,
-    /// Held in memory until the database takes it.
+    /// Moves are held in memory until the database takes them.
     Late,
     Off,
 }
@@ -65,13 +67,13 @@ pub trait Scene: Send + Sync {
 
     fn summary(&self) -> String;
 
-    /// For other replicas, where its game's `read_scene` makes it again.
+    /// The scene as text for other replicas, where its game's `read_scene` decodes it.
     fn encode(&self) -> String;
 
-    /// As plain mode would print it.
+    /// The scene as plain mode prints it.
     fn lines(&self, json: bool) -> Vec<u8>;
 
-    /// `started` is when its motion began, or `None` to show it without any.
+    /// Draws the scene. `started` is when its motion began, or `None` to show it without any.
     fn render(&self, frame: &mut Frame, area: Rect, player: &str, started: Option<Instant>);
 
     /// When its motion next needs a frame.
@@ -100,7 +102,8 @@ impl World {
         self.settings.motion && self.allows_motion
     }
 
-    /// The line that runs a command as this same player. A guest without their pass would be a new one.
+    /// The line that runs a command as this same player. For a guest it holds their pass, without which they
+    /// would be a new player.
     pub fn command_as_player(&self, ssh_flags: &str, command: &str) -> String {
         let pass = || self.player.new_pass.map_or("YOUR-PASS".into(), |pass| pass.reveal());
         self.address.run(ssh_flags, &self.player.guest.then(pass).unwrap_or_default(), command)
@@ -111,7 +114,7 @@ impl World {
         self.pass_advice().map(|advice| format!("{advice}\n\n{}", Pass::END_OF_SECRET))
     }
 
-    /// How to use a pass that this connection has made.
+    /// The text that says how to use a pass which this connection has made.
     pub fn pass_advice(&self) -> Option<String> {
         self.player.new_pass.map(|pass| pass.advice(&self.address))
     }
