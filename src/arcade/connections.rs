@@ -1,4 +1,5 @@
-//! Who is connected to this replica, so that the operator can list them, tell them and send them away.
+//! Who is connected to this replica, so that the operator can list them, show them a banner or disconnect
+//! them.
 
 use std::{
     collections::HashMap,
@@ -17,10 +18,11 @@ use crate::{
     ui::Banner,
 };
 
-/// For a dismissed connection's sessions to say why, before it is closed whatever they are doing.
+/// How long a dismissed connection's sessions have to print the reason before the connection is closed.
 const HANG_UP_DELAY: Duration = Duration::from_secs(1);
 
-/// Coming, going and the operator take this lock. A move never does: each login has its own banner.
+/// The list of connections. Logins, logouts and the operator take this lock. A move never does, since each
+/// login has its own copy of the banner.
 #[derive(Default)]
 pub struct Connections(Mutex<Table>);
 
@@ -65,7 +67,7 @@ impl Table {
         self.blocked.iter().any(|network| origin.is_in(network))
     }
 
-    /// News comes first, then a restart, and then what has been announced for a while.
+    /// The banner to show: a new announcement first, then a restart warning, and then an older announcement.
     fn banner(&self) -> Option<Banner> {
         let news = self.announcement.as_ref().filter(|banner| !banner.is_lobby_only);
         news.or(self.restart.as_ref()).or(self.announcement.as_ref()).cloned()
@@ -82,7 +84,7 @@ impl Connections {
         self.0.lock().blocks(origin)
     }
 
-    /// Lists a connection until the result is dropped.
+    /// Adds a connection to the list, where it stays until the guard is dropped.
     pub fn add(
         &self,
         login: &Arc<Login>,
@@ -137,6 +139,7 @@ impl Connections {
     }
 }
 
+/// A guard that takes a connection off the list when it is dropped.
 pub struct ConnectionGuard {
     arcade: Arc<Arcade>,
     number: u64,
@@ -145,7 +148,7 @@ pub struct ConnectionGuard {
 impl Drop for ConnectionGuard {
     fn drop(&mut self) {
         let entry = self.arcade.connections.0.lock().entries.remove(&self.number);
-        // Outside the lock, since this may be the last hold on a login.
+        // This is outside the lock, since it may drop the last reference to a login.
         drop(entry);
     }
 }

@@ -1,5 +1,5 @@
-//! What the players of one replica share: accounts, the saver, the bus, live games and threads for
-//! heavy work. A connection reaches all of it through its `Login`. Knows no transport.
+//! What the players of one replica share: accounts, the saver, the bus, live games and threads for heavy
+//! work. A connection reaches all of it through its `Login`. Nothing here depends on a transport.
 
 mod account;
 mod accounts;
@@ -53,27 +53,29 @@ use crate::{
 
 /// How long a query may wait for its turn.
 const QUEUE_WAIT: Duration = Duration::from_secs(3);
-/// How long another replica has to hand over a save before it is taken to be dead.
+/// How long another replica has to hand over a save before it is treated as dead.
 const HANDOVER_WAIT: Duration = Duration::from_millis(1500);
 
+/// One replica's shared state. There is one in each process.
 pub struct Arcade {
     pub metrics: Metrics,
     pub health: Health,
     pub connections: Connections,
     pub moderator: Moderator,
     pub clock: Clock,
-    /// Cancelled from the moment that the server is told to stop, also while it drains.
+    /// A token that is cancelled as soon as the server is told to stop, which includes draining.
     pub stopping: CancellationToken,
     pub solver: ThreadPool,
     pub address: Arc<Address>,
     loader: ThreadPool,
     store: Store,
-    /// Where the database's connections live. On a players' thread they would share its load.
+    /// The runtime that runs queries. It is not one of the players' threads, so queries do not slow their
+    /// keys.
     runtime: Handle,
     replica: ReplicaId,
     accounts: Accounts,
     saver: Saver,
-    /// The players who are to be compared with the database soon.
+    /// The players whose accounts are to be compared with the database soon.
     to_refresh: WorkSet<PlayerId>,
     live: Live,
     duels: Duels,
@@ -117,7 +119,7 @@ impl Arcade {
         self.live.listings()
     }
 
-    /// Lets health and metrics see a write that did not go through the saver.
+    /// Records the failure of a write that did not go through the saver, in the health check and the metrics.
     fn note_write<T>(&self, result: &store::Result<T>) {
         if let Err(error @ (store::Error::Unavailable(_) | store::Error::Unconfirmed(_))) = result {
             self.metrics.save_failures.inc();
@@ -125,10 +127,10 @@ impl Arcade {
         }
     }
 
-    /// Uses the database for a player, in their address's turn and within its budget.
+    /// Runs a query for a player, in their address's turn and within its budget.
     ///
-    /// It runs as a task of its own. A connection that is paused or closed would otherwise keep a
-    /// shared turn, or leave a transaction half done.
+    /// The query is a task of its own. Otherwise a connection that is paused or closed would keep a turn that
+    /// others wait for, or leave a transaction half done.
     async fn query<T, F>(self: &Arc<Self>, quota: &Arc<Quota>, work: impl FnOnce(Store) -> F) -> Result<T>
     where
         T: Send + 'static,
@@ -138,7 +140,7 @@ impl Arcade {
             return Err(Error::Unavailable);
         }
         let (arcade, quota, work) = (self.clone(), quota.clone(), Box::pin(work(self.store.clone())));
-        // Outside the wait for a turn, so that a spent budget delays a query and never fails it.
+        // This wait has no timeout, so a spent budget delays a query and never fails it.
         quota.work.wait(PAGE_BURST).await;
         let (mut answer, answered) = oneshot::channel();
         self.runtime.spawn(async move {
@@ -159,7 +161,7 @@ impl Arcade {
     }
 }
 
-/// The cause of a failure is for the log, and a player hears only what it means for them.
+/// Logs a database error, and turns it into the error that a player is shown.
 fn for_player(error: store::Error, metrics: &Metrics) -> Error {
     if let store::Error::Refused(why) = error {
         return why;

@@ -1,6 +1,6 @@
 //! Three replicas on one database, through random play, duels, takeovers, links, failures, restarts and crashes.
 //!
-//! The replicas have no background tasks. The test chooses when each writes and what each hears, so
+//! The replicas have no background tasks. The test chooses when each writes and which messages each gets, so
 //! a seed always gives the same run. A game here is a unique seed followed by unique moves.
 
 mod duels;
@@ -43,7 +43,7 @@ struct Model {
     random: Xoshiro256PlusPlus,
     url: String,
     location: Location,
-    /// The test's own way in, which no fault touches.
+    /// The test's own connection to the database, which no fault touches.
     store: Store,
     replicas: Vec<Arc<Arcade>>,
     sessions: Vec<Session>,
@@ -181,7 +181,8 @@ impl Model {
         }
     }
 
-    /// Half of the time the replicas that hold the save hear of it first, and half of the time too late.
+    /// Opens a save. Half of the time the replicas that hold it are asked first, and half of the time too
+    /// late.
     async fn open(&mut self, index: usize) {
         let slot = *SLOTS.choose(&mut self.random).unwrap();
         self.sessions[index].game = None;
@@ -237,7 +238,7 @@ impl Model {
         }
     }
 
-    /// As a screen does before it says "saved".
+    /// Waits for the database, as a screen does before it says "saved".
     async fn ask_if_saved(&mut self, index: usize) {
         let (login, replica) = (self.sessions[index].login.clone(), self.sessions[index].replica);
         let mut flush = pin!(login.flush_since(self.sessions[index].refusals));
@@ -291,7 +292,7 @@ impl Model {
         }
     }
 
-    /// By their keys, since ids and names are random.
+    /// Picks players by their keys, since ids and names are random.
     async fn players(&self) -> Vec<PlayerId> {
         let mut rows = self.store.players_after("").await.unwrap();
         rows.sort_by_key(|row| {

@@ -2,7 +2,8 @@
 //!
 //! Invariants:
 //! 1. It has one owner at most, and only the owner's edits are applied.
-//! 2. A result leaves in the same write as the edit that brought it, and shares that write's fate.
+//! 2. A result is sent in the same write as the edit that finished its game, so both are stored or neither
+//!    is.
 //! 3. The database has the first `stored_pages` pages as they are here, or is being sent them.
 //! 4. A text that is damaged or known to be stale is never opened, and so never written.
 
@@ -13,37 +14,41 @@ use crate::{
     store::{PAGE, SaveWrite, StoredSave},
 };
 
-/// Results that can wait for the database. Beyond this the lowest score goes.
+/// How many results can wait for the database. Beyond this the one with the lowest score is dropped.
 const MAX_WAITING_RESULTS: usize = 32;
 
-/// Names one opening of a save.
+/// A random id for one opening of a save. Edits must carry the current one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct OwnerId(u64);
 
+/// One of a player's saves, as this replica holds it.
 pub struct Save {
-    /// `None` if it is damaged or stale.
+    /// The save's text, or `None` if it is damaged or stale.
     text: Option<String>,
     owner: Option<OwnerId>,
-    /// The database takes a write if this writer made the last one, or its version is still `base`.
+    /// A random id for this copy. The database takes a write if this writer made the last one, or if the
+    /// stored version is still `base`.
     writer: i64,
     base: i64,
     stored_pages: usize,
     /// Whether the database has, or is about to have, a row that can name its holder.
     has_row: bool,
+    /// The changes that are not part of a write yet.
     waiting: Changes,
-    /// The write that is under way, with its first page.
+    /// The write that is under way, and the index of its first page.
     writing: Option<(Changes, usize)>,
 }
 
+/// What has happened to a save since its last write began.
 #[derive(Default)]
 struct Changes {
-    /// It was edited, opened or closed.
+    /// Whether the save was edited, opened or closed.
     any: bool,
     is_edited: bool,
     results: Vec<DatedResult>,
 }
 
-/// What a write that the database refused has cost.
+/// What was lost when the database refused a write.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Refusal {
     pub lost_edits: bool,
@@ -78,7 +83,7 @@ impl Save {
         self.waiting.any || self.writing.is_some()
     }
 
-    /// Whether this copy stands, whatever the database may hold.
+    /// Whether the save is open or has unwritten changes. If so, nothing read from the database replaces it.
     pub fn is_in_use(&self) -> bool {
         self.owner.is_some() || self.needs_write()
     }
@@ -87,7 +92,7 @@ impl Save {
         self.writing.iter().flat_map(|(changes, _)| &changes.results).chain(&self.waiting.results)
     }
 
-    /// Takes in what was read from the database, unless that is older than this copy.
+    /// Replaces this copy with one that was read from the database, unless this one is in use or newer.
     pub fn merge_stored(&mut self, stored: StoredSave) {
         let is_newer = stored.writer != self.writer && stored.version > self.base;
         if !self.is_in_use() && (is_newer || self.text.is_none()) {
@@ -95,7 +100,8 @@ impl Save {
         }
     }
 
-    /// Takes the save from any earlier owner. The write that follows shuts out other replicas.
+    /// Takes the save from any earlier owner, and returns the new owner's id and the text. The write that
+    /// follows shuts out other replicas.
     pub fn open(&mut self) -> Option<(OwnerId, String)> {
         let (owner, text) = (OwnerId(rand::random()), self.text.clone()?);
         self.owner = Some(owner);
@@ -103,12 +109,12 @@ impl Save {
         Some((owner, text))
     }
 
-    /// Whoever has it. The write that follows tells other replicas that it is free.
+    /// Takes the save from its owner. The write that follows tells other replicas that it is free.
     pub fn close(&mut self) {
         self.waiting.any |= self.owner.take().is_some() && self.has_row;
     }
 
-    /// Returns whether it was applied.
+    /// Applies an edit if `owner` still owns the save. Returns whether it was applied.
     pub fn edit(&mut self, owner: OwnerId, edit: &Edit, result: Option<DatedResult>) -> bool {
         let Some(text) = self.text.as_mut().filter(|_| self.owner == Some(owner)) else { return false };
         text.truncate(edit.keep);
@@ -125,7 +131,7 @@ impl Save {
         true
     }
 
-    /// An edit that holds no move, so that nobody need be told if it is refused.
+    /// Applies an edit that holds no move, so the player need not be told if it is refused.
     pub fn edit_without_move(&mut self, owner: OwnerId, edit: &Edit) -> bool {
         let was_edited = self.waiting.is_edited;
         let is_applied = self.edit(owner, edit, None);
@@ -153,7 +159,8 @@ impl Save {
         Some(write)
     }
 
-    /// The write may have been made or not. Either way the next one covers it.
+    /// Puts the changes of a failed write back among those that wait. The database may or may not have them,
+    /// and the next write is right either way.
     pub fn write_failed(&mut self) {
         if let Some((mut changes, first_page)) = self.writing.take() {
             self.stored_pages = self.stored_pages.min(first_page);
@@ -165,7 +172,8 @@ impl Save {
         }
     }
 
-    /// A refusal means that the save has gone on elsewhere, so this copy and its results are void.
+    /// Handles the database's answer to a write. A refusal means that the save was changed elsewhere, so this
+    /// copy and its results are dropped.
     pub fn write_answered(&mut self, is_accepted: impl Fn(i64) -> bool) -> Result<(), Refusal> {
         match self.writing.take() {
             Some((changes, _)) if !is_accepted(self.writer) => {

@@ -1,4 +1,5 @@
-//! One connection's way through one round of a duel: the waiting room, the countdown, its run and the results.
+//! Takes one connection through one round of a duel: the waiting room, the countdown, its run and the
+//! results.
 
 use std::{
     sync::Arc,
@@ -18,29 +19,31 @@ use crate::{
     ui::{JoinRequest, RunWriter, SeenDuel},
 };
 
-/// How often a waiting player says that they are still there, in milliseconds.
+/// How often a waiting player is marked as still present, in milliseconds.
 const MARK_PRESENT_EVERY: i64 = 2000;
 const RETRY: Duration = Duration::from_millis(500);
-/// Between two updates, for each run in the duel, so that a crowd's moves gather.
+/// The pause between two updates, for each run in the duel. In a large duel many moves then share one update.
 const DELAY_PER_RUN: Duration = Duration::from_millis(2);
 
+/// One connection that has entered a duel.
 struct Participant {
     login: Arc<Login>,
     player: PlayerId,
     request: JoinRequest,
     rounds: Vec<Arc<SharedDuel>>,
-    /// The index of the round that it is for.
+    /// The index of the round that the player is in.
     current: usize,
     changes: Vec<watch::Receiver<Duel>>,
     player_changes: watch::Receiver<()>,
     writer: Option<Arc<OpenRun>>,
-    /// Whether the run is open, and its countdown has not been seen to end.
+    /// Whether the run is open, and the player has not been sent its deal yet.
     owes_deal: bool,
     marked_present_at: Option<i64>,
     answers_seen: Option<usize>,
 }
 
-/// The duel each time that it changes. An error is the last item, and after one a run's clock goes on.
+/// Enters a duel, and yields it each time it changes. An error is the last item, and a run's clock goes on
+/// after one.
 pub fn enter(login: Arc<Login>, request: JoinRequest) -> impl Stream<Item = Result<SeenDuel>> + Send {
     stream::once(Participant::take(login, request)).flat_map(|participant| {
         stream::unfold(Some((participant, true)), async |state| {
@@ -61,7 +64,7 @@ pub fn enter(login: Arc<Login>, request: JoinRequest) -> impl Stream<Item = Resu
 }
 
 impl Participant {
-    /// Takes the first round that the player has not finished, or else the last.
+    /// Enters the first round that the player has not finished, or else the last.
     async fn take(login: Arc<Login>, mut request: JoinRequest) -> Result<Self> {
         login.identified().await?;
         let mut rounds = match &request.code {
@@ -115,13 +118,14 @@ impl Participant {
         self.login.arcade.clock.unix_millis()
     }
 
-    /// What is to be done next, and when.
+    /// The next step to take, and its time in Unix milliseconds.
     fn next_step(&self) -> Option<(Step, i64)> {
         let steps = [self.step_in_round(), self.step_toward_next_round()];
         steps.into_iter().flatten().filter(|_| self.request.intent != Intent::Look).min_by_key(|(_, at)| *at)
     }
 
-    /// From the start of their run a player keeps a place in the next round, so that the others wait.
+    /// The step that keeps the player's place in the next round. They keep it from the start of their run, so
+    /// that the others wait for them.
     fn step_toward_next_round(&self) -> Option<(Step, i64)> {
         let (duel, next) = (self.copy().borrow(), self.rounds.get(self.current + 1)?.borrow());
         duel.run_of(self.player)?.started_at?;
@@ -208,7 +212,8 @@ impl Participant {
         Ok(())
     }
 
-    /// Drops a run that is lost. That is an error if it goes on elsewhere, and not if it has ended.
+    /// Drops a run that this connection no longer owns. It is an error if the run goes on elsewhere, and not
+    /// if it has ended.
     async fn let_go(&mut self) -> Result<()> {
         let id = self.copy().borrow().id;
         let read = self.login.query(|store| async move { store.duels(&[id]).await }).await?;
@@ -250,11 +255,12 @@ impl Participant {
     }
 }
 
+/// Something that a participant must do at a certain time.
 enum Step {
-    /// Says that the player is in the waiting room of the round with this index.
+    /// Marks the player as present in the waiting room of the round with this index.
     MarkPresent(usize, Intent),
     Open(RunId),
-    /// The countdown ends, and the deal may be shown.
+    /// Ends the countdown, so that the deal may be shown.
     Show,
     End,
 }

@@ -20,10 +20,11 @@ use crate::{
 
 /// How long a quick duel waits for a live rival.
 const RIVAL_WAIT: Duration = Duration::from_secs(5);
-/// At least so long between two questions, and by chance up to twice that, so two seekers drift apart.
+/// The shortest pause between two looks at the queue. A random part of up to as much again keeps two players
+/// from staying in step.
 const SEEK_EVERY: Duration = Duration::from_millis(150);
 
-/// In case the news of an answer is lost.
+/// How often a list with an open duel is read again, in case the message about an answer was lost.
 const LIST_EVERY: Duration = Duration::from_secs(60);
 
 pub async fn create(login: &Login, terms: Terms, invited: Invited) -> Result<DuelCode> {
@@ -42,7 +43,7 @@ pub async fn create(login: &Login, terms: Terms, invited: Invited) -> Result<Due
     Ok(code)
 }
 
-/// No deal comes twice.
+/// Deals each round of a duel, with no deal repeated.
 fn deal_rounds(terms: &Terms) -> Vec<Deal> {
     let mut deals = Vec::new();
     while deals.len() < terms.rounds.into() {
@@ -54,7 +55,7 @@ fn deal_rounds(terms: &Terms) -> Vec<Deal> {
     deals
 }
 
-/// The player's list now, and again whenever it may have changed.
+/// Yields the player's list of duels now, and again whenever it may have changed.
 pub fn lists(login: Arc<Login>) -> impl Stream<Item = Result<Vec<DuelSummary>>> {
     stream::unfold((login, None), async |(login, last)| {
         match last {
@@ -85,7 +86,7 @@ pub async fn finished(login: &Login, last: Option<DuelId>) -> Result<(PlayerId, 
     Ok((player, duels.iter().map(|duel| duel.seen_by(player, now)).collect()))
 }
 
-/// The rounds that a code opens. Wrong codes are limited.
+/// Looks up the rounds that a code opens. Wrong codes are rate limited.
 pub(super) async fn find(login: &Login, text: &str) -> Result<Vec<Duel>> {
     let look_up = async {
         let Some(code) = DuelCode::parse(text) else { return Ok(None) };
@@ -128,7 +129,7 @@ pub(super) async fn find_rival(login: &Arc<Login>, is_bot: bool) -> Result<Duel>
     }
 }
 
-/// Takes a player who stops waiting out of the queue.
+/// A guard that takes the player out of the queue if they stop waiting.
 struct Queued(Option<(Arc<Login>, PlayerId, i64)>);
 
 impl Drop for Queued {

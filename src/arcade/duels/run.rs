@@ -1,4 +1,4 @@
-//! A connection's open run. It is a save, so it is handed over and written as every game is.
+//! A run that a connection has open. It is a save, so it is handed over and written like any other game.
 
 use std::{mem, sync::Arc};
 
@@ -14,7 +14,7 @@ use crate::{
     ui::{RunWriter, SaveHandle},
 };
 
-/// Dropping it lets the run go, and leaves its clock running.
+/// An open run. Dropping it closes the save, and leaves the run's clock going.
 pub struct OpenRun {
     arcade: Arc<Arcade>,
     state: Mutex<State>,
@@ -22,7 +22,7 @@ pub struct OpenRun {
 
 struct State {
     run: Run,
-    /// `None` once the run has ended.
+    /// The run's save and its place in the metrics, or `None` once the run has ended.
     held: Option<(OpenSave, GaugeGuard)>,
 }
 
@@ -36,7 +36,7 @@ impl OpenRun {
             arcade.metrics.duels_started.inc_by(run.started_at.is_none().into());
             run.started_at = run.started_at.or(run.due_at.max(Some(arcade.clock.unix_millis())));
             run.is_bot |= is_bot;
-            // Its last holder never let it go, so that replica has died or is cut off.
+            // If its last holder never released it, that replica has died or is cut off.
             run.is_interrupted |= mem::take(&mut run.is_held);
             let tag = arcade.store.daily.seed(&login.quota.origin.to_string(), Day(0)) as u16;
             run.address_tag.get_or_insert(tag);
@@ -51,7 +51,7 @@ impl OpenRun {
         self.state.lock().held.as_ref().is_some_and(|(save, _)| save.is_lost())
     }
 
-    /// Notes that the server has cost the player some of their time.
+    /// Marks the run as interrupted: a fault of the server has cost the player some of their time.
     pub fn interrupt(&self) {
         if let State { run, held: Some((save, _)) } = &mut *self.state.lock() {
             run.is_interrupted = true;
@@ -59,8 +59,8 @@ impl OpenRun {
         }
     }
 
-    /// Gives `change` the run and its time so far. A run whose time is up ends instead.
-    /// Returns whether `change` was made.
+    /// Calls `change` with the run and its time so far, and writes the run. A run whose time is up is ended
+    /// instead. Returns whether `change` was called.
     fn change(&self, change: impl FnOnce(&mut Run, i64)) -> bool {
         let State { run, held } = &mut *self.state.lock();
         let Some((save, _)) = held.as_ref().filter(|(save, _)| !save.is_lost()) else { return false };
@@ -80,7 +80,8 @@ impl OpenRun {
 }
 
 impl Drop for OpenRun {
-    /// A player who goes while the server is stopping, or cannot save, may have no way back.
+    /// Marks the run as interrupted if the server is stopping or cannot save, since the player may be unable
+    /// to return.
     fn drop(&mut self) {
         let is_late = self.state.get_mut().held.as_ref().is_some_and(|(save, _)| save.is_late());
         if is_late || self.arcade.stopping.is_cancelled() {
@@ -89,7 +90,7 @@ impl Drop for OpenRun {
     }
 }
 
-/// Rivals hear only of moves that are stored, so each is written at once.
+/// Writes the run at once, because rivals see only the moves that are stored.
 fn write(save: &OpenSave, run: &Run) {
     let result = run.finish.map(|_| GameResult {
         id: GameId(run.id.0),

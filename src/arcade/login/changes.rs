@@ -13,11 +13,11 @@ use crate::{
     ui::Change,
 };
 
-/// Of the passes that a connection makes, so many are remembered.
+/// How many of the passes that a connection makes are remembered.
 const MAX_PASSES: usize = 4;
 
 impl Login {
-    /// Once begun, it goes on to its end even if nobody waits for it any more.
+    /// Makes a change to the player. Once begun, it runs to its end even if the caller stops waiting.
     pub async fn change(self: Arc<Self>, change: Change) -> Result<()> {
         self.identified().await?;
         if !self.arcade.quotas.changes.try_spend(self.quota.origin, Instant::now()) {
@@ -53,7 +53,8 @@ impl Login {
         }
     }
 
-    /// Every change can be made twice, so one whose answer is lost is made again to learn its fate.
+    /// Runs a write for the player. Every write is safe to repeat, so one whose answer was lost is run again
+    /// to find out whether it happened.
     pub(in crate::arcade) async fn commit<T, F>(&self, work: impl FnOnce(Store) -> F + Clone) -> Result<T>
     where
         T: Send + 'static,
@@ -67,7 +68,7 @@ impl Login {
         }
     }
 
-    /// The player's id, once the database has them.
+    /// Stores the player if they are new, and returns their id.
     pub(in crate::arcade) async fn stored_player(&self) -> Result<PlayerId> {
         self.identified().await?;
         self.check()?;
@@ -81,7 +82,8 @@ impl Login {
         if account.read(PlayerState::is_stored_or_new) { Ok(()) } else { Err(Error::TooManyNewPlayers) }
     }
 
-    /// Waits for whatever can be stored. Moves that never can be are no reason to refuse a change.
+    /// Waits until the player's moves are stored. A player who is over the limit on new players is never
+    /// stored, and that is no error here.
     async fn flush_if_stored(&self, account: &Arc<Account>) -> Result<()> {
         match self.arcade.flush(account).await {
             Err(Error::TooManyNewPlayers) => Ok(()),
@@ -91,7 +93,7 @@ impl Login {
 
     async fn rename(&self, account: &Arc<Account>, name: Name) -> Result<()> {
         let (id, text) = (account.id, name.to_string());
-        // Asked first, so that a refusal does not store a newcomer.
+        // This is checked first, so that a refused name does not store a new player.
         if !account.read(PlayerState::is_stored_or_new)
             && self.query(|store| async move { store.player_named(&text).await }).await?.is_some()
         {
@@ -105,7 +107,7 @@ impl Login {
 
     async fn set_pass(&self, account: &Arc<Account>, pass: Pass) -> Result<()> {
         self.become_stored(account).await?;
-        // Remembered first, since it may come into force although no answer says so.
+        // The pass is remembered first, since the write may succeed although its answer is lost.
         {
             let passes = &mut self.identity.lock().passes;
             passes.insert(0, pass);

@@ -1,4 +1,4 @@
-//! Decides who a visitor is: a known player, a new one, or nobody that we will let in.
+//! Decides who a visitor is: a known player, a new one, or someone who is refused.
 
 use std::{
     sync::{Arc, OnceLock, Weak},
@@ -23,22 +23,22 @@ use crate::{
     store::PlayerRow,
 };
 
-/// Players whose saves may wait in memory. Beyond this, those who come in play unsaved.
+/// How many players' saves may wait in memory. Beyond this, those who log in play unsaved.
 const MAX_BACKLOG: i64 = 20_000;
 const RETRY: Duration = Duration::from_secs(1);
 
-/// What a transport knows of whoever has come in.
+/// What a transport knows about whoever has connected.
 #[derive(Clone)]
 pub struct Visitor {
-    /// A key that has signed.
+    /// The key that they signed with.
     pub key: Option<PublicKey>,
-    /// Text that was meant as a pass.
+    /// Their user name, if it looks like a pass.
     pub pass: Option<String>,
     pub origin: Origin,
 }
 
 impl Arcade {
-    /// Returns at once, and finds out who the visitor is meanwhile.
+    /// Returns a login at once, and identifies the visitor in the background.
     pub fn begin_login(self: &Arc<Self>, visitor: Visitor) -> Arc<Login> {
         let login = Arc::new(Login {
             arcade: self.clone(),
@@ -95,8 +95,8 @@ impl Arcade {
         Err(error)
     }
 
-    /// The database has the last word. An account in memory serves if it is being stored, or while
-    /// the database is in trouble.
+    /// Finds the player who has a credential. The database decides, unless the account in memory is still
+    /// being stored or the database cannot be read.
     async fn find(self: &Arc<Self>, credential: Credential, quota: &Arc<Quota>) -> Result<Option<Identity>> {
         let (in_memory, wanted) = (self.accounts.find(&credential), credential.clone());
         let is_ahead = |state: &PlayerState| state.store_status() == StoreStatus::New || state.is_late();
@@ -107,7 +107,8 @@ impl Arcade {
                 match self.query(quota, |store| async move { store.player_with(&wanted).await }).await {
                     Ok(Some(stored)) => {
                         let account = self.accounts.add_stored(stored);
-                        // A change just after the read was announced before anyone here cared.
+                        // The message about a change just after the read would have come before this account
+                        // was in memory.
                         self.to_refresh.add(account.id);
                         Some(account)
                     }
@@ -127,7 +128,7 @@ impl Arcade {
         }))
     }
 
-    /// A keyless newcomer has a pass from the start, and sees it once they have played.
+    /// Makes a new player. One with no key has a pass from the start, and sees it once they have played.
     pub(super) fn newcomer(&self, key: Option<&PublicKey>) -> Identity {
         let pass = key.is_none().then(Pass::random);
         let row = PlayerRow { pass_hash: pass.map(|pass| pass.hash()), ..self.new_row(key) };
@@ -140,7 +141,8 @@ impl Arcade {
         }
     }
 
-    /// It has no name, since a made-up one would look like somebody else's player.
+    /// Makes a placeholder identity. It has no name, since a made-up one would look like somebody else's
+    /// player.
     fn stand_in(&self, visitor: &Visitor, status: Status) -> Identity {
         let row = PlayerRow { name: String::new(), ..self.new_row(visitor.key.as_ref()) };
         Identity {
@@ -169,8 +171,8 @@ impl Arcade {
 }
 
 impl Login {
-    /// Waits for the first answer on who this is. A visitor whom the database cannot identify just
-    /// now is let in all the same, and becomes their own player when it can.
+    /// Waits for the first attempt to identify the visitor. If the database cannot be reached they are let in
+    /// anyway, and become their own player when it is back.
     pub async fn identified(&self) -> Result<()> {
         let _ = self.changes().wait_for(|()| self.identity.lock().status != Status::Checking).await;
         match self.identity.lock().status.clone() {
@@ -180,7 +182,7 @@ impl Login {
     }
 }
 
-/// Ends with the answer, or with the connection.
+/// Tries to identify a login's visitor until it succeeds, or the connection ends.
 async fn keep_asking(login: Weak<Login>) {
     let mut unsaved = None;
     while let Some(login) = login.upgrade() {

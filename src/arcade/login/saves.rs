@@ -1,4 +1,4 @@
-//! A connection's use of its player's saves and settings. No edit waits for anything.
+//! A connection's access to its player's saves and settings. Edits never wait for the database.
 
 use std::{
     sync::Arc,
@@ -23,10 +23,10 @@ use crate::{
 
 const FLUSH_WAIT: Duration = Duration::from_secs(3);
 const HANDOVER_POLL: Duration = Duration::from_millis(50);
-/// The request to hand over may be lost, so it is repeated at every so many polls.
+/// How many polls pass between two requests to hand a save over. A request may be lost, so it is repeated.
 const POLLS_PER_REQUEST: u32 = 14;
 
-/// How often a player's moves were thrown away, because their game had gone on elsewhere.
+/// How often a player's moves were dropped, because their game had gone on elsewhere.
 #[derive(Clone, Copy)]
 pub struct Refusals {
     player: PlayerId,
@@ -34,7 +34,8 @@ pub struct Refusals {
 }
 
 impl Login {
-    /// Takes a save over from whoever has it, on any replica. `None` if it cannot be loaded.
+    /// Takes a save over from whoever has it, on any replica. Returns its text too, or `None` if it cannot be
+    /// loaded.
     pub async fn open_save(&self, slot: &str) -> Option<(String, OpenSave)> {
         self.identified().await.ok()?;
         let account = self.account();
@@ -61,7 +62,7 @@ impl Login {
         ))
     }
 
-    /// Gives the replica that holds the save a moment to write its last moves.
+    /// Reads a save, after giving the replica that holds it a moment to write its last moves.
     async fn read_when_free(&self, account: &Account, slot: &str) -> Result<Option<StoredSave>> {
         let (player, began, mut polls) = (account.id, Instant::now(), 0);
         loop {
@@ -93,12 +94,12 @@ impl Login {
         self.load(move || work(account.read(PlayerState::saves))).await
     }
 
-    /// `Ok` only once the database has all that the player had done when this was called.
+    /// Waits until the database has all that the player had done when this was called.
     pub async fn flush(&self) -> Result<()> {
         self.flush_since(self.refusals()).await
     }
 
-    /// Like `flush`, and also fails if moves have been thrown away since `known` was read.
+    /// Like `flush`, but also fails if moves have been dropped since `known` was read.
     pub async fn flush_since(&self, known: Refusals) -> Result<()> {
         self.arcade.flush(&self.account()).await?;
         self.refusal_since(known).map_or(Ok(()), Err)
@@ -109,9 +110,9 @@ impl Login {
         Refusals { player: account.id, count: account.read(PlayerState::refusals) }
     }
 
-    /// What to tell the player, if moves have been thrown away since `known` was read.
+    /// The error to show the player, if moves have been dropped since `known` was read.
     pub fn refusal_since(&self, known: Refusals) -> Option<Error> {
-        // After a link the counts are of two players, and say nothing of each other.
+        // After a link the two counts belong to different players, and cannot be compared.
         let account = Some(self.account()).filter(|account| account.id == known.player)?;
         account.read(|state| (state.refusals() > known.count).then(|| state.refusal()))
     }
@@ -137,7 +138,8 @@ impl Arcade {
         })
     }
 
-    /// Has a newcomer stored, if their address may make another player.
+    /// Schedules a write of the account. A new player is stored only if their address may make another
+    /// player.
     pub(in crate::arcade) fn begin_playing(&self, account: &Arc<Account>, origin: Origin) {
         account.update(|state| {
             let is_first_try = state.store_status() == StoreStatus::Unplayed;
@@ -157,7 +159,8 @@ fn fields(settings: Settings) -> Map<String, Value> {
     }
 }
 
-/// Field by field, so that a value which this release does not know spoils no other setting.
+/// Reads stored settings field by field, so that a value which this release does not know spoils no other
+/// setting.
 pub fn read_settings(stored: &Map<String, Value>) -> Settings {
     let read = |fields: Map<String, Value>| serde_json::from_value::<Settings>(fields.into());
     let known = stored.clone().into_iter().filter(|field| read(Map::from_iter([field.clone()])).is_ok());
@@ -178,13 +181,13 @@ impl OpenSave {
         self.account.read(PlayerState::is_late)
     }
 
-    /// Writes, at once, an edit that holds no move.
+    /// Applies an edit that holds no move, and writes it at once.
     pub fn edit_without_move(&self, edit: &Edit) {
         self.account.update(|state| state.edit_save_without_move(&self.slot, self.owner, edit));
         self.hurry();
     }
 
-    /// Has it written at once, and not within the second.
+    /// Has the save written at once, instead of within the next second.
     pub fn hurry(&self) {
         self.arcade.saver.save_now(&self.account);
     }

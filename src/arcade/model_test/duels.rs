@@ -12,7 +12,7 @@ use crate::{
     ui::RunWriter,
 };
 
-/// Twice as long as a duel, and a little more.
+/// A time that is twice as long as a duel, and a little more.
 const LONG_OUTAGE: i64 = 620;
 
 /// A connection that has a run open.
@@ -85,7 +85,7 @@ impl Model {
         }
     }
 
-    /// To link is to go away, since it ends the connection's hold on its run.
+    /// Records that the player went away by linking, which ends the connection's hold on its run.
     fn forget_linked_players(&mut self) {
         let Duels { playing, left, .. } = &mut self.duels;
         let is_gone = |run: &mut Playing| {
@@ -115,7 +115,7 @@ impl Model {
         }
     }
 
-    /// An orderly stop, which writes what it can.
+    /// Stops a replica in good order, so that it writes what it can.
     async fn restart(&mut self, replica: usize) {
         self.replicas[replica].stopping.cancel();
         self.lose_runs_on(replica).await;
@@ -124,7 +124,7 @@ impl Model {
         self.note("a restart");
     }
 
-    /// These replicas can read but not write, for longer than a duel lasts. Their players play on.
+    /// Lets these replicas read but not write, for longer than a duel lasts. Their players play on.
     async fn cut_off(&mut self, replicas: &[usize], what: &'static str) {
         replicas.iter().for_each(|&replica| self.set_trouble(replica, Some(Fault::Fail), false));
         self.duels.playing.iter().for_each(|run| _ = run.open.play("o", 1, None));
@@ -221,7 +221,7 @@ impl Model {
         }
     }
 
-    /// As a connection does it: the run is played only once the database knows that it is open.
+    /// Opens a run as a connection does: it is played only once the database knows that it is open.
     async fn open_run(&mut self, login: &Arc<Login>, duel: Duel) {
         let own = self.stored(login).await.and_then(|player| duel.run_of(player));
         let Some(id) = own.filter(|run| run.due_at.is_some() && run.finish.is_none()).map(|run| run.id)
