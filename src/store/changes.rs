@@ -6,7 +6,7 @@ use super::{Result, Store, StoredPlayer, clubs, locks, players, scores};
 use crate::model::{Club, ClubAction, Error, GameId, Name, PlayerId};
 
 impl Store {
-    /// Returns the player as the change leaves them.
+    /// Runs `work` under the player's lock, and returns the player as it leaves them.
     async fn change(
         &self,
         id: PlayerId,
@@ -22,7 +22,7 @@ impl Store {
             .await
     }
 
-    /// At the player's own wish.
+    /// Renames a player at their own request.
     pub async fn rename(&self, id: PlayerId, name: &Name) -> Result<StoredPlayer> {
         self.change(id, async |db| {
             refuse_if_name_locked(db, id).await?;
@@ -31,7 +31,7 @@ impl Store {
         .await
     }
 
-    /// At the operator's wish.
+    /// Renames a player at the operator's request.
     pub async fn impose_name(&self, id: PlayerId, name: &Name, is_locked: bool) -> Result<()> {
         self.change(id, async |db| set_name(db, id, name, is_locked).await).await.map(drop)
     }
@@ -41,7 +41,7 @@ impl Store {
         self.change(id, async |db| Ok(query.execute(db).await.map(drop)?)).await
     }
 
-    /// Refuses to take away a player's last way in.
+    /// Takes a key off a player, unless it is their last way to log in.
     pub async fn unlink(&self, id: PlayerId, fingerprint: &str) -> Result<StoredPlayer> {
         let query = sqlx::query("DELETE FROM player_keys WHERE player_id = $1 AND fingerprint = $2");
         self.change(id, async |db| {
@@ -65,7 +65,8 @@ impl Store {
         self.change(id, async |db| clubs::act(db, id, club, action, now).await).await
     }
 
-    /// A banned player's scores leave the boards, and come back if the ban is lifted.
+    /// Bans a player or lifts the ban. A banned player's scores leave the leaderboards, and come back
+    /// afterwards.
     pub async fn set_banned(&self, id: PlayerId, banned: bool) -> Result<()> {
         let query =
             sqlx::query("UPDATE players SET banned = $1 WHERE id = $2").bind(i64::from(banned)).bind(id.0);
@@ -76,7 +77,7 @@ impl Store {
         changed.await.map(drop)
     }
 
-    /// The player's next best game takes its place.
+    /// Deletes a finished game. The player's next best game takes its place.
     pub async fn remove_game(&self, id: GameId) -> Result<()> {
         let owner = sqlx::query_scalar("SELECT player_id FROM results WHERE id = $1").bind(id.0);
         let owner = self.pool.read(async |db| Ok(owner.fetch_optional(db).await?)).await?;

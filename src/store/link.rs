@@ -1,7 +1,7 @@
-//! Joins one player to another, dropping nothing of either's progress.
+//! Links two players into one, and keeps the progress of both.
 //!
-//! Giving a row to another player rewrites it and all its indexes, which takes seconds for a long
-//! history. So a far longer history stays where it is, and its id takes over the other player.
+//! Giving a row to another player rewrites it and all its indexes, which takes seconds for a long history. So
+//! a far longer history stays where it is, and its id becomes the linked player's.
 
 use std::collections::BTreeMap;
 
@@ -14,9 +14,10 @@ use crate::model::{Error, Merged, PlayerId, PublicKey, slot_family};
 
 const MAX_KEYS: usize = 20;
 const MAX_COPIES: usize = 9;
-/// How many more games and duels than the other a player must have to keep their id when they join.
+/// How many more games and duels than the other a player must have to keep their id when they are linked.
 const FAR_LONGER: i64 = 1000;
 
+/// A function that merges two saves for one slot. Only the games can read them.
 pub type Merge = fn(slot: &str, kept: &str, other: &str) -> Merged;
 
 impl Store {
@@ -29,7 +30,7 @@ impl Store {
         into: PlayerId,
         merge: Merge,
     ) -> Result<StoredPlayer> {
-        // Merged ahead, since on SQLite everyone's saves wait for the transaction.
+        // The saves are merged before the transaction, since on SQLite everyone's saves wait for it.
         let plan = self.pool.read(async |db| Plan::new(db, from, into, merge, None).await).await?;
         self.pool
             .write(async |db| {
@@ -37,7 +38,7 @@ impl Store {
                 if players::row(db, into).await?.ok_or(Error::WrongPass)?.banned {
                     return Err(Error::Banned.into());
                 }
-                // Their scores would go on under the other player's name.
+                // A player whose name is locked could otherwise move their scores to the other player's name.
                 changes::refuse_if_name_locked(db, from).await?;
                 players::add_keys(db, &keys.iter().map(|key| (into, key)).collect::<Vec<_>>()).await?;
                 let plan = Plan::new(db, from, into, merge, Some(plan)).await?;
@@ -56,7 +57,7 @@ impl Store {
     }
 }
 
-/// The caller holds both players' locks.
+/// Gives `into` all that `from` has, and deletes `from`. The caller holds both players' locks.
 pub async fn link_players(
     db: &mut AnyConnection,
     from: PlayerId,
@@ -82,7 +83,7 @@ struct Plan {
 }
 
 impl Plan {
-    /// An earlier plan serves if no save has changed since.
+    /// Works out the writes. It reuses the `earlier` plan if no save has changed since.
     async fn new(
         db: &mut AnyConnection,
         from: PlayerId,
@@ -117,12 +118,13 @@ impl Plan {
         locks::mark_changed(db, &[into.0]).await.map(drop)
     }
 
-    /// A damaged save cannot be copied, so its player must keep their id.
+    /// Whether `from` can keep their id instead. A damaged save cannot be copied, so its player must keep
+    /// theirs.
     fn is_reversible(&self) -> bool {
         self.saves[1].values().all(|save| save.text.is_some())
     }
 
-    /// Gives the same player as `carry_out`, but under the id of `from`.
+    /// Makes the same player as `carry_out` does, but under the id of `from`.
     async fn carry_out_in_reverse(self, db: &mut AnyConnection) -> Result<()> {
         let Self { from, into, saves: [theirs, ours], writes } = self;
         let mut texts: BTreeMap<_, _> =

@@ -1,6 +1,7 @@
-//! Players, saves and scores in SQLite or PostgreSQL. The only user of sqlx; knows no screen or game.
+//! Players, saves and scores in SQLite or PostgreSQL. This is the only user of sqlx, and it depends on no
+//! screen or game.
 //!
-//! Both engines run the same SQL, but for what is in `dialect`.
+//! Both databases run the same SQL, except for what is in `dialect`.
 
 mod backup;
 mod batch;
@@ -51,7 +52,7 @@ pub enum Error {
     /// The arcade's own rules do not allow it.
     #[error(transparent)]
     Refused(#[from] model::Error),
-    /// The database is there, but would not take these rows. Others may fare better.
+    /// The database was reached, but rejected these rows. It may still take others.
     #[error(transparent)]
     Rejected(sqlx::Error),
     #[error("{0}")]
@@ -76,6 +77,7 @@ impl From<sqlx::Error> for Error {
 
 pub type Result<T> = std::result::Result<T, Error>;
 
+/// A handle to the database. Its clones share one pool of connections.
 #[derive(Clone)]
 pub struct Store {
     pool: Arc<Pool>,
@@ -84,7 +86,8 @@ pub struct Store {
 }
 
 impl Store {
-    /// Fails if what was written is no longer where the next start will look for it.
+    /// Closes the connections. Fails if the SQLite file was moved or replaced, since the next start would not
+    /// find what was written.
     pub async fn close(&self) -> Result<()> {
         self.pool.close().await;
         self.pool.check_file()

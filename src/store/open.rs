@@ -14,7 +14,7 @@ pub use super::location::NotReady;
 use super::{Location, Store, dailies, dialect::Dialect, pool::Pool};
 use crate::{model::Dailies, paths};
 
-/// In order. A released migration is never edited.
+/// The migrations, in order. A released one is never edited.
 const MIGRATIONS: [(&str, &str); 8] = [
     ("players, saves and scores", include_str!("migrations/0001_players_saves_scores.sql")),
     ("no shared lock", include_str!("migrations/0002_no_shared_lock.sql")),
@@ -28,7 +28,7 @@ const MIGRATIONS: [(&str, &str); 8] = [
 const CONNECT_WAIT: Duration = Duration::from_secs(5);
 
 impl Store {
-    /// Makes a new arcade if there is none.
+    /// Opens the database, and makes a new arcade in it if there is none.
     pub async fn open(location: &Location) -> anyhow::Result<Self> {
         if let Location::Sqlite(path) = location
             && !path.exists()
@@ -40,7 +40,7 @@ impl Store {
         Ok(store)
     }
 
-    /// Leaves alone a database that holds no arcade.
+    /// Opens the database, but fails and changes nothing if it holds no arcade.
     pub async fn open_existing(location: &Location) -> anyhow::Result<Self> {
         Self::migrate(location, connect_to_arcade(location).await?).await
     }
@@ -66,7 +66,7 @@ impl Store {
     }
 }
 
-/// A connection with no deadlines, which changes nothing.
+/// Makes a connection with no deadlines. It changes nothing in the database.
 pub(super) async fn connect(location: &Location) -> anyhow::Result<AnyConnection> {
     if let Location::Sqlite(path) = location {
         // Opening and closing the file would drop the locks that SQLite holds for this process.
@@ -102,7 +102,8 @@ pub(super) async fn connect_to_arcade(location: &Location) -> anyhow::Result<Any
     Ok(db)
 }
 
-/// Other programs use sqlx too, so its table alone proves nothing.
+/// Whether the database holds an arcade. Other programs use sqlx too, so its table of migrations alone proves
+/// nothing.
 pub(super) async fn is_arcade(db: &mut AnyConnection) -> sqlx::Result<bool> {
     let first = sqlx::query("SELECT 1 FROM _sqlx_migrations WHERE description = $1").bind(MIGRATIONS[0].0);
     match first.fetch_optional(db).await {
@@ -116,7 +117,7 @@ pub(super) async fn is_arcade(db: &mut AnyConnection) -> sqlx::Result<bool> {
     }
 }
 
-/// The tables of a SQLite database, in the order of their making, but for those of SQLite and sqlx.
+/// The tables of a SQLite database, in the order they were made, except for those of SQLite and sqlx.
 pub(super) async fn sqlite_tables(db: &mut AnyConnection) -> sqlx::Result<Vec<String>> {
     let tables = sqlx::query_scalar(
         "SELECT name FROM sqlite_schema
@@ -127,7 +128,7 @@ pub(super) async fn sqlite_tables(db: &mut AnyConnection) -> sqlx::Result<Vec<St
 
 /// Refuses a SQLite file that is another program's. A PostgreSQL database may be shared with one.
 pub(super) async fn refuse_foreign(db: &mut AnyConnection, location: &Location) -> anyhow::Result<()> {
-    // In this order, since another process may be making the arcade just now.
+    // The tables are checked first, since another process may be making the arcade just now.
     if Dialect::of(db) == Dialect::Sqlite
         && sqlite_tables(db).await.is_ok_and(|tables| !tables.is_empty())
         && matches!(is_arcade(db).await, Ok(false))
@@ -188,7 +189,8 @@ pub(super) async fn blank_arcade() -> anyhow::Result<AnyConnection> {
     Ok(db)
 }
 
-/// The file appears with its header already written, so an empty one is never of our making.
+/// Creates a SQLite file. It appears with its header already written, so an empty file is never one that
+/// Trilobyte made.
 async fn create(path: &Path) -> anyhow::Result<()> {
     let folder = paths::folder_of(path);
     // Only its owner may read it, since a database holds the daily secret and the seeds of ranked games.

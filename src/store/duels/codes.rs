@@ -13,14 +13,15 @@ use crate::{
 
 const OPEN_FOR: i64 = 7 * DAY;
 const MAX_PLAYERS: usize = 100;
-/// Of one player's open codes: those that nobody else has played, and all of them.
+/// The limits on one player's open codes: those that nobody else has played, and all of them.
 const MAX_UNANSWERED: i64 = 20;
 const MAX_OPEN: i64 = 200;
-/// Whoever is ready while this much of a countdown is left starts with it.
+/// How many milliseconds of a countdown must be left for a player who gets ready to join it.
 const LAST_CALL: i64 = 1000;
 
 impl Store {
-    /// A duel has one rematch, to which all its players are invited. Asking again gives that one's code.
+    /// Makes a duel by code, and returns the code. A duel has one rematch, to which all its players are
+    /// invited, so asking for it again returns the same code.
     pub async fn create_duel(
         &self,
         code: DuelCode,
@@ -58,7 +59,7 @@ impl Store {
         self.pool.read(async |db| check_open_codes(db, host, now).await).await
     }
 
-    /// Says that a player is in the waiting room, and begins the countdown if it is time to.
+    /// Marks a player as present in the waiting room, and begins the countdown if it is time to.
     pub async fn mark_present(&self, id: DuelId, player: PlayerId, intent: Intent, now: i64) -> Result<Duel> {
         self.pool
             .write(async |db| {
@@ -171,7 +172,7 @@ async fn enter(
     Ok(false)
 }
 
-/// Returns whether anyone's countdown began.
+/// Begins the countdown for the players who are ready, if it is time to. Returns whether anyone's began.
 async fn count_down(db: &mut AnyConnection, duel: &Duel, intent: Intent, now: i64) -> Result<bool> {
     let under_way = duel.runs.iter().filter_map(|run| run.due_at).find(|&due_at| due_at >= now + LAST_CALL);
     let waiting: Vec<_> = duel.runs.iter().filter(|run| run.due_at.is_none()).collect();

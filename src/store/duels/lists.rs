@@ -8,13 +8,13 @@ use crate::{
     store::{Result, Store},
 };
 
-/// In place of a count of answers seen.
+/// The value of `answers_seen` for a player who is invited to a rematch.
 pub const INVITED: i64 = -1;
-/// In place of that count too, for a run whose clock is running. It is never stored.
+/// The value of `answers_seen` for a player whose clock is running. It is never stored.
 const UNDER_WAY: i64 = -2;
 const LISTED: i64 = 40;
 const DUELS_PER_READ: i64 = 40;
-/// A record goes back over so many of the player's duels.
+/// How many of a player's latest duels count in their record against a rival.
 const RECORD_DUELS: i64 = 1000;
 
 pub async fn add(
@@ -31,7 +31,7 @@ pub async fn add(
     Ok(())
 }
 
-/// Moves a duel to the top of the lists that hold it, and returns whose they are.
+/// Moves a duel to the top of the lists that hold it, and returns the players whose lists those are.
 pub async fn touch(db: &mut AnyConnection, duel: DuelId, now: i64) -> Result<Vec<PlayerId>> {
     let touch =
         sqlx::query_scalar("UPDATE listed_duels SET changed_at = $1 WHERE duel_id = $2 RETURNING player_id");
@@ -135,7 +135,7 @@ impl Store {
             .await
     }
 
-    /// The player's duels against the rival, or against a recording of theirs.
+    /// The player's wins, losses and draws against the rival, or against recordings of the rival.
     pub async fn head_to_head(&self, player: PlayerId, rival: PlayerId) -> Result<HeadToHead> {
         let count = sqlx::query_as::<_, (i64, i64, i64)>(
             "SELECT COUNT(*) FILTER (WHERE own > other), COUNT(*) FILTER (WHERE own < other),
