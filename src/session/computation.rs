@@ -1,4 +1,5 @@
-//! Runs a command that computes its output. It waits for that to be taken before it makes more.
+//! Runs a command that computes its output. It waits for the client to take each part before it makes the
+//! next.
 
 use super::STOPPING;
 use crate::{
@@ -35,7 +36,7 @@ pub async fn compute(
     }
 }
 
-/// Throws input away, but for Ctrl-C from a terminal.
+/// Drops the waiting input, and returns whether it held Ctrl-C from a terminal.
 async fn is_interrupted(transport: &Transport) -> bool {
     let mut interrupted = false;
     while transport.inbox.backlog() > 0 {

@@ -1,4 +1,4 @@
-//! One visit, from a command to its exit status, over any transport. Knows nothing of russh.
+//! One session, from a command to its exit status, over any transport.
 
 mod computation;
 mod goodbye;
@@ -25,18 +25,18 @@ use crate::{
     transport::{Disconnect, Stream, Transport},
 };
 
-/// `EX_SOFTWARE`.
+/// The exit status after a panic, which is `EX_SOFTWARE`.
 const PANIC_STATUS: u8 = 70;
 const STOPPING: &str = "The arcade is shutting down.";
 
 /// Who the plan is carried out for.
 pub enum Caller<'a> {
     Player(Arc<Login>),
-    /// Enough for a plan that needs no player.
+    /// No player, but what a plan that needs none still uses.
     Anyone(&'a ThreadPool, &'a Quota),
 }
 
-/// Returns the exit status. A panic ends this session alone, and leaves its terminal usable.
+/// Runs a plan, and returns the exit status. A panic ends only this session, and leaves its terminal usable.
 pub async fn run(transport: &Transport, plan: Plan, caller: Caller<'_>) -> Result<u8, Disconnect> {
     let is_screen = plan.is_screen();
     match AssertUnwindSafe(carry_out(transport, plan, caller)).catch_unwind().await {

@@ -10,7 +10,7 @@ use crate::{
 
 const MAX_LINE: usize = 1024;
 
-/// It is given more bytes only when it has no event left, which bounds its memory.
+/// Turns bytes into events. It is given more bytes only when it has no event left, which bounds its memory.
 #[derive(Default)]
 pub struct Splitter {
     is_terminal: bool,
@@ -91,7 +91,7 @@ impl Splitter {
         }
     }
 
-    /// Does what a terminal driver would, if the client's were not in raw mode.
+    /// Echoes and edits a line, as the client's terminal driver would if it were not in raw mode.
     fn edit_line(&mut self, key: Key, input_kind: InputKind, io: &mut Stdio) {
         match if key == Key::Tab { Key::Char(' ') } else { key } {
             Key::Char(typed) if self.line.len() < MAX_LINE => {
