@@ -1,4 +1,4 @@
-//! `export`: all that is stored about a player, but for seeds that are still in play.
+//! `export`: all that is stored about a player, except for seeds that are still in play.
 
 use std::time::{Duration, UNIX_EPOCH};
 
@@ -75,7 +75,7 @@ fn describe_saves(saves: Saves) -> Map<String, Value> {
     saves.into_iter().filter(|(slot, text)| slot != SETTINGS_SLOT && !text.is_empty()).map(describe).collect()
 }
 
-/// Leaves out a rating that no duel has set.
+/// The player's ratings as JSON, leaving out one that no duel has set.
 fn describe_ratings([own, as_bot]: [Rating; 2]) -> Value {
     let rated = [(false, own), (true, as_bot)].into_iter().filter(|(_, rating)| rating.duels > 0);
     let describe = |(is_bot, Rating { glicko, duels, .. })| json!({ "bot": is_bot, "rating": glicko.rating, "deviation": glicko.deviation, "duels": duels });
@@ -96,7 +96,7 @@ fn describe_game(game: &DatedResult, today: Day) -> Value {
     games::career::with_count(json, "", &result.leaderboard, result.score)
 }
 
-/// With the player's own keys, but never the deal: others may be yet to play it.
+/// A duel as JSON. It has the player's own moves but never the deal, which others may still play.
 fn describe_duel(duel: &Duel, player: PlayerId) -> Value {
     let own = duel.run_of(player);
     json!({

@@ -1,4 +1,4 @@
-//! Finds the game that a review is of, and begins the review.
+//! Finds the game to review, and begins the review.
 
 use super::Next;
 use crate::{
@@ -8,10 +8,11 @@ use crate::{
     transport::{Disconnect, Transport},
 };
 
+/// Which game to review.
 #[derive(Clone, Copy)]
 pub enum Wanted {
     Game(GameId),
-    /// The player's last game or duel of a kind that has a replay too. Scripts rely on the shape of those
+    /// The player's last game or duel of a kind that also has a replay. Scripts rely on the format of those
     /// reviews.
     Last,
     /// Their last game or duel of this mode.
@@ -70,7 +71,7 @@ pub async fn game_to_review(login: &Login, wanted: Wanted) -> Result<(Option<Str
     Ok((None, game.into_iter().chain(duel).max_by_key(|game| game.at).ok_or(Error::NoGames)?))
 }
 
-/// The newest that is wanted.
+/// The player's newest game that matches.
 async fn own_game(login: &Login, wanted: Wanted) -> Result<Option<DatedResult>> {
     let mut last = None;
     loop {

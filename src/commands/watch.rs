@@ -48,7 +48,8 @@ pub async fn run(
     }
 }
 
-/// Throws input away, and ends at Ctrl-C or Q from a terminal. A pipe's input may end long before the game.
+/// Waits for Ctrl-C or Q from a terminal, and drops all other input. A pipe's input may end long before the
+/// game does.
 async fn interrupted(transport: &Transport) {
     loop {
         match transport.inbox.next().await {
