@@ -12,19 +12,21 @@ use crate::{
 const DUEL: &str = "Send a friend one ssh command, or find a rival now.";
 const CLUB: &str = "A weekly table of the dailies, for you and your team.";
 
+/// The parts of the lobby's list, from top to bottom.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Group {
     /// The one thing for a newcomer to press.
     Start,
     Today,
     More,
-    /// Its status and its line tell of any news.
+    /// The duel entry, whose status and description show any news of the player's duels.
     Duel,
-    /// Its status is read from the world as it is drawn, since that changes by itself.
+    /// The entry for watching. Its status is read from the world as it is drawn, since that changes by
+    /// itself.
     Live,
     /// A line of the list for a member, and for anyone else the first of the pages.
     Club,
-    /// Side by side at the foot.
+    /// The arcade's own pages, side by side at the foot.
     Pages,
 }
 
@@ -33,7 +35,7 @@ pub struct Entry {
     pub choice: Choice,
 }
 
-/// Replays every saved game, so it is not for a connection's thread.
+/// All the lobby's entries. This replays every saved game, so it must not run on a connection's thread.
 pub fn all(saves: &Saves, world: &World) -> Vec<Entry> {
     let profile = match world.player.new_pass {
         Some(_) if world.player.guest => "Your pass is here: it brings you back to your games.",
@@ -65,7 +67,7 @@ pub fn all(saves: &Saves, world: &World) -> Vec<Entry> {
         .collect()
 }
 
-/// Leads to a game's other modes.
+/// The entry that leads to a game's other modes.
 fn more_of(game: &'static dyn Game, saves: &Saves, world: &World) -> Choice {
     let list = move |saves: &Saves, world: &World| games::other_choices(game, saves, world.today);
     let names: Vec<_> = list(saves, world).into_iter().map(|choice| choice.name).collect();

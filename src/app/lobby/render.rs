@@ -1,4 +1,4 @@
-//! The lobby's picture, from a phone's to a wall's.
+//! Draws the lobby, in any window from a phone's to a very large one.
 
 use ratatui::{
     layout::{
@@ -29,7 +29,7 @@ enum Item {
 }
 
 pub fn render(lobby: &Lobby, frame: &mut Frame, area: Rect) {
-    // How many times the size of their pixels the trilobite and the name are, where they stand apart.
+    // The scales of the trilobite and of the name, in a window wide enough to show them apart.
     let scales = match (area.width, area.height) {
         _ if !frame.look.unicode => None,
         (180.., 50..) => Some((4, 2)),
@@ -67,7 +67,7 @@ pub fn render(lobby: &Lobby, frame: &mut Frame, area: Rect) {
     let labels: Vec<_> = lobby.entries[first_page..].iter().map(|entry| &entry.choice.name[..]).collect();
     TabRow { labels: &labels, chosen: lobby.chosen.checked_sub(first_page), row: 0 }.render(frame, pages);
     if let Some(entry) = lobby.entries.get(lobby.chosen) {
-        // News is told where the lobby opens, so that nobody need look for it.
+        // Duel news is also shown on the first entry, so that nobody has to look for it.
         let news = lobby.duel_news.as_ref().filter(|_| matches!(entry.group, Group::Start | Group::Duel));
         let (text, ink) = match (news, &lobby.club_rank) {
             (Some((_, news)), _) => (news.clone(), Ink::GOOD),

@@ -16,12 +16,12 @@ use crate::{
     ui::{Context, Effect, Event, Frame, Menu, Notice, Pending, Request, Tap, prose},
 };
 
-/// No more are read once so many are listed. `export` has them all.
+/// How many games are listed before no more are read. `export` has them all.
 const MAX_LISTED: usize = 500;
 
 #[derive(Default)]
 pub struct History {
-    /// Without their records, which may be long.
+    /// The games read so far, without their records, which may be long.
     games: Vec<DatedResult>,
     more: Pending<Vec<DatedResult>>,
     review: Pending<DatedResult>,

@@ -40,7 +40,8 @@ impl Action {
 pub struct Prompt {
     pub action: Action,
     pub field: Option<Field>,
-    /// A new pass is shown before it replaces the old one, whatever then becomes of the request.
+    /// The new pass. It is shown before it replaces the old one, so the player has it whatever becomes of the
+    /// request.
     pub pass: Pass,
     pub error: Option<String>,
 }

@@ -1,4 +1,4 @@
-//! The profile's chart of the moves that the player's digs lost for each move, week by week.
+//! The profile's chart of skill at Dig, week by week: how many moves the player's average key wasted.
 //!
 //! Nothing is stored for it. The digs are graded when the page opens, newest first, so old and new
 //! weeks are always judged by the same engine.
@@ -22,9 +22,9 @@ use crate::{
 };
 
 const WEEKS: usize = 12;
-/// Of each week, the latest so many are graded.
+/// How many of each week's latest digs are graded.
 const DIGS_A_WEEK: usize = 20;
-/// No more games are read, of whatever kind.
+/// How many games are read in all, of whatever kind.
 const MAX_READ: usize = 1000;
 const BAR_WIDTH: u16 = 5;
 
@@ -35,7 +35,7 @@ struct Week {
 }
 
 impl Week {
-    /// In hundredths of a move.
+    /// The mean cost of a key, in hundredths of a move.
     fn lost_a_move(&self) -> Option<u64> {
         self.losses.lost.checked_div(self.losses.moves)
     }
@@ -43,13 +43,13 @@ impl Week {
 
 #[derive(Default)]
 pub struct Skill {
-    /// This week first.
+    /// The weeks, with this one first.
     weeks: [Week; WEEKS],
     games: Pending<Vec<DatedResult>>,
     read: usize,
-    /// Where to read on from, while that could still add to the chart.
+    /// The last game that was read, while reading on could still add to the chart.
     last: Option<DatedResult>,
-    /// Each record with its week.
+    /// The records that are still to be graded, each with the index of its week.
     ungraded: VecDeque<(usize, String)>,
     graded: Pending<(usize, Losses)>,
     error: Option<Error>,

@@ -24,7 +24,7 @@ const GAMES: [(&str, &str); 7] = [
     ("infinity --daily", "\ryny"),
 ];
 
-/// Each with the command that opens it, and its slot.
+/// Real saves, each with the command that opens it and its slot.
 static SAVES: LazyLock<Vec<(&str, String, String)>> = LazyLock::new(|| {
     let save = |(command, keys)| {
         let (slot, text) = Rig::new(command).keys(keys).saves().pop_first().unwrap();
@@ -40,7 +40,7 @@ fn damaged_save() -> impl Strategy<Value = (&'static str, String, String, String
 
 const BOARD: &str = "[[1,1,1,0,0,0],[0,0,0,0,0,0],[0,2,0,0,0,0],[0,0,0,0,0,0],[0,0,0,0,0,0],[0,0,0,0,0,9]]";
 
-/// One of 2187 and one of a duel, as replicas send them.
+/// One scene of 2187 and one of a duel, as replicas send them.
 fn scenes() -> Vec<String> {
     let step =
         format!(r#"{{"before":{BOARD},"key":"Down","merges":{{"in_rows":2,"in_columns":0}},"spawn":[7,1]}}"#);

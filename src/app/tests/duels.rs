@@ -17,7 +17,7 @@ use crate::{
 const NOW: i64 = 1_000_000;
 const NAMES: [&str; 7] = ["Ada", "Bob", "SixteenLetters16", "Dee", "Eve", "Fay", "Gus"];
 const DIG: &str = "3:17:000600000070500000000050600000070500";
-/// EAGLE
+/// The word EAGLE, as a seed.
 const TRACE: u64 = 297_447_935_045;
 
 /// A run that is open, and takes no move.

@@ -25,7 +25,7 @@ impl Rig {
 proptest! {
     #![proptest_config(seeded(60))]
 
-    /// Each step is a key, the milliseconds to the next one, and whether the link had room for a frame.
+    /// Each step is a key, the milliseconds to the next one, and whether the connection had room for a frame.
     #[test]
     fn any_run_of_frames_cut_short_anywhere_ends_as_a_full_redraw_does(
         steps in vec((select(&["w", "a", "s", "d", "e", "", "", "", "", "\r", "r", "h"][..]), 0..70u64, any::<bool>()), 1..40),

@@ -1,4 +1,4 @@
-//! The database that each of these tests begins with: one player, some way down a crowded board.
+//! The database that each of these tests begins with: one player, some way down a crowded leaderboard.
 
 use std::{path::Path, sync::Arc};
 
