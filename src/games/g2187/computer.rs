@@ -39,7 +39,8 @@ impl Computer {
         state.is_over() || self.autoplay.has_arrived(&state.board)
     }
 
-    /// While the solver is behind, the game slows down and no work piles up.
+    /// Asks the solver for the next moves, unless it is still working. A busy solver then slows the game, and
+    /// no work piles up.
     fn think(&mut self, moves: usize, cx: &mut Context) {
         if self.next.is_waiting() {
             return;

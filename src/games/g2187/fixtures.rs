@@ -1,4 +1,4 @@
-//! Games that the screens' tests need and cannot reach the solver for.
+//! Ready-made games for the screens' tests, which cannot reach the engine themselves.
 
 use super::{
     autoplay::Autoplay,

@@ -20,6 +20,7 @@ pub const KEYS: InputKind = InputKind::Keys {
 const GREETING: &str =
     "Three equal tiles in a line merge. Keys: w a s d move, e merges in place, q quits.\n\n";
 
+/// What plain mode prints after a move.
 #[derive(Serialize)]
 pub struct Line {
     board: [[u64; SIDE]; SIDE],
@@ -28,7 +29,7 @@ pub struct Line {
     spawn: Option<Spawn>,
     won: bool,
     over: bool,
-    /// Only a dig has one.
+    /// The par, which only a dig has.
     #[serde(skip_serializing_if = "Option::is_none")]
     par: Option<usize>,
 }
@@ -79,7 +80,7 @@ impl Line {
         Self { par: Some(par), over, ..self }
     }
 
-    /// Breaks after the last line of a game.
+    /// Prints the line, and breaks if it is the last of the game.
     pub fn print(&self, json: bool, out: &mut Vec<u8>) -> ControlFlow<()> {
         let text = if json { serde_json::to_string(self).unwrap_or_default() } else { self.grid() };
         out.extend_from_slice(text.as_bytes());
@@ -116,7 +117,7 @@ impl Plain for Plain2187 {
     }
 }
 
-/// Plain mode with the solver at the keys.
+/// Plain mode with the engine at the keys.
 pub struct Auto {
     pub plain: Plain2187,
     pub has_started: bool,

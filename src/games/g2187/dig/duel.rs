@@ -33,7 +33,7 @@ fn for_duel(deal: Deal) -> model::Deal {
     model::Deal { par: deal.par, secret: Some((deal.seed, deal.to_string())) }
 }
 
-/// `None` if the deal is hidden, or the moves are not its own.
+/// The dig after these moves, or `None` if the deal is hidden or the moves do not fit it.
 fn dig_after(deal: &model::Deal, moves: &[&str]) -> Option<Dig> {
     let (seed, text) = deal.secret.as_ref()?;
     let mut dig = Dig::new(Deal::read(*seed, text)?);

@@ -1,4 +1,4 @@
-//! Training: digs without end at a chosen level. Each one's save carries the tallies of those before.
+//! Training: digs without end at a chosen level. Each one's save carries the totals of those before.
 
 use super::{
     Dig, DigScreen, TRAINING,
@@ -22,7 +22,7 @@ const PARTS: [&str; 5] = [
     "From three 9s: five merges.",
 ];
 
-/// The dig that is under way, or else the choice of a level.
+/// Opens the dig that is under way, or else the choice of a level.
 pub fn open(save: Save, cx: &mut Context) -> Box<dyn Screen> {
     let attempt = Attempt::<Dig>::resume(save, cx);
     if attempt.is_saved() && !attempt.is_finished() {
@@ -46,7 +46,7 @@ pub fn opening(level: Level) -> Opening {
 }
 
 pub fn plain(level: Level, json: bool) -> PlainOpening {
-    // Training has no board, so nothing is marked as a bot's.
+    // Training has no leaderboard, so nothing is marked as a bot's.
     TRAINING.plain(false, move |attempt, _| PlainDig::boxed(at_level(attempt, level), json))
 }
 
@@ -85,7 +85,7 @@ fn progress(text: &str) -> Option<Progress> {
     Some(Progress { summary, daily: None, is_finished, has_scored: record.game.is_dug() })
 }
 
-/// The tallies add up under the dig that is still under way.
+/// Merges two training saves: the totals of a finished one are added to the other.
 fn merge(kept: &str, other: &str) -> Merged {
     match (kept.parse::<Record<Dig>>(), other.parse::<Record<Dig>>()) {
         (Ok(mut open), Ok(done)) | (Ok(done), Ok(mut open)) if done.is_finished() => {

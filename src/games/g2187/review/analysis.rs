@@ -1,4 +1,5 @@
-//! Grading a game a few moves at a time, so that the work can be shown, shared out and left.
+//! Grades a game a few moves at a time, so that the work can show its progress, take turns with others, and
+//! be cancelled.
 
 use std::{cmp::Reverse, collections::BTreeMap, sync::Arc};
 
@@ -14,15 +15,18 @@ use crate::{
     ui::Opening,
 };
 
-/// Some milliseconds of work, so that even a starved thread answers before the screen gives up.
+/// How many moves one job grades. That takes some milliseconds, so even a starved thread answers before the
+/// screen gives up.
 const MOVES_PER_BATCH: usize = 4;
-/// A line ends here if it has made no new large tile.
+/// The most moves in a suggested line of play that makes no new large tile.
 const LONGEST_LINE: usize = 12;
-/// Every mistake of a printed review has a line, so the keys after its first must come cheap.
+/// The effort for a line's keys after its first. Every mistake of a printed review has a line, so they must
+/// be cheap.
 const LINE_EFFORT: u32 = 1;
-/// So many of the costliest mistakes are listed, and offered for another try.
+/// How many of the costliest mistakes are listed, and offered for another try.
 const WORST: usize = 3;
 
+/// The game that is being reviewed.
 pub struct Subject {
     pub aim: Aim,
     pub game: Arc<Game>,
@@ -31,6 +35,7 @@ pub struct Subject {
     pub play_on: Box<dyn Fn(usize) -> Opening + Send + Sync>,
 }
 
+/// One move with its verdict, and what the chart shows of it.
 #[derive(Clone, Copy)]
 pub struct Graded {
     pub verdict: Verdict,
@@ -127,7 +132,7 @@ impl Subject {
 #[derive(Default)]
 pub struct Findings {
     pub grades: GradeTotals,
-    /// The costliest mistakes, the worst first, each with its place in the game.
+    /// The costliest mistakes, with the worst first, each with the index of its move.
     pub worst: Vec<(usize, Verdict)>,
     lost_by_topic: BTreeMap<Topic, i64>,
 }

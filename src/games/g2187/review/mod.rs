@@ -26,7 +26,7 @@ pub trait Reviewed: Seeded + Clone + Send + Sync + 'static {
 
     fn game(&self) -> &Game;
 
-    /// Practice from a copy of it as far as this move. It has no save, so no saved game is touched.
+    /// Opens practice on a copy of the game as far as this move. It has no save, so no saved game is touched.
     fn play_on(&self, moves: usize) -> Opening;
 }
 

@@ -17,7 +17,7 @@ use crate::games::{
 };
 
 pub struct PlainReview<R> {
-    /// Called at the first turn, since it replays the whole game.
+    /// The function that reads the game. It is called at the first `work`, since it replays the whole game.
     read: Option<R>,
     subject: Option<Subject>,
     json: bool,
@@ -83,7 +83,7 @@ fn json_end(subject: Option<&Subject>, Findings { grades, .. }: &Findings) -> St
             totals[name] = in_moves(figure).into();
         }
     }
-    // The totals go on in the object that the first turn opened.
+    // The totals go into the object that the first call of `work` opened.
     format!("],{}\n", &totals.to_string()[1..])
 }
 

@@ -19,19 +19,19 @@ use crate::{
     ui::{Context, Effect, Event, Frame, Hint, Pending, Screen, World},
 };
 
-/// Two costs as close as this, in hundredths, cannot be told apart.
+/// The smallest difference between two costs that means anything, in hundredths.
 const NOISE: i32 = 20;
 
 pub struct Retry {
     subject: Arc<Subject>,
-    /// Each with its place in the game. There is at least one.
+    /// The mistakes, each with the index of its move. There is at least one.
     mistakes: Vec<(usize, Verdict)>,
     current: usize,
     asked: Pending<Verdict>,
-    /// The new key, while the board after it is shown.
+    /// The verdict on the new key, while the board after it is shown.
     tried: Option<Verdict>,
     motion: Motion,
-    /// Shown until the next key.
+    /// A message that is shown until the next key.
     message: Option<String>,
 }
 
@@ -105,7 +105,7 @@ impl Screen for Retry {
             Event::Tick => self.motion.tick(cx.world),
             Event::Answered => match self.asked.take() {
                 Some(Ok(verdict)) => {
-                    // The new tile is left out, as it is of the grade.
+                    // The new tile is not shown, since it has no part in the grade.
                     let (before, key) = (self.board(), verdict.key);
                     let step = Step { before, key: Some(key), merges: before.shift(key).merges, spawn: None };
                     (self.tried, self.motion) = (Some(verdict), Motion::new(step, cx.world));

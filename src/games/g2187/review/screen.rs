@@ -25,7 +25,7 @@ const HELP: &str = "Each key is set against the computer's best, which never see
 
 pub(super) enum Page {
     Summary,
-    /// The board on which a move is about to be made; past the last move, the final board.
+    /// The board on which a move is about to be made, or the final board after the last move.
     Moves,
     /// What the best key for that move leads to.
     Line(Box<Stepper>),
@@ -33,12 +33,12 @@ pub(super) enum Page {
 
 pub struct Review {
     pub(super) subject: Arc<Subject>,
-    /// The moves so far, in order.
+    /// The moves that are graded so far, in order.
     pub(super) graded: Vec<Graded>,
     pub(super) findings: Findings,
     pub(super) page: Page,
     pub(super) stepper: Stepper,
-    /// Shown until the next key.
+    /// A message that is shown until the next key.
     pub(super) message: Option<String>,
     batch: Pending<Vec<Graded>>,
     line: Pending<Game>,

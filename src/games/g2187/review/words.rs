@@ -9,7 +9,8 @@ use crate::{
     model::counted,
 };
 
-/// Where a dig's moves went. The whole numbers add up, so the new tiles take the rounding.
+/// A sentence on where a dig's moves went. Its whole numbers must add up, so the figure for the new tiles
+/// absorbs the rounding.
 pub fn account(player: &str, grades: &GradeTotals, end: &Board) -> String {
     let whole = |hundredths: i32| (i64::from(hundredths) + 50).div_euclid(100);
     let (expected, lost, moves) = (whole(grades.expected()), whole(grades.lost()), grades.moves() as i64);
@@ -31,7 +32,7 @@ pub fn account(player: &str, grades: &GradeTotals, end: &Board) -> String {
     format!("{needs} {taken}: mistakes cost {lost}, and the new tiles {tiles}.")
 }
 
-/// Such as `mistake +1.4`. Only in a dig is a cost a number of moves.
+/// A grade in words, such as `mistake +1.4`. Only in a dig is a cost a number of moves.
 pub fn grade(subject: &Subject, verdict: &Verdict) -> String {
     let name = verdict.grade().name();
     if subject.is_dig() && verdict.cost > 0 { format!("{name} {}", cost(verdict)) } else { name.into() }
@@ -42,7 +43,7 @@ pub fn cost(verdict: &Verdict) -> String {
     format!("+{}.{}", tenths / 10, tenths % 10)
 }
 
-/// What a line that left the game at this move comes to, and what the player did from there.
+/// Sentences on where a line that left the game at this move leads, and on what the player did instead.
 pub fn line_summary(subject: &Subject, at: usize, line: &Game) -> Vec<String> {
     let (start, end) = (subject.board(at), &line.state().board);
     let length = line.state().moves - at;

@@ -1,4 +1,4 @@
-//! The rules of 2187. Pure: no I/O, no clock, no drawing.
+//! The rules of 2187. They do no I/O, read no clock and draw nothing.
 
 mod board;
 mod game;

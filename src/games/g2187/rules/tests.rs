@@ -3,7 +3,7 @@ use proptest::{collection::vec, prelude::*, sample::select};
 use super::{Move::*, *};
 use crate::{model::Day, testing::seeded};
 
-/// Few ranks, so that triplets are common.
+/// Any board with few ranks, so that triplets are common.
 pub fn any_board() -> impl Strategy<Value = Board> {
     (0..2u8, 2..5u8)
         .prop_flat_map(|(low, high)| vec(low..=high, SIDE * SIDE))

@@ -1,4 +1,4 @@
-//! What the playing screen says beside and over the board.
+//! Draws the screen of 2187: what stands beside and over the board.
 
 use ratatui::layout::Rect;
 

@@ -37,7 +37,7 @@ use crate::{
 
 /// The width of the panel beside the board, with the gap to it, in a usual and in a very wide window.
 const PANELS: [(u16, u16); 2] = [(23, 4), (31, 7)];
-/// Beside a board of so many rows, the panel has a title and cards.
+/// How many rows a board must have for the panel beside it to get a title and cards.
 const TALL: u16 = 30;
 const TALLEST_PANEL: u16 = 36;
 
@@ -49,11 +49,11 @@ pub struct GameView<'a> {
     pub ready: Merges,
     /// In a dig, the tiles that must merge next. They are marked.
     pub focus: Option<Tile>,
-    /// A dig has its own heading, and its ladder ends at 2187.
+    /// Whether it is a dig, which has its own heading, and a ladder that ends at 2187.
     pub is_dig: bool,
-    /// A duel has its rivals in place of the ladder.
+    /// Whether it is a duel, which shows the rivals in place of the ladder.
     pub has_rivals: bool,
-    /// Three fit.
+    /// The figures beside the board, of which three fit.
     pub figures: Vec<Figure>,
     pub note: Option<Note>,
     /// The line under the board. On a phone the note takes its place.
@@ -63,7 +63,7 @@ pub struct GameView<'a> {
 }
 
 impl<'a> GameView<'a> {
-    /// With the score and the moves as its figures, and nothing to say.
+    /// A view with the score and the moves as its figures, and no note.
     pub fn new(state: &'a GameState, motion: &'a Motion) -> Self {
         Self {
             board: &state.board,
@@ -83,7 +83,7 @@ impl<'a> GameView<'a> {
         self.render_with_rivals(frame, area);
     }
 
-    /// Returns the place that is left for them.
+    /// Draws the view, and returns the place that is left for the rivals.
     pub fn render_with_rivals(self, frame: &mut Frame, area: Rect) -> Rect {
         if frame.is_narrow() { self.render_narrow(frame, area) } else { self.render_wide(frame, area) }
     }

@@ -44,7 +44,7 @@ fn apart(board: &Board, value: u64) -> usize {
     boxes.filter(holds_enough).map(|(.., height, width)| height + width).min().unwrap()
 }
 
-/// Whether some run of at most so many keys, beginning with `key`, makes this value.
+/// Whether a short run of keys, beginning with `key`, makes this value.
 fn makes(board: &Board, key: Move, value: u64, keys: u64) -> bool {
     let shift = board.shift(key);
     shift.board.tiles().enumerate().any(|(cell, tile)| shift.merges.made(cell) && tile.value() == value)

@@ -34,7 +34,7 @@ pub struct DigScreen {
     tips: Tips,
     ending: Ending,
     is_asking_to_give_up: bool,
-    /// Shown until the next move.
+    /// A message that is shown until the next move.
     message: Option<&'static str>,
 }
 
@@ -110,7 +110,7 @@ impl DigScreen {
         }
     }
 
-    /// Any key but yes closes the question, and makes no move.
+    /// Answers the question whether to give up. Any key closes it, and makes no move.
     fn answer(&mut self, key: Key, cx: &mut Context) {
         self.is_asking_to_give_up = false;
         if Confirm::is_yes(key) {
