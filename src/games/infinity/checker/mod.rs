@@ -19,9 +19,10 @@ use crate::{
     ui::Context,
 };
 
-/// Words beyond these get their verdict without a picture.
+/// How many words get a picture. Later ones get only their verdict.
 const MAX_PICTURES: usize = 20;
 
+/// What the checker prints.
 pub enum Report {
     /// A line for each word.
     Lines,
@@ -68,7 +69,7 @@ impl Checker {
         Ok(())
     }
 
-    /// Returns the exit status.
+    /// Checks the last word, and returns the exit status.
     pub fn finish(&mut self, out: &mut Vec<u8>) -> u8 {
         self.end_list(out);
         u8::from(self.any_false && !matches!(self.report, Report::Find(_)))

@@ -25,7 +25,7 @@ use crate::{
     ui::{Context, Event, Frame, Hint, Request, SaveRewrite, Screen, World},
 };
 
-/// The fifth letter is the first again.
+/// The most letters that a hint gives. The fifth letter is the first again.
 const MAX_REVEALED: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,7 +42,7 @@ pub struct Hunt {
     found: Found,
     is_saved: bool,
     entry: Entry,
-    /// What Enter made of the entry. The next letter starts a new word.
+    /// The answer to the word that was entered. The next letter starts a new word.
     answer: Option<Answer>,
     /// A word to find, and how many of its letters are given away.
     hint: Option<(Word, usize)>,
@@ -98,13 +98,13 @@ impl Hunt {
         self.clear();
     }
 
-    /// Leaves only the letters that a hint has given.
+    /// Clears the entry, except for the letters that a hint has given.
     fn clear(&mut self) {
         let given = self.hint.as_ref().map_or("", |(word, revealed)| &word.as_str()[..*revealed]);
         (self.entry, self.answer) = (Entry::beginning_with(given), None);
     }
 
-    /// A hint's arcs stay in view for as long as the entry could become its word.
+    /// The hint whose arcs are drawn. They stay in view for as long as the entry could become its word.
     fn hint_in_view(&self) -> Option<(Word, usize)> {
         let typed = self.entry.word();
         self.hint.filter(|(word, revealed)| {

@@ -1,4 +1,4 @@
-//! Sprint's four faces: the introduction, a question, a miss, and the review.
+//! Draws Sprint's four phases: the introduction, a question, a miss, and the review.
 
 use ratatui::{
     layout::{

@@ -28,7 +28,7 @@ impl PlainTrace {
         Box::new(Self { attempt, json })
     }
 
-    /// The shape, and for a try that is resumed, the guesses so far.
+    /// Prints the shape and, for a try that is resumed, the guesses so far.
     fn print_start(&mut self, io: &mut Stdio) -> ControlFlow<Exit> {
         let notice = self.attempt.notice.take();
         let puzzle = self.attempt.game();
@@ -60,14 +60,14 @@ impl PlainTrace {
         }
     }
 
-    /// Words, and not signs, since a screen reader may skip those.
+    /// A guess's marks in words rather than signs, which a screen reader may skip.
     fn marks_in_words(&self, guess: Word) -> String {
         let marks = self.attempt.game().marks(guess);
         let words = marks.map(|mark| ["earlier", "same", "later"][(mark as i8 + 1) as usize]);
         format!("{guess}: {}", words.join(", "))
     }
 
-    /// Adds how the game stands, and says whether it goes on.
+    /// Prints a line with the state of the game added, and breaks if the game is over.
     fn print(&self, mut line: Value, text: String, io: &mut Stdio) -> ControlFlow<Exit> {
         let (puzzle, is_over) = (self.attempt.game(), self.attempt.is_finished());
         let standing = if is_over {

@@ -15,7 +15,7 @@ use crate::{
     ui::Opening,
 };
 
-/// An opening is built away from the connections' threads, and so the analysis is too.
+/// Opens a review. An opening is built away from the connections' threads, so the analysis runs there too.
 pub fn opening(puzzle: Puzzle, daily: Option<Day>) -> Opening {
     Opening {
         slot: None,
@@ -23,7 +23,7 @@ pub fn opening(puzzle: Puzzle, daily: Option<Day>) -> Opening {
     }
 }
 
-/// A record that cannot be read gives a failure in place of a review.
+/// Launches the review of a stored game. It exits 1 if the record cannot be read.
 pub fn launch(record: String, _: Option<String>, output: Output) -> Launch {
     match record.parse::<Record<Puzzle>>() {
         Ok(Record { game, daily, .. }) if output == Output::Screen => Launch::Screen(opening(game, daily)),
