@@ -1,4 +1,5 @@
-//! What a game writes to be played as a duel. A duel holds its deals and moves, and cannot read them.
+//! The traits that a game implements to be played as a duel. A duel stores the game's deals and moves, and
+//! cannot read them.
 
 use std::{sync::Arc, time::Instant};
 
@@ -13,22 +14,24 @@ use crate::{
 
 pub const MAX_POINTS: u8 = 6;
 
+/// A game that can be played as a duel.
 pub trait DuelGame: Sync {
     fn about(&self) -> &'static About;
 
-    /// It may take some milliseconds, since it is never called on a connection's thread.
+    /// Makes a random deal. It may take some milliseconds, since it is never called on a connection's thread.
     fn deal(&self, level: u8) -> Deal;
 
-    /// What reaching the goal in so many moves is worth, from 1 to `MOST_POINTS`.
+    /// The points for reaching the goal in this many moves, from 1 to `MAX_POINTS`.
     fn points(&self, par: usize, moves: usize) -> u8;
 
-    /// The game's own screen, with an `Attempt::in_duel`. `None` if the deal or the run cannot be read.
+    /// The game's own screen, with an `Attempt::in_duel`. It is `None` if the deal or the run cannot be read.
     fn screen(&self, deal: &Deal, run: Arc<dyn RunWriter>) -> Option<Box<dyn RunScreen>>;
 
-    /// The same in plain mode.
+    /// Like `screen`, for plain mode.
     fn plain(&self, deal: &Deal, run: Arc<dyn RunWriter>, json: bool) -> Option<Box<dyn Plain>>;
 
-    /// The size that `render_position` takes in so much room. It is larger if the room is too small.
+    /// The size that `render_position` takes, given this much room. It is larger than a room that is too
+    /// small.
     fn position_size(&self, room: Size) -> Size;
 
     /// Draws the position after `moves`, the last of which was shown being made at `moved_at`.
@@ -58,23 +61,24 @@ pub trait DuelGame: Sync {
     }
 }
 
+/// A game's screen that can also be drawn inside a duel.
 pub trait RunScreen: Screen {
     /// Draws the game with the time left, and returns the place that it leaves for the rivals.
     fn render_in_duel(&self, clock: (String, Ink), frame: &mut Frame, area: Rect) -> Rect;
 }
 
-/// How a duel speaks of its game.
+/// The names and words that a duel uses for its game.
 pub struct About {
-    /// It is stored, and it is what `--game` takes.
+    /// The game's id. It is stored, and it is what `--game` takes.
     pub id: &'static str,
     pub title: &'static str,
     /// The game's daily, whose results give points in a club.
     pub daily: &'static Mode,
-    /// 0 if it has none.
+    /// How many levels it has, or 0 if it has none.
     pub levels: u8,
-    /// One move, and several.
+    /// The word for one move, and for several.
     pub moves: [&'static str; 2],
-    /// As in "only you dug it".
+    /// The word for reaching the goal, as in "only you dug it".
     pub won: &'static str,
     pub gauge: Gauge,
     pub rule: &'static str,
@@ -86,24 +90,24 @@ pub struct About {
 /// What rivals see of how far a run has got.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Gauge {
-    /// Its progress in steps of this name, of which a deal has as many as its level.
+    /// Its progress, in steps that have this name. A deal has as many steps as its level.
     Steps(&'static str),
-    /// Its moves, of at most so many.
+    /// Its moves, out of this limit.
     Moves(u8),
 }
 
 impl About {
-    /// `3 guesses`
+    /// A number of moves in words, such as `3 guesses`.
     pub fn count(&self, moves: usize) -> String {
         format!("{moves} {}", self.moves[usize::from(moves != 1)])
     }
 
-    /// `2 merges`, in a game that has steps.
+    /// A run's progress in words, such as `2 merges`, in a game that has steps.
     pub fn steps(&self, progress: u8) -> Option<String> {
         if let Gauge::Steps(step) = self.gauge { Some(counted(progress.into(), step)) } else { None }
     }
 
-    /// `Dig, level 3, par 17`
+    /// A heading such as `Dig, level 3, par 17`.
     pub fn heading(&self, level: u8, par: usize) -> String {
         let figures = [("level", level.into()), ("par", par)].into_iter().filter(|(_, figure)| *figure > 0);
         figures.fold(self.title.into(), |text, (name, figure)| format!("{text}, {name} {figure}"))
@@ -119,7 +123,8 @@ pub fn default_terms() -> Terms {
     Terms { game: "dig".into(), level: 3, rounds: 1 }
 }
 
-/// A release hides the duels of its new games from older ones, so every stored id is known.
+/// The game that a duel is played at. A release hides the duels of its new games from older releases, so
+/// every stored id is known.
 pub fn game_of(terms: &Terms) -> &'static dyn DuelGame {
     games().find(|game| game.about().id == terms.game).unwrap_or(ALL[0].duels()[0])
 }

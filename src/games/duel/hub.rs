@@ -83,7 +83,7 @@ impl Hub {
         ACTIONS.get(self.menu.chosen).map(|(action, ..)| *action)
     }
 
-    /// The terms as they are chosen. A game that has no levels leaves the choice of one as it was.
+    /// The terms that are chosen. A game that has no levels gets level 0, and the chosen level is remembered.
     fn chosen_terms(&self) -> Terms {
         Terms { level: self.terms.level.min(game_of(&self.terms).about().levels), ..self.terms.clone() }
     }
@@ -104,7 +104,7 @@ impl Hub {
         }
     }
 
-    /// Steps the chosen row's value, around its ends. Returns whether the row has one.
+    /// Steps the chosen row's value, wrapping at the ends. Returns whether the row has a value.
     fn change(&mut self, is_forward: bool) -> bool {
         let step = |value: u8, count: u8| (value + if is_forward { 0 } else { 2 * count - 2 }) % count + 1;
         let (action, levels) = (self.action(), game_of(&self.terms).about().levels);

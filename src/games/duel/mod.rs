@@ -47,7 +47,7 @@ fn about(duel: &Duel) -> &'static About {
     game_of(&duel.terms).about()
 }
 
-/// `Dig, level 3, par 17`, or `Trace, round 2 of 5`
+/// A duel's heading, such as `Dig, level 3, par 17` or `Trace, round 2 of 5`.
 fn heading(duel: &Duel) -> String {
     match duel.terms.rounds {
         1 => about(duel).heading(duel.terms.level, duel.deal.par),
@@ -64,7 +64,7 @@ fn stakes(terms: &Terms) -> String {
     }
 }
 
-/// `1:05`
+/// Formats a time such as `1:05`.
 fn clock(millis: i64) -> String {
     let seconds = millis.max(0) / 1000;
     format!("{}:{:02}", seconds / 60, seconds % 60)

@@ -19,9 +19,9 @@ use crate::{
 const MAX_RIVALS: usize = 5;
 /// How long to wait for others in the room who are neither ready nor making moves.
 const PATIENCE: Duration = Duration::from_secs(10);
-/// How long the end of a run waits to hear that it is stored.
+/// How long the end of a run waits for the database to store it.
 const SAVE_WAIT: Duration = Duration::from_secs(5);
-/// How often a wait between two rounds looks whether the input has ended.
+/// How often to check whether the input has ended, while waiting between two rounds.
 const INPUT_POLL: Duration = Duration::from_millis(200);
 
 pub struct PlainDuel {
@@ -30,16 +30,17 @@ pub struct PlainDuel {
     updates: Pending<SeenDuel>,
     seen: Option<Arc<SeenDuel>>,
     stage: Stage,
-    /// Set while it waits between two rounds.
+    /// When to check the input next. It is set only while waiting between two rounds.
     next_poll: Option<Instant>,
 }
 
 enum Stage {
-    /// Nobody is told the rule only to hear that their code is wrong, or their run is over.
+    /// The duel is being looked up, so that nobody reads the rule only to learn that their code is wrong or
+    /// their run is over.
     Looking,
-    /// Someone at a keyboard has all the time that they need to read the rule.
+    /// The rule is shown, and someone at a keyboard has all the time they need to read it.
     Reading,
-    /// Ready, and waiting for the others until this time.
+    /// The player is ready, and waits for the others until this time.
     Waiting(Option<Instant>),
     Playing(Box<dyn Plain>),
     /// The run has ended, and must be stored by this time.
@@ -95,7 +96,7 @@ impl PlainDuel {
         self.join(Intent::Ready, cx);
     }
 
-    /// Moves on to whatever the duel, as it now stands, calls for.
+    /// Moves to the stage that the duel, as it now stands, calls for.
     fn follow(&mut self, seen: &SeenDuel, io: &mut Stdio, cx: &mut Context) -> ControlFlow<Exit> {
         let (own, now) = (seen.own(), cx.world.now);
         self.next_poll = self.next_poll.map(|_| now + INPUT_POLL);
@@ -146,7 +147,7 @@ impl PlainDuel {
         }
     }
 
-    /// `None` until the player's clock runs.
+    /// Opens the player's game, or returns `None` until their clock runs.
     fn open_game(&self, seen: &SeenDuel) -> Option<Box<dyn Plain>> {
         game_of(&seen.duel().terms).plain(&seen.duel().deal, seen.open_run()?, self.request.is_bot)
     }
@@ -194,7 +195,7 @@ impl PlainDuel {
             Stage::Storing(_) => report::text(seen),
             _ => return Exit::when(true),
         };
-        // As JSON, stdout holds nothing but the game. Nor does a guest's pass go there.
+        // With `--json`, stdout holds nothing but the game. A guest's pass never goes there either.
         if self.request.is_bot || (cx.world.player.guest && text.contains(&go_on)) {
             cx.emit(Effect::PrintOnExit(text.trim_end().into()));
             return Exit::when(true);
@@ -203,7 +204,8 @@ impl PlainDuel {
     }
 }
 
-/// Everyone's moves in the rounds before the player's. While these grow, someone is on their way.
+/// The number of everyone's moves in the rounds before the player's. While it grows, someone is still on
+/// their way.
 fn earlier_moves(seen: &SeenDuel) -> usize {
     seen.rounds[..seen.current].iter().flat_map(|duel| &duel.runs).map(|run| run.turns.len()).sum()
 }

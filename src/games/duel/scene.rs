@@ -1,4 +1,4 @@
-//! A duel as its watchers see it: every lane, and no board. Anyone who watches may be yet to play the deal.
+//! A duel as its watchers see it: every lane, and no board, since a watcher may still play the deal.
 
 use std::{sync::Arc, time::Instant};
 
@@ -23,24 +23,25 @@ use crate::{
     ui::{Frame, Scene, SeenDuel, centered, prose},
 };
 
-/// So many fit a screen, and a message on the bus.
+/// How many lanes fit on a screen, and in a message on the bus.
 const MAX_LANES: usize = 12;
 
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DuelScene {
     #[serde(default)]
     game: String,
-    /// Left out where there is none, so that a release which knows only Dig does not read the scene.
+    /// The level. It is left out where there is none, so that a release which knows only Dig cannot read the
+    /// scene.
     #[serde(skip_serializing_if = "Option::is_none")]
     level: Option<u8>,
     par: usize,
-    /// The watched player's comes first.
+    /// The lanes, with the watched player's first.
     players: Vec<Lane>,
     result: Option<String>,
 }
 
 impl DuelScene {
-    /// `None` until the player has started.
+    /// The scene of a duel, or `None` until the player has started.
     pub fn of(seen: &SeenDuel, now: Instant) -> Option<Self> {
         let (Race { own, rivals, .. }, duel) = (Race::at(seen, seen.unix_millis(now)), seen.duel());
         let players = [own?].into_iter().chain(rivals).take(MAX_LANES).collect();

@@ -25,9 +25,9 @@ pub struct Results {
     picked: Option<RunId>,
     /// Where only one game fits, whether it is the rival's.
     shows_rival: bool,
-    /// The move that both games show; `None` is their end.
+    /// The move that both games show, or `None` for their end.
     at: Option<usize>,
-    /// When they stepped forward to it.
+    /// When the games stepped forward to that move.
     moved_at: Option<Instant>,
     next_step: Option<Instant>,
     next_frame: Option<Instant>,
@@ -35,12 +35,12 @@ pub struct Results {
     rival: Option<PlayerId>,
     record: Option<HeadToHead>,
     next_record: Pending<HeadToHead>,
-    /// `Some` while the table is shown.
+    /// The chosen row of the table, or `None` while the table is hidden.
     table: Option<Menu>,
 }
 
 impl Results {
-    /// Returns whether it had a use for the event.
+    /// Handles an event, and returns whether it was used.
     pub fn handle(&mut self, event: &Event, seen: &SeenDuel, cx: &mut Context) -> bool {
         let (table, now) = (seen.duel().table(), cx.world.now);
         let length = self.sides(seen).iter().flatten().map(|run| run.turns.len()).max().unwrap_or(0);
@@ -81,7 +81,7 @@ impl Results {
         true
     }
 
-    /// The player's own run, or else the winner's, and its rival.
+    /// The two runs to compare: the player's own, or else the winner's, and its rival.
     fn sides<'a>(&self, seen: &'a SeenDuel) -> [Option<&'a Run>; 2] {
         let mut table = seen.duel().table();
         table.retain(|(_, run)| run.finish.is_some());

@@ -22,7 +22,7 @@ use crate::{
 
 pub struct DuelScreen {
     request: JoinRequest,
-    /// `None` until it has been asked for.
+    /// The duel's updates, or `None` until they have been asked for.
     updates: Option<Pending<SeenDuel>>,
     seen: Option<SeenDuel>,
     stage: Stage,
@@ -36,16 +36,16 @@ pub struct DuelScreen {
 
 enum Stage {
     Rule(Rule),
-    /// Looking for the duel, in its waiting room or counting down.
+    /// The duel is being looked for, or the player is in its waiting room or countdown.
     Waiting,
     Racing(Racing),
     Results(Box<Results>),
-    /// In a tournament, this comes before the results of the round.
+    /// A tournament's table, which is shown before the results of the round.
     Points(Points),
 }
 
 impl DuelScreen {
-    /// With no code, a quick duel.
+    /// The screen for the duel with this code, or for a quick duel if there is none.
     pub fn new(code: Option<String>, intent: Intent) -> Self {
         let (updates, seen, rematch, scene, due) = Default::default();
         let request = JoinRequest { code, intent, is_bot: false };
@@ -92,8 +92,8 @@ impl DuelScreen {
         }
     }
 
-    /// The others see a newcomer arrive, and so wait for them. But one who is entering a pass is about
-    /// to be another player, and keeps no place.
+    /// Enters the waiting room while the player reads the rule, so that the others wait for them. One who is
+    /// typing a pass is about to become another player, and so keeps no place.
     fn wait_while_reading(&mut self, cx: &mut Context) {
         if self.takes_text() {
             self.updates = Some(Pending::default());
@@ -126,7 +126,8 @@ impl DuelScreen {
         self.enter(intent, cx);
     }
 
-    /// Against a recording or the computer there is nobody to ask, so it is another quick duel.
+    /// Asks for a rematch. Against a recording or the computer there is nobody to ask, so it starts another
+    /// quick duel.
     fn rematch(&mut self, cx: &mut Context) {
         let is_done = |seen: &&SeenDuel| seen.rounds.iter().all(|duel| duel.is_finished_by(seen.player));
         let Some(duel) = self.seen.as_ref().filter(is_done).map(|seen| &seen.rounds[0]) else { return };
@@ -194,7 +195,7 @@ impl DuelScreen {
         }
     }
 
-    /// Tells watchers what has changed, and works out when the picture next changes by itself.
+    /// Sends watchers what has changed, and works out when the picture next changes by itself.
     fn follow_clock(&mut self, cx: &mut Context) {
         let Some(seen) = &self.seen else { return };
         let now = seen.unix_millis(cx.world.now);
