@@ -7,7 +7,7 @@ use crate::model::{Saves, Statistics};
 
 pub struct Wins {
     pub count: u64,
-    /// In moves.
+    /// The fewest moves that a win took.
     pub fastest: Option<u64>,
 }
 
@@ -24,7 +24,7 @@ impl Wins {
     }
 }
 
-/// A player's figures on one board, as they are shown.
+/// A player's figures on one leaderboard, as they are shown.
 pub struct Best {
     pub title: &'static str,
     pub games: u64,
@@ -47,8 +47,8 @@ pub fn bests(statistics: &[Statistics]) -> Vec<Best> {
     lines.collect()
 }
 
-/// Adds to `json` what a score stands for on a board where fewer are better, in a field such as
-/// `guesses`, after the `prefix`. It is null for a failure.
+/// Adds to `json` the count that a score stands for, on a leaderboard where fewer are better. The field's
+/// name is `prefix` and then a word such as `guesses`. It is null for a failure.
 pub fn with_count(mut json: Value, prefix: &str, leaderboard_id: &str, score: u64) -> Value {
     if let Some(Score::Fewest { what, of }) = leaderboard(leaderboard_id).map(|leaderboard| leaderboard.score)
     {
@@ -62,7 +62,7 @@ pub fn statistics_json(statistics: &[Statistics]) -> Value {
     statistics.iter().map(|line| with_count(json!(line), "best_", &line.leaderboard, line.best)).collect()
 }
 
-/// How a saved mode with no board stands, such as Hunt.
+/// The progress in a saved mode that has no leaderboard, such as Hunt.
 pub struct ModeSummary {
     pub id: &'static str,
     pub name: &'static str,
