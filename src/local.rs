@@ -1,4 +1,4 @@
-//! The local transport: this process's own terminal, or its pipes. Knows no game.
+//! The local transport: this process's own terminal, or its pipes.
 
 use std::{
     env,
@@ -37,13 +37,13 @@ pub fn console() -> Console {
     Console { screen: caps.map(|caps| (caps, window())), keyboard: io::stdin().is_terminal(), is_local: true }
 }
 
-/// Whoever can open the database is its one local player.
+/// The visitor for local play. Whoever can open the database is its one local player.
 pub fn visitor() -> Visitor {
     let key = PublicKey { fingerprint: "local".into(), kind: "terminal".into() };
     Visitor { key: Some(key), pass: None, origin: std::net::IpAddr::from([127, 0, 0, 1]).into() }
 }
 
-/// Dropping the link gives the terminal its modes back.
+/// Makes the local transport. Dropping it restores the terminal's modes.
 pub fn transport(console: Console, stop: CancellationToken) -> Transport {
     let inbox = Arc::new(Inbox::default());
     let output = Box::new(Terminal { inbox: inbox.clone(), modes: Mutex::new(None) });
@@ -57,7 +57,7 @@ fn window() -> Size {
 
 struct Terminal {
     inbox: Arc<Inbox>,
-    /// As they were before raw mode.
+    /// The terminal's modes from before raw mode was set.
     modes: Mutex<Option<Termios>>,
 }
 
@@ -78,12 +78,13 @@ impl OutputSink for Terminal {
             on_signal(Signal::WINCH, &self.inbox, |inbox| inbox.resize(window()));
             on_signal(Signal::TSTP, &self.inbox, Inbox::suspend);
         }
-        // A session may begin its input twice, and two readers could mix it up.
+        // A session may begin its input twice, and two readers would split the input between them.
         static READER: std::sync::Once = std::sync::Once::new();
         READER.call_once(|| drop(tokio::spawn(read_input(self.inbox.clone()))));
     }
 
-    /// A job that leads its session was not started by a shell, and nobody would continue it.
+    /// Returns `None` if this process leads its session. No shell started it then, so nobody would continue
+    /// it.
     fn job_control(&self) -> Option<&dyn JobControl> {
         // A leader outside our PID namespace has the id 0, which rustix's `Pid` cannot hold.
         getsid(None).is_ok_and(|leader| leader != getpgrp()).then_some(self)

@@ -24,7 +24,7 @@ impl LabelledCounter {
     }
 }
 
-/// Counts one in a gauge for as long as it lives.
+/// A guard that adds one to a gauge for as long as it lives.
 pub struct GaugeGuard(Gauge);
 
 impl GaugeGuard {

@@ -22,7 +22,7 @@ use tokio::sync::mpsc;
 const N: usize = 6;
 const COLOURS: [u8; 12] = [250, 230, 223, 215, 209, 203, 196, 229, 228, 227, 226, 220];
 
-/// Tiles are exponents; 0 is empty. Pairs merge, as in 2048.
+/// A bare board. Tiles are exponents, with 0 for empty, and pairs merge as in 2048.
 struct Board {
     tiles: [u8; N * N],
     score: u64,

@@ -8,7 +8,7 @@ use crate::{
     report::{rounds, row, spread, table},
 };
 
-/// The servers take turns, and a ratio is between two of one round.
+/// Compares the servers. They take turns, and each ratio is between two figures of one round.
 pub async fn beside_baselines() -> Result<()> {
     let (load, mut all) = (Load::BUSY, Vec::new());
     for _ in 0..rounds(5) {
@@ -43,7 +43,7 @@ pub async fn beside_baselines() -> Result<()> {
     Ok(())
 }
 
-/// With motion forced on there are fewer players: a server that falls behind skips frames, and
+/// Measures motion. With it forced on there are fewer players: a server that falls behind skips frames, and
 /// would seem to send less than a move takes. For the same reason their keys leave time for each move.
 pub async fn with_motion_and_large_windows() -> Result<()> {
     table(

@@ -57,7 +57,7 @@ pub async fn under_each_load() -> Result<()> {
         .await
 }
 
-/// The figures of `COLUMNS` over the next so many seconds.
+/// The figures of `COLUMNS`, measured from now for `length`.
 pub async fn load_on(postgres: &Postgres, length: Duration) -> Result<[f64; 6]> {
     let (mut database, mut bus) =
         (PgConnection::connect(&postgres.url()).await?, PgListener::connect(&postgres.url()).await?);

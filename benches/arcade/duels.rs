@@ -20,7 +20,7 @@ use crate::{
     },
 };
 
-/// One duel in so many is shown in terminal emulators and timed. The rest only take their frames.
+/// One in this many duels is shown in terminal emulators and timed. The rest only read their frames.
 const TIMED_ONE_IN: usize = 10;
 const KEY_EVERY: Duration = Duration::from_secs(1);
 const LENGTH: Duration = Duration::from_secs(30);

@@ -29,9 +29,9 @@ use crate::{
 };
 
 const RATE: u32 = 5;
-/// Long enough for every flood to use up its burst.
+/// The length of a run, which is enough for every flood to use up its burst.
 const LENGTH: Duration = Duration::from_secs(20);
-/// A database is out of action for the middle of the run.
+/// The middle part of a run, during which a database is out of action.
 const OUTAGE: Duration = Duration::from_secs(12);
 const BEFORE_OUTAGE: Duration = Duration::from_secs(3);
 
@@ -101,7 +101,8 @@ async fn stopped_postgres() -> Result<Outcome> {
     beside(arcade(&["--database", &postgres.url()]), async |_| Ok(spawn_blocking(restart).await?)).await
 }
 
-/// Links that stay open and carry nothing, with the time until a game that ends then is on the boards.
+/// Measures database connections that stay open and carry nothing, and the time until a game that ends then
+/// is on the leaderboards.
 pub async fn silent_links() -> Result<()> {
     table(&format!("{COLUMNS} | a result is stored after, ms"));
     for (name, is_failover) in [("another replica goes silent in a transaction", false), ("a failover", true)]
@@ -161,7 +162,7 @@ async fn time_to_count(player: &mut Terminal, postgres: &Postgres) -> Result<Dur
     Ok(began.elapsed())
 }
 
-/// On a thread of its own and at low priority, as it would be on another machine.
+/// Runs a misbehaving client on a thread of its own and at low priority, as it would be on another machine.
 fn make_trouble(mischief: Mischief, count: usize, port: u16) -> Result<()> {
     let work = move || {
         rustix::process::setpriority_process(None, 19)?;

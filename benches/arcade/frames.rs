@@ -17,7 +17,7 @@ use crate::{
 };
 
 const KEYS: usize = 200;
-/// Long enough for the whole of a move's motion.
+/// How long to wait after a key, which is enough for the whole of a move's motion.
 const PAUSE: Duration = Duration::from_millis(300);
 
 pub async fn bytes_per_key() -> Result<()> {

@@ -20,8 +20,8 @@ pub enum Line {
         _client: Client,
         screen: Option<Box<vt100::Parser>>,
     },
-    /// It has logged in and encrypted its keys ahead. From then on it is a bare socket, which sends
-    /// those packets and counts what comes back.
+    /// A client that has logged in and encrypted its keys ahead. From then on it is a bare socket, which
+    /// sends those packets and counts what comes back.
     Light {
         socket: TcpStream,
         packets: VecDeque<Vec<u8>>,
@@ -34,7 +34,7 @@ impl Line {
         Self::start(Client::new(port, user, Some(key)).await?, size, emulates).await
     }
 
-    /// `presses` are all that it will be able to send.
+    /// Turns it into a light client. `presses` are all that it will be able to send.
     pub async fn light(
         port: u16,
         user: &str,

@@ -22,7 +22,8 @@ pub const LOGINS_AT_ONCE: usize = 16;
 const ARROWS: [&str; 4] = ["a", "s", "d", "w"];
 const GUESSES: [&str; 8] = ["crane", "\r", "moist", "\r", "abaft", "\r", "plumb", "\r"];
 
-/// All the players come from one address, so the limits by address are off. The rest are as shipped.
+/// The server's flags. All the players come from one address, so the limits by address are off. The rest are
+/// as shipped.
 pub const ONE_ADDRESS: [&str; 4] = ["--max-per-ip", "0", "--connects-per-minute", "0"];
 
 pub fn arcade(flags: &[&str]) -> Server {
@@ -44,7 +45,7 @@ pub struct Setup<'a> {
     /// The SSH user name, which picks the game.
     pub user: &'a str,
     pub size: (u16, u16),
-    /// One player in so many shows their frames in a terminal emulator. Only they are timed, since it
+    /// One in this many players shows their frames in a terminal emulator. Only they are timed, since it
     /// takes an emulator to tell the answer to a key from a late frame of the move before.
     pub timed_one_in: usize,
     /// Whether the others are light clients, which have keys for 12 presses.
@@ -70,7 +71,7 @@ pub struct Tally {
     pub keys: usize,
     pub frames: usize,
     pub bytes: usize,
-    /// From a key to the frame that answers it.
+    /// The times from a key to the frame that answers it.
     pub latencies: Vec<Duration>,
     pub dropped: usize,
 }

@@ -26,7 +26,7 @@ pub fn spread(figures: impl IntoIterator<Item = f64>, digits: usize) -> String {
     if least == most { median } else { format!("{median} ({least}–{most})") }
 }
 
-/// Prints a row with the spread of each column over the rounds, to so many digits each.
+/// Prints a row with the spread of each column over the rounds, each to its own number of digits.
 pub fn row<const COLUMNS: usize>(name: &str, rounds: &[[f64; COLUMNS]], digits: [usize; COLUMNS]) {
     let cell = |(column, digits)| spread(rounds.iter().map(|round| round[column]), digits);
     println!("| {name} | {} |", Vec::from_iter(digits.into_iter().enumerate().map(cell)).join(" | "));

@@ -45,7 +45,7 @@ impl Arcade {
         serde_json::from_str(&self.admin(words)).unwrap()
     }
 
-    /// From 192.0.2.`host`, which also picks the server.
+    /// Connects from 192.0.2.`host`, which also picks the server.
     async fn log_in(&self, host: usize, user: &str, key: Option<&Key>) -> anyhow::Result<Client> {
         let header = format!("PROXY TCP4 192.0.2.{host} 192.0.2.99 5000 22\r\n");
         let port = self.servers[host % self.servers.len()].port;

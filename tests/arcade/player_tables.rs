@@ -24,14 +24,14 @@ const EXPORTED: &[(&str, &str)] = &[
     ("save_pages.player_id", "/saves/2187-practice/moves"),
     ("saves.player_id", "/saves/2187/moves"),
 ];
-/// The other such columns, and why an export has no need of them.
+/// The other columns that hold a player's id, and why an export has no need of them.
 const NOT_EXPORTED: &[(&str, &str)] = &[
     ("bests.player_id", "it is worked out from the games"),
     ("listed_duels.player_id", "it only says which duels the lobby lists"),
     ("duel_queue.player_id", "it lasts for seconds"),
     ("rounds.host_id", "a duel is exported with the player's run"),
 ];
-/// A player who joins another stops waiting for a quick duel.
+/// The column that a link empties, since a player who is linked to another stops waiting for a quick duel.
 const DROPPED_BY_LINK: &[&str] = &["duel_queue.player_id"];
 
 struct Database(AnyConnection);
@@ -46,8 +46,8 @@ impl Database {
         sqlx::query_scalar(AssertSqlSafe(sql)).fetch_one(&mut self.0).await.unwrap()
     }
 
-    /// As `table.column`, each that refers to `players` or is named as if it did. Only the first release
-    /// wrote to `notices`.
+    /// Each column that refers to `players` or is named as if it did, as `table.column`. Only the first
+    /// release wrote to `notices`.
     async fn player_columns(&mut self) -> Vec<String> {
         let columns = sqlx::query_scalar(
             "SELECT t.name || '.' || c.name FROM sqlite_schema t, pragma_table_info(t.name) c

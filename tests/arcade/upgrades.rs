@@ -47,7 +47,7 @@ async fn check_schema_1(server: &Server, expected: &str) {
             assert_eq!(replay.press("f", "The end").await.figure("Score"), game["score"]);
         }
     }
-    // The saved game goes on, and its result joins the old ones on the board.
+    // The saved game goes on, and its result joins the old ones on the leaderboard.
     let player = &expected["players"][1];
     let mut terminal = log_in(&player["pass"]).await.terminal("2187").await;
     assert_eq!(terminal.see("Moves").await.figure("Moves"), player["export"]["saves"]["2187"]["moves"]);

@@ -43,7 +43,7 @@ fn after(board: &Board, key: Move) -> Option<Board> {
     Some(board.shift(key).board).filter(|after| after != board)
 }
 
-/// Takes the key that can lead to the best board in so many moves. Chance settles ties.
+/// A player who takes the key that can lead to the best board in `moves` moves. Chance settles ties.
 fn looking_ahead(moves: u32, value: fn(&Board) -> i64) -> Player {
     fn best(board: &Board, moves: u32, value: fn(&Board) -> i64) -> i64 {
         let lines = Move::ALL.into_iter().filter(|_| moves > 0).filter_map(|key| after(board, key));
@@ -72,7 +72,7 @@ fn room_and_edges(board: &Board) -> i64 {
     8 * room(board) - board.tiles().enumerate().map(depth).sum::<i64>()
 }
 
-/// Presses the first of these keys that does anything.
+/// A player who presses the first of these keys that does anything.
 fn by_habit(keys: [Move; 5]) -> Player {
     Box::new(move |board| keys.into_iter().find(|&key| after(board, key).is_some()))
 }

@@ -9,9 +9,10 @@ use crate::games::g2187::engine::{
 /// How much a board learns from all the play after it, and not just from the next board's value.
 /// It is the λ of TD(λ).
 const CARRY: f32 = 0.6;
-/// An entry of a large table is met seldom. At the full rate it would learn the luck of those games.
+/// The lower learning rate of the large tables. Their entries are met seldom, and at the full rate would
+/// learn the luck of those games.
 const LARGE_TABLES_RATE: f32 = 0.12;
-/// Weights are learned in finer steps than they are stored in.
+/// How much finer the steps are in which weights are learned than those in which they are stored.
 const FINE: i32 = 256;
 
 /// A board just after a fall, and what became of it.
@@ -21,7 +22,7 @@ pub struct Lesson {
     pub value: f32,
     /// Its value as seen from the best key after the new tile.
     pub target: f32,
-    /// The share of the next lesson's value in the target: none if a worse key was pressed.
+    /// The weight of the next lesson's value in the target, which is 0 if a worse key was pressed.
     pub share_of_next: f32,
 }
 
@@ -37,7 +38,7 @@ const UNSETTLED: Errors = Errors { signed: 1.0, absolute: 1.0 };
 
 pub struct Learner<N> {
     network: N,
-    /// The weights before this index are those of the large tables.
+    /// The index at which the weights of the large tables end.
     large_tables: usize,
     weights: Vec<i32>,
     errors: Vec<Errors>,
@@ -52,7 +53,7 @@ impl<N: Network> Learner<N> {
         Search::new(self.network, |index| rounded(self.weights[index])).at_a_glance(board)
     }
 
-    /// Goes backward through a stretch of play, so that news from its end reaches its start.
+    /// Learns from a stretch of play, going backward so that what happened at its end reaches its start.
     pub fn learn(&mut self, lessons: &[Lesson]) {
         let mut entries = Vec::new();
         let mut news = 0.0;

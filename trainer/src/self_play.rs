@@ -25,7 +25,7 @@ const SURVIVING_MOVES: u64 = 70_000_000;
 /// What a game is charged, beyond what its network charges for each move.
 struct Charges {
     for_board: fn(&Packed) -> f32,
-    /// A cost counts this much for each move that it lies ahead.
+    /// The factor by which a cost counts less for each move that it lies ahead.
     discount: f32,
     for_being_stuck: i32,
 }
@@ -70,7 +70,8 @@ pub fn surviving(percent: u64) -> Vec<u8> {
     })
 }
 
-/// Uses the generator's raw output, so that no new release of `rand` changes the weights.
+/// A source of random numbers. It uses the generator's raw output, so that no new release of `rand` changes
+/// the weights.
 struct Chance(Xoshiro256PlusPlus);
 
 impl Chance {
@@ -100,7 +101,7 @@ impl<N: Network> SelfPlay<N> {
         Self { learner, charges, chance: Chance(Xoshiro256PlusPlus::seed_from_u64(2187)), moves: 0 }
     }
 
-    /// Plays games until it has made so many moves, and returns the weights.
+    /// Plays games until it has made `moves` moves, and returns the weights.
     fn run(mut self, title: &'static str, moves: u64, game: impl Fn(&mut Self)) -> Vec<u8> {
         let bar = progress_bar(title, moves);
         for end in [moves / 10, moves / 3, moves] {

@@ -19,7 +19,7 @@ async fn new_trace(host: &Client, url: &str, rounds: u8) -> (String, Vec<String>
     )
 }
 
-/// Lines that find a word in so many guesses.
+/// The lines that find a word in this many guesses.
 fn find_in(guesses: usize, word: &str) -> String {
     WRONG[..guesses - 1].iter().chain([&word]).map(|guess| format!("{guess}\n")).collect()
 }

@@ -36,7 +36,7 @@ impl Database {
         .await;
     }
 
-    /// Until the key's short game of 2187 is stored with so many moves.
+    /// Waits until the key's short game of 2187 is stored with this many moves.
     async fn wait_for_moves(&mut self, key: &Key, moves: u64) {
         let pattern = format!("v1 % - {}", "_".repeat(moves as usize));
         self.wait_for(
@@ -50,7 +50,7 @@ impl Database {
     }
 }
 
-/// As SQL.
+/// The id of the key's player, as SQL.
 fn player_of(key: &Key) -> String {
     format!(
         "(SELECT player_id FROM player_keys WHERE fingerprint = '{}')",

@@ -38,7 +38,7 @@ async fn a_replica_that_goes_silent_inside_a_transaction_holds_up_nobody() {
     let (mut stuck, mut finishing, mut other) =
         (playing(&a, &keys[0]).await, playing(&b, &keys[1]).await, playing(&b, &keys[2]).await);
     let name = name_of(&b, &keys[0]).await;
-    // Has the transaction's changes to the boards made, as well as its locks taken.
+    // Makes the transaction change the leaderboards, as well as take its locks.
     relay.cut_after("INSERT INTO tall");
     stuck.send("ry").await;
     until("the link is cut", || relay.is_cut()).await;

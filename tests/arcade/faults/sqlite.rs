@@ -25,7 +25,7 @@ async fn settings_that_are_changed_on_two_replicas_both_stay() {
     drop(playing(&a, &key).await);
     let mut on_a = settings(&a, &key).await;
     let mut on_b = settings(&b, &key).await;
-    // B cannot hear of the first change before it makes the second.
+    // B cannot know of the first change before it makes the second.
     b.signal(Signal::STOP);
     on_a.send("w\r\x03").await.exit().await;
     on_b.send("s\r\x03").await;

@@ -2,7 +2,7 @@
 
 pub const DOWN: &str = "\x1b[B";
 
-/// The row that is marked as chosen, or else the chosen one of a row of choices.
+/// The row that is marked as chosen, or else the chosen one of a row of tabs.
 pub fn chosen(screen: &str) -> Option<String> {
     let rows = || screen.lines().skip(1);
     let row = rows()

@@ -14,7 +14,7 @@ use tempfile::TempDir;
 
 use super::port::ReservedPort;
 
-/// PostgreSQL refuses to run as root.
+/// The user that PostgreSQL runs as under root, since it refuses to run as root.
 const NOBODY: u32 = 65534;
 
 pub struct Postgres {

@@ -1,4 +1,4 @@
-//! A TCP relay in front of a test's own PostgreSQL, for links that fail without closing.
+//! A TCP relay in front of a test's own PostgreSQL, for connections that fail without closing.
 
 use std::{
     io::{Read, Write},
@@ -17,7 +17,7 @@ use super::postgres::Postgres;
 
 #[derive(Default)]
 struct State {
-    /// Links are numbered as they are made, and those below this are silent for good.
+    /// The number of the first connection that is not silent for good. They are numbered as they are made.
     silent_below: usize,
     links: usize,
     is_cut: bool,
@@ -25,7 +25,7 @@ struct State {
     slow_commits: Option<(&'static str, Duration)>,
     latency: Duration,
     requests: usize,
-    /// Keeps silent links open, whatever becomes of their other end.
+    /// The silent connections, which are kept open whatever becomes of their other end.
     held: Vec<TcpStream>,
 }
 
@@ -54,7 +54,7 @@ impl Relay {
         Postgres::url_at(self.port)
     }
 
-    /// Every link stays open and carries nothing, as when a host loses power. So do new ones.
+    /// Makes every connection stay open and carry nothing, as when a host loses power. New ones do the same.
     pub fn cut(&self) {
         self.state.lock().is_cut = true;
     }
@@ -68,19 +68,19 @@ impl Relay {
         self.state.lock().is_cut
     }
 
-    /// New links work, and those that were open stay silent, as after a failover.
+    /// Lets new connections work, while those that were open stay silent, as after a failover.
     pub fn fail_over(&self) {
         let mut state = self.state.lock();
         state.silent_below = state.links;
         state.is_cut = false;
     }
 
-    /// A transaction with this text commits at once, but its answer is late.
+    /// Makes a transaction with this text commit at once, but delays its answer.
     pub fn slow_commits_after(&self, text: &'static str, delay: Duration) {
         self.state.lock().slow_commits = Some((text, delay));
     }
 
-    /// For each request.
+    /// Sets the delay of each request.
     pub fn set_latency(&self, latency: Duration) {
         self.state.lock().latency = latency;
     }

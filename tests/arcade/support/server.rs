@@ -15,7 +15,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_trilobyte");
-/// Only bounds a failure: nothing that passes waits this long.
+/// How long a test waits before it fails. Nothing that passes waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(60);
 /// For a timeout that a test waits out. It is longer than the server's deadline for its database, so any
 /// machine that can run the arcade gets a login or a frame done within it.
@@ -39,7 +39,7 @@ pub fn trilobyte(folder: &Path) -> Command {
         .env("TRILOBYTE_HTTP_LISTEN", "127.0.0.1:0")
         .env("TRILOBYTE_LOG_FORMAT", "json");
     if !is_optimised() {
-        // An unoptimised frame would use up a player's share by itself.
+        // An unoptimised frame would use up a player's processor budget by itself.
         command.env("TRILOBYTE_CPU_SHARE", "0").env("RUST_LOG", "trace");
     }
     command
@@ -135,7 +135,7 @@ impl Server {
         answer
     }
 
-    /// 0 for a counter that has not been touched.
+    /// A metric's value, which is 0 for a counter that has not been touched.
     pub fn metric(&self, name: &str) -> f64 {
         let prefix = format!("trilobyte_{name} ");
         self.get("/metrics")
