@@ -7,12 +7,12 @@ ENV RUSTFLAGS="-C target-feature=+crt-static"
 COPY Cargo.toml Cargo.lock ./
 RUN mkdir -p src benches/arcade \
     && echo 'fn main() {}' | tee src/main.rs > benches/arcade/main.rs \
-    && cargo build --release --locked --target "$(rustc --print host-tuple)"
+    && cargo build --profile dist --locked --target "$(rustc --print host-tuple)"
 
 COPY src src
 RUN touch src/main.rs \
-    && cargo build --release --locked --target "$(rustc --print host-tuple)" \
-    && install -D target/*/release/trilobyte /image/usr/local/bin/trilobyte \
+    && cargo build --profile dist --locked --target "$(rustc --print host-tuple)" \
+    && install -D target/*/dist/trilobyte /image/usr/local/bin/trilobyte \
     && mkdir /volume
 
 FROM scratch
