@@ -26,11 +26,12 @@ pub use self::{
 };
 use self::{layer::Layer, lobby::Lobby, pointer::Pointer, scores::Scores};
 use crate::{
+    model::Day,
     term::{Input, Key, Look, Surface},
     ui::{Effect, Event, Frame, Notice, Opening, Request, Saving, Screen, World, midnight},
 };
 
-/// Daily results kept to print at the end.
+/// How many texts are kept to print at the end.
 const MAX_EXIT_TEXTS: usize = 4;
 /// A review opens practice and practice opens a review, without end. Beyond this the oldest is closed.
 const MAX_SCREENS: usize = 12;
@@ -39,6 +40,8 @@ pub struct App {
     pub world: World,
     /// To be printed as the player leaves.
     pub exit_texts: Vec<String>,
+    /// The day whose card is printed after them.
+    pub exit_card: Option<Day>,
     /// The lobby is always at the bottom.
     stack: Vec<Layer>,
     effects: VecDeque<Effect>,
@@ -52,6 +55,7 @@ impl App {
         Self {
             world,
             exit_texts: Vec::new(),
+            exit_card: None,
             stack: vec![Layer::new(Box::new(Lobby::default()))],
             effects: start.map(Effect::Open).into_iter().collect(),
             uncovered: true,
@@ -145,7 +149,9 @@ impl App {
     /// Closes every screen, so that each can record its result.
     pub fn close(&mut self) {
         self.close_to(1);
-        self.effects.retain(|effect| matches!(effect, Effect::Configure(_) | Effect::PrintOnExit(_)));
+        self.effects.retain(|effect| {
+            matches!(effect, Effect::Configure(_) | Effect::PrintOnExit(_) | Effect::PrintCardOnExit(_))
+        });
         self.uncovered = false;
     }
 
@@ -186,6 +192,7 @@ impl App {
                     let before = std::mem::replace(&mut self.world.settings, settings);
                     return Some(Request::SaveSettings(before, settings));
                 }
+                Effect::PrintCardOnExit(day) => self.exit_card = Some(day),
                 Effect::PrintOnExit(text) => self.keep(text),
             }
         }

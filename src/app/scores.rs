@@ -12,7 +12,7 @@ use ratatui::{
 use super::replays::{no_replay, replay_opening};
 use crate::{
     games::{self, Leaderboard},
-    model::{DatedResult, Entry, Result, ScorePage, counted, grouped},
+    model::{DatedResult, Day, Entry, Period, Result, ScorePage, counted, grouped},
     term::{Ink, Key},
     ui::{
         Context, Effect, Event, Frame, Hint, Menu, Pending, Request, Screen, TabRow, Tap, World, centered,
@@ -30,6 +30,10 @@ pub struct Scores {
     leaderboards: Vec<Leaderboard>,
     leaderboard: usize,
     period: usize,
+    /// Whether it was opened at one leaderboard, so that only the period is left to choose.
+    is_at_one: bool,
+    /// The pages that the player is on, asked for as it opens.
+    own_pages: Option<Pending<Vec<(String, Period)>>>,
     page: Result<ScorePage>,
     next_page: Pending<ScorePage>,
     replay: Pending<(String, DatedResult)>,
@@ -44,6 +48,8 @@ impl Default for Scores {
             leaderboards,
             leaderboard: 0,
             period: 0,
+            is_at_one: false,
+            own_pages: None,
             page: Ok(ScorePage::default()),
             next_page: Pending::default(),
             replay: Pending::default(),
@@ -56,8 +62,25 @@ impl Scores {
     pub fn of(leaderboard: &str) -> Self {
         Self {
             leaderboard: games::leaderboards().position(|other| other.id == leaderboard).unwrap_or(0),
+            is_at_one: true,
             ..Self::default()
         }
+    }
+
+    /// Turns to the first of the player's own pages that it may show, or else stays where it is.
+    fn turn_to_own(&mut self, own_pages: &[(String, Period)], cx: &mut Context) {
+        let place = |(id, period): &(String, Period)| {
+            let leaderboard = self.leaderboards.iter().position(|leaderboard| leaderboard.id == id)?;
+            let periods = self.leaderboards[leaderboard].periods(cx.world.today);
+            let period = periods.iter().position(|shown| shown.2 == *period)?;
+            (!self.is_at_one || leaderboard == self.leaderboard).then_some((leaderboard, period))
+        };
+        let (leaderboard, period) = own_pages.iter().find_map(place).unwrap_or((self.leaderboard, 0));
+        self.turn_to(leaderboard, period, cx);
+    }
+
+    fn is_opening(&self) -> bool {
+        self.own_pages.as_ref().is_some_and(Pending::is_waiting)
     }
 
     fn turn_to(&mut self, leaderboard: usize, period: usize, cx: &mut Context) {
@@ -88,6 +111,9 @@ impl Scores {
     }
 
     fn take_answers(&mut self, cx: &mut Context) {
+        if let Some(own_pages) = self.own_pages.as_mut().and_then(Pending::take) {
+            self.turn_to_own(&own_pages.unwrap_or_default(), cx);
+        }
         if let Some(page) = self.next_page.take() {
             self.page = page;
         }
@@ -155,6 +181,20 @@ fn own_name(name: &str, width: usize) -> String {
     }
 }
 
+fn why_empty(leaderboard: &Leaderboard, period: Period, today: Day) -> String {
+    let (title, named) =
+        (leaderboard.title, |day: Day| format!("{} {day} (UTC)", Day::WEEKDAYS[day.weekday()]));
+    let when = match period {
+        Period::Day(day) if day < today => return format!("{title} had no scores on {}.", named(day)),
+        Period::Day(day) => format!(" for {}", named(day)),
+        Period::Week(day) => {
+            format!(" for the week from {}", named(Day(day.0.saturating_sub(day.weekday() as u16))))
+        }
+        Period::AllTime => String::new(),
+    };
+    format!("{title} has no scores yet{when}.\nTake first place.")
+}
+
 fn columns([rank, name, score, feat]: [String; 4]) -> Row<'static> {
     let right = |text| Line::from(text).right_aligned();
     Row::new([right(rank), name.into(), right(score), right(feat)])
@@ -167,6 +207,7 @@ impl Screen for Scores {
 
     fn handle(&mut self, event: Event, cx: &mut Context) {
         match event {
+            Event::Shown if self.own_pages.is_none() => self.own_pages = Some(cx.ask(Request::OwnPages)),
             Event::Shown => {
                 let row = self.menu.chosen;
                 self.turn_to(self.leaderboard, self.period, cx);
@@ -202,12 +243,13 @@ impl Screen for Scores {
         let labels: Vec<_> = self.leaderboards.iter().map(|leaderboard| leaderboard.title).collect();
         TabRow { labels: &labels, chosen: Some(self.leaderboard), row: LEADERBOARDS }
             .render(frame, leaderboards);
-        let labels: Vec<_> = leaderboard.periods(frame.world.today).iter().map(|period| period.1).collect();
+        let periods_shown = leaderboard.periods(frame.world.today);
+        let labels: Vec<_> = periods_shown.iter().map(|period| period.1).collect();
         TabRow { labels: &labels, chosen: Some(self.period), row: PERIODS }.render(frame, periods);
         let (text, ink) = match &self.page {
-            _ if self.next_page.is_waiting() => ("Loading…".into(), Ink::DIM),
+            _ if self.is_opening() || self.next_page.is_waiting() => ("Loading…".into(), Ink::DIM),
             Ok(scores) if !scores.top.is_empty() => return self.render_table(frame, table, scores),
-            Ok(_) => (format!("No scores here yet. Take first place in {}.", leaderboard.title), Ink::DIM),
+            Ok(_) => (why_empty(&leaderboard, periods_shown[self.period].2, frame.world.today), Ink::DIM),
             Err(why) => (why.to_string(), Ink::BAD),
         };
         frame.render_widget(prose(text).style(ink).centered(), table.inner(Margin::new(0, 3)));
@@ -230,7 +272,7 @@ impl Screen for Scores {
     }
 
     fn is_loading(&self) -> bool {
-        self.replay.is_waiting()
+        self.is_opening() || self.replay.is_waiting()
     }
 
     fn scrolls(&self) -> bool {

@@ -6,6 +6,7 @@ mod line;
 mod player;
 mod review;
 mod scores;
+mod share;
 mod watch;
 mod whoami;
 
@@ -20,6 +21,7 @@ pub use self::{
     line::words,
     player::{Next, PlayerCommand, run},
     review::{Wanted, game_to_review, review},
+    share::card,
 };
 use crate::{
     games::{self, Console, Launch, Output},

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Wanted, club, export, review, scores, watch, whoami};
+use super::{Wanted, club, export, review, scores, share, watch, whoami};
 use crate::{
     app::replay_opening,
     arcade::Login,
@@ -19,6 +19,12 @@ pub enum PlayerCommand {
         /// Print JSON
         #[arg(long)]
         json: bool,
+    },
+    /// Print today's card, to paste into a chat
+    Share {
+        /// Use no emoji
+        #[arg(long)]
+        ascii: bool,
     },
     /// Watch a finished game (needs a terminal)
     Replay {
@@ -102,6 +108,7 @@ pub async fn run(
             return watch::run(&name, plain, json, login, transport).await;
         }
         PlayerCommand::Club(options) => return options.run(login, transport).await,
+        PlayerCommand::Share { ascii } => return share::run(ascii, login, transport).await.map(Next::Status),
         PlayerCommand::Export => return export::run(login, transport).await.map(Next::Status),
         PlayerCommand::Review { id, plain, json } => {
             let wanted = id.map_or(Wanted::Last, Wanted::Game);

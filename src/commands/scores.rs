@@ -25,7 +25,7 @@ pub async fn all(login: &Login, as_json: bool) -> Result<String> {
     Ok(if as_json {
         json!({ "day": today.to_string(), "boards": leaderboards }).to_string()
     } else if texts.is_empty() {
-        "No scores yet. Finish a game and take first place.".into()
+        format!("No scores yet for {today} (UTC). Finish a game and take first place.")
     } else {
         texts.join("\n\n")
     })

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use crate::{
     arcade::Login,
     games::{
-        self, MAIN_MODE, Mode, Progress,
+        self, MAIN_MODE, Mode, Progress, TraceStatistics,
         career::{self, ModeSummary, Wins},
     },
     model::{Day, Profile, Result, Saves, counted, streak},
@@ -35,10 +35,20 @@ pub async fn run(login: &Login, as_json: bool) -> Result<String> {
     let (profile, world) = (login.profile().await?, login.world());
     let today = world.today;
     let saved = login.read_saves(move |saves| Saved::read(&saves, today)).await?;
-    Ok(if as_json { to_json(&profile, saved, &world).to_string() } else { to_text(&profile, saved, &world) })
+    let trace = TraceStatistics::of(&login.daily_scores().await?, today);
+    Ok(if as_json {
+        to_json(&profile, saved, &trace, &world).to_string()
+    } else {
+        to_text(&profile, saved, &trace, &world)
+    })
 }
 
-fn to_json(profile: &Profile, saved: Saved, World { player, today, .. }: &World) -> Value {
+fn to_json(
+    profile: &Profile,
+    saved: Saved,
+    trace: &TraceStatistics,
+    World { player, today, .. }: &World,
+) -> Value {
     let wins = Wins::of(&profile.statistics);
     let game = saved
         .game
@@ -55,10 +65,16 @@ fn to_json(profile: &Profile, saved: Saved, World { player, today, .. }: &World)
         "name": player.name, "guest": player.guest, "game": game, "keys": profile.keys, "has_pass": profile.has_pass,
         "streak": streak(&player.daily_days, *today), "statistics": career::statistics_json(&profile.statistics),
         "wins": wins.count, "fastest_win": wins.fastest, "today": dailies, "progress": progress,
+        "trace": trace,
     })
 }
 
-fn to_text(profile: &Profile, saved: Saved, World { player, today, .. }: &World) -> String {
+fn to_text(
+    profile: &Profile,
+    saved: Saved,
+    trace: &TraceStatistics,
+    World { player, today, .. }: &World,
+) -> String {
     let game =
         saved.game.map_or("none".into(), |game| format!("score {}, moves {}", game["score"], game["moves"]));
     let mut lines = vec![format!("{}{}", player.name, if player.guest { " (guest)" } else { "" })];
@@ -70,6 +86,10 @@ fn to_text(profile: &Profile, saved: Saved, World { player, today, .. }: &World)
         let average = line.average.map(|average| format!(", average {average}")).unwrap_or_default();
         format!("{}: {}, best {}{average}", line.title, counted(line.games, "game"), line.best)
     }));
+    if trace.played > 0 {
+        lines.push(format!("Trace: {}", trace.summary()));
+        lines.push(format!("Trace wins by guesses: {}", trace.wins_by_guesses()));
+    }
     lines.extend(saved.dailies.into_iter().filter_map(|(mode, progress)| {
         let Progress { summary, is_finished, .. } = progress?;
         Some(format!("{} today: {}{summary}", mode.title, if is_finished { "" } else { "under way, " }))

@@ -5,7 +5,7 @@ use std::{fmt::Display, sync::Arc};
 
 use super::{Leaderboard, Mode, Record, Save, Seeded, UNREADABLE, leaderboard};
 use crate::{
-    model::{CountsFor, Day, Edit, GameId, GameResult, counted, streak},
+    model::{CountsFor, Day, Edit, GameId, GameResult, streak},
     ui::{Context, Effect, RunWriter, World},
 };
 
@@ -89,7 +89,7 @@ impl<G: Seeded> Attempt<G> {
             self.end(cx);
             self.notice = Some(format!("Your try of {day} ended at midnight, and counted for its day."));
         } else if self.is_finished() && day == cx.world.today {
-            cx.emit(Effect::PrintOnExit(self.share_text(cx.world)));
+            cx.emit(Effect::PrintCardOnExit(day));
         }
     }
 
@@ -220,29 +220,11 @@ impl<G: Seeded> Attempt<G> {
         }
     }
 
-    /// A daily's result, to paste to friends.
-    pub fn share_text(&self, world: &World) -> String {
-        let Record { game, daily, by_bot, .. } = &self.record;
-        let title = self.mode.map_or("", |mode| mode.title.trim_start_matches("Daily "));
-        let bot = if *by_bot { " (bot)" } else { "" };
-        let mut lines =
-            vec![format!("Trilobyte daily {title} {}{bot}", daily.unwrap_or(world.today)), game.summary()];
-        lines.extend(game.picture());
-        let days = self.streak(world);
-        lines.extend((days > 1).then(|| format!("{} running", counted(days as u64, "day"))));
-        // A user name can stand for a command, but not for its flags.
-        lines.push(if G::COMMAND.contains(' ') {
-            world.address.screen(G::COMMAND)
-        } else {
-            world.address.entrance(G::COMMAND)
-        });
-        lines.join("\n")
-    }
-
     /// The player's run of days with a daily, counting this one, which may not be stored yet.
     pub fn streak(&self, world: &World) -> usize {
         let mut days = world.player.daily_days.clone();
-        let own = self.record.daily.filter(|day| self.is_finished() && days.first() < Some(day));
+        let counts = self.is_finished() && self.record.game.has_moves();
+        let own = self.record.daily.filter(|day| counts && days.first() < Some(day));
         days.splice(..0, own);
         streak(&days, world.today)
     }
@@ -278,7 +260,7 @@ impl<G: Seeded> Attempt<G> {
         self.result_id = result.as_ref().map(|result| result.id);
         cx.save(edit, result);
         if self.result_id.is_some() && self.record.daily == Some(cx.world.today) {
-            cx.emit(Effect::PrintOnExit(self.share_text(cx.world)));
+            cx.emit(Effect::PrintCardOnExit(cx.world.today));
         }
     }
 

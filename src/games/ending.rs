@@ -2,12 +2,13 @@
 
 use super::{
     Attempt, Seeded,
+    card::CardScreen,
     club::{ClubRank, daily_leaderboards},
 };
 use crate::{
     model::{ClubResults, Period, ScorePage, grouped},
     term::Key,
-    ui::{Context, Effect, Hint, Notice, Pending, Request},
+    ui::{Context, Effect, Hint, Pending, Request},
 };
 
 /// A screen keeps one beside its attempt, and shows the result itself.
@@ -64,8 +65,9 @@ impl Ending {
         match (key, attempt.leaderboard()) {
             _ if !attempt.is_finished() => return false,
             (Key::Char('b' | 'B'), Some(leaderboard)) => cx.emit(Effect::ShowScores(leaderboard.id)),
-            (Key::Char('c' | 'C'), _) if attempt.daily().is_some() => {
-                cx.push(Notice::share(&attempt.share_text(cx.world)))
+            (Key::Char('c' | 'C'), _) if let Some(day) = attempt.daily() => {
+                let screen = CardScreen::new(day, cx);
+                cx.push(screen)
             }
             _ => return false,
         }

@@ -4,6 +4,7 @@
 //! SQL or the clock.
 
 mod attempt;
+mod card;
 pub mod career;
 pub mod club;
 pub mod duel;
@@ -12,6 +13,7 @@ mod g2187;
 mod infinity;
 mod menu;
 mod mode;
+mod past;
 mod picker;
 mod plain;
 mod record;
@@ -24,8 +26,10 @@ use ratatui::layout::Size;
 pub use self::g2187::fixtures;
 pub use self::{
     attempt::Attempt,
+    card::{Card, CardForm, CardLine, Square},
     ending::Ending,
     g2187::{Losses, best_of_trials, dig_trials},
+    infinity::TraceStatistics,
     menu::{Choice, dailies, daily_choice, main_choice, other_choices},
     mode::{Leaderboard, Mode, Output, Progress, Ranking, Save, SaveFormat, Score},
     picker::Picker,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Console, Launch, Record, Seeded};
+use super::{Console, Launch, Record, Seeded, card::CardEntry};
 use crate::{
     model::{Day, Entry, Merged, Period, grouped},
     ui::{Context, Opening, Screen},
@@ -71,6 +71,8 @@ pub struct SaveFormat {
     pub progress: fn(&str) -> Option<Progress>,
     /// A save as its player may see it: never with the seed.
     pub describe: fn(&str) -> Option<Value>,
+    /// Its part of a day's card, if it is that day's finished daily.
+    pub card: fn(&str, Day) -> Option<CardEntry>,
     /// Settles two saves for one slot when players are linked, losing neither's progress.
     pub merge: fn(kept: &str, other: &str) -> Merged,
 }
@@ -96,6 +98,14 @@ impl SaveFormat {
                 })
             },
             describe: |text| text.parse().ok().map(|record: Record<G>| record.game.describe(record.daily)),
+            card: |text, day| {
+                let record: Record<G> = text.parse().ok()?;
+                (record.daily == Some(day) && record.is_finished()).then(|| CardEntry {
+                    summary: record.game.summary(),
+                    by_bot: record.by_bot,
+                    rows: record.game.card_rows(),
+                })
+            },
             merge: Record::<G>::merge,
         }
     }

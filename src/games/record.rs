@@ -8,13 +8,11 @@ use std::{fmt, str::FromStr};
 
 use serde_json::Value;
 
+use super::CardLine;
 use crate::model::{CountsFor, Dailies, Day, End, GameId, GameResult, Merged};
 
 /// What the arcade must know of a game that is its seed and its moves.
 pub trait Seeded: Clone {
-    /// The command that plays its daily, with any flags.
-    const COMMAND: &str;
-
     /// A new game. `daily` is its day, if it is a daily.
     fn deal(seed: u64, daily: Option<Day>) -> Self;
 
@@ -32,6 +30,10 @@ pub trait Seeded: Clone {
 
     /// ASCII, and never ending in `.`.
     fn moves(&self) -> String;
+
+    fn has_moves(&self) -> bool {
+        !self.moves().is_empty()
+    }
 
     fn is_over(&self) -> bool;
 
@@ -56,9 +58,8 @@ pub trait Seeded: Clone {
         None
     }
 
-    /// A few lines of ASCII that show how it went and spoil nothing. None begins with what a chat takes
-    /// for a quote or a list.
-    fn picture(&self) -> Vec<String>;
+    /// Rows of squares that show how it went, and spoil nothing.
+    fn card_rows(&self) -> Vec<CardLine>;
 
     /// How it stands, in a few words.
     fn summary(&self) -> String;
@@ -87,6 +88,11 @@ impl<G: Seeded> Record<G> {
 
     /// The game as a result on this board.
     pub fn result(&self, leaderboard: &str) -> GameResult {
+        let mut record = self.to_string();
+        if self.daily.is_some() && self.ended && !self.game.has_moves() {
+            record.pop();
+            record.push(GameResult::UNPLAYED_MARK);
+        }
         GameResult {
             id: GameId::random(),
             counts: CountsFor::OnLeaderboard,
@@ -94,7 +100,7 @@ impl<G: Seeded> Record<G> {
             score: self.game.score(),
             feat: self.game.feat(),
             daily: self.daily,
-            record: self.to_string(),
+            record,
         }
     }
 
@@ -127,7 +133,9 @@ impl<G: Seeded> FromStr for Record<G> {
         let [version, seed, day, moves] = text.splitn(4, ' ').collect::<Vec<_>>()[..] else { return Err(()) };
         let (day, by_bot) = day.strip_suffix('b').map_or((day, false), |day| (day, true));
         let daily = if day == "-" { None } else { Some(Day(day.parse().map_err(drop)?)) };
-        let (moves, ended) = moves.strip_suffix('.').map_or((moves, false), |moves| (moves, true));
+        let (moves, ended) = moves
+            .strip_suffix(['.', GameResult::UNPLAYED_MARK])
+            .map_or((moves, false), |moves| (moves, true));
         let game = G::read(version, seed.parse().map_err(drop)?, moves).ok_or(())?;
         Ok(Self { game, daily, ended, by_bot })
     }

@@ -28,8 +28,8 @@ pub use player::{
     Credential, Edit, Merged, Player, PlayerId, Profile, PublicKey, SETTINGS_SLOT, Saves, copies, slot_family,
 };
 pub use scores::{
-    CountsFor, DatedResult, Entry, GameId, GameResult, PROVISIONAL_DEVIATION, Period, ScorePage, Statistics,
-    rating_text, streak,
+    CountsFor, DailyScore, DatedResult, Entry, GameId, GameResult, PROVISIONAL_DEVIATION, Period, ScorePage,
+    Statistics, rating_text, streak,
 };
 
 /// `1234567` as `1,234,567`.

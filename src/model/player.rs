@@ -38,7 +38,7 @@ pub struct Player {
     pub new_pass: Option<Pass>,
     /// The best score on each board.
     pub bests: Vec<(String, u64)>,
-    /// The days with a finished daily, newest first: at least a year of them, and the whole streak.
+    /// The days with a daily that was played to an end, newest first: at least a year of them, and the whole streak.
     pub daily_days: Vec<Day>,
 }
 

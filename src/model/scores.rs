@@ -71,6 +71,17 @@ pub struct GameResult {
     pub record: String,
 }
 
+impl GameResult {
+    /// Ends the record of a daily that was given up before any move. Releases before 0.2 did not write it,
+    /// so the streaks that such dailies kept there still stand.
+    pub const UNPLAYED_MARK: char = '!';
+
+    /// Such a daily has its place on the leaderboard, but keeps no streak.
+    pub fn is_unplayed(&self) -> bool {
+        self.record.ends_with(Self::UNPLAYED_MARK)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DatedResult {
     pub result: GameResult,
@@ -130,6 +141,14 @@ pub struct Statistics {
     pub best: u64,
     pub average: u64,
     pub best_feat: u64,
+}
+
+/// How one of a player's dailies went.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DailyScore {
+    pub day: Day,
+    pub leaderboard: String,
+    pub score: u64,
 }
 
 /// The length of the run that `days`, newest first, begin with; 0 if it ended before yesterday.

@@ -7,12 +7,16 @@ use tokio::time::timeout;
 use super::visit::Visit;
 use crate::{
     arcade::{Login, Refusals},
-    model::{Error, Pass},
+    commands::card,
+    games::CardForm,
+    model::{Day, Error, Pass},
+    term::Caps,
     ui::{Saving, World},
 };
 
 /// How long a player who leaves waits to hear that their last moves are stored.
 const SAVE_WAIT: Duration = Duration::from_secs(1);
+const CARD_WAIT: Duration = Duration::from_secs(2);
 
 pub enum ExitReason {
     Quit,
@@ -21,7 +25,7 @@ pub enum ExitReason {
     Dismissed(Error),
 }
 
-pub async fn goodbye(reason: &ExitReason, visit: &mut Visit) -> String {
+pub async fn goodbye(reason: &ExitReason, visit: &mut Visit, caps: Caps) -> String {
     let mut paragraphs = vec![match reason {
         ExitReason::Quit => "Thanks for playing Trilobyte.".into(),
         ExitReason::Idle => "You were away for a while, so the arcade has let you go.".into(),
@@ -31,7 +35,10 @@ pub async fn goodbye(reason: &ExitReason, visit: &mut Visit) -> String {
     let _ = timeout(SAVE_WAIT, visit.finish_rewriting()).await;
     let login = visit.login();
     paragraphs.extend(why_unsaved(login, visit.refusals, SAVE_WAIT).await);
-    let (secret, others) = split_off_secret(&login.world(), visit.app.exit_texts.clone());
+    let mut texts = visit.app.exit_texts.clone();
+    let form = CardForm::emoji_if(visit.app.world.settings.look(caps).unicode);
+    texts.extend(exit_card(login, visit.app.exit_card, form).await);
+    let (secret, others) = split_off_secret(&login.world(), texts);
     Vec::from_iter(paragraphs.into_iter().chain(secret).chain(others)).join("\n\n") + "\n"
 }
 
@@ -53,4 +60,9 @@ pub async fn why_unsaved(login: &Login, known: Refusals, wait: Duration) -> Opti
         _ if login.world().saving == Saving::Off => "This visit was not saved.".into(),
         _ => "Saving is late: your last moves are still waiting for the database.".into(),
     })
+}
+
+/// The card of `day`, unless it would keep the player waiting. `share` still gives it then.
+pub async fn exit_card(login: &Login, day: Option<Day>, form: CardForm) -> Option<String> {
+    Some(timeout(CARD_WAIT, card(login, day?)).await.ok()?.ok()??.text(form))
 }

@@ -260,7 +260,7 @@ impl Session<'_> {
         // This comes first, since the goodbye waits for the database and a stopping server may hang up meanwhile.
         self.restore().await.map_err(|_| Disconnect::Closed)?;
         // The terminal is still raw, whichever transport it is on.
-        let text = goodbye(&reason, &mut self.visit).await.replace('\n', "\r\n");
+        let text = goodbye(&reason, &mut self.visit, self.caps).await.replace('\n', "\r\n");
         self.transport.output.write(Stream::Out, text.into_bytes()).await.map_err(|_| Disconnect::Closed)?;
         Ok(matches!(reason, ExitReason::Dismissed(_)).into())
     }

@@ -72,6 +72,10 @@ impl Requests {
             Request::Scores(leaderboard, period, reply) => {
                 self.answer(reply, |login| async move { login.scores(leaderboard, period).await })
             }
+            Request::OwnPages(reply) => self.answer(reply, |login| async move { login.own_pages().await }),
+            Request::DailyScores(reply) => {
+                self.answer(reply, |login| async move { login.daily_scores().await })
+            }
             Request::Replay(id, reply) => self.answer(reply, |login| async move { login.replay(id).await }),
             Request::Review(id, reply) => self
                 .answer(reply, |login| async move { Ok(game_to_review(&login, Wanted::Game(id)).await?.1) }),
@@ -83,7 +87,7 @@ impl Requests {
             Request::Duel(request) => self.start_for_duel(request),
             Request::Club(request) => self.start_for_club(request),
             // These concern the terminal, so the visit has acted on them already.
-            Request::Repaint | Request::Quit => {}
+            Request::Copy(_) | Request::Repaint | Request::Quit => {}
         }
     }
 

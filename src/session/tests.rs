@@ -135,7 +135,7 @@ async fn a_daily_counts_once_for_its_own_day_and_takes_no_move_after_midnight() 
     stayer.after("\x1b", "Lobby").await;
     stayer.point_at("Daily 2187").await;
     stayer.after("", "2026-12-26").await;
-    stayer.after("\rasdwryc", "2 days running").await;
+    stayer.after("\rasdwryc", "Streak: 2 days").await;
     leaver.point_at("Daily 2187").await;
     leaver.after("\r", "Your try of 2026-12-25").await;
 

@@ -163,6 +163,7 @@ impl Visit {
     fn start_requests(&mut self) {
         while let Some(request) = self.app.next_request() {
             match request {
+                Request::Copy(text) => self.display.copy(text),
                 Request::Repaint => self.display.repaint(),
                 Request::Quit => self.has_quit = true,
                 request => self.requests.start(request, &self.app.world),

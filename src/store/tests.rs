@@ -235,7 +235,15 @@ async fn a_game_counts_once_in_its_own_periods(store: Store, _: &Location) {
 
     finish(&store, [game(2, 5, 10, MONDAY, Some(earlier)), game(2, 6, 5000, MONDAY, Some(earlier))]).await;
     assert_eq!(leaderboard(&store, Period::Day(earlier)).await, ["1 Player2 10"]);
+    let mut unplayed = game(2, 7, 0, MONDAY, Some(sunday));
+    unplayed.1.result.record.push(GameResult::UNPLAYED_MARK);
+    finish(&store, [unplayed]).await;
     assert_eq!(stored(&store, 2).await.daily_days, [earlier]);
+    let scores = store.daily_scores(PlayerId(2)).await.unwrap();
+    assert!(scores.iter().map(|own| (own.day, own.score)).eq([(earlier, 10)]), "{scores:?}");
+    let pages = store.own_pages(PlayerId(1), MONDAY).await.unwrap();
+    let expected = [Period::Day(MONDAY), Period::Week(MONDAY), Period::Day(sunday), Period::AllTime];
+    assert!(pages.iter().map(|page| page.1).eq(expected), "{pages:?}");
     assert_eq!(stored(&store, 2).await.bests, [("board".into(), 300)]);
 }
 

@@ -32,10 +32,6 @@ impl Notice {
     pub fn overlaid(self) -> Self {
         Self { is_overlay: true, ..self }
     }
-
-    pub fn share(text: &str) -> Self {
-        Self::new("Share", format!("{text}\n\nCopy it from here. It is printed again as you leave."))
-    }
 }
 
 impl Screen for Notice {

@@ -4,8 +4,8 @@ use std::sync::{Arc, Weak};
 
 use super::{ClubRequest, DuelRequest, Opened, Opening, Reply, Scene, Screen, Settings, World};
 use crate::model::{
-    Club, ClubAction, ClubId, DatedResult, Error, GameId, Pass, Period, PlayerId, Profile, Result, Saves,
-    ScorePage,
+    Club, ClubAction, ClubId, DailyScore, DatedResult, Day, Error, GameId, Pass, Period, PlayerId, Profile,
+    Result, Saves, ScorePage,
 };
 
 /// Carried out by the app, on its stack of screens.
@@ -20,6 +20,8 @@ pub enum Effect {
     Configure(Settings),
     /// Text to print as the player leaves, where it is easy to copy.
     PrintOnExit(String),
+    /// Prints this day's card too, as it stands then.
+    PrintCardOnExit(Day),
     Request(Request),
 }
 
@@ -41,6 +43,10 @@ pub enum Request {
     /// Changes a save other than the screen's own. It is carried out even if the screen has gone.
     RewriteSave(SaveRewrite),
     Scores(&'static str, Period, Reply<ScorePage>),
+    /// The pages of scores that the player is on, each as a leaderboard and a period, the latest first.
+    OwnPages(Reply<Vec<(String, Period)>>),
+    /// How each of the player's dailies went, newest first.
+    DailyScores(Reply<Vec<DailyScore>>),
     /// A finished game and its player's name; with no id, the player's own last that has a replay.
     Replay(Option<GameId>, Reply<(String, DatedResult)>),
     /// A finished game, which may be the player's own daily of today.
@@ -51,6 +57,8 @@ pub enum Request {
     Change(Change, Reply<()>),
     Duel(DuelRequest),
     Club(ClubRequest),
+    /// Asks the terminal to put this text on its clipboard.
+    Copy(String),
     Repaint,
     Quit,
 }

@@ -97,7 +97,7 @@ async fn only_its_player_may_review_todays_dig_and_nobody_gets_its_seed() {
     let player = Client::with_key(server.port, &new_key()).await;
     player.pipe("dig", b"asdw").await;
     assert_eq!(player.run("review").await.status, Some(1));
-    assert!(player.run("dig --give-up").await.error.contains("Trilobyte daily Dig"));
+    assert!(player.run("dig --give-up").await.error.contains("Dig: not dug"));
 
     let (review, export) = (player.run("review --json").await.json(), player.run("export").await.json());
     let keys: String =

@@ -1,6 +1,7 @@
 //! End-to-end tests: the real binary, a real SSH client, a terminal emulator and a real database.
 
 mod backups;
+mod card;
 mod checker;
 mod clients;
 mod clubs;

@@ -62,7 +62,7 @@ async fn the_daily_is_one_saved_try_and_bots_have_their_own_board() {
     let mut terminal = Client::new(server.port, "trace", Some(&person)).await.unwrap().terminal("").await;
     terminal.see("The hidden word").await.press(format!("{word}\r"), "Rank 1 of 1").await;
     assert_eq!(terminal.send("q").await.exit().await, Some(0));
-    assert!(terminal.text().contains("found in 3 of 6") && terminal.text().contains("trace@127.0.0.1"));
+    assert!(terminal.text().contains("found in 3 of 6") && terminal.text().contains("🟩"));
 
     let scores = bot.run("scores --json").await.json();
     let top = |id: &str| {

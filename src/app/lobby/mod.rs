@@ -22,7 +22,7 @@ use crate::{
 pub const TITLE: &str = "Lobby";
 const HELP: &str = "Choose with ↑ and ↓, and press Enter. Esc always leads back here, and ? in a game shows its \
     rules.\n\nThe dailies are the same for everyone and have one try each. New ones come at midnight UTC. Finish \
-    one each day to keep a streak.";
+    one each day, with a move at least, to keep a streak.";
 const MINUTE: u64 = 60;
 const HOUR: u64 = 60 * MINUTE;
 

@@ -18,7 +18,7 @@ use ratatui::{
 use self::{account::Account, history::History, skill::Skill};
 use crate::{
     games::career::{self, ModeSummary},
-    model::{Profile, Result},
+    model::{DailyScore, Profile, Result},
     term::{Ink, Key},
     ui::{Context, Event, Frame, Hint, Pending, Request, Screen, TabRow, Tap, World, centered, prose},
 };
@@ -44,6 +44,8 @@ pub struct ProfileScreen {
     next_profile: Pending<Profile>,
     summaries: Vec<ModeSummary>,
     next_summaries: Pending<Vec<ModeSummary>>,
+    daily_scores: Vec<DailyScore>,
+    next_daily_scores: Pending<Vec<DailyScore>>,
     history: History,
     skill: Skill,
     account: Account,
@@ -79,12 +81,16 @@ impl Screen for ProfileScreen {
         match (event, self.page, &self.profile) {
             (Event::Shown, ..) => {
                 self.next_profile = cx.ask(Request::Profile);
+                self.next_daily_scores = cx.ask(Request::DailyScores);
                 self.next_summaries = cx.read_saves(|saves| career::summaries(&saves));
             }
             (Event::Answered, ..) => {
                 self.profile = self.next_profile.take().or(self.profile.take());
                 if let Some(Ok(summaries)) = self.next_summaries.take() {
                     self.summaries = summaries;
+                }
+                if let Some(Ok(scores)) = self.next_daily_scores.take() {
+                    self.daily_scores = scores;
                 }
                 self.history.take_answers(cx);
                 self.skill.take_answers(cx);
@@ -118,7 +124,7 @@ impl Screen for ProfileScreen {
                 frame.render_widget(prose(why.to_string()).style(Ink::BAD), body.inner(inset))
             }
             (Page::Overview, Some(Ok(profile))) => {
-                overview::render(profile, &self.summaries, frame, body.inner(inset))
+                overview::render(profile, &self.daily_scores, &self.summaries, frame, body.inner(inset))
             }
             (Page::Games, _) => self.history.render(frame, body),
             (Page::Skill, _) => self.skill.render(frame, body.inner(inset)),
@@ -151,6 +157,7 @@ impl Screen for ProfileScreen {
     fn is_loading(&self) -> bool {
         self.next_profile.is_waiting()
             || self.next_summaries.is_waiting()
+            || self.next_daily_scores.is_waiting()
             || self.history.is_loading()
             || self.account.is_changing()
     }

@@ -12,12 +12,18 @@ use ratatui::{
 use super::calendar::Calendar;
 use crate::{
     games::career::{self, ModeSummary, Wins},
-    model::{Profile, grouped, streak},
+    model::{DailyScore, Profile, grouped, streak},
     term::Ink,
     ui::{Digits, Frame, prose},
 };
 
-pub fn render(profile: &Profile, summaries: &[ModeSummary], frame: &mut Frame, area: Rect) {
+pub fn render(
+    profile: &Profile,
+    scores: &[DailyScore],
+    summaries: &[ModeSummary],
+    frame: &mut Frame,
+    area: Rect,
+) {
     let (world, wins) = (frame.world, Wins::of(&profile.statistics));
     let (is_large, gap) = (area.height >= 24 && frame.look.unicode, u16::from(area.height >= 14));
     let [figures, calendar, progress, bests] = Layout::vertical([
@@ -44,7 +50,7 @@ pub fn render(profile: &Profile, summaries: &[ModeSummary], frame: &mut Frame, a
             ),
         }
     }
-    frame.render_widget(Calendar { played: &world.player.daily_days, today: world.today }, calendar);
+    frame.render_widget(Calendar { scores, today: world.today }, calendar);
     let row = |summary: &ModeSummary| {
         Row::new([
             Span::styled(summary.name, Ink::DIM).into(),

@@ -24,14 +24,14 @@ fn the_daily_has_one_try_with_no_undo_or_tips_and_ends_with_rank_and_streak() {
         ("dig", 1000 - keys.len() as u64, keys.len() as u64)
     );
 
-    rig.keys("c").shows("] 2187").shows("ssh dig@play.example.org").keys("\x1b");
+    rig.keys("c").shows("Dig: dug in").shows("ssh play.example.org").keys("\x1b");
     rig.keys("b").shows("[Dig]").shows("BriskOtter42 (you)").keys("\x1b");
     let saves = rig.saves();
     rig.keys("r").shows("Dig, unranked").keys("t").shows("Tip: best first").keys(&keys).shows("Dug, on par!");
     rig.shows("Daily streak 1.");
     assert_eq!((rig.saves(), rig.finished().len()), (saves, 1));
     rig.keys("\x1b").keys("\x1b").shows(&format!("● dug in {0}, par {0}", keys.len())).shows("streak 1");
-    assert!(rig.visit.app.exit_texts[0].starts_with("Trilobyte daily Dig 2026-12-25\ndug in"));
+    assert_eq!(rig.visit.app.exit_card, Some(stored::TODAY));
 }
 
 #[test]
@@ -40,7 +40,7 @@ fn giving_up_uses_the_try_even_before_a_move() {
     rig.shows("try is not").keys("rn");
     assert!(rig.saves().is_empty());
     rig.keys("ry").shows("Not dug.");
-    assert!(rig.visit.app.exit_texts[0].contains("not dug, 0 of 4 merged"));
+    rig.keys("c").shows("not dug, 0 of 4 merged").keys("\x1b");
     assert_eq!((rig.finished()[0].score, rig.finished()[0].daily), (0, Some(stored::TODAY)));
     Rig::with("dig --again", rig.saves(), Size::new(80, 24), COLOUR).shows("Dig, unranked");
     rig.keys("\x1b").shows("× not dug");
@@ -137,19 +137,6 @@ fn making_2187_is_a_win_at_once_and_gives_no_seed_away() {
 fn the_lobby_counts_down_to_the_next_dailies() {
     let mut rig = Rig::new("play");
     rig.shows("next in 12 h").wait(3_600_000).shows("next in 11 h").wait(37_830_000).shows("next in 30 min");
-}
-
-#[test]
-fn the_calendar_shows_days_before_a_broken_streak() {
-    let mut rig = Rig::new("dig");
-    rig.keys("ry").keys("\x1b");
-    rig.visit.login().arcade.clock.set(i64::from(stored::TODAY.0 + 3) * Day::SECONDS);
-    rig.wait(1).run();
-    rig.lacks("streak").open("Dig").keys("ry").shows("Streak 1.").keys("\x1b");
-    let screen = rig.open("Profile").shows("Hunt").shows("0 of").screen();
-    let played: Vec<_> =
-        screen.lines().filter(|row| row.contains('●')).map(|row| &row.trim_start()[..3]).collect();
-    assert_eq!(played, ["Mon", "Fri"]);
 }
 
 #[test]

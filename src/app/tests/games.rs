@@ -117,7 +117,7 @@ fn practice_has_undo_tips_and_its_own_save() {
 fn the_daily_is_the_same_for_all_and_has_one_try() {
     let mut rig = Rig::new("2187 --daily");
     assert_eq!(rig.keys("asdwasdw").screen(), Rig::new("2187 --daily").keys("asdwasdw").screen());
-    rig.keys("ry").shows("Game over").keys("c").shows("Trilobyte daily 2187 2026-12-25");
+    rig.keys("ry").shows("Game over").keys("c").shows("Trilobyte daily #359");
     let mut again = reopened(&rig, "2187 --daily");
     again.keys("asdw\r").shows("Game over").keys("r").shows("2187 unranked").keys("asdwry");
     assert_eq!((rig.finished().len(), again.finished().len(), again.saves()), (1, 0, rig.saves()));

@@ -2,6 +2,7 @@
 
 mod clubs;
 mod damaged;
+mod days;
 mod dig;
 mod duels;
 mod games;

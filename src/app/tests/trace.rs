@@ -3,14 +3,14 @@
 use super::*;
 
 const SUNDAY: Day = Day(stored::TODAY.0 + 2);
-const SIX_MISSES: &str = "aalii\rabaca\rabaft\rabaya\rabeam\rabele\r";
+pub const SIX_MISSES: &str = "aalii\rabaca\rabaft\rabaya\rabeam\rabele\r";
 
 fn open(day: Day, command: &str, saves: Saves) -> Rig {
     Rig::on(day, command, saves, Size::new(80, 24), COLOUR)
 }
 
 /// Loses a game of its own to learn the day's word.
-fn word_of(day: Day) -> String {
+pub fn word_of(day: Day) -> String {
     let screen = open(day, "trace", Saves::new()).keys(SIX_MISSES).shows("Not found").screen();
     screen.split_once("The word was ").unwrap().1[..5].into()
 }
@@ -65,11 +65,10 @@ fn a_phones_board_marks_your_row_and_has_only_the_guesses() {
 }
 
 #[test]
-fn each_daily_is_shared_with_its_own_command() {
+fn the_other_dailies_are_on_the_card_too() {
     let mut rig = Rig::new("infinity --daily");
-    rig.keys("\ry").wait(61_000).wait(2_000).keys("c").shows("(o right, x missed)");
-    rig.shows("ssh -t play.example.org infinity --daily");
-    Rig::new("2187 --daily").keys("asdwryc").shows("ssh -t play.example.org 2187 --daily");
+    rig.keys("\ry").wait(61_000).wait(2_000).keys("c").shows("Sprint: ").shows("of 1 right");
+    Rig::new("2187 --daily").keys("asdwasdwasdwryc").shows("2187: ").shows("[.][.][.][.]");
 }
 
 #[test]
@@ -95,12 +94,7 @@ fn the_daily_is_resumed_ranked_once_and_shared_without_its_word() {
     let results: Vec<_> =
         rig.finished().into_iter().map(|result| (result.leaderboard, result.score)).collect();
     assert_eq!(results, [("trace".into(), 5)]);
-    rig.keys("c")
-        .shows("Trace 2026-12-25")
-        .shows("found in 2 of 6")
-        .shows("Guess 1: > < > < =")
-        .shows("trace@");
-    assert!(!rig.visit.app.exit_texts.concat().contains("EAGLE"));
+    rig.keys("c").shows("Trace: found in 2 of 6").shows("[+][.][.][+][#]").lacks("EAGLE").lacks("CRANE");
 
     let mut again = open(stored::TODAY, "trace", rig.saves());
     again.shows("Found in 2!").keys("r").shows("Trace practice").keys(SIX_MISSES).shows("Not found");
@@ -112,7 +106,7 @@ fn only_sundays_word_counts_as_found_in_hunt() {
     let hunt = || Saves::from([("hunt".into(), "v1 NINON".into())]);
     let word = word_of(SUNDAY);
     let mut rig = open(SUNDAY, "trace", hunt());
-    rig.shows("It is Sunday").keys(&format!("{word}\r")).shows("It counts in Hunt too");
+    rig.shows("On a Sunday").keys(&format!("{word}\r")).shows("It counts in Hunt too");
     assert_eq!(rig.saves()["hunt"], format!("v1 NINON {word}"));
     assert_eq!(open(SUNDAY, "trace", rig.saves()).saves(), rig.saves());
 

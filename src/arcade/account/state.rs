@@ -288,6 +288,7 @@ impl PlayerState {
             result.daily,
             self.bests.iter_mut().find(|(leaderboard, _)| *leaderboard == result.leaderboard),
         ) {
+            (Some(_), _) if result.is_unplayed() => {}
             (Some(day), _) => {
                 if let Err(place) = self.daily_days.binary_search_by(|other| day.cmp(other)) {
                     self.daily_days.insert(place, day);

@@ -7,7 +7,10 @@ use crate::{
         quotas::Guess,
     },
     games,
-    model::{Credential, DatedResult, Error, GameId, Period, PlayerId, Profile, Rating, Result, ScorePage},
+    model::{
+        Credential, DailyScore, DatedResult, Error, GameId, Period, PlayerId, Profile, Rating, Result,
+        ScorePage,
+    },
 };
 
 impl Login {
@@ -34,6 +37,21 @@ impl Login {
     pub async fn ratings(&self) -> Result<[Rating; 2]> {
         let player = self.account().id;
         self.query(|store| async move { store.ratings_of(player).await }).await
+    }
+
+    /// The pages of scores that this player is on. That of their latest game comes first, and ratings last.
+    pub async fn own_pages(&self) -> Result<Vec<(String, Period)>> {
+        let (player, today) = (self.flushed_player().await?, self.arcade.clock.today());
+        let mut pages = self.query(|store| async move { store.own_pages(player, today).await }).await?;
+        let ratings = [games::duel::RATINGS, games::duel::BOT_RATINGS].into_iter().zip(self.ratings().await?);
+        let rated = ratings.filter(|(_, rating)| rating.duels > 0);
+        pages.extend(rated.map(|(leaderboard, _)| (leaderboard.id.into(), Period::AllTime)));
+        Ok(pages)
+    }
+
+    pub async fn daily_scores(&self) -> Result<Vec<DailyScore>> {
+        let player = self.flushed_player().await?;
+        self.query(|store| async move { store.daily_scores(player).await }).await
     }
 
     /// A finished game with its player's name; with no id, this player's last that has a replay.

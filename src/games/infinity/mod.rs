@@ -14,6 +14,7 @@ use std::ffi::OsString;
 
 use clap::{Args, FromArgMatches, error::ErrorKind};
 
+pub use self::trace::TraceStatistics;
 use self::{
     checker::{Checker, Report},
     hunt::{Found, Hunt},
@@ -85,7 +86,7 @@ impl Game for InfinityWords {
     }
 
     fn modes(&self) -> &'static [Mode] {
-        &[HUNT, SPRINT, DAILY_SPRINT, trace::DAILY, trace::PRACTICE]
+        &[HUNT, SPRINT, DAILY_SPRINT, trace::DAILY, trace::PRACTICE, trace::PAST, trace::STATISTICS]
     }
 
     fn duels(&self) -> &'static [&'static dyn DuelGame] {

@@ -16,12 +16,13 @@ use tokio::{sync::watch, time::sleep};
 use self::input::Splitter;
 use super::{
     STOPPING,
-    goodbye::{split_off_secret, why_unsaved},
+    goodbye::{exit_card, split_off_secret, why_unsaved},
     requests::Requests,
 };
 use crate::{
     arcade::Login,
-    games::{Exit, InputKind, Plain, PlainEvent, PlainOpening, Stdio},
+    games::{CardForm, Exit, InputKind, Plain, PlainEvent, PlainOpening, Stdio},
+    model::Day,
     transport::{Disconnect, Incoming, Stream, Transport, within},
     ui::{Context, Effect, SaveHandle, World, midnight},
 };
@@ -47,6 +48,7 @@ struct PlayerSide {
     changes: watch::Receiver<()>,
     save_handle: Option<Box<dyn SaveHandle>>,
     exit_text: Option<String>,
+    exit_card: Option<Day>,
 }
 
 /// Runs a command that needs no player.
@@ -78,13 +80,16 @@ pub async fn run(
         Err(why) => return transport.refuse(&why).await,
     };
     let requests = Requests::new(login.clone());
-    let player = PlayerSide { requests, changes: login.changes(), save_handle, exit_text: None };
+    let player =
+        PlayerSide { requests, changes: login.changes(), save_handle, exit_text: None, exit_card: None };
     let mut driver = Driver::new(transport, plain, login.world(), Some(player));
     driver.carry_out(effects);
     let (exit, mut texts) = (driver.play().await?, Vec::new());
     if let Some(player) = &mut driver.player {
         player.requests.finish_rewriting().await;
         texts.extend(player.exit_text.take());
+        // Plain mode is for screen readers and dumb terminals.
+        texts.extend(exit_card(&login, player.exit_card, CardForm::Ascii).await);
     }
     let is_saved = slot.is_some() || driver.plain.has_saved();
     drop(driver);
@@ -214,6 +219,7 @@ impl<'a> Driver<'a> {
         for effect in effects {
             match effect {
                 Effect::PrintOnExit(text) => player.exit_text = Some(text),
+                Effect::PrintCardOnExit(day) => player.exit_card = Some(day),
                 Effect::Request(request) => player.requests.start(request, &self.world),
                 _ => {}
             }

@@ -9,7 +9,8 @@ use sqlx::AnyConnection;
 use self::ranking::period_key;
 use super::{Result, Store};
 use crate::model::{
-    CountsFor, DatedResult, Day, Entry, GameId, GameResult, Period, PlayerId, ScorePage, Statistics, streak,
+    CountsFor, DailyScore, DatedResult, Day, Entry, GameId, GameResult, Period, PlayerId, ScorePage,
+    Statistics, streak,
 };
 
 const TOP: i64 = 20;
@@ -17,6 +18,8 @@ const TOP: i64 = 20;
 const LONGEST_STREAK: i64 = 3660;
 /// As many as the profile's calendar can show.
 const CALENDAR_DAYS: usize = 53 * 7;
+/// Ten years of four dailies.
+const MAX_DAILY_SCORES: i64 = 4 * LONGEST_STREAK;
 const GAMES_PER_READ: i64 = 50;
 
 type GameRow = (i64, String, i64, i64, i64, i64, String, i64);
@@ -47,6 +50,13 @@ macro_rules! select_games {
     };
 }
 
+/// One player's dailies, but for those of which `GameResult::is_unplayed` is true.
+macro_rules! played_dailies {
+    () => {
+        "FROM results WHERE player_id = $1 AND daily > 0 AND (score > 0 OR record NOT LIKE '%!')"
+    };
+}
+
 macro_rules! select_entries {
     ($rest:literal) => {
         sqlx::query_as::<_, (String, i64, i64, i64)>(concat!(
@@ -60,6 +70,40 @@ macro_rules! select_entries {
 impl Store {
     pub async fn scores(&self, leaderboard: &str, period: Period, player: PlayerId) -> Result<ScorePage> {
         self.pool.read(async |db| page(db, leaderboard, period_key(period), player).await).await
+    }
+
+    /// The pages that the player is on, among those of yesterday, today, this week and all time. Their latest
+    /// game comes first, and its shortest period before the others.
+    pub async fn own_pages(&self, player: PlayerId, today: Day) -> Result<Vec<(String, Period)>> {
+        let periods =
+            [Period::Day(today), Period::Day(today.previous()), Period::Week(today), Period::AllTime];
+        let query = sqlx::query_as::<_, (String, i64)>(
+            "SELECT board, period FROM bests WHERE player_id = $1 AND period IN ($2, $3, $4, $5)
+             ORDER BY finished_at DESC, ABS(period) DESC",
+        );
+        let query =
+            periods.into_iter().map(period_key).fold(query.bind(player.0), |query, key| query.bind(key));
+        let rows = self.pool.read(async |db| Ok(query.fetch_all(db).await?)).await?;
+        let period_of = |key| periods.into_iter().find(|&period| period_key(period) == key);
+        Ok(rows.into_iter().filter_map(|(leaderboard, key)| Some((leaderboard, period_of(key)?))).collect())
+    }
+
+    /// Newest first. Of two tries at one daily, which linking can bring together, only the first is given.
+    pub async fn daily_scores(&self, player: PlayerId) -> Result<Vec<DailyScore>> {
+        let query = sqlx::query_as::<_, (i64, String, i64)>(concat!(
+            "SELECT daily, board, score ",
+            played_dailies!(),
+            " ORDER BY daily DESC, board, finished_at, id LIMIT $2"
+        ));
+        let query = query.bind(player.0).bind(MAX_DAILY_SCORES);
+        let mut rows = self.pool.read(async |db| Ok(query.fetch_all(db).await?)).await?;
+        rows.dedup_by(|later, first| (later.0, &later.1) == (first.0, &first.1));
+        let scores = rows.into_iter().map(|(day, leaderboard, score)| DailyScore {
+            day: Day(day as u16),
+            leaderboard,
+            score: score as u64,
+        });
+        Ok(scores.collect())
     }
 
     pub async fn statistics(&self, player: PlayerId) -> Result<Vec<Statistics>> {
@@ -169,9 +213,11 @@ pub async fn bests(db: &mut AnyConnection, player: PlayerId) -> Result<Vec<(Stri
 
 /// The days on which the player finished a daily, newest first: a year of them, or a longer streak.
 pub async fn daily_days(db: &mut AnyConnection, player: PlayerId) -> Result<Vec<Day>> {
-    let query = sqlx::query_scalar(
-        "SELECT DISTINCT daily FROM results WHERE player_id = $1 AND daily > 0 ORDER BY daily DESC LIMIT $2",
-    );
+    let query = sqlx::query_scalar(concat!(
+        "SELECT DISTINCT daily ",
+        played_dailies!(),
+        " ORDER BY daily DESC LIMIT $2"
+    ));
     let days: Vec<i64> = query.bind(player.0).bind(LONGEST_STREAK).fetch_all(db).await?;
     let days: Vec<_> = days.into_iter().map(|day| Day(day as u16)).collect();
     let run = days.first().map_or(0, |&last| streak(&days, last));

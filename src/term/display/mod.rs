@@ -8,6 +8,7 @@ mod tests;
 
 use std::{cell::RefCell, iter, mem, num::NonZeroUsize};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use ratatui::{
     buffer::Buffer,
     layout::{Layout, Position, Rect, Size},
@@ -65,12 +66,23 @@ pub struct Display {
     pen: Pen,
     entered: bool,
     mouse: bool,
+    /// Text for the clipboard, which goes out with the next frame.
+    to_copy: Option<String>,
 }
 
 impl Display {
     pub fn new(window: Size) -> Self {
         let (shown, regions) = Default::default();
-        Self { window, look: None, shown, regions, pen: Pen::RESET, entered: false, mouse: false }
+        Self {
+            window,
+            look: None,
+            shown,
+            regions,
+            pen: Pen::RESET,
+            entered: false,
+            mouse: false,
+            to_copy: None,
+        }
     }
 
     pub fn window(&self) -> Size {
@@ -80,6 +92,11 @@ impl Display {
     pub fn resize(&mut self, window: Size) {
         self.window = window;
         self.repaint();
+    }
+
+    /// Uses OSC 52, which some terminals ignore, and to which none answers.
+    pub fn copy(&mut self, text: String) {
+        self.to_copy = Some(text);
     }
 
     pub fn repaint(&mut self) {
@@ -109,6 +126,9 @@ impl Display {
         }
         if mem::replace(&mut self.mouse, mouse) != mouse {
             out.extend_from_slice(if mouse { MOUSE_ON } else { MOUSE_OFF });
+        }
+        if let Some(text) = self.to_copy.take() {
+            out.extend_from_slice(format!("\x1b]52;c;{}\x07", BASE64_STANDARD.encode(text)).as_bytes());
         }
         if self.look.replace(look) != Some(look) {
             self.clear(palette, &mut out);

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     games::{
-        Seeded,
+        CardLine, Seeded, Square,
         g2187::rules::{Board, Game, GameState, Move, Step, Tile},
     },
     model::{Dailies, Day, counted},
@@ -105,8 +105,6 @@ fn candidate_seed(dailies: &Dailies, day: Day, number: usize) -> u64 {
 }
 
 impl Seeded for Dig {
-    const COMMAND: &str = "dig";
-
     fn deal(seed: u64, daily: Option<Day>) -> Self {
         Self::new(Deal::new(daily.map_or(Level::ALL[0], Self::level_on), seed))
     }
@@ -142,6 +140,10 @@ impl Seeded for Dig {
         format!("{}/{}/{}", self.deal, self.earlier, self.game.letters())
     }
 
+    fn has_moves(&self) -> bool {
+        self.state().moves > 0
+    }
+
     fn is_over(&self) -> bool {
         self.is_dug() || self.state().moves >= MOVE_LIMIT || self.state().is_over()
     }
@@ -158,21 +160,24 @@ impl Seeded for Dig {
         self.merges_made()
     }
 
-    /// A line for each large merge, with the moves that it took and their share as a bar.
-    fn picture(&self) -> Vec<String> {
-        let (level, moves) = (self.deal.level.number(), self.state().moves);
+    /// A square for each large merge, which is good if it took no more than its share of par, and their moves.
+    fn card_rows(&self) -> Vec<CardLine> {
+        let (level, moves) = (usize::from(self.deal.level.number()), self.state().moves);
         let made_before: Vec<_> =
             (0..moves).map(|at| self.merges_on(&self.game.after(at).0.state.board)).collect();
-        let bar = |merge: u8| {
-            let spent = made_before.iter().filter(|&&made| made == merge).count();
-            let tile = Tile::of_rank(Tile::GOAL.rank() + 1 + merge - level).value();
-            let (length, words) = match merge < self.merges_made() {
-                true => ((12 * spent).div_ceil(moves.max(1)), counted(spent as u64, "move")),
-                false => (0, "not made".into()),
-            };
-            format!("[{:.<12}] {tile:>4} {words:>9}", "#".repeat(length))
+        let moves_for = |merge| made_before.iter().filter(|&&made| made == merge).count();
+        let spent: Vec<_> = (0..self.merges_made()).map(moves_for).collect();
+        let square = |merge: usize| match spent.get(merge) {
+            Some(&moves) if moves <= self.deal.par.div_ceil(level) => Square::Good,
+            Some(_) => Square::Near,
+            None => Square::Miss,
         };
-        (0..level).map(bar).collect()
+        let words = match &spent[..] {
+            [] => String::new(),
+            [only] => counted(*only as u64, "move"),
+            _ => spent.iter().map(usize::to_string).collect::<Vec<_>>().join("+") + " moves",
+        };
+        vec![CardLine { squares: (0..level).map(square).collect(), words }]
     }
 
     fn summary(&self) -> String {
@@ -198,7 +203,7 @@ impl Seeded for Dig {
 mod tests {
     use super::*;
     use crate::games::{
-        Record,
+        CardForm, Record,
         g2187::{dig::deal::blind_player, par},
     };
 
@@ -234,11 +239,12 @@ mod tests {
     }
 
     #[test]
-    fn the_picture_says_what_each_merge_took() {
-        let mut dig = Dig::new(Deal::new(Level::ALL[0], 1));
-        assert_eq!(dig.picture(), ["[............] 2187  not made"]);
+    fn the_card_says_what_each_merge_took() {
+        let row = |dig: &Dig| dig.card_rows()[0].text(CardForm::Ascii);
+        let mut dig = Dig::new(Deal::new(Level::ALL[2], 7));
+        assert_eq!(row(&dig), "[.][.][.]");
         while par::par_key(&dig.state().board).and_then(|key| dig.press(key)).is_some() {}
-        assert_eq!(dig.picture(), ["[############] 2187   2 moves"]);
+        assert_eq!((row(&dig), dig.deal.par), ("[+][#][#] 9+1+4 moves".into(), 14));
     }
 
     #[test]

@@ -22,7 +22,7 @@ pub use self::{
 };
 use super::{engine::Aim, replay::Replay, review, rules::Game};
 use crate::{
-    games::{Attempt, Leaderboard, Mode, Ranking, Record, SaveFormat, Score},
+    games::{Attempt, Leaderboard, Mode, Ranking, Record, SaveFormat, Score, past::PastDays},
     ui::{Opening, Screen},
 };
 
@@ -71,7 +71,7 @@ pub const PAST: Mode = Mode {
     label: "Past digs",
     about: "The digs of earlier days. Not ranked.",
     format: None,
-    screen: |_, _| Box::new(past::picker()),
+    screen: |_, cx| Box::new(PastDays::new(&past::LIST, cx)),
     ..TRAINING
 };
 

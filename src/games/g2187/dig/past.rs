@@ -2,33 +2,25 @@
 
 use super::{DAILY, Dig, practice};
 use crate::{
-    games::{Choice, Picker, Seeded},
+    games::{
+        Seeded,
+        past::{PastGame, check_is_over},
+    },
     model::Day,
     ui::{Opening, World},
 };
 
-const DAYS_LISTED: u16 = 28;
+pub static LIST: PastGame = PastGame {
+    daily: &DAILY,
+    title: "Past digs",
+    intro: "Try any of them freely, with undo and tips. Not ranked.",
+    command: "dig",
+    won: "dug",
+    about: |day| format!("Level {}.", Dig::level_on(day)),
+    opening: |day| Opening::unsaved(move |world| practice(Dig::deal_daily(&world.daily, DAILY.id, day))),
+};
 
-/// Today's dig is for one try, and a later one is a secret.
 pub fn dig_of(day: Day, world: &World) -> Result<Dig, String> {
-    if day < world.today {
-        Ok(Dig::deal_daily(&world.daily, DAILY.id, day))
-    } else if day > world.today {
-        Err(format!("{day} has not come yet, in UTC. Choose a day before {}.", world.today))
-    } else {
-        Err(format!("{day} is not over yet, in UTC. For today's dig, leave out --day."))
-    }
-}
-
-pub fn picker() -> Picker {
-    Picker::new("Past digs", "Try any of them as often as you like, with undo and tips.", |_, world| {
-        let choice = |day: Day| {
-            let opening =
-                Opening::unsaved(move |world| practice(Dig::deal_daily(&world.daily, DAILY.id, day)));
-            let about = format!("Also: {}", world.address.screen(&format!("dig --day {day}")));
-            let name = format!("{} {day}", Day::WEEKDAYS[day.weekday()]);
-            Choice { status: format!("level {}", Dig::level_on(day)), ..Choice::new(name, about, opening) }
-        };
-        (world.today.0.saturating_sub(DAYS_LISTED)..world.today.0).rev().map(Day).map(choice).collect()
-    })
+    check_is_over(day, "dig", world)?;
+    Ok(Dig::deal_daily(&world.daily, DAILY.id, day))
 }

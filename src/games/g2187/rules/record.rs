@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Game, Move, Tile};
 use crate::{
-    games::{self, Seeded},
+    games::{self, CardLine, Seeded},
     model::{Day, counted},
 };
 
@@ -15,8 +15,6 @@ pub const TOP_WIN_SCORE: u64 = 1_000_000;
 pub type Record = games::Record<Game>;
 
 impl Seeded for Game {
-    const COMMAND: &str = "2187 --daily";
-
     fn deal(seed: u64, _: Option<Day>) -> Self {
         Self::new(seed, None)
     }
@@ -58,15 +56,11 @@ impl Seeded for Game {
         self.state().is_won().then(|| TOP_WIN_SCORE - self.state().moves as u64)
     }
 
-    /// How far up the ladder of tiles it got.
-    fn picture(&self) -> Vec<String> {
-        let (made, goal) = (self.state().board.highest().rank().into(), Tile::GOAL.rank().into());
-        vec![format!(
-            "1 [{:.<1$}] {2}",
-            "##".repeat(made),
-            2 * usize::max(made, goal),
-            self.feat().max(Tile::GOAL.value())
-        )]
+    /// A square for each tile from 3 to 2187, or further if it got further.
+    fn card_rows(&self) -> Vec<CardLine> {
+        let steps = |tile: Tile| tile.value().max(1).ilog(3) as usize;
+        let made = steps(self.state().board.highest());
+        vec![CardLine::bar(made, made.max(steps(Tile::GOAL)))]
     }
 
     fn summary(&self) -> String {

@@ -155,7 +155,7 @@ impl Widget for NoteView<'_> {
         let mut body = area;
         if *is_loud {
             // Where rows are few, the banner gives up its lower edge first, and then its upper one.
-            let edges = area.height.saturating_sub(1).min(if area.height > 3 { 2 } else { 1 });
+            let edges = area.height.saturating_sub(1 + rows_of(&self.paragraph(), area.width)).min(2);
             let banner;
             [banner, body] = Layout::vertical([Length(1 + edges), Fill(1)]).areas(area);
             if self.look.has_blocks() && edges > 0 {

@@ -28,6 +28,7 @@ impl Found {
                 has_scored: false,
             })
         },
+        card: |_, _| None,
         describe: |text| {
             Some(
                 json!({ "found": text.parse::<Self>().ok()?.0.iter().map(Word::as_str).collect::<Vec<_>>() }),

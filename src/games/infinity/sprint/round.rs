@@ -6,11 +6,11 @@ use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 use serde_json::{Value, json};
 
 use crate::{
-    games::Seeded,
     games::infinity::{
         rules::{Word, judge},
         words::{LISTS, Lists, V1_LISTS, shuffled},
     },
+    games::{CardLine, Seeded},
     model::{Day, counted},
 };
 
@@ -21,7 +21,7 @@ const V1: &str = "v1";
 const POINTS: u64 = 10;
 const TOP_MULTIPLIER: u64 = 10;
 pub const MISS_COST: u64 = 20;
-const PICTURE_WIDTH: usize = 20;
+const CARD_SQUARES: usize = 10;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Round {
@@ -100,8 +100,6 @@ fn deal(lists: &Lists, seed: u64) -> Vec<Word> {
 }
 
 impl Seeded for Round {
-    const COMMAND: &str = "infinity --daily";
-
     fn deal(seed: u64, _: Option<Day>) -> Self {
         Self::new(seed)
     }
@@ -142,18 +140,9 @@ impl Seeded for Round {
         self.right() as u64
     }
 
-    /// An `o` for each right answer and an `x` for each miss, which tells nothing of the words.
-    fn picture(&self) -> Vec<String> {
-        let misses = self.misses();
-        let marks: Vec<_> = self.deck[..self.answered()]
-            .iter()
-            .map(|word| if misses.contains(word) { 'x' } else { 'o' })
-            .collect();
-        marks
-            .chunks(PICTURE_WIDTH)
-            .map(String::from_iter)
-            .chain((!marks.is_empty()).then(|| "(o right, x missed)".into()))
-            .collect()
+    /// The share of right answers, in tenths.
+    fn card_rows(&self) -> Vec<CardLine> {
+        vec![CardLine::bar(CARD_SQUARES * self.right() / self.answered().max(1), CARD_SQUARES)]
     }
 
     fn summary(&self) -> String {
@@ -213,7 +202,7 @@ mod tests {
         });
         assert_eq!(scores, [10, 30, 60, 40, 50]);
         assert_eq!((round.right(), round.misses()), (4, vec![round.deck[3]]));
-        assert_eq!(round.picture(), ["oooxo", "(o right, x missed)"]);
+        assert_eq!(round.card_rows(), [CardLine::bar(8, 10)]);
     }
 
     proptest! {

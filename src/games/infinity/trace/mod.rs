@@ -3,20 +3,23 @@
 mod answers;
 mod duel;
 mod help;
+mod past;
 mod plain;
 mod puzzle;
 mod record;
 mod review;
 mod screen;
+mod statistics;
 mod view;
 
 use clap::{ArgMatches, Args, FromArgMatches};
 
-pub use self::duel::TraceDuel;
+pub use self::{duel::TraceDuel, statistics::TraceStatistics};
 use self::{
     plain::PlainTrace,
     puzzle::{GUESSES, Puzzle, Refusal},
     screen::Trace,
+    statistics::StatisticsScreen,
 };
 use super::{
     hunt,
@@ -25,7 +28,9 @@ use super::{
 use crate::{
     games::{
         Attempt, Command, Console, Launch, Mode, Output, PlainOpening, Ranking, SaveFormat, Score, Seeded,
+        past::PastDays,
     },
+    model::Day,
     ui::{Context, Opening},
 };
 
@@ -60,6 +65,24 @@ pub const PRACTICE: Mode = Mode {
     screen: |_, _| Box::new(Trace::new(practice(rand::random()))),
 };
 
+pub const PAST: Mode = Mode {
+    id: "trace-past",
+    title: "Past Traces",
+    label: "Past Traces",
+    about: "The words of earlier days. Not ranked.",
+    screen: |_, cx| Box::new(PastDays::new(&past::LIST, cx)),
+    ..PRACTICE
+};
+
+pub const STATISTICS: Mode = Mode {
+    id: "trace-statistics",
+    title: "Trace statistics",
+    label: "Trace statistics",
+    about: "Your wins at the daily Trace, and the guesses that they took.",
+    screen: |_, cx| Box::new(StatisticsScreen::new(cx)),
+    ..PRACTICE
+};
+
 pub const COMMAND: Command =
     Command { name: "trace", title: "Today's Trace", arguments: Options::augment_args, launch };
 
@@ -78,18 +101,33 @@ struct Options {
     /// A practice word, chosen by chance
     #[arg(long, conflicts_with = "seed")]
     practice: bool,
+    /// An earlier day's word, up to a year ago (unsaved and unranked)
+    #[arg(long, value_name = "YYYY-MM-DD", conflicts_with_all = ["seed", "practice", "review"])]
+    day: Option<Day>,
     /// Review your last finished daily or duel, guess by guess
     #[arg(long, conflicts_with_all = ["seed", "practice"])]
     review: bool,
 }
 
 fn launch(arguments: &ArgMatches, console: Console) -> Result<Launch, clap::Error> {
-    let Options { plain, json, seed, practice: is_practice, review } = Options::from_arg_matches(arguments)?;
+    let Options { plain, json, seed, practice: is_practice, day, review } =
+        Options::from_arg_matches(arguments)?;
     if review {
         return Ok(Launch::Review(&DAILY, Output::of(plain, json, console)));
     }
+    let is_plain = plain || json || !console.is_interactive();
+    match day {
+        Some(day) if is_plain => {
+            let build = move |_, cx: &mut Context| {
+                Ok(PlainTrace::boxed(Attempt::unsaved(past::puzzle_of(day, cx.world)?), json))
+            };
+            return Ok(Launch::Plain(PlainOpening { slot: None, build: Box::new(build) }));
+        }
+        Some(day) => return Ok(Launch::Screen(past::opening(day))),
+        None => {}
+    }
     let seed = seed.or_else(|| is_practice.then(rand::random));
-    Ok(match (seed, plain || json || !console.is_interactive()) {
+    Ok(match (seed, is_plain) {
         (None, false) => Launch::Screen(DAILY.opening()),
         (None, true) => {
             Launch::Plain(DAILY.plain(json, move |attempt, cx| PlainTrace::boxed(resumed(attempt, cx), json)))

@@ -11,17 +11,17 @@ use super::{
 };
 use crate::{
     games::{
-        Seeded,
+        CardLine, Seeded, Square,
         infinity::rules::{LENGTH, Word},
     },
     model::{Dailies, Day},
 };
 
 const VERSION: &str = "v1";
+/// On the card, a letter is near if it is at most so many places from the hidden one in the alphabet.
+const NEAR: u8 = 3;
 
 impl Seeded for Puzzle {
-    const COMMAND: &str = "trace";
-
     fn deal(seed: u64, _: Option<Day>) -> Self {
         Self::new(answers::of_seed(seed))
     }
@@ -63,12 +63,15 @@ impl Seeded for Puzzle {
         0
     }
 
-    fn picture(&self) -> Vec<String> {
-        let row = |(number, &guess): (usize, &Word)| {
-            let signs: Vec<_> = self.signs(guess).chars().map(String::from).collect();
-            format!("Guess {number}: {}", signs.join(" "))
+    /// A row for each guess. It leaves out which way a letter was wrong, which would help whoever knows the guess.
+    fn card_rows(&self) -> Vec<CardLine> {
+        let square = |(guessed, hidden): (u8, u8)| match guessed.abs_diff(hidden) {
+            0 => Square::Good,
+            1..=NEAR => Square::Near,
+            _ => Square::Miss,
         };
-        (1..).zip(self.guesses()).map(row).chain(["(= right, > later, < earlier)".into()]).collect()
+        let row = |guess: &Word| CardLine::of_squares(guess.0.into_iter().zip(self.answer.0).map(square));
+        self.guesses().iter().map(row).collect()
     }
 
     fn summary(&self) -> String {
@@ -100,15 +103,6 @@ mod tests {
         let record: Record<Puzzle> = text.parse().unwrap();
         assert_eq!((record.game.answer.as_str(), record.game.score()), ("EAGLE", 5));
         assert_eq!(record.to_string(), text);
-    }
-
-    #[test]
-    fn the_shared_picture_explains_itself_and_is_no_quote_in_a_chat() {
-        let record: Record<Puzzle> = "v1 297447935045 20812 CRANEEAGLE".parse().unwrap();
-        assert_eq!(
-            record.game.picture(),
-            ["Guess 1: > < > < =", "Guess 2: = = = = =", "(= right, > later, < earlier)"]
-        );
     }
 
     #[test]

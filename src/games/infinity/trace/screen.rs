@@ -3,7 +3,7 @@
 use ratatui::layout::Rect;
 
 use super::{
-    PLACES, PRACTICE,
+    DAILY, PLACES, PRACTICE, STATISTICS, TraceStatistics,
     answers::is_sunday,
     counts_in_hunt,
     help::Help,
@@ -20,8 +20,9 @@ use crate::{
             rules::{LENGTH, Word},
         },
     },
+    model::{DailyScore, Day},
     term::{Ink, Key},
-    ui::{Context, Effect, Event, Frame, Hint, Screen, Tap, World},
+    ui::{Context, Effect, Event, Frame, Hint, Pending, Request, Screen, Tap, World},
 };
 
 pub struct Trace {
@@ -31,11 +32,47 @@ pub struct Trace {
     refusal: Option<Refusal>,
     /// How many guesses before the last is the one whose arcs are drawn.
     looking_back: usize,
+    /// The day that it is played for, and the title that says so, if that is an earlier one.
+    past_day: Option<(Day, String)>,
+    /// Asked for once a person's daily is finished.
+    scores: Option<Pending<Vec<DailyScore>>>,
+    pub(super) statistics: Option<TraceStatistics>,
 }
 
 impl Trace {
     pub fn new(attempt: Attempt<Puzzle>) -> Self {
-        Self { attempt, ending: Ending::default(), typed: String::new(), refusal: None, looking_back: 0 }
+        Self {
+            attempt,
+            ending: Ending::default(),
+            typed: String::new(),
+            refusal: None,
+            looking_back: 0,
+            past_day: None,
+            scores: None,
+            statistics: None,
+        }
+    }
+
+    pub fn of_past_day(puzzle: Puzzle, day: Day) -> Self {
+        Self { past_day: Some((day, format!("Trace of {day}"))), ..Self::new(Attempt::unsaved(puzzle)) }
+    }
+
+    /// The day whose word is hidden.
+    fn day(&self) -> Option<Day> {
+        self.past_day.as_ref().map(|(day, _)| *day).or(self.attempt.daily())
+    }
+
+    /// Whether it has ended, and counts in the player's statistics.
+    pub(super) fn has_statistics(&self) -> bool {
+        self.is_finished() && self.attempt.leaderboard().is_some_and(|leaderboard| leaderboard.id == DAILY.id)
+    }
+
+    fn update_statistics(&mut self, cx: &mut Context) {
+        if self.has_statistics()
+            && let Some(Ok(scores)) = self.scores.get_or_insert_with(|| cx.ask(Request::DailyScores)).take()
+        {
+            self.statistics = Some(TraceStatistics::of(&scores, cx.world.today));
+        }
     }
 
     pub(super) fn puzzle(&self) -> &Puzzle {
@@ -62,8 +99,8 @@ impl Trace {
             (format!("{}\n{}", result(&self.attempt), self.ending.standing()), ink)
         } else if !self.puzzle().guesses().is_empty() {
             ("The hidden letter is → later in the alphabet, ← earlier, or = the same.".into(), Ink::DIM)
-        } else if self.attempt.daily().is_some_and(is_sunday) {
-            ("Type a guess. It is Sunday, so the hidden word is an infinity word.".into(), Ink::TEXT)
+        } else if self.day().is_some_and(is_sunday) {
+            ("Type a guess. On a Sunday, the hidden word is an infinity word.".into(), Ink::TEXT)
         } else {
             (first_clue(self.puzzle().answer), Ink::TEXT)
         }
@@ -116,7 +153,7 @@ pub fn result(attempt: &Attempt<Puzzle>) -> String {
 
 impl Screen for Trace {
     fn title(&self) -> &str {
-        self.attempt.mode().unwrap_or(&PRACTICE).title
+        self.past_day.as_ref().map_or(self.attempt.mode().unwrap_or(&PRACTICE).title, |(_, title)| title)
     }
 
     fn handle(&mut self, event: Event, cx: &mut Context) {
@@ -126,7 +163,10 @@ impl Screen for Trace {
             // Not Enter, which a player may well press twice on the winning guess.
             Event::Key(Key::Char('r')) => *self = Self::new(practice(rand::random())),
             Event::Key(Key::Char('g')) if self.has_review() => {
-                cx.emit(Effect::Open(review::opening(self.puzzle().clone(), self.attempt.daily())))
+                cx.emit(Effect::Open(review::opening(self.puzzle().clone(), self.day())))
+            }
+            Event::Key(Key::Char('t')) if self.has_statistics() => {
+                cx.emit(Effect::Open(STATISTICS.opening()))
             }
             Event::Key(key) if !Ending::key(key, &self.attempt, cx) => cx.default_key(key),
             Event::Paste(text) if !self.is_finished() => self.type_text(&text),
@@ -136,6 +176,7 @@ impl Screen for Trace {
             _ => {}
         }
         self.ending.update(&self.attempt, cx);
+        self.update_statistics(cx);
     }
 
     fn render(&self, frame: &mut Frame, area: Rect) {
@@ -146,7 +187,13 @@ impl Screen for Trace {
         if self.is_finished() {
             let others = [Hint::new("R", "practice word", Key::Char('r')), Hint::BACK, Hint::quit(world)];
             let review = self.has_review().then_some(Hint::new("G", "review", Key::Char('g')));
-            return review.into_iter().chain(Ending::hints(&self.attempt)).chain(others).collect();
+            let statistics = self.has_statistics().then_some(Hint::new("T", "stats", Key::Char('t')));
+            return review
+                .into_iter()
+                .chain(Ending::hints(&self.attempt))
+                .chain(statistics)
+                .chain(others)
+                .collect();
         }
         let earlier = (self.puzzle().guesses().len() > 1).then_some(Hint::new("↑↓", "earlier arcs", Key::Up));
         let leave =

@@ -13,6 +13,7 @@ use ratatui::{
 use super::{
     puzzle::{GUESSES, Puzzle},
     screen::Trace,
+    statistics::CHART_ROWS,
 };
 use crate::{
     games::infinity::{
@@ -21,7 +22,7 @@ use crate::{
         view::{Letter, MARKED_TILE, MEDIUM_TILE, SizeClass},
     },
     term::Ink,
-    ui::{Frame, Tap, centered, prose},
+    ui::{Frame, Tap, centered, prose, rows_of},
 };
 
 /// In a duel it has a `clock`, and returns the place for the rivals.
@@ -73,7 +74,7 @@ pub fn render(trace: &Trace, clock: Option<(String, Ink)>, frame: &mut Frame, ar
         );
     }
     if trace.is_finished() {
-        render_answer(trace.puzzle(), frame, pictures);
+        render_ending(trace, frame, pictures);
     } else {
         let halves = if room == SizeClass::Phone {
             Layout::horizontal([Fill(1); 2]).spacing(2)
@@ -83,7 +84,10 @@ pub fn render(trace: &Trace, clock: Option<(String, Ink)>, frame: &mut Frame, ar
         render_shapes(trace, frame, halves.areas(pictures));
     }
     let (text, ink) = trace.message();
-    frame.render_widget(prose(text).centered().style(ink), message);
+    let text = prose(text).centered().style(ink);
+    // An ending's third line has the row above, which then holds no ranges.
+    let more = u16::from(trace.is_finished() && rows_of(&text, message.width) > message.height);
+    frame.render_widget(text, Rect { y: message.y - more, height: message.height + more, ..message });
     rivals
 }
 
@@ -193,6 +197,23 @@ fn render_shapes(trace: &Trace, frame: &mut Frame, [hidden, yours]: [Rect; 2]) {
     ] {
         let picture = render_title(frame, area, title, arcs.ink);
         frame.render_cached(arcs, picture);
+    }
+}
+
+/// The answer, and under it the player's statistics if both fit.
+fn render_ending(trace: &Trace, frame: &mut Frame, area: Rect) {
+    const ANSWER_ROWS: u16 = 8;
+    let rows = 1 + CHART_ROWS;
+    if !trace.has_statistics() || area.height < ANSWER_ROWS + rows + 2 || area.width < 36 {
+        return render_answer(trace.puzzle(), frame, area);
+    }
+    let [answer, lower, _] = Layout::vertical([Fill(1), Length(1 + rows), Length(1)]).areas(area);
+    render_answer(trace.puzzle(), frame, answer);
+    if let Some(statistics) = &trace.statistics {
+        let [_, summary, chart] =
+            Layout::vertical([1, 1, CHART_ROWS]).areas(lower.centered_horizontally(Length(44)));
+        frame.render_widget(Line::styled(statistics.summary(), Ink::TEXT).centered(), summary);
+        statistics.render_chart(frame, chart);
     }
 }
 

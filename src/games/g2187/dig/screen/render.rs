@@ -55,7 +55,11 @@ pub fn render(screen: &DigScreen, clock: Option<(String, Ink)>, frame: &mut Fram
     let rivals = view.render_with_rivals(frame, area);
     screen.confetti.render(frame, area);
     if screen.is_asking_to_give_up {
-        let cost = if attempt.is_ranked() { "Today's try counts as not dug." } else { "This dig ends here." };
+        let cost = match (attempt.is_ranked(), dig.has_moves()) {
+            (true, true) => "Today's try counts as not dug.",
+            (true, false) => "Today's try counts as not dug. With no move made, it keeps no streak.",
+            (false, _) => "This dig ends here.",
+        };
         Confirm { title: "Give up?", text: cost }.render(frame, area);
     }
     rivals

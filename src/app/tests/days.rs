@@ -1,0 +1,142 @@
+//! What builds up from day to day: the card, the streak, Trace's statistics, the calendar and past days.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use super::{
+    trace::{SIX_MISSES, word_of},
+    *,
+};
+use crate::games::fixtures;
+
+const ESC: &str = "\x1b";
+
+fn days_ago(days: u16) -> Day {
+    Day(stored::TODAY.0 - days)
+}
+
+impl Rig {
+    fn go_to(&mut self, day: Day) -> &mut Self {
+        self.visit.login().arcade.clock.set(i64::from(day.0) * Day::SECONDS + Day::SECONDS / 2);
+        self.wait(1).run();
+        self
+    }
+
+    /// What the next frame puts on the clipboard.
+    fn copied(&mut self) -> Option<String> {
+        let frame = String::from_utf8(self.visit.frame(self.caps).unwrap()).unwrap();
+        self.terminal.process(frame.as_bytes());
+        let (encoded, _) = frame.split_once("\x1b]52;c;")?.1.split_once('\x07')?;
+        Some(String::from_utf8(BASE64_STANDARD.decode(encoded).unwrap()).unwrap())
+    }
+}
+
+/// A player who has come on five of the last six days, at the ending of today's Trace.
+fn regular(size: Size, caps: Caps) -> Rig {
+    let mut rig = Rig::on(days_ago(5), "play", Saves::new(), size, caps);
+    let win = |day, misses: &str| format!("{misses}{}\r", word_of(day));
+    rig.open("Daily Trace").keys(SIX_MISSES).keys(ESC);
+    for (ago, misses) in [(4, "crane\r"), (2, "crane\rmoist\r"), (1, "crane\rmoist\r")] {
+        rig.go_to(days_ago(ago)).open("Daily Trace").keys(&win(days_ago(ago), misses)).keys(ESC);
+    }
+    rig.open("Dig").keys("asry").keys(ESC).go_to(stored::TODAY);
+    let keys = fixtures::par_keys(&rig.visit.app.world.daily, stored::TODAY);
+    rig.open("Dig").keys(&keys).keys(ESC);
+    // A minute passes, so that the Trace is the later game.
+    let clock = &rig.visit.login().arcade.clock;
+    clock.set(clock.unix_seconds() + 60);
+    rig.open("Daily Trace").keys(&win(stored::TODAY, "crane\rmoist\r"));
+    rig
+}
+
+#[test]
+fn each_screen_as_it_should_look() {
+    for (name, size, caps) in [
+        ("80x24", Size::new(80, 24), COLOUR),
+        ("40x20", Size::new(40, 20), COLOUR),
+        ("80x24-vt100", Size::new(80, 24), Caps::new(Depth::Mono, false)),
+    ] {
+        let mut rig = regular(size, caps);
+        let screens = [
+            ("trace-ending", rig.screen()),
+            ("card", rig.keys("c").screen()),
+            ("statistics", rig.keys(ESC).keys("t").screen()),
+            ("calendar", rig.keys(ESC).keys(ESC).open("Profile").screen()),
+            ("own-scores", rig.keys(ESC).open("Scores").screen()),
+            ("empty-scores", rig.keys("aaat").screen()),
+            ("past-digs", rig.keys(ESC).open("More 2187/Past digs").screen()),
+            ("past-traces", rig.keys(ESC).keys(ESC).open("Infinity Words/Past Traces").screen()),
+            ("past-trace", rig.keys("ss\r").screen()),
+        ];
+        insta::assert_snapshot!(
+            name,
+            screens.map(|(title, screen)| format!("== {title}\n{screen}")).concat()
+        );
+    }
+}
+
+#[test]
+fn one_key_copies_the_card_once_with_squares_and_another_as_ascii() {
+    let mut rig = regular(Size::new(80, 24), COLOUR);
+    assert_eq!(rig.copied(), None);
+    let card = rig.keys("c").copied().unwrap();
+    assert!(card.starts_with("Trilobyte daily #359\nDig: dug in"), "{card}");
+    assert!(card.ends_with("\n🟩🟩🟩🟩🟩\nStreak: 3 days\nssh play.example.org"), "{card}");
+    assert_eq!(rig.keys("\x0c").copied(), None);
+
+    let ascii = rig.keys("t").copied().unwrap();
+    assert!(ascii.is_ascii() && ascii.lines().count() == card.lines().count(), "{ascii}");
+    for line in ascii.lines() {
+        rig.shows(line);
+    }
+    rig.keys(ESC).configure(|settings| settings.ascii = true);
+    assert_eq!(rig.keys("c").copied(), Some(ascii));
+}
+
+#[test]
+fn the_longest_card_can_be_read_in_the_smallest_window() {
+    let mut rig = Rig::with("dig", Saves::new(), Size::new(38, 18), COLOUR);
+    rig.keys("asry").keys(ESC).open("Daily 2187").keys(&"asdw".repeat(40)).keys("ry").keys(ESC);
+    rig.open("Daily Sprint").keys("\ry").wait(61_000).wait(2_000).keys(ESC);
+    rig.open("Daily Trace").keys(SIX_MISSES).keys("c").shows("Trilobyte daily").shows("as you leave.");
+    rig.keys(&"s".repeat(9)).shows(" moves").shows("of 1 right").shows("ssh play.example.org");
+}
+
+#[test]
+fn giving_up_before_any_move_keeps_no_streak() {
+    let mut rig = Rig::on(days_ago(1), "dig", Saves::new(), Size::new(80, 24), COLOUR);
+    rig.keys("asry").shows("Streak 1.").keys(ESC).go_to(stored::TODAY);
+    rig.open("Dig").keys("r").shows("keeps no streak").keys("y").shows("Rank 1 of 1. Streak 1.").keys(ESC);
+    rig.open("Daily Sprint").keys("\r").wait(61_000).shows("Streak 1.").keys(ESC);
+    rig.shows("streak 1").go_to(Day(stored::TODAY.0 + 1)).lacks("streak");
+}
+
+#[test]
+fn scores_opens_on_the_board_of_the_latest_game_for_as_long_as_that_is_shown() {
+    let mut rig = Rig::new("trace");
+    rig.keys(SIX_MISSES).keys(ESC).open("Scores").shows("[Daily Trace]").shows("[Today]").shows("(you)");
+    rig.keys("t").shows("Daily Trace had no scores on Thu 2026-12-24 (UTC).").keys(ESC);
+    rig.go_to(Day(stored::TODAY.0 + 1))
+        .open("Scores")
+        .shows("[Daily Trace]")
+        .shows("[Yesterday]")
+        .shows("(you)");
+    rig.keys("t").shows("no scores yet for Sat 2026-12-26 (UTC).").keys(ESC);
+    rig.go_to(Day(stored::TODAY.0 + 3))
+        .open("Scores")
+        .shows("[2187]")
+        .keys("t")
+        .shows("week from Mon 2026-12-28");
+}
+
+#[test]
+fn a_past_trace_is_the_word_that_it_was_and_counts_for_nothing() {
+    let sunday = days_ago(5);
+    let mut rig = Rig::new("play");
+    rig.open("Infinity Words/Past Traces/Sun 2026-12-20").shows("Trace of 2026-12-20").shows("On a Sunday");
+    rig.keys(&format!("crane\r{}\r", word_of(sunday))).shows("Found in 2!").lacks("stats").lacks("share");
+    rig.keys("g").shows(" in 2.");
+    assert!(rig.saves().is_empty() && rig.finished().is_empty());
+    Rig::new("trace --day 2026-12-25").shows("is not over yet");
+    Rig::new("trace --day 2025-12-24").shows("goes back a year").shows("2025-12-25");
+    Rig::new("play").open("Infinity Words/Trace statistics").shows("Finish a daily Trace");
+}

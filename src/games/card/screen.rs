@@ -1,0 +1,150 @@
+//! The screen that copies the card and shows it.
+//!
+//! Terminals disagree on the width of emoji, so it shows the ASCII form, which can also be selected by hand.
+
+use ratatui::{
+    layout::{
+        Constraint::{Fill, Length},
+        Layout, Rect,
+    },
+    style::Style,
+    text::{Line, Span},
+    widgets::Row,
+};
+
+use super::{Card, CardForm, CardLine, Square};
+use crate::{
+    model::Day,
+    term::{Ink, Key},
+    ui::{Context, Effect, Event, Frame, Hint, Notice, Pending, Request, Screen, Scroll, World},
+    ui::{centered, fit_command, prose, rows_of},
+};
+
+const WIDTH: u16 = 50;
+
+pub struct CardScreen {
+    day: Day,
+    game_lines: Pending<Vec<CardLine>>,
+    card: Option<Card>,
+    /// The form that was copied last.
+    form: CardForm,
+    scroll: Scroll,
+}
+
+impl CardScreen {
+    pub fn new(day: Day, cx: &mut Context) -> Self {
+        Self {
+            day,
+            game_lines: cx.read_saves(move |saves| Card::game_lines(&saves, day)),
+            card: None,
+            form: CardForm::emoji_if(!cx.world.settings.ascii),
+            scroll: Scroll::default(),
+        }
+    }
+
+    fn take_answer(&mut self, cx: &mut Context) {
+        let why =
+            match self.game_lines.take().map(|lines| lines.map(|lines| Card::new(lines, self.day, cx.world)))
+            {
+                None => return,
+                Some(Ok(Some(card))) => {
+                    self.card = Some(card);
+                    return self.copy(self.form, cx);
+                }
+                Some(Ok(None)) => Card::why_none(self.day, cx.world),
+                Some(Err(error)) => error.to_string(),
+            };
+        cx.emit(Effect::Back);
+        cx.push(Notice::new("No card", why).overlaid());
+    }
+
+    fn copy(&mut self, form: CardForm, cx: &mut Context) {
+        if let Some(card) = &self.card {
+            self.form = form;
+            cx.send(Request::Copy(card.text(form)));
+        }
+    }
+}
+
+/// One line of the card, as the rows that it takes at this width.
+fn rows(line: &CardLine, is_title: bool, width: usize) -> Vec<Line<'static>> {
+    if line.squares.is_empty() {
+        let words = match line.words.rsplit_once(", ") {
+            Some((start, end)) if line.words.len() > width => format!("{start},\n{end}"),
+            _ => fit_command(&line.words, width),
+        };
+        let style = if is_title { Ink::ACCENT.bold() } else { Style::from(Ink::TEXT) };
+        return words.lines().map(|row| Line::styled(row.to_owned(), style)).collect();
+    }
+    let square = |&square: &Square| {
+        let style = match square {
+            Square::Good => Ink::GOOD.patch(),
+            Square::Near => Ink::ACCENT.patch(),
+            Square::Miss => Ink::PANEL.patch(),
+        };
+        Span::styled(square.text(CardForm::Ascii), style)
+    };
+    let words = Span::styled(format!(" {}", line.words), Ink::DIM);
+    vec![line.squares.iter().map(square).chain([words]).collect()]
+}
+
+impl Screen for CardScreen {
+    fn title(&self) -> &str {
+        "Your card"
+    }
+
+    fn handle(&mut self, event: Event, cx: &mut Context) {
+        match event {
+            Event::Answered => self.take_answer(cx),
+            Event::Key(Key::Char('c')) => self.copy(CardForm::Emoji, cx),
+            Event::Key(Key::Char('t')) => self.copy(CardForm::Ascii, cx),
+            Event::Key(Key::Enter) => cx.emit(Effect::Back),
+            Event::Key(key) if !self.scroll.key(key) => cx.default_key(key),
+            _ => {}
+        }
+    }
+
+    fn render(&self, frame: &mut Frame, area: Rect) {
+        let Some(card) = &self.card else { return };
+        let width = centered(area, WIDTH, 1).width;
+        // The last column is the scroll bar's.
+        let text_width = usize::from(width.saturating_sub(1));
+        let lines: Vec<_> = card
+            .lines
+            .iter()
+            .enumerate()
+            .flat_map(|(index, line)| rows(line, index == 0, text_width))
+            .collect();
+        let copied = match self.form {
+            CardForm::Emoji => "Copied with coloured squares",
+            CardForm::Ascii => "Copied as ASCII",
+        };
+        // Nothing tells whether a terminal has taken the text.
+        let note = format!("{copied}, if your terminal allows it. It is also printed as you leave.");
+        let note = prose(note).style(Ink::COOL).centered();
+        let note_rows = rows_of(&note, width);
+        let all = centered(area, width, lines.len() as u16 + 1 + note_rows);
+        let [body, foot] = Layout::vertical([Fill(1), Length(note_rows)]).spacing(1).areas(all);
+        let widest = lines.iter().map(Line::width).max().unwrap_or(0) as u16;
+        let rows = lines.into_iter().map(|line| Row::new([line])).collect();
+        self.scroll.render_table(frame, body.centered_horizontally(Length(widest + 1)), rows, &[Fill(1)]);
+        frame.render_widget(note, foot);
+    }
+
+    fn hints(&self, world: &World) -> Vec<Hint> {
+        vec![
+            Hint::new("C", "copy squares", Key::Char('c')),
+            Hint::new("T", "copy ASCII", Key::Char('t')),
+            Hint::BACK,
+            Hint::quit(world),
+        ]
+    }
+
+    fn is_loading(&self) -> bool {
+        self.game_lines.is_waiting()
+    }
+
+    fn scrolls(&self) -> bool {
+        true
+    }
+}

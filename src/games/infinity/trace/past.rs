@@ -1,0 +1,61 @@
+//! The words of earlier days, which anyone may try freely.
+
+use std::sync::Arc;
+
+use super::{DAILY, answers, puzzle::Puzzle, screen::Trace};
+use crate::{
+    games::past::{PastGame, check_is_over},
+    model::Day,
+    ui::{Context, Notice, Opening, Screen, World},
+};
+
+/// The answers come round again, so a day long enough ago would give away today's word.
+const DAYS_OPEN: u16 = 365;
+
+pub static LIST: PastGame = PastGame {
+    daily: &DAILY,
+    title: "Past Traces",
+    intro: "Catch up on the words that you missed. Not ranked.",
+    command: "trace",
+    won: "found",
+    about: |day| if answers::is_sunday(day) { "An infinity word." } else { "An everyday word." }.into(),
+    opening,
+};
+
+pub fn puzzle_of(day: Day, world: &World) -> Result<Puzzle, String> {
+    check_is_over(day, "Trace", world)?;
+    let first = Day(world.today.0.saturating_sub(DAYS_OPEN));
+    if day < first {
+        return Err(format!(
+            "Trace goes back a year, since its words come round again. Choose a day from {first} on."
+        ));
+    }
+    Ok(Puzzle::new(answers::of_day(&world.daily, day)))
+}
+
+pub fn opening(day: Day) -> Opening {
+    let build = move |_, cx: &mut Context| -> Box<dyn Screen> {
+        match puzzle_of(day, cx.world) {
+            Ok(puzzle) => Box::new(Trace::of_past_day(puzzle, day)),
+            Err(why) => Box::new(Notice::new("No such Trace", why)),
+        }
+    };
+    Opening { slot: None, build: Arc::new(build) }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn no_open_day_has_the_word_of_today_or_of_the_next_six_months() {
+        let world = World { today: Day(20_814), ..World::empty() };
+        let open = (0..=u16::MAX).filter_map(|day| puzzle_of(Day(day), &world).ok());
+        let words: BTreeSet<_> = open.map(|puzzle| puzzle.answer).collect();
+        assert_eq!(words.len(), usize::from(DAYS_OPEN));
+        let mut coming = (world.today.0..).take(183).map(|day| answers::of_day(&world.daily, Day(day)));
+        assert!(coming.all(|word| !words.contains(&word)));
+    }
+}

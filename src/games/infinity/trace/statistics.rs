@@ -1,0 +1,209 @@
+//! A player's daily Traces added up: the guesses that each win took, the share of wins and the streaks.
+
+use ratatui::{
+    layout::{
+        Constraint::{Fill, Length},
+        Flex, Layout, Rect,
+    },
+    symbols::bar,
+    text::{Line, Span, Text},
+    widgets::{Bar, BarChart},
+};
+use serde::Serialize;
+
+use super::{DAILY, puzzle::GUESSES};
+use crate::{
+    model::{DailyScore, Day, Result, grouped},
+    term::Ink,
+    ui::{Context, Event, Frame, Hint, Pending, Request, Screen, World, centered, prose},
+};
+
+/// A bar for each number of guesses, and one for the losses.
+pub const CHART_ROWS: u16 = GUESSES as u16 + 1;
+
+#[derive(Debug, Default, PartialEq, Eq, Serialize)]
+pub struct TraceStatistics {
+    pub played: u64,
+    won: u64,
+    /// The wins in one guess, in two, and so on.
+    guesses: [u64; GUESSES],
+    /// The run of days with a win. It lasts until a day is lost or missed.
+    streak: u64,
+    best_streak: u64,
+    /// The bar that today's try is in.
+    #[serde(skip)]
+    todays_bar: Option<usize>,
+}
+
+impl TraceStatistics {
+    /// `scores` are newest first.
+    pub fn of(scores: &[DailyScore], today: Day) -> Self {
+        let (mut all, mut last_day) = (Self::default(), None);
+        for own in scores.iter().rev().filter(|own| own.leaderboard == DAILY.id) {
+            let bar = GUESSES.saturating_sub(own.score as usize);
+            all.played += 1;
+            all.todays_bar = (own.day == today).then_some(bar);
+            if let Some(wins) = all.guesses.get_mut(bar) {
+                *wins += 1;
+                all.won += 1;
+                all.streak = if last_day == Some(own.day.previous()) { all.streak + 1 } else { 1 };
+                all.best_streak = all.best_streak.max(all.streak);
+            } else {
+                all.streak = 0;
+            }
+            last_day = Some(own.day);
+        }
+        if last_day < Some(today.previous()) {
+            all.streak = 0;
+        }
+        all
+    }
+
+    /// Rounded down, so that 100% means every game.
+    fn percent_won(&self) -> u64 {
+        100 * self.won / self.played.max(1)
+    }
+
+    /// `Won 85% of 14. Win streak 3, best 6.`
+    pub fn summary(&self) -> String {
+        let Self { played, streak, best_streak, .. } = self;
+        format!(
+            "Won {}% of {}. Win streak {streak}, best {best_streak}.",
+            self.percent_won(),
+            grouped(*played)
+        )
+    }
+
+    /// The chart in words: `0 in 1, 3 in 2` and so on.
+    pub fn wins_by_guesses(&self) -> String {
+        let bars: Vec<_> =
+            (1..).zip(self.guesses).map(|(guesses, wins)| format!("{wins} in {guesses}")).collect();
+        bars.join(", ")
+    }
+
+    /// The bars stand apart if `area` has room for that.
+    pub fn render_chart(&self, frame: &mut Frame, area: Rect) {
+        let counts = self.guesses.into_iter().chain([self.played - self.won]);
+        let digits = self.played.to_string().len();
+        let bar = |(index, count): (usize, u64)| {
+            let is_todays = self.todays_bar == Some(index);
+            let (name, ink) = match index {
+                GUESSES => ("lost".into(), Ink::BAD),
+                _ => (format!("in {}", index + 1), if is_todays { Ink::GOOD } else { Ink::COOL }),
+            };
+            let label = Line::from(vec![
+                Span::styled(if is_todays { "› " } else { "  " }, ink.bold()),
+                Span::styled(name, if is_todays { ink } else { Ink::DIM }),
+                Span::styled(
+                    format!("  {count:digits$}"),
+                    if count > 0 { Ink::TEXT.bold() } else { Ink::DIM.into() },
+                ),
+            ]);
+            // A rare result still gets a bar that can be seen.
+            let length = if count > 0 { count.max(self.played / 16) } else { 0 };
+            Bar::with_label(label, length).text_value("").style(ink)
+        };
+        let symbols = bar::Set { full: if frame.look.unicode { "▆" } else { "#" }, ..bar::NINE_LEVELS };
+        let chart = BarChart::horizontal(counts.enumerate().map(bar).collect::<Vec<_>>());
+        frame.render_widget(chart.bar_set(symbols).bar_gap((area.height >= 2 * CHART_ROWS - 1).into()), area);
+    }
+
+    fn render_figures(&self, frame: &mut Frame, area: Rect) {
+        let figures = [
+            ("Played", grouped(self.played)),
+            ("Won", format!("{}%", self.percent_won())),
+            ("Win streak", grouped(self.streak)),
+            ("Best streak", grouped(self.best_streak)),
+        ];
+        let widths = figures.each_ref().map(|(label, value)| label.len().max(value.len()) as u16);
+        let places = Layout::horizontal(widths).flex(Flex::SpaceBetween).split(area);
+        for ((label, value), place) in figures.into_iter().zip(places.iter()) {
+            let lines = [Line::styled(label, Ink::DIM), Line::styled(value, Ink::ACCENT.bold())];
+            frame.render_widget(Text::from_iter(lines).centered(), *place);
+        }
+    }
+}
+
+pub struct StatisticsScreen {
+    scores: Pending<Vec<DailyScore>>,
+    /// `None` until they have been read.
+    statistics: Option<Result<TraceStatistics>>,
+}
+
+impl StatisticsScreen {
+    pub fn new(cx: &mut Context) -> Self {
+        Self { scores: cx.ask(Request::DailyScores), statistics: None }
+    }
+}
+
+impl Screen for StatisticsScreen {
+    fn title(&self) -> &str {
+        "Trace statistics"
+    }
+
+    fn handle(&mut self, event: Event, cx: &mut Context) {
+        if let Some(scores) = self.scores.take() {
+            self.statistics = Some(scores.map(|scores| TraceStatistics::of(&scores, cx.world.today)));
+        }
+        if let Event::Key(key) = event {
+            cx.default_key(key);
+        }
+    }
+
+    fn render(&self, frame: &mut Frame, area: Rect) {
+        let (text, ink) = match &self.statistics {
+            None => return,
+            Some(Err(why)) => (why.to_string(), Ink::BAD),
+            Some(Ok(statistics)) if statistics.played == 0 => {
+                ("Finish a daily Trace, and see here how many guesses your wins take.".into(), Ink::DIM)
+            }
+            Some(Ok(statistics)) => {
+                let chart_rows =
+                    if area.height >= 2 * CHART_ROWS + 6 { 2 * CHART_ROWS - 1 } else { CHART_ROWS };
+                let [figures, caption, chart] = Layout::vertical([Length(3), Length(2), Fill(1)])
+                    .areas(centered(area, 52, chart_rows + 5));
+                statistics.render_figures(frame, figures);
+                frame
+                    .render_widget(Line::styled("Guesses that your dailies took", Ink::TEXT.bold()), caption);
+                return statistics.render_chart(frame, chart);
+            }
+        };
+        frame.render_widget(prose(text).style(ink).centered(), centered(area, 52, 4));
+    }
+
+    fn hints(&self, world: &World) -> Vec<Hint> {
+        vec![Hint::BACK, Hint::quit(world)]
+    }
+
+    fn is_loading(&self) -> bool {
+        self.scores.is_waiting()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each game is its day and its score, oldest first.
+    fn statistics(games: &[(u16, u64)], today: u16) -> TraceStatistics {
+        let score = |&(day, score): &(u16, u64)| {
+            ["trace", "trace-bots", "dig"].map(|id| DailyScore {
+                day: Day(day),
+                leaderboard: id.into(),
+                score,
+            })
+        };
+        TraceStatistics::of(&games.iter().rev().flat_map(score).collect::<Vec<_>>(), Day(today))
+    }
+
+    #[test]
+    fn a_loss_or_a_missed_day_ends_a_streak_of_wins() {
+        let games = [(1, 6), (2, 4), (3, 4), (4, 0), (5, 1), (7, 3), (8, 4)];
+        let all = statistics(&games, 8);
+        assert_eq!(all.summary(), "Won 85% of 7. Win streak 2, best 3.");
+        assert_eq!((all.guesses, all.todays_bar), ([1, 0, 3, 1, 0, 1], Some(2)));
+        assert_eq!([9, 10].map(|today| statistics(&games, today).streak), [2, 0]);
+        assert_eq!(statistics(&games[..4], 4).summary(), "Won 75% of 4. Win streak 0, best 3.");
+        assert_eq!(statistics(&[], 4), TraceStatistics::default());
+    }
+}
