@@ -126,7 +126,8 @@ impl Drop for Terminal {
 }
 
 async fn read_input(inbox: Arc<Inbox>) {
-    let (mut stdin, mut bytes) = (tokio::io::stdin(), vec![0; 64 * 1024]);
+    let mut stdin = tokio::io::stdin();
+    let mut bytes = vec![0; 64 * 1024];
     while let Ok(count @ 1..) = stdin.read(&mut bytes).await {
         inbox.push(&bytes[..count]);
         inbox.emptied().await;

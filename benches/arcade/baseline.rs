@@ -53,7 +53,9 @@ impl Board {
             _ => return,
         };
         for line in 0..N {
-            let (mut out, mut len, mut can_merge) = ([0; N], 0, false);
+            let mut out = [0; N];
+            let mut len = 0;
+            let mut can_merge = false;
             for tile in (0..N).map(|i| self.tiles[at(line, i)]).filter(|&t| t != 0) {
                 if can_merge && out[len - 1] == tile {
                     out[len - 1] += 1;

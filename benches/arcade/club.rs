@@ -25,7 +25,8 @@ const REQUESTS: [(&str, Option<&str>); 4] =
 pub async fn table_of_200() -> Result<()> {
     sqlx::any::install_default_drivers();
     let postgres = Postgres::new();
-    let (sqlite, on_postgres) = (arcade(&[]), arcade(&["--database", &postgres.url()]));
+    let sqlite = arcade(&[]);
+    let on_postgres = arcade(&["--database", &postgres.url()]);
     let sqlite = time_all(&sqlite, &sqlite.database_url()).await?;
     let on_postgres = time_all(&on_postgres, &postgres.url()).await?;
     table("ms | SQLite | PostgreSQL");
@@ -45,7 +46,8 @@ async fn time_all(server: &Server, url: &str) -> Result<Vec<Vec<f64>>> {
     for (command, sign) in REQUESTS {
         let mut times = Vec::new();
         for _ in 0..REPEATS {
-            let (client, began) = (Client::with_key(server.port, &key).await, Instant::now());
+            let client = Client::with_key(server.port, &key).await;
+            let began = Instant::now();
             match sign {
                 Some(sign) => _ = client.terminal(command).await.see(sign).await,
                 None => ensure!(client.run(command).await.status == Some(0), "{command} failed"),

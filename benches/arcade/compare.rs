@@ -10,7 +10,8 @@ use crate::{
 
 /// Compares the servers. They take turns, and each ratio is between two figures of one round.
 pub async fn beside_baselines() -> Result<()> {
-    let (load, mut all) = (Load::BUSY, Vec::new());
+    let load = Load::BUSY;
+    let mut all = Vec::new();
     for _ in 0..rounds(5) {
         all.push([
             baseline("floor", load).await?,
@@ -52,7 +53,8 @@ pub async fn with_motion_and_large_windows() -> Result<()> {
     for (motion, size, count, rate) in
         [("on", (80, 24), 200, 3), ("off", (200, 60), 300, 5), ("on", (200, 60), 100, 3)]
     {
-        let (setup, mut all) = (Setup { size, ..Setup::SAMPLED }, Vec::new());
+        let setup = Setup { size, ..Setup::SAMPLED };
+        let mut all = Vec::new();
         for _ in 0..rounds(3) {
             let Figures { kib_per_player, cpu_per_key, p99, frames_per_key, bytes_per_key, .. } =
                 ours(motion, Load { setup, count, rate, ..Load::BUSY }).await?;

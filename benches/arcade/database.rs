@@ -22,7 +22,8 @@ pub async fn under_each_load() -> Result<()> {
     table(&format!("on two replicas | {COLUMNS}"));
     let postgres = Postgres::new();
     let first = arcade(&["--database", &postgres.url(), "--motion", "off"]);
-    let (replicas, mut players) = ([first.twin(), first], Vec::new());
+    let replicas = [first.twin(), first];
+    let mut players = Vec::new();
     let measure = async |name: &str, players: &mut Vec<Player>, rate: u32| {
         let mut all = Vec::new();
         // New players are stored with their first moves, which is not what is measured.
@@ -59,13 +60,16 @@ pub async fn under_each_load() -> Result<()> {
 
 /// The figures of `COLUMNS`, measured from now for `length`.
 pub async fn load_on(postgres: &Postgres, length: Duration) -> Result<[f64; 6]> {
-    let (mut database, mut bus) =
-        (PgConnection::connect(&postgres.url()).await?, PgListener::connect(&postgres.url()).await?);
+    let mut database = PgConnection::connect(&postgres.url()).await?;
+    let mut bus = PgListener::connect(&postgres.url()).await?;
     bus.listen("trilobyte").await?;
-    let (before, stop) = (totals(&mut database).await?, Instant::now() + length);
-    let (mut notifications, mut bytes) = (0.0, 0.0);
+    let before = totals(&mut database).await?;
+    let stop = Instant::now() + length;
+    let mut notifications = 0.0;
+    let mut bytes = 0.0;
     while let Ok(heard) = timeout_at(stop, bus.recv()).await {
-        (notifications, bytes) = (notifications + 1.0, bytes + heard?.payload().len() as f64);
+        notifications += 1.0;
+        bytes += heard?.payload().len() as f64;
     }
     let after = totals(&mut database).await?;
     let clients = sqlx::query_scalar::<_, i64>(

@@ -28,7 +28,8 @@ const STARTING_AT_ONCE: usize = 8;
 
 pub async fn across_two_replicas() -> Result<()> {
     let count = crowd_of(500);
-    let (mut delays, mut loads) = (Vec::new(), Vec::new());
+    let mut delays = Vec::new();
+    let mut loads = Vec::new();
     for _ in 0..rounds(3) {
         let (delay, load) = round(count).await?;
         delays.push(delay);
@@ -45,11 +46,13 @@ async fn round(count: usize) -> Result<([f64; 4], [f64; 6])> {
     let postgres = Postgres::new();
     let first = arcade(&["--database", &postgres.url()]);
     let replicas = [first.twin(), first];
-    let (ports, starting) =
-        (replicas.each_ref().map(|replica| replica.port), Arc::new(Semaphore::new(STARTING_AT_ONCE)));
-    let (stop_at, mut duels) = (watch::Sender::new(None), JoinSet::new());
+    let ports = replicas.each_ref().map(|replica| replica.port);
+    let starting = Arc::new(Semaphore::new(STARTING_AT_ONCE));
+    let stop_at = watch::Sender::new(None);
+    let mut duels = JoinSet::new();
     for number in 0..count {
-        let (starting, stop_at) = (starting.clone(), stop_at.subscribe());
+        let starting = starting.clone();
+        let stop_at = stop_at.subscribe();
         duels.spawn(async move {
             let players = start(ports, &starting).await?;
             play(players, number.is_multiple_of(TIMED_ONE_IN), stop_at).await
@@ -63,10 +66,12 @@ async fn round(count: usize) -> Result<([f64; 4], [f64; 6])> {
         sleep(Duration::from_millis(500)).await;
     }
     let cpu = || replicas.iter().map(|replica| cpu_seconds(replica.pid())).sum::<f64>();
-    let (cpu_before, mut delays) = (cpu(), Vec::new());
+    let cpu_before = cpu();
+    let mut delays = Vec::new();
     stop_at.send_replace(Some(Instant::now() + LENGTH));
     let load = database::load_on(&postgres, LENGTH).await?;
-    let (cores, still_live) = ((cpu() - cpu_before) / LENGTH.as_secs_f64(), live());
+    let cores = (cpu() - cpu_before) / LENGTH.as_secs_f64();
+    let still_live = live();
     for duel in duels.join_all().await {
         delays.extend(duel?);
     }
@@ -126,10 +131,11 @@ async fn press_keys(
     is_timed: bool,
     mut stop_at: watch::Receiver<Option<Instant>>,
 ) -> Result<(Times, Terminal)> {
-    let (mut keys, mut ticks) =
-        (b"asdw".iter().cycle(), interval_at(Instant::now() + KEY_EVERY.mul_f64(rand::random()), KEY_EVERY));
+    let mut keys = b"asdw".iter().cycle();
+    let mut ticks = interval_at(Instant::now() + KEY_EVERY.mul_f64(rand::random()), KEY_EVERY);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
-    let ([mut sent, mut seen], mut pressed_at) = (Times::default(), None);
+    let [mut sent, mut seen] = Times::default();
+    let mut pressed_at = None;
     loop {
         let stop = *stop_at.borrow_and_update();
         let end = stop.unwrap_or_else(|| Instant::now() + LENGTH) + Duration::from_secs(2);

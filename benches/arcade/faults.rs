@@ -119,7 +119,8 @@ pub async fn silent_links() -> Result<()> {
 
 async fn silent_link(is_failover: bool) -> Result<(Outcome, Duration)> {
     let postgres = Postgres::new();
-    let (relay, mut time) = (Relay::to(&postgres), Duration::ZERO);
+    let relay = Relay::to(&postgres);
+    let mut time = Duration::ZERO;
     let behind_relay = arcade(&["--database", &relay.url()]);
     let (server, other) = match is_failover {
         true => (behind_relay, None),
@@ -156,7 +157,8 @@ async fn time_to_count(player: &mut Terminal, postgres: &Postgres) -> Result<Dur
             .fetch_one(&mut database)
             .await
     };
-    let (before, began) = (results().await?, Instant::now());
+    let before = results().await?;
+    let began = Instant::now();
     player.send("ry").await;
     eventually("the game is stored", async || results().await.ok().filter(|&count| count > before)).await;
     Ok(began.elapsed())
@@ -183,7 +185,8 @@ async fn beside(mut server: Server, trouble: impl AsyncFnOnce(u16) -> Result<()>
     let before = memory_kib(server.pid()) / 1024.0;
     let (tally, troubled) = tokio::join!(play_all(&mut players, RATE, LENGTH), trouble(server.port));
     troubled?;
-    let (peak, failures) = (peak_mib(server.pid())?, server.metric("save_failures_total"));
+    let peak = peak_mib(server.pid())?;
+    let failures = server.metric("save_failures_total");
     // A new server can only know what reached the database.
     ensure!(server.stop(Signal::TERM).await.success(), "the server did not stop cleanly");
     ensure!(players.iter().all(|player| player.moves > 0), "a player never moved");
@@ -202,7 +205,8 @@ async fn full_disk() -> Result<Outcome> {
     let mount =
         Command::new("mount").args(["-t", "tmpfs", "-o", "size=32m", "tmpfs"]).arg(disk.path()).status()?;
     ensure!(mount.success(), "no small disk could be mounted");
-    let (url, filler) = (format!("sqlite://{}/db", disk.path().display()), disk.path().join("filler"));
+    let url = format!("sqlite://{}/db", disk.path().display());
+    let filler = disk.path().join("filler");
     let outcome = beside(arcade(&["--database", &url]), async |_| {
         sleep(BEFORE_OUTAGE).await;
         ensure!(fs::File::create(&filler)?.write_all(&vec![1; 33 << 20]).is_err(), "the disk did not fill");
@@ -216,7 +220,8 @@ async fn full_disk() -> Result<Outcome> {
 
 async fn killed_twenty_times() -> Result<()> {
     let mut server = arcade(&[]);
-    let (crowd, mut kills) = (Crowd::new(&server).await?, Vec::new());
+    let crowd = Crowd::new(&server).await?;
+    let mut kills = Vec::new();
     for _ in 0..20 {
         let mut players = crowd.join(&server).await?;
         let kill = async {

@@ -42,7 +42,8 @@ async fn game(port: u16, term: &str) -> Result<(usize, usize)> {
     let channel = client.start("2187 --seed 1", Some((term, 80, 24))).await?;
     let mut terminal = Terminal::new(client, channel);
     terminal.see("Score").await.raw.clear();
-    let (mut shown, mut theirs) = (as_buffer(terminal.emulator.screen()), Vec::new());
+    let mut shown = as_buffer(terminal.emulator.screen());
+    let mut theirs = Vec::new();
     for key in b"asdw".iter().cycle().take(KEYS) {
         terminal.send([*key]).await;
         let next_key = tokio::time::Instant::now() + PAUSE;

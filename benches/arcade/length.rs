@@ -25,7 +25,8 @@ pub async fn early_and_late() -> Result<()> {
 }
 
 async fn cost_of_a_key(length: usize) -> Result<f64> {
-    let (server, keys) = (arcade(&["--motion", "off"]), keys(200));
+    let server = arcade(&["--motion", "off"]);
+    let keys = keys(200);
     let mut database = SqliteConnection::connect(&server.database_url()).await?;
     for (id, key) in (1..).zip(&keys) {
         let sql = format!(

@@ -42,7 +42,8 @@ impl Line {
         size: (u16, u16),
         presses: &[&'static str],
     ) -> Result<Self> {
-        let (mut socket, (inner, mut tap)) = (dial(port).await?, io::duplex(4096));
+        let mut socket = dial(port).await?;
+        let (inner, mut tap) = io::duplex(4096);
         let log_in = async {
             let (reader, writer) = io::split(inner);
             let client = Client::over(reader, writer, Client::WINDOW).await?;
@@ -52,7 +53,8 @@ impl Line {
             line = log_in => line?,
             _ = io::copy_bidirectional(&mut socket, &mut tap) => bail!("closed during login"),
         };
-        let (mut packets, mut packet) = (VecDeque::new(), [0; 256]);
+        let mut packets = VecDeque::new();
+        let mut packet = [0; 256];
         for keys in presses {
             line.press(keys).await?;
             let length = tap.read(&mut packet).await?;

@@ -79,7 +79,8 @@ pub struct Tally {
 impl Player {
     /// Logs in as the `number`th player, and waits for the first frame.
     pub async fn join(port: u16, key: &Key, setup: Setup<'_>, number: usize) -> Result<Self> {
-        let (Setup { user, size, .. }, is_timed) = (setup, number.is_multiple_of(setup.timed_one_in));
+        let Setup { user, size, .. } = setup;
+        let is_timed = number.is_multiple_of(setup.timed_one_in);
         let line = match setup.is_light && !is_timed {
             true => Box::pin(Line::light(port, user, key, size, &ARROWS.repeat(3))).await?,
             false => Box::pin(Line::whole(port, user, key, size, is_timed)).await?,
@@ -133,8 +134,8 @@ impl Player {
                 // What has arrived already is no answer to a key that is not yet sent.
                 biased;
                 bytes = self.line.frame() => {
-                    (tally.bytes, tally.frames) = (tally.bytes + bytes?, tally.frames + 1);
-                    let (arrived, answer) = (Instant::now(), self.answer());
+                    tally.bytes += bytes?; tally.frames += 1;
+                    let arrived = Instant::now(); let answer = self.answer();
                     if self.is_timed && (is_floor || answer != last_answer) {
                         tally.latencies.extend(waiting_since.take().map(|sent| arrived - sent));
                     }
@@ -170,7 +171,8 @@ pub async fn join_all(port: u16, keys: &[Key], setup: Setup<'_>) -> Result<(Vec<
 /// With a rate of 0 the players only listen.
 pub async fn play_all(players: &mut Vec<Player>, keys_per_second: u32, length: Duration) -> Tally {
     let period = Duration::from_secs(1).checked_div(keys_per_second).unwrap_or(Duration::from_secs(1 << 20));
-    let (stop, mut tasks) = (Instant::now() + length, JoinSet::new());
+    let stop = Instant::now() + length;
+    let mut tasks = JoinSet::new();
     for (index, mut player) in players.drain(..).enumerate() {
         tasks.spawn(async move {
             let mut tally = Tally::default();
@@ -178,7 +180,8 @@ pub async fn play_all(players: &mut Vec<Player>, keys_per_second: u32, length: D
             (index, player, tally)
         });
     }
-    let (mut done, mut total) = (tasks.join_all().await, Tally::default());
+    let mut done = tasks.join_all().await;
+    let mut total = Tally::default();
     done.sort_by_key(|(index, ..)| *index);
     for (_, player, tally) in done {
         players.push(player);

@@ -68,9 +68,11 @@ async fn measure(pid: u32, port: u16, load: Load) -> Result<Figures> {
     let idle = play_all(&mut players, 0, idling).await;
     let cpu_idle = cpu_seconds(pid);
     let tally = play_all(&mut players, rate, typing).await;
-    let (cpu, memory) = (cpu_seconds(pid) - cpu_idle, memory_kib(pid));
+    let cpu = cpu_seconds(pid) - cpu_idle;
+    let memory = memory_kib(pid);
     ensure!(tally.dropped == 0, "{} players were dropped", tally.dropped);
-    let (pressed, timed) = (tally.keys as f64, (tally.latencies.len() * setup.timed_one_in) as f64);
+    let pressed = tally.keys as f64;
+    let timed = (tally.latencies.len() * setup.timed_one_in) as f64;
     ensure!(timed >= 0.9 * pressed, "a tenth of the keys were not answered before the next");
     Ok(Figures {
         kib_per_player: (memory - memory_before) / count as f64,

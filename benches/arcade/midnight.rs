@@ -35,7 +35,8 @@ const NEW_DAY: (u64, &str) = (20_821, "2027-01-03");
 const LIBFAKETIME: &str = "/usr/$LIB/faketime/libfaketimeMT.so.1";
 
 pub async fn opening_the_new_dig() -> Result<()> {
-    let (count, mut all) = (crowd_of(5000), Vec::new());
+    let count = crowd_of(5000);
+    let mut all = Vec::new();
     for _ in 0..rounds(3) {
         all.push(round(count).await?);
     }
@@ -46,7 +47,9 @@ pub async fn opening_the_new_dig() -> Result<()> {
 
 async fn round(count: usize) -> Result<[f64; 5]> {
     let (server, midnight) = server_before_midnight()?;
-    let (port, logins, mut players) = (server.port, Arc::new(Semaphore::new(LOGINS_AT_ONCE)), JoinSet::new());
+    let port = server.port;
+    let logins = Arc::new(Semaphore::new(LOGINS_AT_ONCE));
+    let mut players = JoinSet::new();
     for _ in 0..count {
         let logins = logins.clone();
         players.spawn(async move {
@@ -68,7 +71,8 @@ async fn round(count: usize) -> Result<[f64; 5]> {
 
 /// A server whose wall clock is set to just before `NEW_DAY`, and when that day begins.
 fn server_before_midnight() -> Result<(Server, Instant)> {
-    let (now, folder) = (SystemTime::UNIX_EPOCH.elapsed()?, Arc::new(tempfile::tempdir()?));
+    let now = SystemTime::UNIX_EPOCH.elapsed()?;
+    let folder = Arc::new(tempfile::tempdir()?);
     // The clock is moved by whole seconds.
     let real_midnight = now.as_secs() + EVENING.as_secs();
     let midnight = Instant::now() + (Duration::from_secs(real_midnight) - now);

@@ -48,7 +48,8 @@ const PAGES: [(&str, &str, &str, &str, &str); 8] = [
 pub async fn with_a_full_database() -> Result<()> {
     sqlx::any::install_default_drivers();
     let postgres = Postgres::new();
-    let (sqlite, on_postgres) = (arcade(&[]), arcade(&["--database", &postgres.url()]));
+    let sqlite = arcade(&[]);
+    let on_postgres = arcade(&["--database", &postgres.url()]);
     let columns =
         [time_all(&sqlite, &sqlite.database_url()).await?, time_all(&on_postgres, &postgres.url()).await?];
     table("ms | SQLite | SQLite, the regular | PostgreSQL | PostgreSQL, the regular");
@@ -68,13 +69,15 @@ pub async fn with_a_full_database() -> Result<()> {
 pub async fn export_on_postgres() -> Result<()> {
     sqlx::any::install_default_drivers();
     let postgres = Postgres::new();
-    let (server, keys) = (arcade(&["--database", &postgres.url()]), keys(1));
+    let server = arcade(&["--database", &postgres.url()]);
+    let keys = keys(1);
     // `fill` copies this duel's deal.
     Client::guest(server.port).await.run("duel --new").await;
     fill(&postgres.url(), &keys).await?;
     let mut times = Vec::new();
     for _ in 0..REPEATS {
-        let (client, began) = (Client::with_key(server.port, &keys[0]).await, Instant::now());
+        let client = Client::with_key(server.port, &keys[0]).await;
+        let began = Instant::now();
         let ran = client.run("export").await;
         times.push(milliseconds(began.elapsed()));
         let export = ran.json();
@@ -88,7 +91,8 @@ pub async fn export_on_postgres() -> Result<()> {
 
 /// For each command and page, the regular's times and then the others'. Each begins on a new connection.
 async fn time_all(server: &Server, url: &str) -> Result<Vec<Vec<f64>>> {
-    let (keys, host) = (keys(SAMPLES), Client::guest(server.port).await);
+    let keys = keys(SAMPLES);
+    let host = Client::guest(server.port).await;
     let made = host.run("duel --new --json").await.json();
     let code = made["code"].as_str().context("no code")?;
     fill(url, &keys).await?;
@@ -100,12 +104,14 @@ async fn time_all(server: &Server, url: &str) -> Result<Vec<Vec<f64>>> {
     };
     join_all(keys.iter().map(duel)).await;
 
-    let (visitors, mut rows) = (std::iter::repeat_n(&keys[0], REPEATS).chain(&keys[1..]), Vec::new());
+    let visitors = std::iter::repeat_n(&keys[0], REPEATS).chain(&keys[1..]);
+    let mut rows = Vec::new();
     for command in COMMANDS {
         let mut times = Vec::new();
         for (number, key) in visitors.clone().enumerate() {
             let command = command.replace("CODE", code).replace("NAME", &format!("Ada{number}"));
-            let (client, began) = (Client::with_key(server.port, key).await, Instant::now());
+            let client = Client::with_key(server.port, key).await;
+            let began = Instant::now();
             let ran = client.run(&command).await;
             times.push(milliseconds(began.elapsed()));
             ensure!(ran.status == Some(0), "{command}: {}", ran.error);
@@ -115,7 +121,8 @@ async fn time_all(server: &Server, url: &str) -> Result<Vec<Vec<f64>>> {
     for (_, command, path, presses, sign) in PAGES {
         let mut times = Vec::new();
         for key in visitors.clone() {
-            let (client, began) = (Client::with_key(server.port, key).await, Instant::now());
+            let client = Client::with_key(server.port, key).await;
+            let began = Instant::now();
             let mut terminal = client.terminal(&command.replace("CODE", code)).await;
             if !path.is_empty() {
                 terminal.choose(path).await.send(presses).await;
@@ -131,7 +138,8 @@ async fn time_all(server: &Server, url: &str) -> Result<Vec<Vec<f64>>> {
 /// The worst case: every player is on today's boards and is rated, and every run is a recording.
 async fn fill(url: &str, keys: &[Key]) -> Result<()> {
     let now = SystemTime::UNIX_EPOCH.elapsed()?.as_secs();
-    let (day, millis) = (now / 86_400, 1000 * now);
+    let day = now / 86_400;
+    let millis = 1000 * now;
     let numbers = |count| {
         format!(
             "(WITH RECURSIVE n(i) AS (SELECT CAST(1 AS BIGINT) UNION ALL SELECT i + 1 FROM n WHERE i < {count}) SELECT i FROM n) AS n"
@@ -142,7 +150,8 @@ async fn fill(url: &str, keys: &[Key]) -> Result<()> {
         .rev()
         .map(|shift| format!("WHEN score >= {} THEN score >> {shift} << {shift} ", 32 << shift))
         .collect();
-    let (record, turns) = (&include_str!("../../tests/fixtures/long-game.txt")[..200], "a0:1000 ".repeat(25));
+    let record = &include_str!("../../tests/fixtures/long-game.txt")[..200];
+    let turns = "a0:1000 ".repeat(25);
     let mut sql = format!(
         "INSERT INTO players (id, name, name_key, created_at) SELECT i, 'p' || i, 'p' || i, 1 FROM {players};
          INSERT INTO player_keys SELECT 'key' || i, i, 'ssh-ed25519' FROM {players};
@@ -164,7 +173,8 @@ async fn fill(url: &str, keys: &[Key]) -> Result<()> {
         week = (day + 3) / 7,
     );
     for (number, key) in keys.iter().enumerate() {
-        let (fingerprint, id) = (key.fingerprint(Default::default()), 1 + number * 211);
+        let fingerprint = key.fingerprint(Default::default());
+        let id = 1 + number * 211;
         sql += &format!("UPDATE player_keys SET fingerprint = '{fingerprint}' WHERE player_id = {id};");
     }
     // PostgreSQL would soon do this by itself.

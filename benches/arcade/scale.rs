@@ -21,20 +21,24 @@ pub async fn from_100_to_10_000() -> Result<()> {
         row(name, &Vec::from_iter(all.iter().map(cells)), [0, 0, 1, 2, 1]);
     };
     for (count, timed_one_in) in [(100, 1), (1000, 10)] {
-        let (setup, mut all) = (Setup { timed_one_in, ..Setup::SAMPLED }, Vec::new());
+        let setup = Setup { timed_one_in, ..Setup::SAMPLED };
+        let mut all = Vec::new();
         for _ in 0..rounds(3) {
             all.push(ours("auto", Load { count, setup, idling: Duration::ZERO, ..CROWD }).await?);
         }
         print(&format!("arcade | {count} | whole"), &all);
     }
-    let (mut arcade, mut ratios) = (Vec::new(), Vec::new());
+    let mut arcade = Vec::new();
+    let mut ratios = Vec::new();
     for (clients, is_light, count) in [("whole", false, 3), ("light", true, 5)] {
-        let (load, mut floor) = (Load { setup: Setup { is_light, ..Setup::SAMPLED }, ..CROWD }, Vec::new());
+        let load = Load { setup: Setup { is_light, ..Setup::SAMPLED }, ..CROWD };
+        let mut floor = Vec::new();
         arcade.clear();
         for round in 1..=rounds(count) {
             floor.push(baseline("floor", Load { idling: Duration::ZERO, ..load }).await?);
             arcade.push(ours("auto", load).await?);
-            let (ours, floor) = (arcade[round - 1], floor[round - 1]);
+            let ours = arcade[round - 1];
+            let floor = floor[round - 1];
             ratios.push((
                 format!("{clients} | {round}"),
                 [ours.p99, floor.p99, ours.p99 / floor.p99, ours.save_lag],

@@ -37,8 +37,11 @@ struct Progress {
 }
 
 pub async fn joining_and_leaving() -> Result<()> {
-    let (server, start, minutes) = (arcade(&[]), Instant::now(), setting("MINUTES", 60) as u32);
-    let (progress, mut seats) = (Arc::<Mutex<Progress>>::default(), JoinSet::new());
+    let server = arcade(&[]);
+    let start = Instant::now();
+    let minutes = setting("MINUTES", 60) as u32;
+    let progress = Arc::<Mutex<Progress>>::default();
+    let mut seats = JoinSet::new();
     table("minute | logins | runs in duels | reviews | visits to clubs | CPU s | MiB | tasks | descriptors");
     report("0", &server, &progress.lock());
     for _ in 0..setting("PLAYERS", 100) {
@@ -60,8 +63,9 @@ pub async fn joining_and_leaving() -> Result<()> {
 fn report(when: &str, server: &Server, Progress { reviews, club_visits, .. }: &Progress) {
     let [logins, runs, tasks] =
         ["logins_total{method=\"key\"}", "duels_started_total", "tasks"].map(|name| server.metric(name));
-    let (cpu, mib, descriptors) =
-        (cpu_seconds(server.pid()), memory_kib(server.pid()) / 1024.0, server.descriptors());
+    let cpu = cpu_seconds(server.pid());
+    let mib = memory_kib(server.pid()) / 1024.0;
+    let descriptors = server.descriptors();
     println!(
         "| {when} | {logins} | {runs} | {reviews} | {club_visits} | {cpu:.0} | {mib:.1} | {tasks} | {descriptors} |"
     );

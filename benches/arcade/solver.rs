@@ -44,7 +44,8 @@ pub async fn reviewing() -> Result<()> {
 
 /// Such a dig is the longest that there is, and every other move is a mistake with a line to find.
 async fn seconds_to_review_digs() -> Result<Vec<[f64; 1]>> {
-    let (server, mut all) = (Server::start(&[]), Vec::new());
+    let server = Server::start(&[]);
+    let mut all = Vec::new();
     let client = Client::with_key(server.port, &new_key()).await;
     for _ in 0..rounds(9) {
         client.pipe("dig --level 5", "wasde".repeat(200).as_bytes()).await;
@@ -57,14 +58,17 @@ async fn seconds_to_review_digs() -> Result<Vec<[f64; 1]>> {
 
 /// Loses games blindly, and reviews each over SSH, until 2,000 moves have been graded.
 async fn seconds_to_review() -> Result<f64> {
-    let (server, mut moves, mut seconds) = (Server::start(&[]), 0, 0.0);
+    let server = Server::start(&[]);
+    let mut moves = 0;
+    let mut seconds = 0.0;
     while moves < 2000 {
         let key = new_key();
         let mut terminal = Client::with_key(server.port, &key).await.terminal("2187").await;
         while !terminal.text().contains("Game over") {
             terminal.play("wasde".repeat(20)).await;
         }
-        let (client, started) = (Client::with_key(server.port, &key).await, Instant::now());
+        let client = Client::with_key(server.port, &key).await;
+        let started = Instant::now();
         moves += client.run("review --json").await.json()["moves"].as_array().context("no moves")?.len();
         seconds += started.elapsed().as_secs_f64();
     }

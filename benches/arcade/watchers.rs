@@ -27,13 +27,14 @@ const KEY_EVERY: Duration = Duration::from_millis(250);
 
 pub async fn of_one_game() -> Result<()> {
     table("watchers are on | key → the last watcher's screen, p50 ms | p99 ms | frames per move");
-    let (mut near, mut far) = (Vec::new(), Vec::new());
+    let mut near = Vec::new();
+    let mut far = Vec::new();
     for _ in 0..rounds(3) {
         let server = arcade(&[]);
         near.push(round(server.port, server.port).await?);
         let postgres = Postgres::new();
-        let (server, other) =
-            (arcade(&["--database", &postgres.url()]), arcade(&["--database", &postgres.url()]));
+        let server = arcade(&["--database", &postgres.url()]);
+        let other = arcade(&["--database", &postgres.url()]);
         far.push(round(server.port, other.port).await?);
     }
     row("the player's server", &near, [0, 0, 1]);
@@ -58,7 +59,8 @@ async fn round(playing_on: u16, watching_on: u16) -> Result<[f64; 3]> {
     let stop = Instant::now() + KEY_EVERY * KEYS + Duration::from_secs(2);
     let recordings = JoinSet::from_iter(watchers.into_iter().map(|watcher| record(watcher, stop)));
     let sent = make_moves(&mut player).await;
-    let (mut slowest, mut frames) = (vec![Duration::ZERO; sent.len()], 0);
+    let mut slowest = vec![Duration::ZERO; sent.len()];
+    let mut frames = 0;
     for (mut watcher, recording) in recordings.join_all().await {
         let mut seen = Vec::new();
         frames += recording.len();
@@ -75,7 +77,8 @@ async fn round(playing_on: u16, watching_on: u16) -> Result<[f64; 3]> {
 
 /// Returns when the key of each move was sent.
 async fn make_moves(player: &mut Terminal) -> Vec<Instant> {
-    let (mut ticks, mut sent) = (interval(KEY_EVERY), Vec::new());
+    let mut ticks = interval(KEY_EVERY);
+    let mut sent = Vec::new();
     for key in b"asdw".iter().cycle().take(KEYS as usize) {
         ticks.tick().await;
         let at = Instant::now();

@@ -12,7 +12,7 @@ use crate::{
     ui::DayGames,
 };
 
-/// The player's clubs, the last joined first.
+/// The player's clubs, with the one joined last first.
 pub async fn memberships(login: &Login) -> Result<Vec<Membership>> {
     login.identified().await?;
     let account = login.account();
@@ -25,7 +25,7 @@ pub async fn memberships(login: &Login) -> Result<Vec<Membership>> {
     login.query(|store| async move { store.memberships(player).await }).await
 }
 
-/// The club that a code leads to. Wrong codes are limited.
+/// Looks up the club that a code leads to. Wrong codes are rate limited.
 pub async fn find(login: &Login, text: &str) -> Result<FoundClub> {
     if let Some(own) = memberships(login).await?.into_iter().find(|own| own.matches(text)) {
         return Ok(FoundClub { club: own.club, is_member: true });
@@ -37,7 +37,8 @@ pub async fn find(login: &Login, text: &str) -> Result<FoundClub> {
     Ok(FoundClub { club: login.look_up_code(search, Error::WrongClubCode).await?, is_member: false })
 }
 
-/// The results of the `wanted` club, or else of the one last joined. `None` if the player is in no club.
+/// The results of the `wanted` club, or else of the one joined last. It is `None` if the player is in no
+/// club.
 pub async fn results(
     login: &Login,
     wanted: Option<ClubId>,
@@ -47,7 +48,8 @@ pub async fn results(
     let Some(own) = memberships.iter().find(|own| Some(own.club.id) == wanted).or(memberships.first()) else {
         return Ok(None);
     };
-    let (club, id) = (own.club.clone(), own.club.id);
+    let club = own.club.clone();
+    let id = own.club.id;
     let player = login.flushed_player().await?;
     let members =
         login.query(|store| async move { store.club_results(id, &daily_leaderboards(), days).await }).await?;

@@ -91,8 +91,8 @@ impl Connections {
         method: &'static str,
         hang_up: CancellationToken,
     ) -> ConnectionGuard {
-        let (entry, mut table) =
-            (Entry { login: login.clone(), method, since: Instant::now(), hang_up }, self.0.lock());
+        let entry = Entry { login: login.clone(), method, since: Instant::now(), hang_up };
+        let mut table = self.0.lock();
         login.set_banner(table.banner());
         // The block may have come while it was logging in.
         if table.blocks(login.quota.origin) {

@@ -139,7 +139,9 @@ impl Arcade {
         if !self.health.is_reachable() {
             return Err(Error::Unavailable);
         }
-        let (arcade, quota, work) = (self.clone(), quota.clone(), Box::pin(work(self.store.clone())));
+        let arcade = self.clone();
+        let quota = quota.clone();
+        let work = Box::pin(work(self.store.clone()));
         // This wait has no timeout, so a spent budget delays a query and never fails it.
         quota.work.wait(PAGE_BURST).await;
         let (mut answer, answered) = oneshot::channel();

@@ -111,8 +111,8 @@ impl Model {
     }
 
     async fn step(&mut self) {
-        let (replica, session) =
-            (self.random.random_range(0..3), self.random.random_range(0..self.sessions.len().max(1)));
+        let replica = self.random.random_range(0..3);
+        let session = self.random.random_range(0..self.sessions.len().max(1));
         match self.random.random_range(0..100) {
             _ if self.sessions.len() < 3 => self.connect(replica).await,
             0..6 => self.connect(replica).await,
@@ -208,7 +208,8 @@ impl Model {
             self.open(index).await;
         }
         self.serial += 1;
-        let (serial, session) = (self.serial, &mut self.sessions[index]);
+        let serial = self.serial;
+        let session = &mut self.sessions[index];
         let Some((_, text, save)) = &mut session.game else { return };
         let keep = text.len();
         if text.is_empty() {
@@ -219,7 +220,8 @@ impl Model {
         if finishes {
             let daily = self.random.random_bool(0.2).then(|| Day::of(self.now));
             let leaderboard = if daily.is_some() { "2187-daily" } else { "2187" }.into();
-            let (score, record) = (self.random.random_range(1..200), std::mem::take(text) + ".");
+            let score = self.random.random_range(1..200);
+            let record = std::mem::take(text) + ".";
             session.unreported.push(record.clone());
             save.write(
                 Edit::replace(String::new()),
@@ -240,7 +242,8 @@ impl Model {
 
     /// Waits for the database, as a screen does before it says "saved".
     async fn ask_if_saved(&mut self, index: usize) {
-        let (login, replica) = (self.sessions[index].login.clone(), self.sessions[index].replica);
+        let login = self.sessions[index].login.clone();
+        let replica = self.sessions[index].replica;
         let mut flush = pin!(login.flush_since(self.sessions[index].refusals));
         let mut answer = (&mut flush).now_or_never();
         if answer.is_none() {
@@ -269,7 +272,8 @@ impl Model {
 
     async fn link(&mut self, index: usize) {
         self.ask_if_saved(index).await;
-        let (pass, players) = (Pass::random(), self.players().await);
+        let pass = Pass::random();
+        let players = self.players().await;
         let arcade = &self.replicas[self.sessions[index].replica];
         write_all(arcade).await;
         // A link waits for the saver, which does not run by itself here.
@@ -302,7 +306,8 @@ impl Model {
     }
 
     async fn check(&self) {
-        let (mut in_play, mut results) = (Vec::new(), BTreeMap::<_, Vec<DatedResult>>::new());
+        let mut in_play = Vec::new();
+        let mut results = BTreeMap::<_, Vec<DatedResult>>::new();
         for player in self.players().await {
             let saves = self.store.player(player).await.unwrap().unwrap().saves.into_values();
             in_play.extend(

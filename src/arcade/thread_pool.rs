@@ -79,7 +79,8 @@ impl ThreadPool {
         quota: &PoolQuota,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T> {
-        let (permit, budget) = (quota.acquire().await?, quota.budget.clone());
+        let permit = quota.acquire().await?;
+        let budget = quota.budget.clone();
         let (answer, answered) = oneshot::channel();
         let job = move || {
             if !answer.is_closed() {
@@ -97,7 +98,8 @@ impl ThreadPool {
 /// Runs `work`, and also returns the processor time that it used. At a low priority that may be far less than
 /// the time that passed.
 fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
-    let (waited_before, began) = (time_waited_for_a_core(), Instant::now());
+    let waited_before = time_waited_for_a_core();
+    let began = Instant::now();
     let result = work();
     (result, began.elapsed().saturating_sub(time_waited_for_a_core().saturating_sub(waited_before)))
 }
@@ -132,7 +134,8 @@ mod tests {
 
     #[tokio::test]
     async fn one_job_does_not_wait_behind_another_addresss_many() {
-        let (pool, order) = (ThreadPool::solver(), Arc::new(Mutex::new(Vec::new())));
+        let pool = ThreadPool::solver();
+        let order = Arc::new(Mutex::new(Vec::new()));
         let [greedy, modest] = [0, 0].map(quota);
         let job = |(turn, name)| {
             let order = order.clone();

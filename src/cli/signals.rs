@@ -7,7 +7,8 @@ use tokio_util::sync::CancellationToken;
 pub fn stop_signal(others: &[SignalKind]) -> std::io::Result<CancellationToken> {
     let stop = CancellationToken::new();
     for &kind in [SignalKind::terminate(), SignalKind::interrupt()].iter().chain(others) {
-        let (mut signal, stop) = (signal(kind)?, stop.clone());
+        let mut signal = signal(kind)?;
+        let stop = stop.clone();
         tokio::spawn(async move {
             signal.recv().await;
             stop.cancel();

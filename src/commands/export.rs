@@ -82,7 +82,7 @@ fn describe_ratings([own, as_bot]: [Rating; 2]) -> Value {
     rated.map(describe).collect()
 }
 
-/// Without the code, which is the whole club's secret.
+/// A membership as JSON, without the code, which is the whole club's secret.
 fn describe_membership(own: &Membership) -> Value {
     json!({ "name": own.club.name, "joined": time(own.joined_at / 1000), "owner": own.is_owner })
 }

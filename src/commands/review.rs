@@ -54,9 +54,9 @@ pub async fn review(
     transport.refuse(&why).await.map(Next::Status)
 }
 
-/// Anyone's game has a review once it has a replay. The player's own needs none, so their daily opens at
-/// once: their try is over, and it shows them nothing that they have not seen.
-/// Another player's game comes with their name.
+/// Finds the game to review, and its player's name if that is somebody else. Anyone's game can be reviewed
+/// once its replay is public. The player's own daily can be reviewed at once, since their try is over and it
+/// shows them nothing new.
 pub async fn game_to_review(login: &Login, wanted: Wanted) -> Result<(Option<String>, DatedResult)> {
     if let Wanted::Game(id) = wanted {
         return match login.replay(Some(id)).await {

@@ -27,7 +27,8 @@ pub async fn run(
         return Ok(Next::Show(Opening::unsaved(move |_| Watch::new(player, name.clone()))));
     }
     transport.output.begin_input(false);
-    let (mut scenes, mut has_shown) = (pin!(login.arcade.watch(player)), false);
+    let mut scenes = pin!(login.arcade.watch(player));
+    let mut has_shown = false;
     loop {
         let scene = tokio::select! {
             scene = within(transport.timeouts.idle, scenes.next()) => scene.flatten().flatten(),

@@ -24,7 +24,7 @@ pub fn read(text: &str, prefix: &str, length: usize) -> Option<u128> {
     as_printed.chain([user, &text, last]).find_map(alone)
 }
 
-/// `PREFIX-xxxxx-xxxxx`: the digits in two groups.
+/// Formats a code with its digits in two groups, as in `PREFIX-xxxxx-xxxxx`.
 pub fn in_halves(prefix: &str, value: i64, length: usize) -> String {
     let digits = encode(value as u128, length);
     format!("{prefix}-{}-{}", &digits[..length / 2], &digits[length / 2..])
@@ -91,7 +91,9 @@ mod tests {
 
     #[test]
     fn every_kind_of_code_is_read_however_it_is_pasted() {
-        let (duel, pass, id) = ("dig-7k2mq-9xd04", "tb-7k2m-q9xd-04hw-ez15", "7k2mq9xd04hw");
+        let duel = "dig-7k2mq-9xd04";
+        let pass = "tb-7k2m-q9xd-04hw-ez15";
+        let id = "7k2mq9xd04hw";
         let in_prose = |code| [format!("Come and dig this one out: {code}, if you dare")];
         for text in pastes(duel).into_iter().chain(in_prose(duel)) {
             assert_eq!(DuelCode::parse(&text).map(|code| code.to_string()), Some(duel.into()), "{text:?}");

@@ -111,7 +111,8 @@ mod tests {
 
     #[test]
     fn days_and_weeks_turn_at_midnight_utc() {
-        let (sunday, monday) = (Day::of(1_798_415_999), Day::of(1_798_416_000));
+        let sunday = Day::of(1_798_415_999);
+        let monday = Day::of(1_798_416_000);
         assert_eq!([sunday.to_string(), monday.to_string()], ["2026-12-27", "2026-12-28"]);
         assert_eq!(("2026-12-28".parse(), monday.weekday()), (Ok(monday), 0));
         assert!(["2026-02-30", "9999-01-01", "today", ""].iter().all(|text| text.parse::<Day>().is_err()));

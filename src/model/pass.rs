@@ -45,7 +45,8 @@ impl Pass {
     }
 
     pub fn advice(&self, address: &Address) -> String {
-        let (pass, login) = (self.reveal(), address.login(&self.reveal()));
+        let pass = self.reveal();
+        let login = address.login(&self.reveal());
         format!(
             "Keep this secret: whoever has your pass can play as you.\n\
              Your pass is {pass}\n\

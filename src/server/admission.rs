@@ -73,16 +73,16 @@ impl Admission {
 
     /// Reserves a place among the connections that have not logged in. When those are full the oldest is
     /// closed, since refusing the newest would let silent connections lock real players out.
-    pub async fn make_room(self: &Arc<Self>, hang_up: CancellationToken) -> Place {
+    pub async fn reserve(self: &Arc<Self>, hang_up: CancellationToken) -> Place {
         loop {
-            if let Some(number) = self.try_place(&hang_up) {
+            if let Some(number) = self.try_reserve(&hang_up) {
                 return Place { admission: self.clone(), number, hang_up, origin: None, is_session: false };
             }
             tokio::time::sleep(GRACE / 100).await;
         }
     }
 
-    fn try_place(&self, hang_up: &CancellationToken) -> Option<u64> {
+    fn try_reserve(&self, hang_up: &CancellationToken) -> Option<u64> {
         let mut counts = self.counts.lock();
         if counts.pending.len() >= self.max_pending {
             let oldest = counts.pending.first_entry().filter(|oldest| oldest.get().0.elapsed() >= GRACE)?;
@@ -113,7 +113,7 @@ pub struct Place {
 
 impl Place {
     /// Counts the connection against its address's limits. The error is for the client to read.
-    pub fn come_from(&mut self, origin: Origin) -> Result<(), &'static str> {
+    pub fn check_address(&mut self, origin: Origin) -> Result<(), &'static str> {
         let admission = &self.admission;
         let now = Instant::now();
         let mut counts = admission.counts.lock();

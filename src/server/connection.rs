@@ -9,13 +9,25 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 use tracing::Span;
 
-use super::{Shared, admission::Place, proxy, throttle::throttled};
+use super::{
+    Options,
+    admission::{Admission, Place},
+    proxy,
+    throttle::throttled,
+};
 use crate::{metrics::GaugeGuard, ssh};
 
 /// The size of the read buffer. Russh reads a packet's length and its body apart, and this makes a key one
 /// system call.
 const READ_BUFFER: usize = 128;
 const REFUSAL_WAIT: Duration = Duration::from_millis(500);
+
+/// What every connection's task shares.
+pub struct Shared {
+    pub options: Options,
+    pub admission: Arc<Admission>,
+    pub ssh: Arc<ssh::Service>,
+}
 
 pub async fn run(
     shared: Arc<Shared>,
@@ -58,7 +70,7 @@ async fn serve(
         shared.ssh.arcade.metrics.refusals.count("blocked");
         return Box::pin(refuse(stream, "Your address is blocked from this arcade.")).await;
     }
-    if let Err(why) = place.come_from(origin) {
+    if let Err(why) = place.check_address(origin) {
         return Box::pin(refuse(stream, why)).await;
     }
     let ssh = Box::pin(shared.ssh.clone().serve(stream, origin, Box::new(place), stop));

@@ -19,7 +19,7 @@ use tokio_util::{
 use tracing::Instrument;
 
 pub use self::options::{LogFormat, Options};
-use self::{admission::Admission, options::unless_zero, workers::Workers};
+use self::{admission::Admission, connection::Shared, options::unless_zero, workers::Workers};
 use crate::{
     arcade::{Arcade, Background},
     model::Address,
@@ -32,13 +32,6 @@ use crate::{
 /// the manual promises.
 const GOODBYE_WAIT: Duration = Duration::from_millis(1500);
 const SAVE_WAIT: Duration = Duration::from_millis(2800);
-
-/// What every connection's task shares.
-struct Shared {
-    options: Options,
-    admission: Arc<Admission>,
-    ssh: Arc<ssh::Service>,
-}
 
 pub struct Server {
     pub bound: SocketAddr,
@@ -56,7 +49,8 @@ impl Server {
         let listener = listener::bind(options.listen, "--listen")?;
         let http = options.http_listen.map(|address| listener::bind(address, "--http-listen")).transpose()?;
         let keys = HostKeys::load_or_make(&options.keys_dir)?;
-        let (bound, fingerprints) = (listener.local_addr()?, keys.fingerprints());
+        let bound = listener.local_addr()?;
+        let fingerprints = keys.fingerprints();
         let (arcade, background) =
             Arcade::open(Store::open(database).await?, options.address(bound), options.limits());
         arcade.moderator.loaded().await;
@@ -97,18 +91,20 @@ impl Server {
     /// who is left, and stores their last moves.
     pub async fn run(self, stop: CancellationToken, hurry: impl Future<Output = ()>) -> anyhow::Result<()> {
         let Self { listener, http, shared, mut background, workers, .. } = self;
-        let (arcade, drain) = (shared.ssh.arcade.clone(), shared.options.drain_timeout);
+        let arcade = shared.ssh.arcade.clone();
+        let drain = shared.options.drain_timeout;
         let _http = http.map(|http| {
             AbortOnDropHandle::new(tokio::spawn(http::serve(http, arcade.clone(), stop.clone())))
         });
-        let (connections, goodbye, hang_up) =
-            (TaskTracker::new(), CancellationToken::new(), CancellationToken::new());
+        let connections = TaskTracker::new();
+        let goodbye = CancellationToken::new();
+        let hang_up = CancellationToken::new();
         let mut id = 0;
         let mut take = async |stream, peer| {
             id += 1;
             // Each connection gets child tokens, so that connections do not share a lock each time they are
             // polled.
-            let place = shared.admission.make_room(hang_up.child_token()).await;
+            let place = shared.admission.reserve(hang_up.child_token()).await;
             let span = tracing::info_span!("connection", id, peer = tracing::field::Empty);
             let connection = connection::run(shared.clone(), stream, peer, place, goodbye.child_token());
             connections.spawn_on(connection.instrument(span), workers.for_connection(id));

@@ -102,7 +102,9 @@ impl Handler {
     }
 
     fn start(&mut self, id: ChannelId, line: &[u8], session: &mut Session) -> Result<(), Error> {
-        let (service, client, stop) = (self.service.clone(), self.client.clone(), self.stop.clone());
+        let service = self.service.clone();
+        let client = self.client.clone();
+        let stop = self.stop.clone();
         let work = self
             .channel(id)
             .zip(client)

@@ -86,7 +86,8 @@ impl Service {
             Some(None) => return self.dropped("login_timeout"),
             _ => return "no SSH greeting",
         };
-        let (mut protocol, mut sessions) = (Box::pin(protocol), Vec::new());
+        let mut protocol = Box::pin(protocol);
+        let mut sessions = Vec::new();
         let hosting = async {
             loop {
                 let patience = self.login_timeout.map(|limit| limit.saturating_sub(lonely_since.elapsed()));

@@ -15,7 +15,8 @@ pub async fn beside(
     login: &Login,
     session: impl Future<Output = Result<u8, Disconnect>>,
 ) -> Result<u8, Disconnect> {
-    let (mut changes, mut told) = (login.changes(), login.banner());
+    let mut changes = login.changes();
+    let mut told = login.banner();
     let dismissal = async {
         loop {
             if changes.changed().await.is_err() {

@@ -6,9 +6,10 @@ use super::Reply;
 use crate::model::{ClubId, ClubResults, DatedResult, Day, FoundClub, PlayerId};
 
 pub enum ClubRequest {
-    /// The club that a code leads to. The code is as it was typed.
+    /// Answers with the club that a code leads to. The code is as it was typed.
     Find(String, Reply<FoundClub>),
-    /// The results of this club, or else of the one last joined. `None` if the player is in no club.
+    /// Answers with the results of this club, or else of the one joined last. That is `None` if the player is
+    /// in no club.
     Results(Option<ClubId>, RangeInclusive<Day>, Reply<Option<ClubResults>>),
     Games(ClubId, PlayerId, Day, Reply<DayGames>),
 }

@@ -24,6 +24,11 @@ impl Field {
         Self { text: String::new(), limit }
     }
 
+    /// A field for a pass or a code, with room for a whole pasted `ssh` line.
+    pub fn for_code() -> Self {
+        Self::new(120)
+    }
+
     pub fn edit(&mut self, event: &Event) {
         match event {
             Event::Key(Key::Char(key)) => self.insert(&typed::normalised(&key.to_string())),

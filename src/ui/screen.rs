@@ -128,6 +128,12 @@ impl<'a> Context<'a> {
         self.emit(Effect::Push(Box::new(screen)));
     }
 
+    /// Closes this screen, and opens another in its place.
+    pub fn replace(&mut self, screen: impl Screen + 'static) {
+        self.emit(Effect::Back);
+        self.push(screen);
+    }
+
     /// Writes to the save that this screen was opened with.
     pub fn save(&mut self, edit: Edit, result: Option<GameResult>) {
         if let Some(save_handle) = self.save_handle {
@@ -164,7 +170,8 @@ impl Opening {
     }
 
     pub fn finish(&self, save: Option<(String, Box<dyn SaveHandle>)>, world: &World) -> Opened {
-        let ((text, save_handle), mut effects) = (save.unzip(), Vec::new());
+        let (text, save_handle) = save.unzip();
+        let mut effects = Vec::new();
         let screen = (self.build)(text, &mut Context::new(world, save_handle.as_deref(), &mut effects));
         Opened { screen, save_handle, effects }
     }

@@ -1,14 +1,12 @@
 //! Everything outside a screen that it may read. The session keeps it current.
 
-use ratatui::layout::Rect;
-
 use std::{
     sync::Arc,
     time::{Duration, Instant},
 };
 
-use super::{Frame, Settings};
-use crate::model::{Address, Dailies, Day, GameKind, Pass, Player, PlayerId};
+use super::Settings;
+use crate::model::{Address, Dailies, Day, Pass, Player, PlayerId};
 
 /// What a screen may know about the time, the player and the arcade.
 #[derive(Clone)]
@@ -57,27 +55,6 @@ pub struct LiveGame {
     pub player: PlayerId,
     pub name: String,
     pub summary: String,
-}
-
-/// One moment of a game as a watcher may see it. It must hold no seed.
-pub trait Scene: Send + Sync {
-    fn kind(&self) -> GameKind;
-
-    fn score(&self) -> u64;
-
-    fn summary(&self) -> String;
-
-    /// The scene as text for other replicas, where its game's `read_scene` decodes it.
-    fn encode(&self) -> String;
-
-    /// The scene as plain mode prints it.
-    fn lines(&self, json: bool) -> Vec<u8>;
-
-    /// Draws the scene. `started` is when its motion began, or `None` to show it without any.
-    fn render(&self, frame: &mut Frame, area: Rect, player: &str, started: Option<Instant>);
-
-    /// When its motion next needs a frame.
-    fn wake_at(&self, started: Instant, now: Instant) -> Option<Instant>;
 }
 
 impl World {

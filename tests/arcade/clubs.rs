@@ -239,7 +239,8 @@ async fn bans_and_the_operators_commands_reach_clubs(pair: Pair) {
 async fn a_duel_for_the_club_shows_in_each_members_lobby(pair: Pair) {
     let [ada, bob] = pair.players(["Ada", "Bob"]).await;
     start("Rockhounds", &ada, &[&bob]).await;
-    let (mut page, mut lobby) = (ada.terminal("club --open").await, bob.terminal("").await);
+    let mut page = ada.terminal("club --open").await;
+    let mut lobby = bob.terminal("").await;
     lobby.see("1st of 2 in Rockhounds").await;
     page.see("Played today").await.send("t").await;
     lobby

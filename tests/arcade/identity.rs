@@ -16,7 +16,8 @@ async fn with_pass(server: &Server, pass: &str) -> Client {
 
 #[tokio::test]
 async fn a_visit_with_no_play_stores_nothing() {
-    let (mut server, key) = (Server::start(&[]), new_key());
+    let mut server = Server::start(&[]);
+    let key = new_key();
     let mut guest = Client::guest(server.port).await.terminal("2187").await;
     guest.see("Score").await.press("\x1b", "Lobby").await.choose("Profile").await.see("A guest").await;
     assert!(guest.send("q").await.exit().await == Some(0) && !guest.text().contains("tb-"));
@@ -30,7 +31,8 @@ async fn a_visit_with_no_play_stores_nothing() {
 
 #[tokio::test]
 async fn a_refused_change_stores_no_newcomer() {
-    let (mut server, key) = (Server::start(&[]), new_key());
+    let mut server = Server::start(&[]);
+    let key = new_key();
     assert_eq!(Client::guest(server.port).await.run("name Ada").await.status, Some(0));
     let own_key = whoami(&server, &key).await["keys"][0]["fingerprint"].as_str().unwrap().to_owned();
     let newcomer = Client::with_key(server.port, &key).await;
@@ -102,8 +104,11 @@ async fn guessing_passes_is_limited_and_using_them_is_not() {
 
 #[tokio::test]
 async fn linking_keeps_the_games_words_and_scores_of_both() {
-    let (server, laptop, phone) = (Server::start(&[]), new_key(), new_key());
-    let (mut moves, mut scores) = (Vec::new(), Vec::new());
+    let server = Server::start(&[]);
+    let laptop = new_key();
+    let phone = new_key();
+    let mut moves = Vec::new();
+    let mut scores = Vec::new();
     for (key, word, keys) in [(&laptop, "alpha\r", "asdw".repeat(5)), (&phone, "eagle\r", "asdw".into())] {
         let mut terminal = open(&server, key, "2187").await;
         scores.push(post_a_score(&mut terminal).await);
@@ -158,8 +163,8 @@ async fn linking_keeps_the_games_words_and_scores_of_both() {
 #[tokio::test]
 async fn names_are_checked_and_unique() {
     let server = Server::start(&[]);
-    let (ada, other) =
-        (Client::with_key(server.port, &new_key()).await, Client::with_key(server.port, &new_key()).await);
+    let ada = Client::with_key(server.port, &new_key()).await;
+    let other = Client::with_key(server.port, &new_key()).await;
     assert_eq!(ada.run("name Ada").await.out, "You are now Ada.\n");
     for (name, why) in
         [("ADA", "taken"), ("x", "3 to 16"), ("a\x1b[2Jb", "only A-Z"), ("fuckface", "not allowed")]
@@ -172,7 +177,8 @@ async fn names_are_checked_and_unique() {
 
 #[tokio::test]
 async fn export_has_everything_but_live_seeds_and_delete_leaves_nothing() {
-    let (server, key) = (Server::start(&[]), new_key());
+    let server = Server::start(&[]);
+    let key = new_key();
     let mut terminal = open(&server, &key, "2187").await;
     let score = post_a_score(&mut terminal).await;
     let moves = terminal.play("asdw").await;

@@ -64,8 +64,8 @@ async fn silent_connections_are_dropped_and_cannot_lock_players_out() {
     assert_eq!(server.refusals("pending"), 1.0);
 
     let server = Server::start(&["--login-timeout", SHORT_TIMEOUT]);
-    let (mut playing, _sessionless) =
-        (open(&server, &new_key(), "2187").await, Client::guest(server.port).await);
+    let mut playing = open(&server, &new_key(), "2187").await;
+    let _sessionless = Client::guest(server.port).await;
     last_words(silent(&server).await).await;
     until("both are dropped", || server.refusals("login_timeout") == 2.0).await;
     assert!(playing.play("asdw").await > 0);
@@ -103,7 +103,8 @@ async fn a_stop_resets_a_terminal_that_never_answers_while_the_database_is_locke
 async fn vanished_clients_leave_nothing_behind() {
     let server = Server::start(&[]);
     let visit = async || {
-        let (mut playing, _silent) = (open(&server, &new_key(), "2187").await, silent(&server).await);
+        let mut playing = open(&server, &new_key(), "2187").await;
+        let _silent = silent(&server).await;
         playing.play("asdw").await;
     };
     let before = server.descriptors();

@@ -53,7 +53,8 @@ async fn games_are_watched_across_replicas_and_no_message_holds_a_seed() {
 #[ignore = "needs PostgreSQL"]
 async fn moves_that_a_replica_missed_are_made_good_and_a_dead_replicas_games_expire() {
     let postgres = Postgres::new();
-    let (relay, mut playing_on) = (Relay::to(&postgres), Server::start(&["--database", &postgres.url()]));
+    let relay = Relay::to(&postgres);
+    let mut playing_on = Server::start(&["--database", &postgres.url()]);
     let watching_on = Server::start(&["--database", &relay.url()]);
     let mut player = open(&playing_on, &new_key(), "2187").await;
     player.play("asdw").await;
@@ -72,7 +73,8 @@ async fn moves_that_a_replica_missed_are_made_good_and_a_dead_replicas_games_exp
 async fn set_up_games_come_last_and_their_players_can_be_banned() {
     let server = Server::start(&[]);
     let huge = format!("2187 --board 1594323,1594323,1594323,.,.,.{}", "/.,.,.,.,.,.".repeat(5));
-    let (cheat, honest) = (new_key(), new_key());
+    let cheat = new_key();
+    let honest = new_key();
     let mut games = Vec::new();
     for _ in 0..12 {
         games.push(open(&server, &cheat, &huge).await);
@@ -81,7 +83,8 @@ async fn set_up_games_come_last_and_their_players_can_be_banned() {
     let mut real = open(&server, &honest, "2187").await;
     real.play("asdw").await;
     let name = async |key| whoami(&server, key).await["name"].as_str().unwrap().to_owned();
-    let (cheat, honest) = (name(&cheat).await, name(&honest).await);
+    let cheat = name(&cheat).await;
+    let honest = name(&honest).await;
 
     let mut lobby = open(&server, &new_key(), "").await;
     lobby.see(&honest).await.choose("Watch").await.see("Playing now").await.see(&cheat).await;
@@ -95,7 +98,8 @@ async fn set_up_games_come_last_and_their_players_can_be_banned() {
 #[ignore = "needs PostgreSQL"]
 async fn watch_finds_a_player_by_name_on_another_replica() {
     let postgres = Postgres::new();
-    let (playing_on, key) = (Server::start(&["--database", &postgres.url()]), new_key());
+    let playing_on = Server::start(&["--database", &postgres.url()]);
+    let key = new_key();
     let watching_on = playing_on.twin();
     Client::with_key(playing_on.port, &key).await.run("name Ada").await;
     let client = Client::guest(watching_on.port).await;
@@ -136,7 +140,8 @@ async fn watch_and_leave(playing_on: &Server, watching_on: &Server) {
 
 #[tokio::test]
 async fn dailies_and_players_who_opt_out_are_not_listed() {
-    let (server, shy) = (Server::start(&[]), new_key());
+    let server = Server::start(&[]);
+    let shy = new_key();
     let mut daily = open(&server, &new_key(), "2187 --daily").await;
     daily.play("asdw").await;
     daily.press("ry", "Game over").await.press("r", "2187 unranked").await.play("asdw").await;

@@ -11,7 +11,8 @@ const EXAMPLE: &str = "0,0,0,0,0,1/0,0,0,0,0,0/0,0,0,0,0,1/0,0,0,0,0,1/0,0,1,0,0
 
 #[tokio::test]
 async fn a_whole_game_from_the_lobby_to_its_replay() {
-    let (server, key) = (Server::start(&[]), new_key());
+    let server = Server::start(&[]);
+    let key = new_key();
     let mut terminal = open(&server, &key, "").await;
     terminal
         .see("2187")
@@ -25,7 +26,8 @@ async fn a_whole_game_from_the_lobby_to_its_replay() {
     while !terminal.text().contains("Game over") {
         terminal.play("wasde".repeat(40)).await;
     }
-    let (score, moves) = (terminal.figure("Score"), terminal.figure("Moves"));
+    let score = terminal.figure("Score");
+    let moves = terminal.figure("Moves");
     assert_eq!(terminal.send("q").await.exit().await, Some(0));
 
     let scores = Client::with_key(server.port, &key).await.run("scores --json").await.json();
@@ -39,7 +41,8 @@ async fn a_whole_game_from_the_lobby_to_its_replay() {
 
 #[tokio::test]
 async fn both_word_games_are_played_and_kept() {
-    let (server, key) = (Server::start(&[]), new_key());
+    let server = Server::start(&[]);
+    let key = new_key();
     let mut terminal = Client::new(server.port, "infinity", Some(&key)).await.unwrap().terminal("").await;
     terminal
         .press("harsh\r\n", "Found HARSH")

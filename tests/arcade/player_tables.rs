@@ -85,7 +85,8 @@ struct Player {
 impl Player {
     /// A player who has a row in every table that can hold one.
     async fn with_everything() -> Self {
-        let (server, key) = (Server::start(&[]), new_key());
+        let server = Server::start(&[]);
+        let key = new_key();
         let mut terminal = open(&server, &key, "2187").await;
         post_a_score(&mut terminal).await;
         terminal.play("asdw").await;
@@ -122,11 +123,13 @@ async fn new_pass(client: &Client) -> String {
 /// Links Ada, who has everything, to Bob. The one who is named `regular` has many more games.
 async fn link_beside_a_long_history(regular: &str) {
     let Player { server, client, mut database, id, columns, .. } = Player::with_everything().await;
-    let (key, old_pass) = (new_key(), new_pass(&client).await);
+    let key = new_key();
+    let old_pass = new_pass(&client).await;
     let other = Client::with_key(server.port, &key).await;
     assert_eq!(other.run("name Bob").await.status, Some(0));
     open(&server, &key, "2187").await.play("asd").await;
-    let (pass, ids) = (new_pass(&other).await, [id, database.id_of("Bob").await]);
+    let pass = new_pass(&other).await;
+    let ids = [id, database.id_of("Bob").await];
     let kept = database.id_of(regular).await;
     let games = format!(
         "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1100)
@@ -140,7 +143,8 @@ async fn link_beside_a_long_history(regular: &str) {
         *rows.entry(column).or_default() += count;
     }
     rows.retain(|column, _| !DROPPED_BY_LINK.contains(&column.as_str()));
-    let (ada, bob) = (client.run("export").await.json(), other.run("export").await.json());
+    let ada = client.run("export").await.json();
+    let bob = other.run("export").await.json();
 
     let linked = client.run(&format!("link {pass}")).await;
     assert_eq!(linked.status, Some(0), "{linked:?}");
@@ -191,8 +195,9 @@ async fn export_shows_and_delete_clears_every_table() {
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
 async fn the_copy_to_postgres_takes_every_table() {
-    let (player, postgres, folder) =
-        (Player::with_everything().await, Postgres::new(), TempDir::new().unwrap());
+    let player = Player::with_everything().await;
+    let postgres = Postgres::new();
+    let folder = TempDir::new().unwrap();
     let backup = folder.path().join("backup.db");
     assert!(player.server.operate(&["admin", "backup", backup.to_str().unwrap()]).status.success());
     let restore = ["admin", "restore", "backup.db", "--database", &postgres.url()];

@@ -27,7 +27,8 @@ async fn the_wheel_sends_no_keys_until_the_terminal_gets_its_own_mode_back() {
 async fn a_player_who_leaves_at_once_keeps_the_terminal_until_it_has_answered() {
     let server = Server::start(&[]);
     for keys in ["\x03", "q"] {
-        let (client, started) = (Client::guest(server.port).await, std::time::Instant::now());
+        let client = Client::guest(server.port).await;
+        let started = std::time::Instant::now();
         let mut terminal = client.terminal("").await;
         terminal.send(keys).await.see("Thanks for playing").await;
         // This terminal never answers. A busy machine can only make the wait longer.

@@ -25,10 +25,10 @@ use crate::{
 
 struct Compare {
     title: String,
-    /// One for each game that the player may see.
+    /// The pairs of games, one for each game that the player may see.
     pairs: Vec<Pair>,
     chosen: usize,
-    /// How many moves both games show; `None` is all of them.
+    /// How many moves both games show, or `None` for all of them.
     shown_moves: Option<usize>,
     /// Where only one game fits, whether it is the player's own.
     shows_own: bool,
@@ -41,7 +41,7 @@ struct Pair {
 }
 
 struct Side {
-    /// `None` for the player at the screen.
+    /// The member's name, or `None` for the player at the screen.
     name: Option<String>,
     result: GameResult,
     deal: Deal,
@@ -89,7 +89,7 @@ impl Compare {
         self.shown_moves = None;
     }
 
-    /// Steps both games, and around from their end to their start.
+    /// Steps both games by one move, wrapping from their end to their start.
     fn step(&mut self, is_forward: bool) {
         let Pair { own, theirs, .. } = self.pair();
         let longest = own.iter().chain([theirs]).map(|side| side.moves.len()).max().unwrap_or(0);

@@ -1,4 +1,4 @@
-//! Where a club's code leads. A newcomer is asked for a name, or for their pass, and then joins.
+//! The screen that a club's code opens. A newcomer is asked for a name, or for their pass, and then joins.
 
 use ratatui::layout::Rect;
 
@@ -7,22 +7,19 @@ use crate::{
     model::{Club, ClubAction, FoundClub, Name, Pass},
     term::Key,
     ui::{
-        Change, ClubRequest, Context, Effect, Event, Field, Frame, Hint, Notice, Pending, Question, Request,
-        Screen, World,
+        Change, ClubRequest, Context, Effect, Event, Field, Frame, Hint, Notice, Pending, PendingChange,
+        Question, Request, Screen, World,
     },
 };
 
-/// Room for a whole pasted `ssh` line.
-const MAX_TYPED: usize = 120;
-
 pub struct Join {
-    /// As it was typed.
+    /// The club's code, as it was typed.
     code: String,
     found: Pending<FoundClub>,
     /// The club, once the player is being asked for a name.
     club: Option<Club>,
     field: Field,
-    change: Option<(Change, Pending<()>)>,
+    change: PendingChange,
     error: Option<String>,
 }
 
@@ -32,8 +29,8 @@ impl Join {
             code,
             found: Pending::default(),
             club: None,
-            field: Field::new(MAX_TYPED),
-            change: None,
+            field: Field::for_code(),
+            change: PendingChange::default(),
             error: None,
         }
     }
@@ -43,7 +40,7 @@ impl Join {
     }
 
     fn change(&mut self, change: Change, cx: &mut Context) {
-        self.change = Some((change.clone(), cx.ask(|reply| Request::Change(change, reply))));
+        self.change = PendingChange::ask(change, cx);
     }
 
     fn join(&mut self, club: Club, cx: &mut Context) {
@@ -74,14 +71,13 @@ impl Join {
     }
 
     fn take_change(&mut self, cx: &mut Context) {
-        let Some((change, pending)) = &mut self.change else { return };
-        match (pending.take(), change) {
-            (None, _) => {}
-            (Some(Ok(())), Change::Club(club, _)) => switch_to_table(Some(club.id), cx),
-            (Some(Err(error)), Change::Club(..)) => refuse(error.to_string(), cx),
-            (Some(Err(error)), change) => self.error = Some(change.failure(&error)),
+        let Some((change, answer)) = self.change.take() else { return };
+        match (answer, change) {
+            (Ok(()), Change::Club(club, _)) => switch_to_table(Some(club.id), cx),
+            (Err(error), Change::Club(..)) => refuse(error.to_string(), cx),
+            (Err(error), change) => self.error = Some(change.failure(&error)),
             // The player has a name now, or has become someone who may be a member already.
-            (Some(Ok(())), _) => {
+            (Ok(()), _) => {
                 self.field.text.clear();
                 self.error = None;
                 self.find(cx);
@@ -91,8 +87,7 @@ impl Join {
 }
 
 fn refuse(why: String, cx: &mut Context) {
-    cx.emit(Effect::Back);
-    cx.push(Notice::new("Not joined", why));
+    cx.replace(Notice::new("Not joined", why));
 }
 
 impl Screen for Join {
@@ -133,6 +128,6 @@ impl Screen for Join {
     }
 
     fn is_loading(&self) -> bool {
-        self.found.is_waiting() || self.change.as_ref().is_some_and(|(_, pending)| pending.is_waiting())
+        self.found.is_waiting() || self.change.is_waiting()
     }
 }

@@ -14,15 +14,13 @@ use crate::{
     model::{Club, ClubAction, ClubCode, ClubResults, Error, Result, typed},
     term::{Ink, Key},
     ui::{
-        Change, Confirm, Context, Effect, Event, Field, Frame, Hint, Menu, Notice, Pending, Question,
-        Request, Screen, Tap, World, centered, prose, rows_of,
+        Change, Confirm, Context, Effect, Event, Field, Frame, Hint, Menu, Notice, PendingChange, Question,
+        Screen, Tap, World, centered, prose, rows_of,
     },
 };
 
 const INTRO: &str = "Send your team one ssh command. From then on, everybody's daily Dig and Trace count toward \
     the team's week.";
-/// Room for a whole pasted `ssh` line.
-const MAX_TYPED: usize = 120;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Item {
@@ -70,11 +68,11 @@ pub struct Options {
     /// The answer to the chosen item's question, while it is being asked.
     answer: Option<Field>,
     error: Option<String>,
-    change: Option<(Change, Pending<()>)>,
+    change: PendingChange,
 }
 
 impl Options {
-    /// `results` are those of the club whose table was shown, if the player has one.
+    /// The options for the club whose table was shown, or for a player who has no club.
     pub fn new(results: Option<&ClubResults>) -> Self {
         let mut items = Vec::new();
         if let Some(ClubResults { club, memberships, .. }) = results {
@@ -86,7 +84,14 @@ impl Options {
         }
         items.extend([Item::Create, Item::Join]);
         let club = results.map(|results| results.club.clone());
-        Self { club, items, menu: Menu::default(), answer: None, error: None, change: None }
+        Self {
+            club,
+            items,
+            menu: Menu::default(),
+            answer: None,
+            error: None,
+            change: PendingChange::default(),
+        }
     }
 
     fn item(&self) -> Item {
@@ -96,23 +101,23 @@ impl Options {
     fn open(&mut self, cx: &mut Context) {
         match (self.item(), &self.club) {
             (Item::Invite, Some(club)) => show_to_copy("Invite", club.invitation(&cx.world.address), cx),
-            _ => (self.answer, self.error) = (Some(Field::new(MAX_TYPED)), None),
+            _ => {
+                self.answer = Some(Field::for_code());
+                self.error = None;
+            }
         }
     }
 
     fn submit(&mut self, text: String, cx: &mut Context) {
         match self.item() {
             Item::Join => {
-                cx.emit(Effect::Back);
-                cx.push(Join::new(text));
+                cx.replace(Join::new(text));
             }
             Item::Close if !text.eq_ignore_ascii_case("close") => {
                 self.error = Some("Type close, or press Esc to keep it.".into())
             }
             _ => match self.chosen_change(&text) {
-                Ok(change) => {
-                    self.change = Some((change.clone(), cx.ask(|reply| Request::Change(change, reply))))
-                }
+                Ok(change) => self.change = PendingChange::ask(change, cx),
                 Err(error) => self.error = Some(error.to_string()),
             },
         }
@@ -133,9 +138,9 @@ impl Options {
     }
 
     fn take_answer(&mut self, cx: &mut Context) {
-        let Some((change, pending)) = &mut self.change else { return };
-        match (pending.take(), &*change) {
-            (Some(Ok(())), Change::Club(club, action)) => {
+        let Some((change, answer)) = self.change.take() else { return };
+        match (answer, &change) {
+            (Ok(()), Change::Club(club, action)) => {
                 switch_to_table(Some(club.id), cx);
                 match action {
                     ClubAction::Create | ClubAction::ChangeCode(_) => {
@@ -144,7 +149,7 @@ impl Options {
                     _ => cx.push(Notice::new("Done", change.success(cx.world))),
                 }
             }
-            (Some(Err(error)), _) => self.error = Some(change.failure(&error)),
+            (Err(error), _) => self.error = Some(change.failure(&error)),
             _ => {}
         }
     }
@@ -228,7 +233,7 @@ impl Screen for Options {
     }
 
     fn is_loading(&self) -> bool {
-        self.change.as_ref().is_some_and(|(_, pending)| pending.is_waiting())
+        self.change.is_waiting()
     }
 
     fn scrolls(&self) -> bool {

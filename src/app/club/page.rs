@@ -27,9 +27,9 @@ const HELP: &str = "Each daily gives up to 6 points.\nYour five best days of eac
     Dig gives 6 for 70% of par, 5 for par,\n4 for 125%, 3 for 150%, 2 for 200%,\nand 1 for any other that is dug.";
 
 pub struct ClubPage {
-    /// `None` is the club last joined.
+    /// The club to show, or `None` for the one that was joined last.
     club: Option<ClubId>,
-    /// The day under the cursor; `None` is today.
+    /// The day under the cursor, or `None` for today.
     day: Option<Day>,
     week: Option<Week>,
     next_results: Pending<Option<ClubResults>>,
@@ -86,7 +86,7 @@ impl ClubPage {
         self.refresh_at = Some(cx.world.now + REFRESH);
     }
 
-    /// Moves the cursor by so many days, but not past today or before the first member's week.
+    /// Moves the cursor by `days`, but not past today or before the first member's week.
     fn move_by(&mut self, days: i16, cx: &mut Context) {
         let Some(Week { results, table, .. }) = &self.week else { return };
         let today = cx.world.today;
@@ -110,7 +110,8 @@ impl ClubPage {
         if let Some(daily) = self.daily_to_play(cx.world) {
             cx.emit(Effect::Open(daily.opening()));
         } else if let Some((club, row)) = self.club.zip(self.chosen()) {
-            let (member, day) = (row.player, self.day(cx.world));
+            let member = row.player;
+            let day = self.day(cx.world);
             self.games = cx.ask(|reply| Request::Club(ClubRequest::Games(club, member, day, reply)));
         }
         // Another screen is about to cover this one, which reads again when it is shown.
@@ -127,15 +128,14 @@ impl ClubPage {
     fn take_results(&mut self, cx: &mut Context) {
         match self.next_results.take() {
             Some(Ok(Some(results))) => self.show(results, cx.world),
-            Some(Ok(None)) if !self.is_refreshing => replace_with(Options::new(None), cx),
-            Some(Err(error)) if !self.is_refreshing => {
-                replace_with(Notice::new("Club", error.to_string()), cx)
-            }
+            Some(Ok(None)) if !self.is_refreshing => cx.replace(Options::new(None)),
+            Some(Err(error)) if !self.is_refreshing => cx.replace(Notice::new("Club", error.to_string())),
             _ => {}
         }
     }
 
-    /// Keeps the cursor on its member, wherever they now stand. In another club it starts on the player.
+    /// Shows new results. The cursor stays on its member, wherever they now stand, and in another club it
+    /// starts on the player.
     fn show(&mut self, results: ClubResults, world: &World) {
         let is_same_club = self.week.as_ref().is_some_and(|week| week.results.club.id == results.club.id);
         let chosen = self.chosen().filter(|_| is_same_club).map_or(results.player, |row| row.player);
@@ -171,16 +171,11 @@ impl ClubPage {
             Key::Char('v') => self.challenge_club(1, cx),
             Key::Char('t') => self.challenge_club(TOURNAMENT_ROUNDS, cx),
             Key::Char('c') => self.next_club(cx),
-            Key::Char('m') => replace_with(Options::new(Some(results)), cx),
+            Key::Char('m') => cx.replace(Options::new(Some(results))),
             Key::Char('?') => cx.push(Notice::new("Points", HELP)),
             _ => cx.default_key(key),
         }
     }
-}
-
-fn replace_with(screen: impl Screen + 'static, cx: &mut Context) {
-    cx.emit(Effect::Back);
-    cx.push(screen);
 }
 
 impl Screen for ClubPage {

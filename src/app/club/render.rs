@@ -1,4 +1,4 @@
-//! The picture of a club's week.
+//! Draws a club's week.
 
 use ratatui::{
     layout::{
@@ -63,7 +63,7 @@ impl View<'_> {
         }
     }
 
-    /// Two lines: how today stands and who won last week, or who won an earlier week.
+    /// Two lines on who has played today and who won last week, or one on who won an earlier week.
     fn news(&self, today: Day) -> Vec<Line<'static>> {
         let lines = if self.table.monday == today.monday() {
             let played =
@@ -99,7 +99,7 @@ impl View<'_> {
         self.menu.render(frame, area, Some(header), rows, &widths);
     }
 
-    /// A day's points: each game's, or on a phone their sum. Points that do not count are dim.
+    /// The cell with a day's points: each game's, or on a phone their sum. Points that do not count are dim.
     fn cell(&self, row: &TableRow, weekday: usize, frame: &Frame) -> Line<'static> {
         match row.on(weekday) {
             None if self.table.monday.plus(weekday as i16) > frame.world.today => Line::default(),
@@ -119,7 +119,8 @@ impl View<'_> {
         }
     }
 
-    /// What the chosen member scored on the chosen day. On their own row, a player is told what to do next.
+    /// The lines on what the chosen member scored on the chosen day. On their own row, a player is told what
+    /// to do next.
     fn about_chosen(&self, today: Day) -> Vec<Line<'static>> {
         let Some(row) = self.table.rows.get(self.menu.chosen) else { return Vec::new() };
         let weekday = self.day.weekday();

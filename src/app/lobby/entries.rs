@@ -84,7 +84,8 @@ fn more_of(game: &'static dyn Game, saves: &Saves, world: &World) -> Choice {
 
 fn watch(_: Option<String>, cx: &mut Context) -> Box<dyn Screen> {
     let choice = |game: &LiveGame| {
-        let (player, name) = (game.player, game.name.clone());
+        let player = game.player;
+        let name = game.name.clone();
         let opening = Opening::unsaved(move |_| Watch::new(player, name.clone()));
         let about = format!("Watch {}: {}.", game.name, game.summary);
         Choice { status: game.summary.clone(), ..Choice::new(&game.name, about, opening) }

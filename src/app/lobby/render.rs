@@ -82,7 +82,8 @@ pub fn render(lobby: &Lobby, frame: &mut Frame, area: Rect) {
 }
 
 fn items(lobby: &Lobby, is_roomy: bool) -> Vec<Item> {
-    let (mut items, mut last) = (Vec::new(), Group::Start);
+    let mut items = Vec::new();
+    let mut last = Group::Start;
     for (index, entry) in lobby.entries[..lobby.first_page()].iter().enumerate() {
         let begins_group = std::mem::replace(&mut last, entry.group) != entry.group
             && !matches!(entry.group, Group::Duel | Group::Live | Group::Club);
@@ -97,7 +98,8 @@ fn items(lobby: &Lobby, is_roomy: bool) -> Vec<Item> {
 }
 
 fn render_list(lobby: &Lobby, items: &[Item], frame: &mut Frame, area: Rect) {
-    let (world, room) = (frame.world, area.width.saturating_sub(NAMES + 4));
+    let world = frame.world;
+    let room = area.width.saturating_sub(NAMES + 4);
     let rows = items.iter().map(|&item| match item {
         Item::Gap | Item::Heading => Row::new([""]),
         Item::Entry(index) => {

@@ -9,15 +9,12 @@ use super::prompt::{Action, Prompt};
 use crate::{
     model::{Name, Pass, Profile},
     term::Key,
-    ui::{Change, Context, Event, Field, Frame, Menu, Notice, Pending, Request, Tap, World},
+    ui::{Change, Context, Event, Field, Frame, Menu, Notice, PendingChange, Tap, World},
 };
-
-/// The length of the field for a pass, which has room for a whole pasted `ssh` line.
-const MAX_PASS_TEXT: usize = 120;
 
 #[derive(Default)]
 pub struct Account {
-    change: Option<(Change, Pending<()>)>,
+    change: PendingChange,
     menu: Menu,
     pub prompt: Option<Prompt>,
 }
@@ -49,7 +46,7 @@ impl Account {
     }
 
     pub fn is_changing(&self) -> bool {
-        self.change.as_ref().is_some_and(|(_, pending)| pending.is_waiting())
+        self.change.is_waiting()
     }
 
     fn begin(&mut self, profile: &Profile, cx: &mut Context) {
@@ -65,7 +62,7 @@ impl Account {
                 return cx.push(Notice::new("Export", format!("For all that we store about you, as JSON, run this{how}:\n\n{command} > trilobyte.json")));
             }
             Action::Rename => Some(Field::new(Name::MAX + 1)),
-            Action::Link => Some(Field::new(MAX_PASS_TEXT)),
+            Action::Link => Some(Field::for_code()),
             Action::Delete => Some(Field::new(10)),
             Action::NewPass | Action::Unlink(_) => None,
         };
@@ -87,20 +84,19 @@ impl Account {
             Action::Delete if text.eq_ignore_ascii_case("delete") => Change::Delete,
             _ => return prompt.error = Some("Type delete, or press Esc to keep it all.".into()),
         };
-        self.change = Some((change.clone(), cx.ask(|reply| Request::Change(change, reply))));
+        self.change = PendingChange::ask(change, cx);
     }
 
     pub fn take_answer(&mut self, cx: &mut Context) {
-        let Some((change, pending)) = &mut self.change else { return };
-        match (pending.take(), &mut self.prompt) {
-            (Some(Ok(())), _) => {
+        let Some((change, answer)) = self.change.take() else { return };
+        match (answer, &mut self.prompt) {
+            (Ok(()), _) => {
                 self.prompt = None;
                 self.menu.chosen = 0;
                 cx.push(Notice::new("Done", change.success(cx.world)));
             }
-            (Some(Err(error)), Some(prompt)) => prompt.error = Some(change.failure(&error)),
-            (Some(Err(error)), None) => cx.push(Notice::new("Not done", change.failure(&error)).overlaid()),
-            (None, _) => {}
+            (Err(error), Some(prompt)) => prompt.error = Some(change.failure(&error)),
+            (Err(error), None) => cx.push(Notice::new("Not done", change.failure(&error)).overlaid()),
         }
     }
 

@@ -110,7 +110,8 @@ impl Skill {
         let today = frame.world.today;
         let bar = |ago: usize| {
             let monday = Day(today.0.saturating_sub((today.weekday() + 7 * ago) as u16)).to_string();
-            let (lost, ink) = (self.weeks[ago].lost_a_move(), if ago == 0 { Ink::ACCENT } else { Ink::COOL });
+            let lost = self.weeks[ago].lost_a_move();
+            let ink = if ago == 0 { Ink::ACCENT } else { Ink::COOL };
             let bar = Bar::with_label(
                 Line::styled(monday["YYYY-".len()..].to_owned(), Ink::DIM),
                 lost.unwrap_or(0),

@@ -14,7 +14,8 @@ const ESC: &str = "\x1b";
 /// Its screen is where the club's code leads, and its player is not a member yet.
 fn arriving(size: Size) -> Rig {
     let mut rig = Rig::with("", Saves::new(), size, COLOUR);
-    let (world, today) = (&rig.visit.app.world, stored::TODAY.0);
+    let world = &rig.visit.app.world;
+    let today = stored::TODAY.0;
     let dig = fixtures::dug_daily(&world.daily, world.today);
     let joined = i64::from(today - 18) * Day::SECONDS * 1000;
     rig.sql(format!(

@@ -114,10 +114,10 @@ proptest! {
         prop_assert_eq!(games::read_scene(&scene.encode()).map(|again| again.summary()), Some(scene.summary()));
         let _ = (scene.score(), scene.lines(true), scene.lines(false));
         let world = PLAYING.with_borrow(|rig| rig.visit.app.world.clone());
-        let (look, started) = (world.settings.look(COLOUR), world.now - Duration::from_millis(milliseconds));
+        let look = world.settings.look(COLOUR); let started = world.now - Duration::from_millis(milliseconds);
         for size in [Size::new(40, 20), Size::new(120, 40)] {
             Display::new(size).frame(look, false, |surface| {
-                let (area, taps) = (surface.area(), &mut Vec::new());
+                let area = surface.area(); let taps = &mut Vec::new();
                 scene.render(&mut Frame::new(surface, &world, look, taps), area, "Ada", Some(started));
             });
         }

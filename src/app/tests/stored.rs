@@ -17,7 +17,8 @@ pub const LONG_AGO: i64 = 1_000_000_000;
 
 pub async fn log_in(day: Day, saves: Saves) -> (Arc<Login>, Background, TempDir) {
     let folder = tempfile::tempdir().unwrap();
-    let (path, fingerprint) = (folder.path().join("db"), format!("SHA256:{}", "k".repeat(43)));
+    let path = folder.path().join("db");
+    let fingerprint = format!("SHA256:{}", "k".repeat(43));
     let location = Location::Sqlite(path.clone());
     let made = Store::open(&location).await.unwrap();
     made.close().await.unwrap();

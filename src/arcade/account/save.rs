@@ -103,7 +103,8 @@ impl Save {
     /// Takes the save from any earlier owner, and returns the new owner's id and the text. The write that
     /// follows shuts out other replicas.
     pub fn open(&mut self) -> Option<(OwnerId, String)> {
-        let (owner, text) = (OwnerId(rand::random()), self.text.clone()?);
+        let owner = OwnerId(rand::random());
+        let text = self.text.clone()?;
         self.owner = Some(owner);
         self.waiting.any |= self.has_row;
         Some((owner, text))
@@ -120,7 +121,9 @@ impl Save {
         text.truncate(edit.keep);
         self.stored_pages = self.stored_pages.min(text.len() / PAGE);
         text.push_str(&edit.text);
-        (self.has_row, self.waiting.any, self.waiting.is_edited) = (true, true, true);
+        self.has_row = true;
+        self.waiting.any = true;
+        self.waiting.is_edited = true;
         let results = &mut self.waiting.results;
         results.retain(|earlier| result.as_ref().is_none_or(|game| game.result.id != earlier.result.id));
         results.extend(result);
@@ -178,7 +181,8 @@ impl Save {
         match self.writing.take() {
             Some((changes, _)) if !is_accepted(self.writer) => {
                 let later = mem::take(&mut self.waiting);
-                (self.text, self.owner) = (None, None);
+                self.text = None;
+                self.owner = None;
                 Err(Refusal { lost_edits: changes.is_edited || later.is_edited })
             }
             _ => Ok(()),

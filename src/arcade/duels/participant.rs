@@ -37,7 +37,7 @@ struct Participant {
     player_changes: watch::Receiver<()>,
     writer: Option<Arc<OpenRun>>,
     /// Whether the run is open, and the player has not been sent its deal yet.
-    owes_deal: bool,
+    awaits_deal: bool,
     marked_present_at: Option<i64>,
     answers_seen: Option<usize>,
 }
@@ -71,7 +71,8 @@ impl Participant {
             Some(code) => player::find(&login, code).await?,
             None => Vec::new(),
         };
-        let (player, now) = (login.account().id, login.arcade.clock.unix_millis());
+        let player = login.account().id;
+        let now = login.arcade.clock.unix_millis();
         let finished = rounds.iter().take_while(|duel| duel.is_finished_by(player)).count();
         let current = finished.min(rounds.len().saturating_sub(1));
         let by_code = rounds.get(current);
@@ -103,7 +104,7 @@ impl Participant {
             rounds,
             current,
             writer: None,
-            owes_deal: false,
+            awaits_deal: false,
             marked_present_at: None,
             answers_seen: None,
         };
@@ -127,7 +128,8 @@ impl Participant {
     /// The step that keeps the player's place in the next round. They keep it from the start of their run, so
     /// that the others wait for them.
     fn step_toward_next_round(&self) -> Option<(Step, i64)> {
-        let (duel, next) = (self.copy().borrow(), self.rounds.get(self.current + 1)?.borrow());
+        let duel = self.copy().borrow();
+        let next = self.rounds.get(self.current + 1)?.borrow();
         duel.run_of(self.player)?.started_at?;
         let is_to_come =
             self.now() < next.closes_at && next.run_of(self.player).is_none_or(|run| run.due_at.is_none());
@@ -139,7 +141,8 @@ impl Participant {
     }
 
     fn step_in_round(&self) -> Option<(Step, i64)> {
-        let (duel, now) = (self.copy().borrow(), self.now());
+        let duel = self.copy().borrow();
+        let now = self.now();
         let own = duel.run_of(self.player);
         if own.is_some_and(|run| run.finish.is_some()) {
             return None;
@@ -147,7 +150,7 @@ impl Participant {
         if let Some(writer) = &self.writer {
             let run = writer.run();
             let started_at = run.started_at.filter(|_| run.finish.is_none())?;
-            return Some(if !self.owes_deal || own.is_none_or(|run| run.started_at.is_none()) {
+            return Some(if !self.awaits_deal || own.is_none_or(|run| run.started_at.is_none()) {
                 (Step::End, started_at + TIME_LIMIT)
             } else {
                 (Step::Show, started_at)
@@ -168,11 +171,11 @@ impl Participant {
         sleep(DELAY_PER_RUN * runs).await;
         let pause =
             self.next_step().map(|(_, at)| Duration::from_millis((at - self.now()).max(0) as u64 + 1));
-        let news = async {
+        let changed = async {
             let rounds = select_all(self.changes.iter_mut().map(|round| Box::pin(round.changed())));
             tokio::select! { _ = rounds => {}, _ = self.player_changes.changed() => {} }
         };
-        within(pause, news).await;
+        within(pause, changed).await;
         match self.act().await {
             Err(Error::Unavailable | Error::Unconfirmed) => {
                 sleep(RETRY).await;
@@ -184,9 +187,12 @@ impl Participant {
 
     async fn act(&mut self) -> Result<()> {
         if self.writer.as_ref().is_some_and(|writer| writer.is_lost()) {
-            self.let_go().await?;
+            self.drop_lost_run().await?;
         }
-        let (step, login, player, now) = (self.next_step(), &self.login, self.player, self.now());
+        let step = self.next_step();
+        let login = &self.login;
+        let player = self.player;
+        let now = self.now();
         match step.filter(|&(_, at)| at <= now) {
             Some((Step::MarkPresent(round, intent), _)) => {
                 let id = self.rounds[round].borrow().id;
@@ -200,7 +206,7 @@ impl Participant {
                 if self.request.is_bot && stored.is_quick && !stored.is_bot {
                     return Err(Error::DuelNotForBots);
                 }
-                self.owes_deal = true;
+                self.awaits_deal = true;
                 let open = OpenRun::open(login, run, self.request.is_bot).await?;
                 // Until the database knows that the player is here, it could end their run as left.
                 login.flush().await.inspect_err(|_| open.interrupt())?;
@@ -214,7 +220,7 @@ impl Participant {
 
     /// Drops a run that this connection no longer owns. It is an error if the run goes on elsewhere, and not
     /// if it has ended.
-    async fn let_go(&mut self) -> Result<()> {
+    async fn drop_lost_run(&mut self) -> Result<()> {
         let id = self.copy().borrow().id;
         let read = self.login.query(|store| async move { store.duels(&[id]).await }).await?;
         read.into_iter().for_each(|duel| update_copy(self.copy(), duel));
@@ -231,11 +237,14 @@ impl Participant {
         let clock = (Instant::now(), self.now());
         let see = |round: &mut watch::Receiver<Duel>| round.borrow_and_update().seen_by(self.player, clock.1);
         let rounds: Vec<_> = self.changes.iter_mut().map(see).collect();
-        let (first, duel) = (&rounds[0], &rounds[self.current]);
-        self.owes_deal &= duel.deal.secret.is_none();
+        let first = &rounds[0];
+        let duel = &rounds[self.current];
+        self.awaits_deal &= duel.deal.secret.is_none();
         let answers = first.runs.iter().filter(|run| run.finish.is_some() && !run.is_by(self.player)).count();
         if !duel.is_quick && self.answers_seen.replace(answers) != Some(answers) {
-            let (login, id, player) = (self.login.clone(), first.id, self.player);
+            let login = self.login.clone();
+            let id = first.id;
+            let player = self.player;
             tokio::spawn(async move {
                 login.query(|store| async move { store.mark_answers_seen(id, player, answers).await }).await
             });

@@ -28,7 +28,8 @@ const SEEK_EVERY: Duration = Duration::from_millis(150);
 const LIST_EVERY: Duration = Duration::from_secs(60);
 
 pub async fn create(login: &Login, terms: Terms, invited: Invited) -> Result<DuelCode> {
-    let (host, code) = (login.stored_player().await?, DuelCode::random(&terms.game));
+    let host = login.stored_player().await?;
+    let code = DuelCode::random(&terms.game);
     let now = login.arcade.clock.unix_millis();
     if invited.rematch_of().is_none() {
         login.query(|store| async move { store.check_open_codes(host, now).await }).await?;
@@ -63,8 +64,10 @@ pub fn lists(login: Arc<Login>) -> impl Stream<Item = Result<Vec<DuelSummary>>> 
             Some((news, false)) => news.await,
             None => drop(login.identified().await),
         }
-        let (account, now) = (login.account(), login.arcade.clock.unix_millis());
-        let (news, player) = (account.duel_news.clone().notified_owned(), account.id);
+        let account = login.account();
+        let now = login.arcade.clock.unix_millis();
+        let news = account.duel_news.clone().notified_owned();
+        let player = account.id;
         let list = match account.read(PlayerState::is_stored_or_new) {
             true => Box::pin(login.query(|store| async move { store.duel_list(player, now).await })).await,
             false => Ok(Vec::new()),
@@ -81,7 +84,8 @@ pub async fn head_to_head(login: &Login, rival: PlayerId) -> Result<HeadToHead> 
 
 /// The next few of the duels that this player has finished, newest first, each as they may see it.
 pub async fn finished(login: &Login, last: Option<DuelId>) -> Result<(PlayerId, Vec<Duel>)> {
-    let (player, now) = (login.account().id, login.arcade.clock.unix_millis());
+    let player = login.account().id;
+    let now = login.arcade.clock.unix_millis();
     let duels = login.query(|store| async move { store.finished_duels(player, last).await }).await?;
     Ok((player, duels.iter().map(|duel| duel.seen_by(player, now)).collect()))
 }
@@ -103,14 +107,16 @@ pub(super) async fn find_rival(login: &Arc<Login>, is_bot: bool) -> Result<Duel>
     let since = login.arcade.clock.unix_millis();
     let player = login.stored_player().await?;
     let terms = default_terms();
-    let (game, level) = (game_of(&terms), terms.level);
+    let game = game_of(&terms);
+    let level = terms.level;
     let deal = login.load(move || game.deal(level)).await?;
     let mut seeker = Seeker { player, is_bot, since, terms, deal, computer: None };
     // Counted from here, so that a slow deal takes nothing from the wait.
     let began = Instant::now();
     let mut queued = Queued(Some((login.clone(), player, since)));
     loop {
-        let (asking, now) = (seeker.clone(), login.arcade.clock.unix_millis());
+        let asking = seeker.clone();
+        let now = login.arcade.clock.unix_millis();
         let rating =
             match login.commit(move |store| async move { store.seek_duel(&asking, now).await }).await? {
                 Search::Found(duel) => {
@@ -119,8 +125,8 @@ pub(super) async fn find_rival(login: &Arc<Login>, is_bot: bool) -> Result<Duel>
                 }
                 Search::Waiting { rating } => rating,
             };
-        let (pause, left) =
-            (SEEK_EVERY.mul_f64(1.0 + rand::random::<f64>()), RIVAL_WAIT.saturating_sub(began.elapsed()));
+        let pause = SEEK_EVERY.mul_f64(1.0 + rand::random::<f64>());
+        let left = RIVAL_WAIT.saturating_sub(began.elapsed());
         sleep(pause.min(left)).await;
         if left <= pause {
             let deal = seeker.deal.clone();

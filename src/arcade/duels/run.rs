@@ -30,7 +30,8 @@ impl OpenRun {
     /// Takes a run over from whoever has it, and starts its clock unless that is running.
     pub async fn open(login: &Login, id: RunId, is_bot: bool) -> Result<Self> {
         let (text, save) = login.open_save(&id.slot()).await.ok_or(Error::Unavailable)?;
-        let (mut run, arcade) = (Run::from_save(&text).ok_or(Error::Unavailable)?, login.arcade.clone());
+        let mut run = Run::from_save(&text).ok_or(Error::Unavailable)?;
+        let arcade = login.arcade.clone();
         let mut held = None;
         if run.finish.is_none() {
             arcade.metrics.duels_started.inc_by(run.started_at.is_none().into());
@@ -102,7 +103,7 @@ fn write(save: &OpenSave, run: &Run) {
         record: String::new(),
     });
     save.write(Edit::replace(run.to_save()), result);
-    save.hurry();
+    save.save_now();
 }
 
 impl RunWriter for OpenRun {

@@ -92,7 +92,8 @@ impl Login {
     }
 
     async fn rename(&self, account: &Arc<Account>, name: Name) -> Result<()> {
-        let (id, text) = (account.id, name.to_string());
+        let id = account.id;
+        let text = name.to_string();
         // This is checked first, so that a refused name does not store a new player.
         if !account.read(PlayerState::is_stored_or_new)
             && self.query(|store| async move { store.player_named(&text).await }).await?.is_some()
@@ -121,7 +122,8 @@ impl Login {
 
     async fn link(&self, account: &Arc<Account>, text: &str) -> Result<()> {
         let owner = self.arcade.owner_of_pass(text, &self.quota).await?;
-        let (from, into) = (account.id, owner.account.id);
+        let from = account.id;
+        let into = owner.account.id;
         if from == into {
             return Err(Error::OwnPass);
         }
@@ -160,7 +162,8 @@ impl Login {
 
     async fn change_club(&self, account: &Arc<Account>, club: Club, action: ClubAction) -> Result<()> {
         self.become_stored(account).await?;
-        let (id, now) = (account.id, self.arcade.clock.unix_millis());
+        let id = account.id;
+        let now = self.arcade.clock.unix_millis();
         let changed =
             self.commit(move |store| async move { store.change_club(id, &club, &action, now).await }).await?;
         self.arcade.accounts.add_stored(changed);

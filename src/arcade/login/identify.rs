@@ -43,14 +43,14 @@ impl Arcade {
         let login = Arc::new(Login {
             arcade: self.clone(),
             quota: self.quotas.of(visitor.origin),
-            identity: Mutex::new(self.stand_in(&visitor, Status::Checking)),
+            identity: Mutex::new(self.placeholder(&visitor, Status::Checking)),
             visitor,
             changed: watch::Sender::new(()),
             banner: Mutex::default(),
             dismissal: OnceLock::new(),
             changing: tokio::sync::Mutex::default(),
         });
-        tokio::spawn(keep_asking(Arc::downgrade(&login)).in_current_span());
+        tokio::spawn(identify_until_known(Arc::downgrade(&login)).in_current_span());
         login
     }
 
@@ -98,7 +98,8 @@ impl Arcade {
     /// Finds the player who has a credential. The database decides, unless the account in memory is still
     /// being stored or the database cannot be read.
     async fn find(self: &Arc<Self>, credential: Credential, quota: &Arc<Quota>) -> Result<Option<Identity>> {
-        let (in_memory, wanted) = (self.accounts.find(&credential), credential.clone());
+        let in_memory = self.accounts.find(&credential);
+        let wanted = credential.clone();
         let is_ahead = |state: &PlayerState| state.store_status() == StoreStatus::New || state.is_late();
         let account = match in_memory {
             Some(account) if account.read(is_ahead) => Some(account),
@@ -143,7 +144,7 @@ impl Arcade {
 
     /// Makes a placeholder identity. It has no name, since a made-up one would look like somebody else's
     /// player.
-    fn stand_in(&self, visitor: &Visitor, status: Status) -> Identity {
+    fn placeholder(&self, visitor: &Visitor, status: Status) -> Identity {
         let row = PlayerRow { name: String::new(), ..self.new_row(visitor.key.as_ref()) };
         Identity {
             status,
@@ -183,7 +184,7 @@ impl Login {
 }
 
 /// Tries to identify a login's visitor until it succeeds, or the connection ends.
-async fn keep_asking(login: Weak<Login>) {
+async fn identify_until_known(login: Weak<Login>) {
     let mut unsaved = None;
     while let Some(login) = login.upgrade() {
         let Login { arcade, visitor, quota, .. } = &*login;
@@ -195,9 +196,9 @@ async fn keep_asking(login: Weak<Login>) {
             Err(Error::Unavailable) if unsaved.is_some() => {}
             Err(Error::Unavailable) => {
                 unsaved = Some(GaugeGuard::new(&arcade.metrics.unsaved_sessions));
-                login.set_identity(arcade.stand_in(visitor, Status::In));
+                login.set_identity(arcade.placeholder(visitor, Status::In));
             }
-            Err(why) => return login.set_identity(arcade.stand_in(visitor, Status::Refused(why))),
+            Err(why) => return login.set_identity(arcade.placeholder(visitor, Status::Refused(why))),
         }
         drop(login);
         sleep(RETRY).await;

@@ -64,7 +64,9 @@ impl Login {
 
     /// Reads a save, after giving the replica that holds it a moment to write its last moves.
     async fn read_when_free(&self, account: &Account, slot: &str) -> Result<Option<StoredSave>> {
-        let (player, began, mut polls) = (account.id, Instant::now(), 0);
+        let player = account.id;
+        let began = Instant::now();
+        let mut polls = 0;
         loop {
             let slot = slot.to_owned();
             let name = slot.clone();
@@ -118,7 +120,8 @@ impl Login {
     }
 
     pub fn change_settings(&self, before: Settings, after: Settings) {
-        let (before, mut changed) = (fields(before), fields(after));
+        let before = fields(before);
+        let mut changed = fields(after);
         changed.retain(|name, value| before.get(name) != Some(value));
         let account = self.account();
         account.update(|state| state.change_settings(changed));
@@ -184,11 +187,11 @@ impl OpenSave {
     /// Applies an edit that holds no move, and writes it at once.
     pub fn edit_without_move(&self, edit: &Edit) {
         self.account.update(|state| state.edit_save_without_move(&self.slot, self.owner, edit));
-        self.hurry();
+        self.save_now();
     }
 
     /// Has the save written at once, instead of within the next second.
-    pub fn hurry(&self) {
+    pub fn save_now(&self) {
         self.arcade.saver.save_now(&self.account);
     }
 }
@@ -214,6 +217,6 @@ impl SaveHandle for OpenSave {
 impl Drop for OpenSave {
     fn drop(&mut self) {
         self.account.update(|state| state.close_save(&self.slot, self.owner));
-        self.hurry();
+        self.save_now();
     }
 }

@@ -103,9 +103,11 @@ impl Model {
     /// Ends the connections of a replica that is going down.
     pub(super) async fn lose_runs_on(&mut self, replica: usize) {
         self.forget_linked_players();
-        let (duels, arcade) = (self.all_duels().await, &self.replicas[replica]);
+        let duels = self.all_duels().await;
+        let arcade = &self.replicas[replica];
         for lost in self.duels.playing.extract_if(.., |run| Arc::ptr_eq(&run.login.arcade, arcade)) {
-            let (run, is_own) = (lost.open.run(), !lost.open.is_lost() && !lost.open.is_over());
+            let run = lost.open.run();
+            let is_own = !lost.open.is_lost() && !lost.open.is_over();
             let duel = duels.iter().find(|duel| duel.id == run.duel && !duel.is_settled);
             let is_open =
                 duel.and_then(|duel| duel.run(run.id)).is_some_and(|stored| stored.finish.is_none());
@@ -180,7 +182,8 @@ impl Model {
             finish,
             ..Run::default()
         });
-        let (now, before) = (self.now * 1000, self.all_duels().await);
+        let now = self.now * 1000;
+        let before = self.all_duels().await;
         let seeker =
             Seeker { player, is_bot: false, since: now, terms: default_terms(), deal: self.deal(), computer };
         let found = login.arcade.store.seek_duel(&seeker, now).await;
@@ -204,9 +207,12 @@ impl Model {
 
     async fn play_by_code(&mut self, login: &Arc<Login>) {
         let Some(player) = self.stored(login).await else { return };
-        let (store, now, deals) = (&login.arcade.store, self.now * 1000, [self.deal(), self.deal()]);
+        let store = &login.arcade.store;
+        let now = self.now * 1000;
+        let deals = [self.deal(), self.deal()];
         if self.duels.by_code.is_none() || self.duels.random.random_bool(0.1) {
-            let (code, terms) = (DuelCode::random("dig"), Terms { rounds: 2, ..default_terms() });
+            let code = DuelCode::random("dig");
+            let terms = Terms { rounds: 2, ..default_terms() };
             self.duels.by_code =
                 store.create_duel(code, player, (&terms, &deals), Invited::Nobody, now).await.ok();
         }
@@ -228,7 +234,8 @@ impl Model {
         else {
             return;
         };
-        let (name, refusals) = (login.world().player.name, login.refusals());
+        let name = login.world().player.name;
+        let refusals = login.refusals();
         let Ok(open) = OpenRun::open(login, id, false).await else { return };
         write_all(&login.arcade).await;
         if tokio::task::unconstrained(login.flush_since(refusals)).now_or_never() == Some(Ok(()))
@@ -245,10 +252,11 @@ impl Model {
     async fn write_runs(&mut self, replica: usize) {
         self.forget_linked_players();
         write_all(&self.replicas[replica]).await;
-        let (Duels { playing, reported, .. }, mut is_any_dropped) = (&mut self.duels, false);
+        let Duels { playing, reported, .. } = &mut self.duels;
+        let mut is_any_dropped = false;
         playing.retain_mut(|Playing { login, refusals, open, .. }| {
-            let (run, answer) =
-                (open.run(), tokio::task::unconstrained(login.flush_since(*refusals)).now_or_never());
+            let run = open.run();
+            let answer = tokio::task::unconstrained(login.flush_since(*refusals)).now_or_never();
             reported.extend((answer == Some(Ok(()))).then_some((run.id, run.played)));
             if answer == Some(Err(Error::RunSuperseded)) {
                 assert!(login.arcade.metrics.saves_refused.get() > 0, "a dropped move is not counted");

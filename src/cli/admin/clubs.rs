@@ -61,7 +61,7 @@ impl Command {
     }
 }
 
-/// The id is text, since not every reader of JSON keeps 63 bits.
+/// A club as JSON. The id is text, since not every reader of JSON keeps 63 bits.
 fn describe(club: &ListedClub) -> Value {
     json!({
         "id": club.id.0.to_string(), "name": club.name, "created": club.created_on.to_string(),
@@ -69,7 +69,8 @@ fn describe(club: &ListedClub) -> Value {
     })
 }
 
-/// An id is tried first, so that no club can hide behind a name that is another's id.
+/// Finds a club by id or by name. An id is tried first, so that no club can hide behind a name that is
+/// another's id.
 fn find<'a>(clubs: &'a [ListedClub], wanted: &str) -> anyhow::Result<&'a ListedClub> {
     let wanted = typed::trimmed(wanted);
     if let Some(club) = clubs.iter().find(|club| club.id.0.to_string() == wanted) {

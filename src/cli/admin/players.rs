@@ -114,7 +114,8 @@ async fn delete(mut names: Vec<String>, cx: &mut Context) -> anyhow::Result<()> 
 fn listed_name(line: &str) -> Option<String> {
     let first = line.split(' ').next()?;
     let mut cells = first.split([',', ';']);
-    let (name, day) = (cells.next()?, cells.next().unwrap_or_default());
+    let name = cells.next()?;
+    let day = cells.next().unwrap_or_default();
     Some(typed::trimmed(if day.parse::<Day>().is_ok() { name } else { first }))
         .filter(|name| !name.is_empty())
 }

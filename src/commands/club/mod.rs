@@ -81,7 +81,7 @@ impl Options {
             return Ok(Next::Show(self.opening()));
         }
         let answer = self.answer(login).await;
-        // On stderr and first, since stdout is for pasting into a chat.
+        // This goes first and to stderr, since stdout is for pasting into a chat.
         if let Some(secret) = login.world().pass_warning() {
             transport.print(Stream::Error, format!("{secret}\n\n")).await?;
         }
@@ -136,9 +136,11 @@ impl Options {
         }))
     }
 
-    /// The one of the player's clubs that is meant. No other club is looked at, so a guess learns nothing.
+    /// Finds which of the player's clubs the command means. No other club is looked at, so a guessed code
+    /// reveals nothing.
     async fn own_club(&self, login: &Login) -> Result<Club, Refusal> {
-        let (wanted, address) = (self.club.join(" "), &login.arcade.address);
+        let wanted = self.club.join(" ");
+        let address = &login.arcade.address;
         let mut own = clubs::memberships(login).await?;
         own.retain(|own| wanted.is_empty() || own.matches(&wanted));
         match &own[..] {

@@ -1,6 +1,6 @@
 //! A club's rules: the points that dailies give, the week's table, and whose games a member may see.
 //!
-//! Every game that has duels counts, with its daily and on the scale of its duels.
+//! Every game that has duels counts: its daily gives points on the same scale as its duels.
 
 #[cfg(test)]
 mod tests;
@@ -29,7 +29,8 @@ pub fn two_weeks(day: Day) -> RangeInclusive<Day> {
     day.monday().plus(-7)..=day.monday().plus(6)
 }
 
-/// Those of a teammate's dailies that a player may see. Today's open once the player's own try is over.
+/// Those of a teammate's dailies that a player may see. Today's are open only once the player's own try is
+/// over.
 pub fn games_open_to(own: &[DatedResult], mut theirs: Vec<DatedResult>, today: Day) -> Vec<DatedResult> {
     theirs.retain(|other| {
         let Some(daily) =
@@ -46,6 +47,7 @@ pub fn games_open_to(own: &[DatedResult], mut theirs: Vec<DatedResult>, today: D
     theirs
 }
 
+/// The points that a daily with this score gives.
 pub fn points(game: &dyn DuelGame, score: u64, par: u64) -> u8 {
     match game.about().daily.leaderboard() {
         Some(Leaderboard { score: Score::Fewest { of, .. }, .. }) if score > 0 => {
@@ -62,12 +64,12 @@ pub struct Table {
 }
 
 pub struct TableRow {
-    /// Equal totals share a rank.
+    /// The member's place. Equal totals share a rank.
     pub rank: usize,
     pub player: PlayerId,
     pub name: String,
     pub total: u64,
-    /// One for each game, in the order of `duel::games`.
+    /// The points at each game, in the order of `duel::games`.
     pub games: Vec<WeekPoints>,
 }
 
@@ -101,7 +103,7 @@ impl WeekPoints {
 }
 
 impl TableRow {
-    /// A day's points at all games; `None` if they played none.
+    /// A day's points at all games, or `None` if they played none.
     pub fn on(&self, weekday: usize) -> Option<u8> {
         self.games.iter().filter_map(|game| game.0[weekday]).reduce(|sum, points| sum + points)
     }
@@ -143,7 +145,7 @@ impl Table {
     }
 }
 
-/// `Ada, Bob and Cy`, or `Ada and 4 more` if there are more than `most`.
+/// Lists names as `Ada, Bob and Cy`, or as `Ada and 4 more` if there are more than `most`.
 pub fn some_names(names: &[&str], most: usize) -> String {
     match names {
         [] => "nobody".into(),
@@ -158,7 +160,7 @@ pub fn some_names(names: &[&str], most: usize) -> String {
 /// Where a player stands this week in the club that they joined last.
 pub struct ClubRank {
     club: String,
-    /// Such as `2nd of 5`.
+    /// The player's place in words, such as `2nd of 5`.
     pub place: String,
     pub played_today: usize,
 }

@@ -59,7 +59,9 @@ fn a_long_list_of_names_is_cut_short() {
 #[test]
 fn a_game_of_today_opens_only_after_ones_own_try_at_that_game() {
     let game = |leaderboard: &str| {
-        let (id, counts, record) = (GameId(1), CountsFor::OnLeaderboard, String::new());
+        let id = GameId(1);
+        let counts = CountsFor::OnLeaderboard;
+        let record = String::new();
         let result = GameResult {
             id,
             counts,

@@ -20,7 +20,7 @@ impl Challenge {
         self.code.is_waiting()
     }
 
-    /// Call this on `Event::Answered`.
+    /// Opens the waiting room if the duel has been made. Call this on `Event::Answered`.
     pub fn take_answer(&mut self, cx: &mut Context) {
         match self.code.take() {
             Some(Ok(code)) => {

@@ -60,7 +60,8 @@ impl Options {
     }
 
     fn launch(self, console: Console) -> Result<Launch, clap::Error> {
-        let (code, json) = (self.code.clone(), self.json);
+        let code = self.code.clone();
+        let json = self.json;
         Ok(Launch::Plain(match code {
             _ if self.new => {
                 let terms = self.terms()?;

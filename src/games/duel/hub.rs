@@ -56,8 +56,14 @@ pub struct Hub {
 
 impl Default for Hub {
     fn default() -> Self {
-        let (menu, duels, next_duels, challenge) = Default::default();
-        Self { menu, terms: default_terms(), duels, next_duels, challenge, code: None }
+        Self {
+            menu: Menu::default(),
+            terms: default_terms(),
+            duels: Vec::new(),
+            next_duels: Pending::default(),
+            challenge: Challenge::default(),
+            code: None,
+        }
     }
 }
 
@@ -107,7 +113,8 @@ impl Hub {
     /// Steps the chosen row's value, wrapping at the ends. Returns whether the row has a value.
     fn change(&mut self, is_forward: bool) -> bool {
         let step = |value: u8, count: u8| (value + if is_forward { 0 } else { 2 * count - 2 }) % count + 1;
-        let (action, levels) = (self.action(), game_of(&self.terms).about().levels);
+        let action = self.action();
+        let levels = game_of(&self.terms).about().levels;
         let Terms { game, level, rounds } = &mut self.terms;
         match action {
             Some(Action::Game) => {
@@ -138,7 +145,8 @@ impl Hub {
             let first_news =
                 duels.iter().position(|duel| duel.news.is_some()).filter(|_| self.duels.is_empty());
             let chosen = first_news.map_or(self.menu.chosen, |row| ACTIONS.len() + row);
-            (self.menu.chosen, self.duels) = (chosen.min(ACTIONS.len() + duels.len() - 1), duels);
+            self.menu.chosen = chosen.min(ACTIONS.len() + duels.len() - 1);
+            self.duels = duels;
         }
         self.challenge.take_answer(cx);
     }

@@ -18,7 +18,7 @@ use crate::{
 /// How many rivals are listed after each move.
 const MAX_RIVALS: usize = 5;
 /// How long to wait for others in the room who are neither ready nor making moves.
-const PATIENCE: Duration = Duration::from_secs(10);
+const WAIT_FOR_OTHERS: Duration = Duration::from_secs(10);
 /// How long the end of a run waits for the database to store it.
 const SAVE_WAIT: Duration = Duration::from_secs(5);
 /// How often to check whether the input has ended, while waiting between two rounds.
@@ -65,7 +65,7 @@ impl PlainDuel {
         self.seen = None;
         self.stage = match intent {
             Intent::Look => Stage::Looking,
-            _ => Stage::Waiting((intent == Intent::Ready).then(|| cx.world.now + PATIENCE)),
+            _ => Stage::Waiting((intent == Intent::Ready).then(|| cx.world.now + WAIT_FOR_OTHERS)),
         };
         self.updates = cx.ask(|reply| Request::Duel(DuelRequest::Enter(self.request.clone(), reply)));
     }
@@ -97,8 +97,9 @@ impl PlainDuel {
     }
 
     /// Moves to the stage that the duel, as it now stands, calls for.
-    fn follow(&mut self, seen: &SeenDuel, io: &mut Stdio, cx: &mut Context) -> ControlFlow<Exit> {
-        let (own, now) = (seen.own(), cx.world.now);
+    fn advance(&mut self, seen: &SeenDuel, io: &mut Stdio, cx: &mut Context) -> ControlFlow<Exit> {
+        let own = seen.own();
+        let now = cx.world.now;
         self.next_poll = self.next_poll.map(|_| now + INPUT_POLL);
         let is_between_rounds = self.next_poll.is_some() && seen.writer.is_none();
         let is_stored = own.is_some_and(|run| run.finish.is_some());
@@ -166,7 +167,8 @@ impl PlainDuel {
             // The game's object is opened again, so that its fields keep their order.
             io.out.pop();
             let rivals: Vec<_> = rivals.iter().map(|lane| lane.json(about(seen.duel()))).collect();
-            let (code, round) = (seen.duel().code.to_string(), seen.duel().round);
+            let code = seen.duel().code.to_string();
+            let round = seen.duel().round;
             let more = json!({ "code": code, "round": round, "seconds": seconds, "rivals": rivals });
             io.print(&format!(",{}\n", &more.to_string()[1..]));
         } else {
@@ -225,7 +227,7 @@ impl Plain for PlainDuel {
                 if let Stage::Waiting(Some(until)) = &mut self.stage
                     && self.seen.as_deref().is_none_or(|before| earlier_moves(before) < earlier_moves(&seen))
                 {
-                    *until = cx.world.now + PATIENCE;
+                    *until = cx.world.now + WAIT_FOR_OTHERS;
                 }
                 self.seen = Some(Arc::new(seen));
             }
@@ -242,7 +244,7 @@ impl Plain for PlainDuel {
             _ => {}
         }
         if let Some(seen) = self.seen.clone() {
-            self.follow(&seen, io, cx)?;
+            self.advance(&seen, io, cx)?;
             if let Some(scene) = DuelScene::of(&seen, cx.world.now).filter(|_| seen.writer.is_some()) {
                 cx.send(Request::Broadcast(Some(Arc::new(scene))));
             }

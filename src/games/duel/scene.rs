@@ -43,7 +43,8 @@ pub struct DuelScene {
 impl DuelScene {
     /// The scene of a duel, or `None` until the player has started.
     pub fn of(seen: &SeenDuel, now: Instant) -> Option<Self> {
-        let (Race { own, rivals, .. }, duel) = (Race::at(seen, seen.unix_millis(now)), seen.duel());
+        let Race { own, rivals, .. } = Race::at(seen, seen.unix_millis(now));
+        let duel = seen.duel();
         let players = [own?].into_iter().chain(rivals).take(MAX_LANES).collect();
         Some(Self {
             game: duel.terms.game.clone(),

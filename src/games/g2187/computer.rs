@@ -45,9 +45,11 @@ impl Computer {
         if self.next.is_waiting() {
             return;
         }
-        let (position, autoplay) = (self.position.clone(), self.autoplay);
+        let position = self.position.clone();
+        let autoplay = self.autoplay;
         self.next = cx.solve(move || {
-            let (mut position, mut step) = (position.clone(), Step::default());
+            let mut position = position.clone();
+            let mut step = Step::default();
             for _ in 0..moves.min(autoplay.moves_per_turn()) {
                 let key = autoplay.key(&position.state.board);
                 step = key.and_then(|key| position.press(key)).unwrap_or(step);
@@ -71,7 +73,8 @@ impl Screen for Computer {
                 }
             }
             Event::Answered if let Some(Ok((position, step))) = self.next.take() => {
-                (self.position, self.motion) = (position, self.pace.motion(step, cx.world));
+                self.position = position;
+                self.motion = self.pace.motion(step, cx.world);
             }
             Event::Key(Key::Right) => {
                 self.pace.due = None;

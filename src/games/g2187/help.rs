@@ -28,8 +28,7 @@ impl Screen for Help {
         match event {
             Event::Key(Key::Enter | Key::Char('?' | ' ' | 'q')) => cx.emit(Effect::Back),
             Event::Key(Key::Char('t')) => {
-                cx.emit(Effect::Back);
-                cx.push(Tutorial::new(None));
+                cx.replace(Tutorial::new(None));
             }
             Event::Key(Key::Right | Key::Tab) => cx.push(Strategy),
             Event::Key(key) => cx.default_key(key),

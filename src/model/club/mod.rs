@@ -38,7 +38,7 @@ pub struct Membership {
     pub club: Club,
     /// The code before the last change. It lets nobody join, but a member's script may still use it.
     pub former_code: Option<ClubCode>,
-    /// Unix milliseconds.
+    /// When the player joined, in Unix milliseconds.
     pub joined_at: i64,
     pub is_owner: bool,
 }
@@ -65,7 +65,7 @@ pub struct ClubResults {
     pub club: Club,
     /// The player who asked.
     pub player: PlayerId,
-    /// All of that player's clubs, the last joined first.
+    /// All of that player's clubs, with the one joined last first.
     pub memberships: Vec<Membership>,
     pub members: Vec<Member>,
 }
@@ -95,15 +95,15 @@ pub enum ClubAction {
     Leave,
     Rename(ClubName),
     ChangeCode(ClubCode),
-    /// Takes the member's name.
+    /// Removes the member with this name.
     Remove(String),
-    /// Takes the new owner's name.
+    /// Makes the member with this name the owner.
     HandOver(String),
     Close,
 }
 
 impl ClubAction {
-    /// What to say once it is done. `club` is as it was before.
+    /// The sentence to show once the action is done. `club` is as it was before.
     pub fn success(&self, club: &Club, address: &Address) -> String {
         let name = &club.name;
         match self {

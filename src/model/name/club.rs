@@ -12,7 +12,7 @@ pub struct ClubName(String);
 impl ClubName {
     pub const MAX: usize = 20;
 
-    /// Any name that is safe to store and print, as an operator may give.
+    /// Takes any name that is safe to store and print, even a rude or reserved one. It is for the operator.
     pub fn unfiltered(text: &str) -> Result<Self, NameError> {
         let text = typed::normalised(text).split_whitespace().collect::<Vec<_>>().join(" ");
         if text.starts_with(['-', '_'])

@@ -60,7 +60,8 @@ impl Name {
     }
 
     fn numbered(number: u64) -> Self {
-        let (quality, creature) = (QUALITIES[number as usize % 32], CREATURES[(number >> 5) as usize % 32]);
+        let quality = QUALITIES[number as usize % 32];
+        let creature = CREATURES[(number >> 5) as usize % 32];
         Self(format!("{quality}{creature}{}", 10 + (number >> 10) % 9990))
     }
 

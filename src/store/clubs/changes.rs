@@ -12,12 +12,12 @@ use crate::{
 };
 
 impl Store {
-    /// Renames a club at the operator's wish.
+    /// Renames a club at the operator's request.
     pub async fn rename_club(&self, club: ClubId, name: &ClubName) -> Result<()> {
         self.pool.write(async |db| rename(db, club, name).await).await
     }
 
-    /// Closes a club at the operator's wish.
+    /// Closes a club at the operator's request.
     pub async fn close_club(&self, club: ClubId) -> Result<()> {
         self.pool.write(async |db| close(db, club).await).await
     }
@@ -60,7 +60,8 @@ pub async fn act(
     }
 }
 
-/// Puts `into` in every club of `from`. Where both are members, the earlier joining and any ownership stand.
+/// Puts `into` in every club of `from`. Where both are members, the earlier time of joining and any ownership
+/// are kept.
 pub async fn copy_memberships(db: &mut AnyConnection, from: PlayerId, into: PlayerId) -> Result<()> {
     for club in lock_clubs_of(db, from).await? {
         let copy = sqlx::query(
@@ -88,15 +89,15 @@ pub async fn refuse_too_many(db: &mut AnyConnection, player: PlayerId) -> Result
     if clubs as usize > Club::MAX_PER_PLAYER { Err(Error::TooManyClubs.into()) } else { Ok(()) }
 }
 
-/// Takes the club's lock, and returns its code. `None` if there is no such club.
+/// Takes the club's lock, and returns its code, or `None` if there is no such club.
 async fn lock(db: &mut AnyConnection, club: ClubId) -> Result<Option<ClubCode>> {
-    // A whole team may join at once.
+    // A whole team may join at once, so the wait for the lock may be long.
     locks::disable_lock_timeout(db).await?;
     let lock = sqlx::query_scalar("UPDATE clubs SET name = name WHERE id = $1 RETURNING code");
     Ok(lock.bind(club.0).fetch_all(db).await?.pop().map(ClubCode))
 }
 
-/// Locks in the order of the ids, so that two transactions cannot wait for each other.
+/// Locks a player's clubs in the order of their ids, so that two transactions cannot wait for each other.
 async fn lock_clubs_of(db: &mut AnyConnection, player: PlayerId) -> Result<Vec<ClubId>> {
     let find = sqlx::query_scalar("SELECT club_id FROM club_members WHERE player_id = $1 ORDER BY club_id");
     let clubs: Vec<_> = find.bind(player.0).fetch_all(&mut *db).await?.into_iter().map(ClubId).collect();
@@ -128,7 +129,7 @@ async fn add_member(db: &mut AnyConnection, club: ClubId, player: PlayerId, now:
     refuse_too_many(db, player).await
 }
 
-/// A club closes when its last member goes.
+/// Takes a player out of a club, and closes the club if they were its last member.
 async fn remove_member(db: &mut AnyConnection, club: ClubId, player: PlayerId) -> Result<()> {
     let remove = sqlx::query("DELETE FROM club_members WHERE club_id = $1 AND player_id = $2");
     remove.bind(club.0).bind(player.0).execute(&mut *db).await?;

@@ -1,4 +1,4 @@
-//! Reading clubs. No query's cost follows the number of everyone's games.
+//! Reading clubs. No query gets slower as other players finish more games.
 
 use std::ops::RangeInclusive;
 
@@ -32,12 +32,12 @@ pub struct ListedClub {
     pub name: String,
     pub created_on: Day,
     pub members: u64,
-    /// `None` if every member is banned.
+    /// The owner's name, or `None` if every member is banned.
     pub owner: Option<String>,
 }
 
 impl Store {
-    /// The player's clubs, the last joined first.
+    /// The player's clubs, with the one joined last first.
     pub async fn memberships(&self, player: PlayerId) -> Result<Vec<Membership>> {
         let query = sqlx::query_as::<_, (i64, String, i64, Option<i64>, i64, Option<i64>)>(concat!(
             "SELECT c.id, c.name, c.code, c.former_code, own.joined_at, (",
@@ -83,7 +83,7 @@ impl Store {
         leaderboards: &[&'static str],
         days: RangeInclusive<Day>,
     ) -> Result<Vec<Member>> {
-        // CROSS JOIN and `|| ''` keep either engine from starting at the index of everyone's scores.
+        // CROSS JOIN and `|| ''` keep either database from starting at the index of everyone's scores.
         let placeholders: Vec<_> = (0..leaderboards.len()).map(|index| format!("${}", 4 + index)).collect();
         let query = sqlx::query_as::<_, (i64, i64, String, i64, i64)>(AssertSqlSafe(format!(
             "SELECT b.player_id, b.period, b.board, b.score, b.feat FROM club_members m CROSS JOIN bests b

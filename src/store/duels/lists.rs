@@ -39,11 +39,14 @@ pub async fn touch(db: &mut AnyConnection, duel: DuelId, now: i64) -> Result<Vec
 }
 
 fn summary(row: &AnyRow, player: PlayerId, now: i64) -> sqlx::Result<DuelSummary> {
-    let (number, name) =
-        (|column| row.try_get::<i64, _>(column), |column| row.try_get::<Option<String>, _>(column));
-    let (seen, answers, rounds) = (number("answers_seen")?, number("answers")?, number("round_count")?);
-    let (is_open, latest, host) =
-        (now < number("closes_at")? || seen == UNDER_WAY, name("latest")?, name("host")?);
+    let number = |column| row.try_get::<i64, _>(column);
+    let name = |column| row.try_get::<Option<String>, _>(column);
+    let seen = number("answers_seen")?;
+    let answers = number("answers")?;
+    let rounds = number("round_count")?;
+    let is_open = now < number("closes_at")? || seen == UNDER_WAY;
+    let latest = name("latest")?;
+    let host = name("host")?;
     let is_own = row.try_get::<Option<i64>, _>("host_id")? == Some(player.0);
     let is_rematch = row.try_get::<Option<i64>, _>("rematch_of")?.is_some();
     let (news, rival) = match seen {
@@ -54,7 +57,8 @@ fn summary(row: &AnyRow, player: PlayerId, now: i64) -> sqlx::Result<DuelSummary
         _ => (Some(if is_own { DuelNews::Answered } else { DuelNews::Followed }), latest),
     };
     let terms = Terms { game: row.try_get("game")?, level: number("level")? as u8, rounds: rounds as u8 };
-    let (code, has_played) = (DuelCode::new(number("code")?, &terms.game), number("played")? == rounds);
+    let code = DuelCode::new(number("code")?, &terms.game);
+    let has_played = number("played")? == rounds;
     Ok(DuelSummary { code, terms, is_open, has_played, answers: answers as u64, rival, news })
 }
 

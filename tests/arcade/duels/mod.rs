@@ -87,7 +87,8 @@ async fn start_together(servers: [&Server; 2], keys: [&Key; 2]) -> ([Terminal; 2
 #[tokio::test]
 async fn two_friends_start_together_see_each_other_are_watched_and_have_a_rematch() {
     let server = Server::start(&[]);
-    let ((ada, _), (bob, _)) = (named(&server, "Ada").await, named(&server, "Bob").await);
+    let (ada, _) = named(&server, "Ada").await;
+    let (bob, _) = named(&server, "Bob").await;
     let ([mut host, mut friend], _) = start_together([&server; 2], [&ada, &bob]).await;
     let moves = play(&mut host, "asdwas").await;
     friend.see(&format!("{moves} moves")).await;
@@ -114,7 +115,8 @@ async fn two_friends_start_together_see_each_other_are_watched_and_have_a_rematc
 #[tokio::test]
 async fn while_the_database_is_locked_a_duel_goes_on_says_so_and_loses_no_move() {
     let server = Server::start(&[]);
-    let ((ada, _), (bob, _)) = (named(&server, "Ada").await, named(&server, "Bob").await);
+    let (ada, _) = named(&server, "Ada").await;
+    let (bob, _) = named(&server, "Bob").await;
     let ([mut host, mut friend], _) = start_together([&server; 2], [&ada, &bob]).await;
     let lock = support::server::lock_database(&server.database_url()).await;
     play(&mut host, "asdw").await;
@@ -194,8 +196,10 @@ async fn the_maker_of_a_duel_is_not_challenged_by_themselves() {
 #[tokio::test]
 async fn a_newcomer_reads_the_rule_first_and_can_enter_a_pass() {
     let server = Server::start(&[]);
-    let ((_, host), (_, bob)) = (named(&server, "Ada").await, named(&server, "Bob").await);
-    let (code, advice) = (new_code(&host).await, bob.run("pass").await.out);
+    let (_, host) = named(&server, "Ada").await;
+    let (_, bob) = named(&server, "Bob").await;
+    let code = new_code(&host).await;
+    let advice = bob.run("pass").await.out;
     let pass = advice.split_whitespace().find(|word| word.starts_with("tb-")).unwrap();
     let mut reader = Client::guest(server.port).await.terminal(&format!("duel {code} --plain")).await;
     reader.see("Press Enter when").await.press("\r", "Time left").await.press("q", "clock is running").await;
@@ -222,7 +226,8 @@ async fn a_newcomer_reads_the_rule_first_and_can_enter_a_pass() {
 #[tokio::test]
 async fn a_second_connection_takes_the_run_over_and_nothing_shows_the_deal_early() {
     let server = Server::start(&[]);
-    let ((ada, host), (_, bob)) = (named(&server, "Ada").await, named(&server, "Bob").await);
+    let (ada, host) = named(&server, "Ada").await;
+    let (_, bob) = named(&server, "Bob").await;
     let code = new_code(&host).await;
     let first = lines(&host.pipe(&format!("duel {code} --json"), b"asd").await);
     let mut screen = open(&server, &ada, &format!("duel {code}")).await;
@@ -243,7 +248,8 @@ async fn a_second_connection_takes_the_run_over_and_nothing_shows_the_deal_early
     }
     let last =
         lines(&host.pipe(&format!("duel {code} --json"), to_the_end().as_bytes()).await).pop().unwrap();
-    let (export, review) = (host.run("export").await.json(), host.run("review --json").await.json());
+    let export = host.run("export").await.json();
+    let review = host.run("review --json").await.json();
     assert_eq!(export["duels"][0]["keys"].as_str().unwrap().len(), last["moves"]);
     assert_eq!(review["moves"].as_array().unwrap().len(), last["moves"]);
     assert!(!export.to_string().contains("dig1"));
@@ -289,7 +295,8 @@ async fn wrong_expired_and_too_many_codes_are_refused_clearly() {
 #[tokio::test]
 async fn an_empty_arcade_fills_itself_and_only_duels_against_people_are_rated() {
     let server = Server::start(&[]);
-    let ((_, ada), (_, bob)) = (named(&server, "Ada").await, named(&server, "Bob").await);
+    let (_, ada) = named(&server, "Ada").await;
+    let (_, bob) = named(&server, "Bob").await;
     let rated = async |board: &str| {
         let scores = ada.run("scores --json").await.json();
         let page =
@@ -332,7 +339,8 @@ async fn a_duel_across_two_replicas_goes_on_when_one_is_killed() {
     let postgres = Postgres::new();
     let survivor = Server::start(&["--database", &postgres.url(), "--motion", "on"]);
     let mut doomed = survivor.twin();
-    let ((ada, client), (bob, _)) = (named(&survivor, "Ada").await, named(&doomed, "Bob").await);
+    let (ada, client) = named(&survivor, "Ada").await;
+    let (bob, _) = named(&doomed, "Bob").await;
     let ([mut host, mut friend], code) = start_together([&survivor, &doomed], [&ada, &bob]).await;
     let moves = play(&mut friend, "asdwasd").await;
     host.see(&format!("{moves} moves")).await;
@@ -371,7 +379,8 @@ async fn a_duel_across_two_replicas_goes_on_when_one_is_killed() {
 async fn a_crowd_on_two_replicas_is_paired_once_and_rated_once() {
     let postgres = Postgres::new();
     let first = Server::start(&["--database", &postgres.url()]);
-    let (replicas, keys) = ([first.twin(), first], to_the_end());
+    let replicas = [first.twin(), first];
+    let keys = to_the_end();
     let duel = async |index: usize| {
         let ran = Client::guest(replicas[index % 2].port).await.pipe("duel --json", keys.as_bytes()).await;
         lines(&ran)[0]["code"].to_string()
@@ -391,8 +400,10 @@ async fn a_crowd_on_two_replicas_is_paired_once_and_rated_once() {
 async fn a_team_opens_one_code_at_once_on_two_replicas() {
     let postgres = Postgres::new();
     let first = Server::start(&["--database", &postgres.url()]);
-    let (host, keys) = (Client::guest(first.port).await, to_the_end());
-    let (command, replicas) = (format!("duel {} --json", new_code(&host).await), [first.twin(), first]);
+    let host = Client::guest(first.port).await;
+    let keys = to_the_end();
+    let command = format!("duel {} --json", new_code(&host).await);
+    let replicas = [first.twin(), first];
     let play = async |index: usize| {
         let ran = Client::guest(replicas[index % 2].port).await.pipe(&command, keys.as_bytes()).await;
         lines(&ran).pop().unwrap()["board"].to_string()
@@ -406,7 +417,8 @@ async fn a_team_opens_one_code_at_once_on_two_replicas() {
 #[tokio::test]
 async fn nobody_is_told_of_their_own_run_or_that_anothers_duel_is_theirs() {
     let server = Server::start(&[]);
-    let ((_, ada), (key, bob)) = (named(&server, "Ada").await, named(&server, "Bob").await);
+    let (_, ada) = named(&server, "Ada").await;
+    let (key, bob) = named(&server, "Bob").await;
     let command = format!("duel {} --json", new_code(&ada).await);
     lines(&bob.pipe(&command, to_the_end().as_bytes()).await);
     let mut hub = open(&server, &key, "").await;

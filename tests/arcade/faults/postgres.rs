@@ -35,8 +35,9 @@ async fn cluster(flags: &[&str]) -> Cluster {
 async fn a_replica_that_goes_silent_inside_a_transaction_holds_up_nobody() {
     let Cluster { a, mut b, relay, mut database, postgres } = cluster(&[]).await;
     let keys = [new_key(), new_key(), new_key()];
-    let (mut stuck, mut finishing, mut other) =
-        (playing(&a, &keys[0]).await, playing(&b, &keys[1]).await, playing(&b, &keys[2]).await);
+    let mut stuck = playing(&a, &keys[0]).await;
+    let mut finishing = playing(&b, &keys[1]).await;
+    let mut other = playing(&b, &keys[2]).await;
     let name = name_of(&b, &keys[0]).await;
     // Makes the transaction change the leaderboards, as well as take its locks.
     relay.cut_after("INSERT INTO tall");
@@ -86,7 +87,8 @@ async fn another_replicas_slow_commit_fails_no_save() {
         database.run(&format!("ALTER SYSTEM SET {setting}")).await;
     }
     database.run("SELECT pg_reload_conf()").await;
-    let (mut slow, has_waited) = (Database::at(&postgres.url()).await, Cell::new(false));
+    let mut slow = Database::at(&postgres.url()).await;
+    let has_waited = Cell::new(false);
     // Commits pass at once until PostgreSQL has read its new settings.
     let slow = async {
         while !has_waited.get() {
@@ -110,7 +112,8 @@ async fn another_replicas_slow_commit_fails_no_save() {
 async fn after_a_failover_saving_catches_up_and_missed_news_is_made_good() {
     let Cluster { a, b, relay, database, postgres } = &mut cluster(&[]).await;
     let key = new_key();
-    let (mut terminal, name) = (playing(a, &key).await, name_of(a, &key).await);
+    let mut terminal = playing(a, &key).await;
+    let name = name_of(a, &key).await;
     // Fills every connection with a query that will never be answered.
     relay.set_latency(Duration::from_millis(100));
     let guests = join_all((0..6).map(|_| Client::guest(a.port))).await;
@@ -208,8 +211,8 @@ async fn players_go_to_a_replica_that_can_save_and_with_none_they_still_get_in()
 
     postgres.stop();
     until("neither can save", || b.metric("database_up") == 0.0).await;
-    let (mut by_key, mut by_pass) =
-        (join("2187").await.terminal("").await, join(&pass).await.terminal("").await);
+    let mut by_key = join("2187").await.terminal("").await;
+    let mut by_pass = join(&pass).await.terminal("").await;
     by_key.see("Not saved").await.play("asdw".repeat(5)).await;
     by_pass.see("Not saved").await;
     // One of the crowd who has left is still counted until their last query reaches its deadline.

@@ -21,7 +21,8 @@ async fn run_sql(url: &str, sql: &str) {
 
 /// Starts a server, and returns its log once it has opened, or as an error if it has exited or is waiting.
 async fn try_start(folder: &Path, url: &str, variables: &[(&str, &str)]) -> Result<String, String> {
-    let (log, mut command) = (folder.join("log"), trilobyte(folder));
+    let log = folder.join("log");
+    let mut command = trilobyte(folder);
     command.args(["--database", url]).envs(variables.iter().copied()).stderr(fs::File::create(&log).unwrap());
     let mut server = tokio::process::Command::from(command).kill_on_drop(true).spawn().unwrap();
     eventually("the server opens or gives up", async || {
@@ -45,7 +46,8 @@ fn make_certificate(folder: &Path, name: &str, more: &str) {
 #[tokio::test]
 #[ignore = "needs PostgreSQL and openssl"]
 async fn certificates_are_checked_as_psql_checks_them() {
-    let (postgres, home) = (Postgres::new(), TempDir::new().unwrap());
+    let postgres = Postgres::new();
+    let home = TempDir::new().unwrap();
     let folder = home.path();
     let signed = "-CA right.crt -CAkey right.key -addext basicConstraints=CA:FALSE";
     make_certificate(folder, "right", "");
@@ -109,8 +111,10 @@ async fn certificates_are_checked_as_psql_checks_them() {
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
 async fn a_refused_start_names_the_real_cause() {
-    let (postgres, folder) = (Postgres::new(), TempDir::new().unwrap());
-    let (owner, limited) = (postgres.url(), postgres.url().replace("arcade:", "limited:"));
+    let postgres = Postgres::new();
+    let folder = TempDir::new().unwrap();
+    let owner = postgres.url();
+    let limited = postgres.url().replace("arcade:", "limited:");
     let assert_refused = async |url: &str, cause: &str| {
         let log = try_start(folder.path(), url, &[]).await.unwrap_err();
         assert!(log.contains(cause) && !log.contains("password"), "{log}");
@@ -137,7 +141,8 @@ async fn a_refused_start_names_the_real_cause() {
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
 async fn the_databases_own_defaults_change_nothing() {
-    let (postgres, key) = (Postgres::new(), new_key());
+    let postgres = Postgres::new();
+    let key = new_key();
     let mut db = PgConnection::connect(&postgres.url()).await.unwrap();
     let defaults = "ALTER ROLE arcade SET idle_session_timeout = '1s';
         ALTER ROLE arcade SET default_transaction_isolation = 'serializable';

@@ -129,7 +129,8 @@ impl Server {
     }
 
     pub fn get(&self, path: &str) -> String {
-        let (mut stream, mut answer) = (TcpStream::connect(self.http).unwrap(), String::new());
+        let mut stream = TcpStream::connect(self.http).unwrap();
+        let mut answer = String::new();
         write!(stream, "GET {path} HTTP/1.1\r\nHost: test\r\n\r\n").unwrap();
         stream.read_to_string(&mut answer).unwrap();
         answer

@@ -42,7 +42,8 @@ pub struct Results {
 impl Results {
     /// Handles an event, and returns whether it was used.
     pub fn handle(&mut self, event: &Event, seen: &SeenDuel, cx: &mut Context) -> bool {
-        let (table, now) = (seen.duel().table(), cx.world.now);
+        let table = seen.duel().table();
+        let now = cx.world.now;
         let length = self.sides(seen).iter().flatten().map(|run| run.turns.len()).max().unwrap_or(0);
         let at = self.at.unwrap_or(length);
         match (&mut self.table, event) {

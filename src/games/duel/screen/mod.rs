@@ -47,9 +47,17 @@ enum Stage {
 impl DuelScreen {
     /// The screen for the duel with this code, or for a quick duel if there is none.
     pub fn new(code: Option<String>, intent: Intent) -> Self {
-        let (updates, seen, rematch, scene, due) = Default::default();
         let request = JoinRequest { code, intent, is_bot: false };
-        Self { request, updates, seen, stage: Stage::Waiting, rematch, is_rematch: false, scene, due }
+        Self {
+            request,
+            updates: None,
+            seen: None,
+            stage: Stage::Waiting,
+            rematch: Pending::default(),
+            is_rematch: false,
+            scene: None,
+            due: None,
+        }
     }
 
     fn enter(&mut self, intent: Intent, cx: &mut Context) {
@@ -64,7 +72,7 @@ impl DuelScreen {
 
     fn take_answers(&mut self, cx: &mut Context) {
         match self.updates.as_mut().and_then(Pending::take) {
-            Some(Ok(seen)) => self.see(seen),
+            Some(Ok(seen)) => self.apply_update(seen),
             Some(Err(Error::NewToDuels(host, terms))) => {
                 self.stage = Stage::Rule(Rule::new(host, terms));
                 self.wait_while_reading(cx);
@@ -80,8 +88,7 @@ impl DuelScreen {
                     }
                     _ => ("No duel", None),
                 };
-                cx.emit(Effect::Back);
-                cx.push(Notice::new(title, error.to_string()).offering("open it here", again));
+                cx.replace(Notice::new(title, error.to_string()).offering("open it here", again));
             }
             None => {}
         }
@@ -102,7 +109,7 @@ impl DuelScreen {
         }
     }
 
-    fn see(&mut self, seen: SeenDuel) {
+    fn apply_update(&mut self, seen: SeenDuel) {
         let is_over = seen.is_looking || seen.duel().is_finished_by(seen.player);
         match self.stage {
             Stage::Results(_) | Stage::Points(_) => {}
@@ -196,7 +203,7 @@ impl DuelScreen {
     }
 
     /// Sends watchers what has changed, and works out when the picture next changes by itself.
-    fn follow_clock(&mut self, cx: &mut Context) {
+    fn update_clock(&mut self, cx: &mut Context) {
         let Some(seen) = &self.seen else { return };
         let now = seen.unix_millis(cx.world.now);
         let countdown = seen.own().and_then(|run| run.due_at).filter(|&due_at| due_at > now);
@@ -248,7 +255,7 @@ impl Screen for DuelScreen {
             (_, Event::Key(key)) if !is_used => self.key(key, cx),
             _ => {}
         }
-        self.follow_clock(cx);
+        self.update_clock(cx);
     }
 
     fn render(&self, frame: &mut Frame, area: Rect) {

@@ -26,7 +26,8 @@ impl Level {
 
     /// The tiles that are dealt: three of the smallest part, and two of each larger one up to 729.
     fn parts(self) -> impl Iterator<Item = Tile> {
-        let (goal, smallest) = (Tile::GOAL.rank(), Tile::GOAL.rank() - self.0);
+        let goal = Tile::GOAL.rank();
+        let smallest = Tile::GOAL.rank() - self.0;
         iter::once(smallest).chain((smallest..goal).flat_map(|rank| [rank; 2])).map(Tile::of_rank)
     }
 }
@@ -62,7 +63,8 @@ impl Deal {
     pub fn new(level: Level, seed: u64) -> Self {
         let mut generator = Xoshiro256PlusPlus::seed_from_u64(seed ^ u64::from(level.0) << 56);
         loop {
-            let (board, seed) = (scatter(level, &mut generator), generator.next_u64());
+            let board = scatter(level, &mut generator);
+            let seed = generator.next_u64();
             let start = Position::new(seed, Some(board));
             if level.0 > 1 && moves_to_dig(start.clone(), blind_player()).is_some() {
                 continue;

@@ -110,7 +110,8 @@ mod tests {
             }
             Record::new(dig, None).to_string()
         };
-        let (done, open) = (play(1, 200), play(2, 1));
+        let done = play(1, 200);
+        let open = play(2, 1);
         for merged in [merge(&done, &open), merge(&open, &done)] {
             let Merged::One(text) = merged else { panic!("kept apart") };
             let dig = text.parse::<Record<Dig>>().unwrap().game;

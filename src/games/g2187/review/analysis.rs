@@ -82,12 +82,13 @@ impl Subject {
         keys.map(|&key| {
             let before = position.state.board;
             position.press(key);
-            let (after, verdict) = (&position.state.board, Verdict::of(self.aim, &before, key));
+            let after = &position.state.board;
+            let verdict = Verdict::of(self.aim, &before, key);
             let is_mistake = verdict.grade() >= Grade::Mistake;
             Graded {
                 verdict,
                 topic: is_mistake.then(|| fault(self.aim, &before, key, verdict.best).topic).flatten(),
-                free: after.tiles().filter(|&tile| tile == Tile::EMPTY).count() as u8,
+                free: after.free_cells() as u8,
                 milestone: self.milestone(&before, after),
             }
         })
@@ -107,7 +108,8 @@ impl Subject {
     /// The game as it would have gone with `key` for this move and the engine's keys after it, as
     /// far as the next large tile. The new tiles are those that would really have come.
     pub fn line(&self, at: usize, key: Move) -> Game {
-        let (mut line, start) = (self.game.up_to(at), self.board(at));
+        let mut line = self.game.up_to(at);
+        let start = self.board(at);
         line.press(key);
         while line.state().moves < at + LONGEST_LINE
             && self.milestone(&start, &line.state().board).is_none()

@@ -37,7 +37,8 @@ impl<R: FnOnce() -> Option<Subject> + Send> Computation for PlainReview<R> {
             self.subject = read();
             print(if self.json { "{\"moves\":[" } else { "" });
         }
-        let (subject, findings) = (self.subject.as_ref(), &mut self.findings);
+        let subject = self.subject.as_ref();
+        let findings = &mut self.findings;
         let Some(subject) = subject.filter(|subject| findings.grades.moves() < subject.moves()) else {
             print(&if self.json { json_end(subject, findings) } else { text_end(subject, findings) });
             return ControlFlow::Break(());
@@ -113,7 +114,7 @@ fn text_end(subject: Option<&Subject>, findings: &Findings) -> String {
     let counts = Grade::ALL.map(|grade| format!("{} {}", grade.name(), grades.count(grade))).join(", ");
     let worst: Vec<_> = findings.worst.iter().map(|(at, _)| (at + 1).to_string()).collect();
     let lines = [
-        subject.is_dig().then(|| words::account(subject.player(), grades, &subject.game.state().board)),
+        subject.is_dig().then(|| words::breakdown(subject.player(), grades, &subject.game.state().board)),
         (!worst.is_empty()).then(|| format!("Costliest moves: {}", worst.join(", "))),
         findings.lesson().map(|lesson| format!("Next time: {lesson}")),
         Some(format!("Accuracy {}%: {counts}", grades.accuracy())),

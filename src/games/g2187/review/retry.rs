@@ -37,8 +37,15 @@ pub struct Retry {
 
 impl Retry {
     pub fn new(subject: Arc<Subject>, mistakes: Vec<(usize, Verdict)>) -> Self {
-        let (asked, tried, motion, message) = Default::default();
-        Self { subject, mistakes, current: 0, asked, tried, motion, message }
+        Self {
+            subject,
+            mistakes,
+            current: 0,
+            asked: Pending::default(),
+            tried: None,
+            motion: Motion::default(),
+            message: None,
+        }
     }
 
     fn board(&self) -> Board {
@@ -50,9 +57,12 @@ impl Retry {
     }
 
     fn key(&mut self, key: Key, cx: &mut Context) {
-        let (aim, board) = (self.subject.aim, self.board());
+        let aim = self.subject.aim;
+        let board = self.board();
         let was_tried = self.tried.is_some();
-        (self.tried, self.motion, self.message) = Default::default();
+        self.tried = None;
+        self.motion = Motion::default();
+        self.message = None;
         match (key, move_for(key)) {
             // A second key would seem to be played on the board that is shown, so it only takes the first back.
             (_, Some(_)) if was_tried => {}
@@ -65,7 +75,8 @@ impl Retry {
     }
 
     fn lines(&self, frame: &Frame) -> Vec<Line<'static>> {
-        let (subject, (at, old)) = (&self.subject, self.mistakes[self.current]);
+        let subject = &self.subject;
+        let (at, old) = self.mistakes[self.current];
         let Some(new) = self.tried else {
             let played = format!(
                 "{} played {}: {}.",
@@ -106,9 +117,11 @@ impl Screen for Retry {
             Event::Answered => match self.asked.take() {
                 Some(Ok(verdict)) => {
                     // The new tile is not shown, since it has no part in the grade.
-                    let (before, key) = (self.board(), verdict.key);
+                    let before = self.board();
+                    let key = verdict.key;
                     let step = Step { before, key: Some(key), merges: before.shift(key).merges, spawn: None };
-                    (self.tried, self.motion) = (Some(verdict), Motion::new(step, cx.world));
+                    self.tried = Some(verdict);
+                    self.motion = Motion::new(step, cx.world);
                 }
                 Some(Err(error)) => self.message = Some(error.to_string()),
                 None => {}
@@ -119,7 +132,8 @@ impl Screen for Retry {
 
     fn render(&self, frame: &mut Frame, area: Rect) {
         let board = &self.tried.map_or(self.board(), |tried| self.board().shift(tried.key).board);
-        let (at, count) = (self.mistakes[self.current].0, self.mistakes.len());
+        let at = self.mistakes[self.current].0;
+        let count = self.mistakes.len();
         let heading = format!("Mistake {} of {count}: move {}", self.current + 1, at + 1);
         Diagram { subject: &self.subject, board, motion: &self.motion }.render(
             heading,

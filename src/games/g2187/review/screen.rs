@@ -50,17 +50,16 @@ impl Review {
     }
 
     pub(super) fn new(subject: Subject) -> Self {
-        let (graded, findings, message, batch, line) = Default::default();
         let stepper = Stepper::new(subject.game.clone(), 0);
         Self {
             subject: Arc::new(subject),
-            graded,
-            findings,
+            graded: Vec::new(),
+            findings: Findings::default(),
             page: Page::Summary,
             stepper,
-            message,
-            batch,
-            line,
+            message: None,
+            batch: Pending::default(),
+            line: Pending::default(),
         }
     }
 
@@ -83,14 +82,16 @@ impl Review {
     }
 
     fn grade_on(&mut self, cx: &mut Context) {
-        let (subject, done) = (self.subject.clone(), self.graded.len());
+        let subject = self.subject.clone();
+        let done = self.graded.len();
         if !self.is_graded() && !self.batch.is_waiting() {
             self.batch = cx.solve(move || subject.batch(done));
         }
     }
 
     fn show(&mut self, at: usize) {
-        (self.stepper, self.page) = (Stepper::new(self.subject.game.clone(), at), Page::Moves);
+        self.stepper = Stepper::new(self.subject.game.clone(), at);
+        self.page = Page::Moves;
     }
 
     fn jump(&mut self, mut indices: impl Iterator<Item = usize>, wanted: fn(&Graded) -> bool, none: &str) {
@@ -106,9 +107,12 @@ impl Review {
 
     fn key(&mut self, key: Key, cx: &mut Context) {
         let is_mistake = |graded: &Graded| graded.verdict.grade() >= Grade::Mistake;
-        let (at, is_summary) = (self.stepper.at(), matches!(self.page, Page::Summary));
-        let (earlier, later) = ((0..at).rev(), if is_summary { 0 } else { at + 1 }..self.graded.len());
-        (self.message, self.line) = Default::default();
+        let at = self.stepper.at();
+        let is_summary = matches!(self.page, Page::Summary);
+        let earlier = (0..at).rev();
+        let later = if is_summary { 0 } else { at + 1 }..self.graded.len();
+        self.message = None;
+        self.line = Pending::default();
         match (key, &mut self.page) {
             (Key::Char(' ') | Key::Enter | Key::Esc, Page::Line(_)) => self.show(at),
             (Key::Left, Page::Line(line)) if line.at() == at => self.show(at),
@@ -140,7 +144,8 @@ impl Review {
     }
 
     fn ask_for_line(&mut self, cx: &mut Context) {
-        let (subject, at) = (self.subject.clone(), self.stepper.at());
+        let subject = self.subject.clone();
+        let at = self.stepper.at();
         if let Some(&Graded { verdict, .. }) = self.graded.get(at) {
             self.line = cx.solve(move || subject.line(at, verdict.best));
         }
@@ -183,7 +188,8 @@ impl Screen for Review {
     }
 
     fn hints(&self, world: &World) -> Vec<Hint> {
-        let (merge, step) = (world.settings.keys.merge(), Hint::new("←→", "step", Key::Right));
+        let merge = world.settings.keys.merge();
+        let step = Hint::new("←→", "step", Key::Right);
         let try_again = Hint::new("T", "try again", Key::Char('t'));
         let par = self.subject.is_dig().then_some(Hint::new("V", "watch par", Key::Char('v')));
         let mut hints = match self.page {

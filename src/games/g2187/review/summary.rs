@@ -26,9 +26,10 @@ use crate::{
 
 pub fn render(review: &Review, frame: &mut Frame, area: Rect) {
     let area = centered(area, 68, 22);
-    let (findings, gap) = (&review.findings, u16::from(area.height >= 16));
-    let account = match review.subject.is_dig() && review.is_graded() && findings.grades.moves() > 0 {
-        true => prose(words::account(
+    let findings = &review.findings;
+    let gap = u16::from(area.height >= 16);
+    let breakdown = match review.subject.is_dig() && review.is_graded() && findings.grades.moves() > 0 {
+        true => prose(words::breakdown(
             review.subject.player(),
             &findings.grades,
             &review.subject.game.state().board,
@@ -37,8 +38,8 @@ pub fn render(review: &Review, frame: &mut Frame, area: Rect) {
         false => prose(counts(review)),
     };
     let advice = prose(advice(review));
-    let [account_place, _, heading, chart, _, worst, _, advice_place] = Layout::vertical([
-        Length(rows_of(&account, area.width)),
+    let [breakdown_place, _, heading, chart, _, worst, _, advice_place] = Layout::vertical([
+        Length(rows_of(&breakdown, area.width)),
         Length(gap),
         Length(1),
         Max(6),
@@ -49,7 +50,7 @@ pub fn render(review: &Review, frame: &mut Frame, area: Rect) {
     ])
     .flex(Flex::Center)
     .areas(area);
-    frame.render_widget(account, account_place);
+    frame.render_widget(breakdown, breakdown_place);
     let widget = Chart { review, cursor: None, look: frame.look };
     frame.render_widget(Line::styled(widget.caption(), Ink::DIM).right_aligned(), heading);
     frame.render_widget(accuracy(review), heading);
@@ -59,8 +60,9 @@ pub fn render(review: &Review, frame: &mut Frame, area: Rect) {
 }
 
 pub fn accuracy(review: &Review) -> Span<'static> {
-    let (done, moves, accuracy) =
-        (review.graded.len(), review.subject.moves(), review.findings.grades.accuracy());
+    let done = review.graded.len();
+    let moves = review.subject.moves();
+    let accuracy = review.findings.grades.accuracy();
     if moves == 0 {
         Span::styled("No moves to grade", Ink::DIM)
     } else if done < moves {
@@ -80,7 +82,8 @@ pub fn counts(review: &Review) -> Vec<Line<'static>> {
 }
 
 fn render_worst(review: &Review, frame: &mut Frame, area: Rect) {
-    let (subject, worst) = (&review.subject, &review.findings.worst);
+    let subject = &review.subject;
+    let worst = &review.findings.worst;
     let row = |(at, verdict): &(usize, Verdict)| {
         let cost = if subject.is_dig() { words::cost(verdict) } else { String::new() };
         Row::new([

@@ -4,16 +4,18 @@ use super::analysis::Subject;
 use crate::{
     games::g2187::{
         coach::{GradeTotals, Verdict},
-        rules::{Board, Game, Tile},
+        rules::{Board, Game},
     },
     model::counted,
 };
 
 /// A sentence on where a dig's moves went. Its whole numbers must add up, so the figure for the new tiles
 /// absorbs the rounding.
-pub fn account(player: &str, grades: &GradeTotals, end: &Board) -> String {
+pub fn breakdown(player: &str, grades: &GradeTotals, end: &Board) -> String {
     let whole = |hundredths: i32| (i64::from(hundredths) + 50).div_euclid(100);
-    let (expected, lost, moves) = (whole(grades.expected()), whole(grades.lost()), grades.moves() as i64);
+    let expected = whole(grades.expected());
+    let lost = whole(grades.lost());
+    let moves = grades.moves() as i64;
     let needs = format!("This deal needs about {}.", counted(expected as u64, "move"));
     if grades.left() > 0 && end.is_stuck() {
         return format!("{needs} The board filled up after {moves}.");
@@ -45,9 +47,10 @@ pub fn cost(verdict: &Verdict) -> String {
 
 /// Sentences on where a line that left the game at this move leads, and on what the player did instead.
 pub fn line_summary(subject: &Subject, at: usize, line: &Game) -> Vec<String> {
-    let (start, end) = (subject.board(at), &line.state().board);
+    let start = subject.board(at);
+    let end = &line.state().board;
     let length = line.state().moves - at;
-    let free = |board: &Board| board.tiles().filter(|&tile| tile == Tile::EMPTY).count() as u64;
+
     match subject.milestone(&start, end) {
         Some(made) => {
             let mut position = subject.game.after(at).0;
@@ -63,8 +66,8 @@ pub fn line_summary(subject: &Subject, at: usize, line: &Game) -> Vec<String> {
         }
         None if subject.is_dig() => vec!["The merge is still to come.".into()],
         None => vec![
-            format!("Leaves {} free.", counted(free(end), "cell")),
-            format!("{} had {}.", subject.player(), free(&subject.board(at + length))),
+            format!("Leaves {} free.", counted(end.free_cells() as u64, "cell")),
+            format!("{} had {}.", subject.player(), subject.board(at + length).free_cells()),
         ],
     }
 }
@@ -75,13 +78,13 @@ mod tests {
     use crate::games::g2187::rules::Move;
 
     #[test]
-    fn the_account_adds_up_in_whole_moves() {
-        let account = |moves: &[(i32, i32)]| {
+    fn the_breakdown_adds_up_in_whole_moves() {
+        let breakdown = |moves: &[(i32, i32)]| {
             let mut grades = GradeTotals::default();
             for &(needed, cost) in moves {
                 grades.add(&Verdict { key: Move::Up, best: Move::Up, cost, needed });
             }
-            account("You", &grades, &Board::EMPTY)
+            breakdown("You", &grades, &Board::EMPTY)
         };
         let cases: [(&[_], _); 3] = [
             (
@@ -95,7 +98,7 @@ mod tests {
             ),
         ];
         for (moves, expected) in cases {
-            assert_eq!(account(moves), format!("This deal needs about {expected}"));
+            assert_eq!(breakdown(moves), format!("This deal needs about {expected}"));
         }
     }
 }

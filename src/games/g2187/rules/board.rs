@@ -184,6 +184,10 @@ impl Board {
         array::from_fn(|row| array::from_fn(|column| self.0[row * SIDE + column].value()))
     }
 
+    pub fn free_cells(&self) -> usize {
+        self.tiles().filter(|&tile| tile == Tile::EMPTY).count()
+    }
+
     pub fn highest(&self) -> Tile {
         self.tiles().max().unwrap_or_default()
     }

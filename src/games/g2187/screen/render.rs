@@ -17,7 +17,8 @@ use crate::{
 const RULE: &str = "Three equal tiles in a line merge into the middle one.";
 
 pub fn render(play: &Play, frame: &mut Frame, area: Rect) {
-    let (attempt, state) = (&play.attempt, play.attempt.game().state());
+    let attempt = &play.attempt;
+    let state = play.attempt.game().state();
     let mut view = GameView::new(state, &play.motion);
     let best = frame.world.player.best(RANKED.id);
     // Only here can the score become the best, so only here are the two compared.

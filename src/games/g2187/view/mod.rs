@@ -103,7 +103,8 @@ impl<'a> GameView<'a> {
     }
 
     fn render_panel(&self, frame: &mut Frame, area: Rect) -> Rect {
-        let (look, count) = (frame.look, self.figures.len() as u16);
+        let look = frame.look;
+        let count = self.figures.len() as u16;
         // The rows of the title, of a figure, between two figures, and of the ladder.
         let (title, figure, spacing, ladder) = match area.height {
             TALL.. if look.unicode => (6, 3, 0, 6),

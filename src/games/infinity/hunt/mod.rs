@@ -101,7 +101,8 @@ impl Hunt {
     /// Clears the entry, except for the letters that a hint has given.
     fn clear(&mut self) {
         let given = self.hint.as_ref().map_or("", |(word, revealed)| &word.as_str()[..*revealed]);
-        (self.entry, self.answer) = (Entry::beginning_with(given), None);
+        self.entry = Entry::beginning_with(given);
+        self.answer = None;
     }
 
     /// The hint whose arcs are drawn. They stay in view for as long as the entry could become its word.
@@ -135,7 +136,10 @@ impl Screen for Hunt {
                 self.answer = None;
                 self.entry.pop();
             }
-            Event::Key(Key::Ctrl('u' | 'w')) => (self.entry, self.answer) = (Entry::default(), None),
+            Event::Key(Key::Ctrl('u' | 'w')) => {
+                self.entry = Entry::default();
+                self.answer = None;
+            }
             Event::Key(Key::Tab | Key::Char('/')) => self.give_hint(),
             Event::Key(Key::Down) => cx.push(Collection::new(self.found.clone())),
             Event::Key(Key::Char('?')) => cx.push(Help::default()),

@@ -82,8 +82,8 @@ fn render_introduction(sprint: &Sprint, frame: &mut Frame, area: Rect, penalties
 fn render_clock(sprint: &Sprint, frame: &mut Frame, area: Rect) {
     let [figures, bar] = Layout::vertical([1, 1]).areas(area);
     let [score, time, streak] = Layout::horizontal([Fill(1), Length(4), Fill(1)]).areas(figures);
-    let (round, seconds) =
-        (sprint.round(), sprint.time_left(frame.world.now).as_millis().div_ceil(1000) as u64);
+    let round = sprint.round();
+    let seconds = sprint.time_left(frame.world.now).as_millis().div_ceil(1000) as u64;
     let ink = if seconds <= 10 { Ink::BAD } else { Ink::COOL };
     let figure = |label: String, value: String, ink: Ink| {
         Span::styled(label, Ink::DIM) + Span::styled(value, ink.bold())
@@ -155,7 +155,8 @@ fn render_lesson(frame: &mut Frame, area: Rect, word: Word, size_class: SizeClas
 }
 
 fn render_review(sprint: &Sprint, frame: &mut Frame, area: Rect, shown: usize) {
-    let (round, size_class) = (sprint.round(), SizeClass::of(area));
+    let round = sprint.round();
+    let size_class = SizeClass::of(area);
     let misses = round.misses();
     let heading = match sprint.attempt.daily() {
         Some(_) => "Done. The next is at midnight UTC.",

@@ -29,7 +29,7 @@ fn deal_of(puzzle: &Puzzle) -> Deal {
     Deal { par: 0, secret: Some((puzzle.seed(), puzzle.version().into())) }
 }
 
-/// `None` if the deal is hidden.
+/// The puzzle after these guesses, or `None` if the deal is hidden.
 fn puzzle_after(deal: &Deal, guesses: &[&str]) -> Option<Puzzle> {
     let (seed, version) = deal.secret.as_ref()?;
     Puzzle::read(version, *seed, &guesses.concat())

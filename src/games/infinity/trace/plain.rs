@@ -37,7 +37,8 @@ impl PlainTrace {
         if !puzzle.guesses().is_empty() || self.attempt.is_finished() {
             let marked = |guess: &Word| json!({ "guess": guess.as_str(), "marks": puzzle.signs(*guess) });
             line["guesses"] = puzzle.guesses().iter().map(marked).collect();
-            (line["won"], line["over"]) = (puzzle.is_won().into(), self.attempt.is_finished().into());
+            line["won"] = puzzle.is_won().into();
+            line["over"] = self.attempt.is_finished().into();
         }
         let ranks: Vec<_> = shape.iter().map(usize::to_string).collect();
         let mut text: Vec<_> = notice.into_iter().chain([format!("Shape: {}", ranks.join(" "))]).collect();
@@ -47,8 +48,10 @@ impl PlainTrace {
 
     fn take_line(&mut self, line: &str, io: &mut Stdio, cx: &mut Context) -> ControlFlow<Exit> {
         let guessed = super::guess(&mut self.attempt, &typed::word(line), cx);
-        let (puzzle, over) = (self.attempt.game(), self.attempt.is_finished());
-        let (left, won) = (puzzle.left(), puzzle.is_won());
+        let puzzle = self.attempt.game();
+        let over = self.attempt.is_finished();
+        let left = puzzle.left();
+        let won = puzzle.is_won();
         match guessed {
             Ok(guess) => {
                 let line = json!({ "guess": guess.as_str(), "marks": puzzle.signs(guess), "left": left, "won": won, "over": over });
@@ -69,7 +72,8 @@ impl PlainTrace {
 
     /// Prints a line with the state of the game added, and breaks if the game is over.
     fn print(&self, mut line: Value, text: String, io: &mut Stdio) -> ControlFlow<Exit> {
-        let (puzzle, is_over) = (self.attempt.game(), self.attempt.is_finished());
+        let puzzle = self.attempt.game();
+        let is_over = self.attempt.is_finished();
         let standing = if is_over {
             line["answer"] = puzzle.answer.as_str().into();
             format!("{} The word was {}.", super::screen::result(&self.attempt), puzzle.answer)

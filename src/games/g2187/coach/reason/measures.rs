@@ -64,10 +64,6 @@ impl Measures {
         self.cells(kind).count()
     }
 
-    pub fn free(&self) -> usize {
-        self.count(Tile::EMPTY)
-    }
-
     /// The steps across and down that a pair spans, or the nearest three of more. That is 1 for
     /// a pair side by side, and 2 for three in a line.
     pub fn span(&self, kind: Tile) -> usize {
@@ -116,7 +112,7 @@ impl Measures {
         } else if self.aim == Aim::Dig && self.part != Tile::EMPTY {
             self.describe(self.part)
         } else {
-            format!("leaves {} free", counted(self.free() as u64, "cell"))
+            format!("leaves {} free", counted(self.board.free_cells() as u64, "cell"))
         }
     }
 }

@@ -80,8 +80,13 @@ impl Topic {
         let is_gathering = part != Tile::EMPTY && !worse.has_merged && !better.has_merged;
         let apart = |measures: &Measures| measures.span(part);
         Some(match self {
-            Self::Room if worse.free() <= 1 && better.free() > worse.free() => {
-                ["fills the board".into(), format!("leaves {} free", counted(better.free() as u64, "cell"))]
+            Self::Room
+                if worse.board.free_cells() <= 1 && better.board.free_cells() > worse.board.free_cells() =>
+            {
+                [
+                    "fills the board".into(),
+                    format!("leaves {} free", counted(better.board.free_cells() as u64, "cell")),
+                ]
             }
             Self::Merge if better.has_merged && !worse.has_merged => {
                 [format!("passes up the {made}"), format!("makes {made}")]

@@ -40,8 +40,15 @@ pub struct DigScreen {
 
 impl DigScreen {
     pub fn new(attempt: Attempt<Dig>) -> Self {
-        let (motion, confetti, tips, ending) = Default::default();
-        Self { attempt, motion, confetti, tips, ending, is_asking_to_give_up: false, message: None }
+        Self {
+            attempt,
+            motion: Motion::default(),
+            confetti: Confetti::default(),
+            tips: Tips::default(),
+            ending: Ending::default(),
+            is_asking_to_give_up: false,
+            message: None,
+        }
     }
 
     fn is_training(&self) -> bool {
@@ -49,7 +56,8 @@ impl DigScreen {
     }
 
     fn key(&mut self, key: Key, cx: &mut Context) {
-        let (dig, is_finished) = (self.attempt.game(), self.attempt.is_finished());
+        let dig = self.attempt.game();
+        let is_finished = self.attempt.is_finished();
         let has_moves = dig.state().moves > 0;
         match key {
             _ if let Some(key) = move_for(key) => self.press(key, cx),
@@ -65,7 +73,9 @@ impl DigScreen {
             }
             Key::Char('u') | Key::Backspace => {
                 if self.attempt.undo(cx, Dig::undo) {
-                    (self.motion, self.tips, self.message) = Default::default();
+                    self.motion = Motion::default();
+                    self.tips = Tips::default();
+                    self.message = None;
                 }
             }
             Key::Char('t') | Key::Tab if self.attempt.can_undo() && !is_finished => {
@@ -93,7 +103,9 @@ impl DigScreen {
             return;
         };
 
-        (self.motion, self.tips, self.message) = (Motion::new(step, cx.world), Tips::default(), None);
+        self.motion = Motion::new(step, cx.world);
+        self.tips = Tips::default();
+        self.message = None;
         let dig = self.attempt.game();
         if dig.merges_made() > merges {
             self.confetti = Confetti::for_tile(dig.next_merge().unwrap_or(Tile::GOAL), cx.world);
@@ -116,7 +128,8 @@ impl DigScreen {
         if Confirm::is_yes(key) {
             self.attempt.give_up(cx);
 
-            (self.tips, self.message) = Default::default();
+            self.tips = Tips::default();
+            self.message = None;
         }
     }
 }
@@ -156,7 +169,8 @@ impl Screen for DigScreen {
         if self.is_asking_to_give_up {
             return Confirm::hints();
         }
-        let (keys, mut hints) = (world.settings.keys, Vec::new());
+        let keys = world.settings.keys;
+        let mut hints = Vec::new();
         if self.attempt.is_finished() {
             let has_moves = self.attempt.game().state().moves > 0;
             hints.extend(has_moves.then_some(Hint::new("G", "review", Key::Char('g'))));
