@@ -94,7 +94,7 @@ fn the_daily_is_resumed_ranked_once_and_shared_without_its_word() {
     let results: Vec<_> =
         rig.finished().into_iter().map(|result| (result.leaderboard, result.score)).collect();
     assert_eq!(results, [("trace".into(), 5)]);
-    rig.keys("c").shows("Trace: found in 2 of 6").shows("[+][.][.][+][#]").lacks("EAGLE").lacks("CRANE");
+    rig.keys("c").shows("Trace: found in 2 of 6").shows("[#][+][+][.][.]").lacks("EAGLE").lacks("CRANE");
 
     let mut again = open(stored::TODAY, "trace", rig.saves());
     again.shows("Found in 2!").keys("r").shows("Trace practice").keys(SIX_MISSES).shows("Not found");

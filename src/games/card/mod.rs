@@ -14,7 +14,7 @@ use crate::{
 /// The day before puzzle number 1, which is that of 2026-01-01.
 const DAY_ZERO: Day = Day(20_453);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Square {
     Good,
     Near,
@@ -148,7 +148,7 @@ mod tests {
         let saves = [("trace", "v1 297447935045 20812 CRANEEAGLE"), ("dig", dig)];
         let card = card(&saves, &[20_813, 20_812, 20_811, 20_809]).unwrap();
         let emoji = "Trilobyte daily #359\nDig (bot): dug in 2, par 2\n🟩 2 moves\nTrace: found in 2 of 6\n\
-                     🟨⬛⬛🟨🟩\n🟩🟩🟩🟩🟩\nStreak: 2 days\ntrilobyte play";
+                     🟩🟨🟨⬛⬛\n🟩🟩🟩🟩🟩\nStreak: 2 days\ntrilobyte play";
         assert_eq!(card.text(CardForm::Emoji), emoji);
         assert_eq!(
             card.text(CardForm::Ascii),

@@ -63,14 +63,18 @@ impl Seeded for Puzzle {
         0
     }
 
-    /// A row for each guess. It leaves out which way a letter was wrong, which would help whoever knows the guess.
+    /// A row for each guess. Its squares are sorted, since their places would help a friend who knows the guess.
     fn card_rows(&self) -> Vec<CardLine> {
         let square = |(guessed, hidden): (u8, u8)| match guessed.abs_diff(hidden) {
             0 => Square::Good,
             1..=NEAR => Square::Near,
             _ => Square::Miss,
         };
-        let row = |guess: &Word| CardLine::of_squares(guess.0.into_iter().zip(self.answer.0).map(square));
+        let row = |guess: &Word| {
+            let mut row = CardLine::of_squares(guess.0.into_iter().zip(self.answer.0).map(square));
+            row.squares.sort();
+            row
+        };
         self.guesses().iter().map(row).collect()
     }
 
