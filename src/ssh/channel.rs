@@ -42,6 +42,7 @@ pub struct Channel {
     pub inbox: Arc<Inbox>,
     /// Taken when the command starts.
     output: Option<ChannelOutput>,
+    motion: MotionPolicy,
     lag: Arc<Mutex<LagProbe>>,
     closed: CancellationToken,
     _close_on_drop: DropGuard,
@@ -63,15 +64,18 @@ impl Channel {
                 motion,
                 lag: lag.clone(),
             }),
+            motion,
             lag,
             _close_on_drop: closed.clone().drop_guard(),
             closed,
         }
     }
 
-    /// Called as input comes, so an idle client is never pinged.
+    /// Called as input comes, so an idle client is never pinged. Nor is anyone while the server has no motion to give.
     pub fn probe_lag(&self, session: &mut Session) {
-        self.lag.lock().probe(session);
+        if self.motion.allows_motion() {
+            self.lag.lock().probe(session);
+        }
     }
 
     pub fn is_started(&self) -> bool {
