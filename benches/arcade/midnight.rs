@@ -24,7 +24,7 @@ use crate::{
 };
 
 /// From the server's start to its midnight. Everyone must have come in by then.
-const EVENING: Duration = Duration::from_secs(30);
+const EVENING: Duration = Duration::from_secs(40);
 const RUSH: Duration = Duration::from_secs(10);
 /// A player who has no board so long after the rush counts as dropped.
 const GIVE_UP: Duration = Duration::from_secs(20);
@@ -84,9 +84,10 @@ fn server_before_midnight() -> Result<(Server, Instant)> {
 
 /// A new player makes a move in the old day's Dig and leaves it open, so that midnight has a try to end.
 async fn wait_in_lobby(port: u16, logins: &Semaphore) -> Result<Terminal> {
-    let _turn = logins.acquire().await?;
+    let turn = logins.acquire().await?;
     let mut terminal = Client::with_key(port, &new_key()).await.terminal("").await;
     terminal.see("next in").await;
+    drop(turn);
     ensure!(terminal.text().contains("next in 1 min"), "the clock did not move; is libfaketime installed?");
     // The terminal first answers the server's questions, or the server would wait to tell Esc from an answer.
     terminal.press(format!("\x1b[?62;c{DOWN}\r"), "One try").await.press("as\x1b", "Lobby").await;
