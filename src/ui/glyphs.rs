@@ -1,5 +1,6 @@
-//! Letters and marks for large tiles, five pixels high. A cell holds two rows of pixels.
+//! Letters and marks for large tiles. A cell holds two rows of pixels.
 
+use font8x8::legacy::BASIC_LEGACY;
 use ratatui::{buffer::Buffer, layout::Rect, style::Style};
 
 /// The letters from A to Z, each five pixels wide with one after it.
@@ -12,6 +13,8 @@ const LETTERS: [&str; 5] = [
     "#   # ####   #### ####  ##### #      #### #   #  ###   ##   #   # ##### #   # #   #  ###  #      ## # #   # ####    #    ###    #   #   # #   #   #   ##### ",
 ];
 pub const LETTER_WIDTH: u16 = 5;
+/// The large font leaves the last of its eight columns blank.
+pub const LARGE_LETTER_WIDTH: u16 = 7;
 
 const MARK_NAMES: &str = "•*=←→↑↓«»[]";
 /// Each four pixels wide with one after it.
@@ -32,6 +35,17 @@ pub fn render_letter(letter: char, tile: Rect, style: Style, buf: &mut Buffer) {
     if let Some(index) = ('A'..='Z').position(|known| known == letter) {
         let left = tile.width.saturating_sub(LETTER_WIDTH) / 2 * 2;
         render(LETTERS.map(|row| &row[6 * index..][..5]), tile, left, 2, style, buf);
+    }
+}
+
+/// Draws an ASCII character eight pixels high, two rows below the top of a tile.
+pub fn render_large_letter(letter: char, tile: Rect, style: Style, buf: &mut Buffer) {
+    let Some(rows) = BASIC_LEGACY.get(letter as usize) else { return };
+    let place = Rect::new(tile.x + tile.width.saturating_sub(LARGE_LETTER_WIDTH) / 2, tile.y + 2, 8, 4);
+    for at in place.intersection(tile).positions() {
+        let (x, y) = (at.x - place.x, 2 * usize::from(at.y - place.y));
+        let [upper, lower] = [rows[y], rows[y + 1]].map(|row| usize::from(row >> x & 1));
+        buf[at].set_char([' ', '▀', '▄', '█'][upper + 2 * lower]).set_style(style);
     }
 }
 
@@ -72,5 +86,27 @@ fn render(rows: [&str; 5], tile: Rect, left: u16, pixel: u16, style: Style, buf:
         if let bits @ 1.. = bits.sum::<usize>() {
             buf[at].set_char(QUADRANTS[bits]).set_style(style);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_large_letter_stands_upright_in_its_tile() {
+        let mut buffer = Buffer::empty(Rect::new(0, 0, 11, 7));
+        render_large_letter('F', buffer.area, Style::new(), &mut buffer);
+        #[rustfmt::skip]
+        let expected = [
+            "           ",
+            "           ",
+            "  ▀██▀▀▀█  ",
+            "   ██▄█    ",
+            "   ██ ▀    ",
+            "  ▀▀▀▀     ",
+            "           ",
+        ];
+        assert_eq!(buffer, Buffer::with_lines(expected));
     }
 }

@@ -5,7 +5,6 @@ use ratatui::{
     layout::{Flex, Layout, Rect, Size},
     widgets::Widget,
 };
-use tui_big_text::{BigText, PixelSize};
 
 use super::{
     arcs::Arcs,
@@ -88,15 +87,8 @@ impl Widget for Letter<'_> {
         Tile::new("", ink, look).render(area, buf);
         let style = highlight(ink, look);
         let width = if fits(LARGE_TILE) {
-            // The font leaves the last of its eight columns blank.
-            let place = Rect::new(area.x + (area.width - 7) / 2, area.y + 2, 8, 4);
-            let text = BigText::builder()
-                .pixel_size(PixelSize::HalfHeight)
-                .style(style)
-                .lines([letter.into()])
-                .build();
-            text.render(place, buf);
-            7
+            letter.chars().for_each(|letter| glyphs::render_large_letter(letter, area, style, buf));
+            glyphs::LARGE_LETTER_WIDTH
         } else {
             letter.chars().for_each(|letter| glyphs::render_letter(letter, area, style, buf));
             glyphs::LETTER_WIDTH
