@@ -7,7 +7,7 @@ use super::{
     account::{PlayerState, StoreStatus},
 };
 use crate::{
-    games::club::{daily_leaderboards, games_open_to},
+    games::club::{games_open_to, leaderboards_to_read},
     model::{ClubCode, ClubId, ClubResults, Day, Error, FoundClub, Membership, PlayerId, Result},
     ui::DayGames,
 };
@@ -51,8 +51,9 @@ pub async fn results(
     let club = own.club.clone();
     let id = own.club.id;
     let player = login.flushed_player().await?;
-    let members =
-        login.query(|store| async move { store.club_results(id, &daily_leaderboards(), days).await }).await?;
+    let members = login
+        .query(|store| async move { store.club_results(id, &leaderboards_to_read(), days).await })
+        .await?;
     Ok(Some(ClubResults { club, player, memberships, members }))
 }
 

@@ -97,9 +97,14 @@ pub fn plan_remote(user: &str, mut words: Vec<String>, console: Console, address
         (_, first) if DuelCode::is_meant_by(user) && first.is_none_or(|word| word.starts_with('-')) => {
             words.splice(..0, ["duel".into(), user.into()]);
         }
-        (_, first) if ClubCode::is_meant_by(user) && first.is_none_or(|word| word.starts_with('-')) => {
-            let open = words.iter().all(|word| word == "--json").then(|| "--open".into());
-            words.splice(..0, ["club".into(), user.into()].into_iter().chain(open));
+        (_, first)
+            if ClubCode::is_meant_by(user)
+                && first.is_none_or(|word| word.starts_with('-') || word == "club") =>
+        {
+            let is_named = first.is_some_and(|word| word == "club");
+            let joins = words.iter().skip(is_named.into()).all(|word| word == "--json");
+            let start = ["club", user].into_iter().chain(joins.then_some("--open"));
+            words.splice(..usize::from(is_named), start.map(String::from));
         }
         (Some(game), first) if first.is_none_or(|word| word.starts_with('-')) => {
             words.insert(0, game.name.into())

@@ -142,6 +142,11 @@ pub fn review(game: GameResult, other_player: Option<String>, output: Output) ->
     Ok(reviewer(game.record, other_player, output))
 }
 
+/// The title of a review's screen, which names the player unless the game is the reader's own.
+fn review_title(game: &str, other_player: Option<&str>) -> String {
+    other_player.map_or(format!("{game} review"), |name| format!("{name}'s {game}"))
+}
+
 pub fn leaderboard(id: &str) -> Option<Leaderboard> {
     leaderboards().chain([g2187::TRAINING_DIGS]).find(|leaderboard| leaderboard.id == id)
 }

@@ -6,9 +6,9 @@ use tokio::time::timeout;
 
 use super::visit::Visit;
 use crate::{
-    arcade::{Login, Refusals},
+    arcade::{Login, Refusals, clubs},
     commands::card,
-    games::CardForm,
+    games::{CardForm, club::ClubRank},
     model::{Day, Error, Pass},
     term::Caps,
     ui::{Saving, World},
@@ -65,4 +65,12 @@ pub async fn why_unsaved(login: &Login, known: Refusals, wait: Duration) -> Opti
 /// The card of `day`, unless it would keep the player waiting. `share` still gives it then.
 pub async fn exit_card(login: &Login, day: Option<Day>, form: CardForm) -> Option<String> {
     Some(timeout(CARD_WAIT, card(login, day?)).await.ok()?.ok()??.text(form))
+}
+
+/// Where the player stands in their club, unless they have none or it would keep them waiting.
+pub async fn exit_club_rank(login: &Login) -> Option<String> {
+    let today = login.arcade.clock.today();
+    let results =
+        timeout(CARD_WAIT, clubs::results(login, None, ClubRank::days(today))).await.ok()?.ok()??;
+    Some(format!("You are {} this week.", ClubRank::of(&results, today)?))
 }

@@ -124,7 +124,7 @@ async fn dailies_give_points_but_not_to_bots_and_only_members_see_the_table(pair
     ok(bob.pipe("trace", format!("aalii\n{answer}\n").as_bytes()).await);
     let code = start("Rock hounds", &ada, &[&bob, &bot]).await;
     ok(bot.pipe("trace --json", answer.as_bytes()).await);
-    ok(ada.run("dig --give-up").await);
+    assert!(ada.run("dig --give-up").await.error.contains("You are 2nd of 3 in Rock hounds this week."));
 
     let table = ada.run("club --json").await.json();
     assert_eq!(bob.run(&format!("club {code} --json")).await.json(), table);
@@ -145,10 +145,15 @@ async fn dailies_give_points_but_not_to_bots_and_only_members_see_the_table(pair
     let text = ok(bob.run("club rock hounds").await);
     assert!(text.starts_with("Rock hounds, week of ") && text.contains("\n1st  Bob      5 "), "{text}");
     assert!(text.ends_with("Played today: Bob and Ada.\n") && !text.contains(&code), "{text}");
-    assert_eq!(ada.run("club --week 2020-01-01 --json").await.json()["members"], json!([]));
+    for day in ["2020-01-01", "2140-01-01"] {
+        assert_eq!(ada.run(&format!("club --week {day} --json")).await.json()["members"], json!([]));
+    }
     assert_eq!(ada.run("club --week soon").await.status, Some(2));
     refused(outsider.run(&format!("club {code} --json")).await, "not in that club");
     refused(outsider.run("club").await, "You are in no club");
+
+    ok(bot.run("dig --give-up").await);
+    bot.terminal("club --open").await.see("Robot, today: 0 points at Dig.").await;
 }
 
 async fn only_the_owner_manages_a_club_and_the_longest_standing_member_takes_over(pair: Pair) {
@@ -283,6 +288,8 @@ async fn without_a_terminal_the_code_joins_and_a_new_guests_pass_stays_off_stdou
     );
     assert!(ran.error.contains("Your pass is tb-") && !ran.out.contains("tb-"), "{ran:?}");
     assert_eq!(names_in("", &ada).await.len(), 2);
+    let named = Client::new(pair.port(0), &code, Some(&new_key())).await.unwrap().run("club --json").await;
+    assert_eq!(named.json()["members"].as_array().unwrap().len(), 3);
 }
 
 #[tokio::test]

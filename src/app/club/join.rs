@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 
 use super::switch_to_table;
 use crate::{
-    model::{Club, ClubAction, FoundClub, Name, Pass},
+    model::{Club, ClubAction, Error, FoundClub, Name, Pass},
     term::Key,
     ui::{
         Change, ClubRequest, Context, Effect, Event, Field, Frame, Hint, Notice, Pending, PendingChange,
@@ -75,6 +75,9 @@ impl Join {
         match (answer, change) {
             (Ok(()), Change::Club(club, _)) => switch_to_table(Some(club.id), cx),
             (Err(error), Change::Club(..)) => refuse(error.to_string(), cx),
+            (Err(Error::NameTaken), _) => {
+                self.error = Some("That name is taken. If it is yours, type your pass.".into())
+            }
             (Err(error), change) => self.error = Some(change.failure(&error)),
             // The player has a name now, or has become someone who may be a member already.
             (Ok(()), _) => {

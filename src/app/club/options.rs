@@ -11,11 +11,11 @@ use ratatui::{
 
 use super::{join::Join, switch_to_table};
 use crate::{
-    model::{Club, ClubAction, ClubCode, ClubResults, Error, Result, typed},
+    model::{Club, ClubAction, ClubCode, ClubResults, Error, FoundClub, Result, typed},
     term::{Ink, Key},
     ui::{
-        Change, Confirm, Context, Effect, Event, Field, Frame, Hint, Menu, Notice, PendingChange, Question,
-        Screen, Tap, World, centered, prose, rows_of,
+        Change, ClubRequest, Confirm, Context, Effect, Event, Field, Frame, Hint, Menu, Notice, Pending,
+        PendingChange, Question, Request, Screen, Tap, World, centered, prose, rows_of,
     },
 };
 
@@ -69,6 +69,8 @@ pub struct Options {
     answer: Option<Field>,
     error: Option<String>,
     change: PendingChange,
+    /// The club to join. It is looked up here, so that a mistyped code can be corrected.
+    found: Pending<FoundClub>,
 }
 
 impl Options {
@@ -91,6 +93,7 @@ impl Options {
             answer: None,
             error: None,
             change: PendingChange::default(),
+            found: Pending::default(),
         }
     }
 
@@ -110,9 +113,7 @@ impl Options {
 
     fn submit(&mut self, text: String, cx: &mut Context) {
         match self.item() {
-            Item::Join => {
-                cx.replace(Join::new(text));
-            }
+            Item::Join => self.found = cx.ask(|reply| Request::Club(ClubRequest::Find(text, reply))),
             Item::Close if !text.eq_ignore_ascii_case("close") => {
                 self.error = Some("Type close, or press Esc to keep it.".into())
             }
@@ -138,6 +139,11 @@ impl Options {
     }
 
     fn take_answer(&mut self, cx: &mut Context) {
+        match self.found.take() {
+            Some(Ok(found)) => cx.replace(Join::new(found.club.code.to_string())),
+            Some(Err(error)) => self.error = Some(error.to_string()),
+            None => {}
+        }
         let Some((change, answer)) = self.change.take() else { return };
         match (answer, &change) {
             (Ok(()), Change::Club(club, action)) => {
@@ -233,7 +239,7 @@ impl Screen for Options {
     }
 
     fn is_loading(&self) -> bool {
-        self.change.is_waiting()
+        self.change.is_waiting() || self.found.is_waiting()
     }
 
     fn scrolls(&self) -> bool {

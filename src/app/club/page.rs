@@ -8,8 +8,8 @@ use super::{compare, options::Options, render::View};
 use crate::{
     games::{
         Mode,
-        club::{Table, TableRow, two_weeks},
-        duel::{Challenge, default_terms, games},
+        club::{Table, TableRow, game_to_play, two_weeks},
+        duel::{Challenge, default_terms},
     },
     model::{ClubId, ClubResults, Day, Error, Invited, Terms},
     term::Key,
@@ -72,11 +72,9 @@ impl ClubPage {
 
     /// The next daily that gives points and is still to be played, if the cursor is on the player's own today.
     fn daily_to_play(&self, world: &World) -> Option<&'static Mode> {
-        let player = self.week.as_ref()?.results.player;
-        let own = self.chosen().filter(|row| row.player == player && self.day.is_none())?;
-        let (game, _) =
-            games().zip(&own.games).find(|(_, points)| points.0[world.today.weekday()].is_none())?;
-        Some(game.about().daily)
+        let results = &self.week.as_ref()?.results;
+        self.chosen().filter(|row| row.player == results.player && self.day.is_none())?;
+        Some(game_to_play(results, world.today)?.about().daily)
     }
 
     fn read(&mut self, is_refreshing: bool, cx: &mut Context) {
@@ -127,11 +125,22 @@ impl ClubPage {
 
     fn take_results(&mut self, cx: &mut Context) {
         match self.next_results.take() {
+            Some(Ok(results)) if let Some(name) = self.lost_club(results.as_ref()) => {
+                let text = format!("You are no longer in {name}. It has closed, or you have been taken out.");
+                cx.replace(Notice::new("Club", text))
+            }
             Some(Ok(Some(results))) => self.show(results, cx.world),
-            Some(Ok(None)) if !self.is_refreshing => cx.replace(Options::new(None)),
+            Some(Ok(None)) => cx.replace(Options::new(None)),
             Some(Err(error)) if !self.is_refreshing => cx.replace(Notice::new("Club", error.to_string())),
             _ => {}
         }
+    }
+
+    /// The name of the club that is shown, if new results say that the player is no longer in it.
+    fn lost_club(&self, results: Option<&ClubResults>) -> Option<&str> {
+        let shown = &self.week.as_ref()?.results.club;
+        let mut memberships = results.iter().flat_map(|results| &results.memberships);
+        memberships.all(|own| own.club.id != shown.id).then_some(&shown.name)
     }
 
     /// Shows new results. The cursor stays on its member, wherever they now stand, and in another club it
@@ -218,8 +227,8 @@ impl Screen for ClubPage {
             Some(Hint::new("T", "tournament", Key::Char('t'))),
             Some(Hint::new("M", "more", Key::Char('m'))),
             has_others.then_some(Hint::new("C", "club", Key::Char('c'))),
-            Some(Hint::help(world)),
             Some(Hint::BACK),
+            Some(Hint::help(world)),
         ];
         hints.into_iter().flatten().collect()
     }

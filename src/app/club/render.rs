@@ -12,7 +12,7 @@ use ratatui::{
 
 use crate::{
     games::{
-        club::{Table, TableRow},
+        club::{Table, TableRow, game_to_play},
         duel::games,
     },
     model::{Club, ClubResults, Day, counted},
@@ -77,7 +77,7 @@ impl View<'_> {
 
     fn render_table(&self, frame: &mut Frame, area: Rect) {
         let is_narrow = frame.is_narrow();
-        let (day_width, total) = if is_narrow { (2, "Pts") } else { (4, "Points") };
+        let (day_width, total) = if is_narrow { (2, "Pts") } else { (4, " Points") };
         let rank_width = self.table.rows.len().to_string().len() as u16;
         let mut widths = vec![Length(rank_width), Fill(1)];
         widths.extend([Length(day_width); 7]);
@@ -129,15 +129,17 @@ impl View<'_> {
         } else {
             format!("{} {}", Day::WEEKDAYS[weekday], self.day)
         };
-        let points =
-            || games().map(|game| game.about().title).zip(row.games.iter().map(|game| game.0[weekday]));
-        let played: Vec<_> = points()
+        let points = games().map(|game| game.about().title).zip(row.games.iter().map(|game| game.0[weekday]));
+        let played: Vec<_> = points
             .filter_map(|(title, points)| Some(format!("{} at {title}", counted(points?.into(), "point"))))
             .collect();
         let is_own_today = row.player == self.results.player && self.day == today;
-        let unplayed = points().find(|(_, points)| points.is_none()).filter(|_| is_own_today);
+        let unplayed = game_to_play(self.results, today).filter(|_| is_own_today);
         let first = match unplayed {
-            Some((title, _)) => format!("Press Enter to play today's {title}."),
+            Some(game) => format!("Press Enter to play today's {}.", game.about().title),
+            None if is_own_today && played.is_empty() => {
+                "A try that is played through JSON gets no points.".into()
+            }
             None if played.is_empty() => format!("{}, {when}: not played.", row.name),
             None => format!("{}, {when}: {}.", row.name, played.join(", ")),
         };

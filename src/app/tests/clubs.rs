@@ -101,7 +101,8 @@ fn a_teammates_game_of_today_opens_once_ones_own_try_at_it_is_over() {
     rig.shows("5th of 5 in Rockhounds").keys(ESC).shows("play today's Trace");
     to_ada(&mut rig);
     rig.keys("\r").shows("You").shows("Ada").shows("Dig, par").lacks("Trace");
-    rig.keys("g").shows("Ada took").lacks("You");
+    rig.keys("g").shows("Ada's Dig").shows("Ada took").lacks("You");
+    rig.keys(ESC).keys(ESC).keys(LEFT).keys("\rtg").shows("Ada's Trace");
 }
 
 #[test]
@@ -117,6 +118,8 @@ fn an_open_table_is_read_again_by_itself() {
     let mut rig = member(Size::new(80, 24));
     rig.sql("UPDATE clubs SET name = 'Pebbles'".into());
     rig.wait(29_000).shows("Rockhounds").wait(1000).shows("Pebbles");
+    rig.sql("DELETE FROM club_members WHERE player_id = 873".into());
+    rig.wait(30_000).shows("You are no longer in Pebbles.");
 }
 
 #[test]
@@ -137,7 +140,8 @@ fn the_owner_renames_removes_hands_over_and_then_can_only_leave() {
 #[test]
 fn a_player_in_two_clubs_turns_from_one_to_the_other() {
     let mut rig = member(Size::new(80, 24));
-    rig.keys("m").open("Start a club").keys("Chess\r").shows("joins Chess").keys("\r");
+    rig.keys("m").open("Join a club").keys("club-000000-00001c\r").shows("changed its code").keys(ESC);
+    rig.open("Start a club").keys("Chess\r").shows("joins Chess").keys("\r");
     rig.shows("Chess").keys("c").shows("Rockhounds").keys("c").shows("Chess");
     assert!(rig.visit.app.exit_texts[0].contains("ssh club-"));
 }

@@ -181,7 +181,10 @@ impl Options {
         let today = login.world().today;
         let day = self.week.unwrap_or(today);
         let results = clubs::results(login, Some(club.id), two_weeks(day)).await?;
-        let results = results.filter(|results| results.club.id == club.id).ok_or(Error::NotInClub)?;
+        let mut results = results.filter(|results| results.club.id == club.id).ok_or(Error::NotInClub)?;
+        if day.monday() > today {
+            results.members.clear();
+        }
         Ok(if self.json { report::json(&results, day) } else { report::text(&results, day, today) })
     }
 }

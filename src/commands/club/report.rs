@@ -43,6 +43,8 @@ pub fn text(results: &ClubResults, day: Day, today: Day) -> String {
         lines.push(format!("Played today: {}.", some_names(&table.played_on(today), NAMED)));
         let before = Table::new(&results.members, table.monday.previous());
         lines.extend(before.win().map(|win| format!("Last week: {win}.")));
+    } else if table.monday > today {
+        lines.push("That week has not begun.".into());
     } else if table.rows.is_empty() {
         lines.push("None of its members had joined by then.".into());
     } else {

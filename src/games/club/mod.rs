@@ -24,6 +24,26 @@ pub fn daily_leaderboards() -> Vec<&'static str> {
     games().map(|game| game.about().daily.id).collect()
 }
 
+/// The leaderboards that a club reads: those that give points, and those that show a try used by a bot.
+pub fn leaderboards_to_read() -> Vec<&'static str> {
+    games().flat_map(leaderboards_of_tries).collect()
+}
+
+/// The leaderboards on which a finished try at a game's daily stands: that of people, and that of bots.
+fn leaderboards_of_tries(game: &dyn DuelGame) -> Vec<&'static str> {
+    let daily = game.about().daily;
+    [daily.id].into_iter().chain(daily.bots_leaderboard().map(|bots| bots.id)).collect()
+}
+
+/// The first game at which the player who asked for these results still has today's try.
+pub fn game_to_play(results: &ClubResults, today: Day) -> Option<&'static dyn DuelGame> {
+    let own = results.members.iter().find(|member| member.id == results.player)?;
+    games().find(|&game| {
+        let tries = leaderboards_of_tries(game);
+        !own.results.iter().any(|result| result.day == today && tries.contains(&result.leaderboard))
+    })
+}
+
 /// The days that the table of this day's week is made from, with the week before it for its winner.
 pub fn two_weeks(day: Day) -> RangeInclusive<Day> {
     day.monday().plus(-7)..=day.monday().plus(6)
@@ -33,16 +53,11 @@ pub fn two_weeks(day: Day) -> RangeInclusive<Day> {
 /// over.
 pub fn games_open_to(own: &[DatedResult], mut theirs: Vec<DatedResult>, today: Day) -> Vec<DatedResult> {
     theirs.retain(|other| {
-        let Some(daily) =
-            games().map(|game| game.about().daily).find(|daily| daily.id == other.result.leaderboard)
-        else {
+        let Some(game) = games().find(|game| game.about().daily.id == other.result.leaderboard) else {
             return false;
         };
-        let is_own_try = |own: &DatedResult| {
-            own.result.leaderboard == daily.id
-                || daily.bots_leaderboard().is_some_and(|bots| own.result.leaderboard == bots.id)
-        };
-        !other.is_secret(today) || own.iter().any(is_own_try)
+        let tries = leaderboards_of_tries(game);
+        !other.is_secret(today) || own.iter().any(|own| tries.contains(&&*own.result.leaderboard))
     });
     theirs
 }
@@ -166,9 +181,14 @@ pub struct ClubRank {
 }
 
 impl ClubRank {
-    /// Asks for the results that `of` needs.
+    /// The days whose results `of` needs.
+    pub fn days(today: Day) -> RangeInclusive<Day> {
+        today.monday()..=today
+    }
+
+    /// Asks for those results.
     pub fn ask(cx: &mut Context) -> Pending<Option<ClubResults>> {
-        let days = cx.world.today.monday()..=cx.world.today;
+        let days = Self::days(cx.world.today);
         cx.ask(|reply| Request::Club(ClubRequest::Results(None, days, reply)))
     }
 

@@ -16,7 +16,7 @@ use tokio::{sync::watch, time::sleep};
 use self::input::Splitter;
 use super::{
     STOPPING,
-    goodbye::{exit_card, split_off_secret, why_unsaved},
+    goodbye::{exit_card, exit_club_rank, split_off_secret, why_unsaved},
     requests::Requests,
 };
 use crate::{
@@ -88,6 +88,9 @@ pub async fn run(
     if let Some(player) = &mut driver.player {
         player.requests.finish_rewriting().await;
         texts.extend(player.exit_text.take());
+        if player.exit_card.is_some() {
+            texts.extend(exit_club_rank(&login).await);
+        }
         // Plain mode is for screen readers and dumb terminals.
         texts.extend(exit_card(&login, player.exit_card, CardForm::Ascii).await);
     }

@@ -12,6 +12,7 @@ use crate::{
         par::par_key,
         rules::{Board, Game, Move, Tile},
     },
+    games::review_title,
     ui::Opening,
 };
 
@@ -31,7 +32,8 @@ pub struct Subject {
     pub aim: Aim,
     pub game: Arc<Game>,
     /// The name of its player, unless the game is the reader's own.
-    pub other_player: Option<String>,
+    other_player: Option<String>,
+    pub title: String,
     pub play_on: Box<dyn Fn(usize) -> Opening + Send + Sync>,
 }
 
@@ -48,11 +50,17 @@ pub struct Graded {
 }
 
 impl Subject {
+    /// The reader's own game.
     pub fn of<G: Reviewed>(game: G) -> Self {
+        Self::played_by(game, None)
+    }
+
+    pub fn played_by<G: Reviewed>(game: G, other_player: Option<String>) -> Self {
         Self {
+            title: review_title(if G::AIM == Aim::Dig { "Dig" } else { "2187" }, other_player.as_deref()),
             aim: G::AIM,
             game: Arc::new(game.game().clone()),
-            other_player: None,
+            other_player,
             play_on: Box::new(move |at| game.play_on(at)),
         }
     }

@@ -33,7 +33,7 @@ pub trait Reviewed: Seeded + Clone + Send + Sync + 'static {
 pub fn launch<G: Reviewed>(record: String, other_player: Option<String>, output: Output) -> Launch {
     let read = move || {
         let game = record.parse::<Record<G>>().ok()?.game;
-        Some(Subject { other_player: other_player.clone(), ..Subject::of(game) })
+        Some(Subject::played_by(game, other_player.clone()))
     };
     if output != Output::Screen {
         return Launch::Computation(Box::new(PlainReview::new(read, output == Output::Json)));

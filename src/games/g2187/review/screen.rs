@@ -162,7 +162,7 @@ impl Review {
 
 impl Screen for Review {
     fn title(&self) -> &str {
-        if self.subject.is_dig() { "Dig review" } else { "2187 review" }
+        &self.subject.title
     }
 
     fn handle(&mut self, event: Event, cx: &mut Context) {

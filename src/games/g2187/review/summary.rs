@@ -109,7 +109,7 @@ fn advice(review: &Review) -> Line<'static> {
         (Some(message), _) => Line::styled(message.clone(), Ink::COOL),
         _ if !review.is_graded() || review.graded.is_empty() => Line::default(),
         (_, Some(lesson)) => Span::styled("Next time: ", Ink::COOL.bold()) + Span::raw(lesson),
-        _ if review.findings.worst.is_empty() => Line::styled("Not one mistake. Well played!", Ink::GOOD),
+        _ if review.findings.worst.is_empty() => Line::styled("No move cost much. Well played!", Ink::GOOD),
         _ => Line::default(),
     }
 }

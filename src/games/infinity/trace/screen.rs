@@ -163,7 +163,7 @@ impl Screen for Trace {
             // Not Enter, which a player may well press twice on the winning guess.
             Event::Key(Key::Char('r')) => *self = Self::new(practice(rand::random())),
             Event::Key(Key::Char('g')) if self.has_review() => {
-                cx.emit(Effect::Open(review::opening(self.puzzle().clone(), self.day())))
+                cx.emit(Effect::Open(review::opening(self.puzzle().clone(), self.day(), None)))
             }
             Event::Key(Key::Char('t')) if self.has_statistics() => {
                 cx.emit(Effect::Open(STATISTICS.opening()))

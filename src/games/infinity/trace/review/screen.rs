@@ -26,12 +26,13 @@ const HELP: &str = "Words: how many answers fitted the arcs and the marks, befor
 pub struct Review {
     analysis: Analysis,
     chosen: usize,
+    title: String,
 }
 
 impl Review {
     /// Opens the review on the weakest guess, which has most to teach.
-    pub fn new(analysis: Analysis) -> Self {
-        Self { chosen: analysis.weakest().unwrap_or(0), analysis }
+    pub fn new(analysis: Analysis, title: String) -> Self {
+        Self { chosen: analysis.weakest().unwrap_or(0), analysis, title }
     }
 
     fn choose(&mut self, index: usize) {
@@ -85,7 +86,7 @@ fn skill_ink(skill: u8) -> Ink {
 
 impl Screen for Review {
     fn title(&self) -> &str {
-        "Trace review"
+        &self.title
     }
 
     fn handle(&mut self, event: Event, cx: &mut Context) {
