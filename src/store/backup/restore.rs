@@ -72,7 +72,7 @@ fn replace(
     install_keys: impl FnOnce() -> anyhow::Result<FileChanges>,
 ) -> anyhow::Result<Option<PathBuf>> {
     let unwritable = |cause| paths::unwritable(path, &cause);
-    let old = match File::options().write(true).open(path) {
+    let old = match File::options().read(true).write(true).open(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => None,
         opened => Some(opened.map_err(unwritable)?),
     };
@@ -97,7 +97,7 @@ fn replace(
     let kept = with_suffix(path, ".before-restore");
     let mut changes = install_keys()?;
     paths::make_folder(paths::folder_of(path))
-        .and_then(|()| set_aside(path, &kept, &backup.folder.join("old"), &mut changes))
+        .and_then(|()| set_aside(old.as_ref(), path, &kept, &backup.folder.join("old"), &mut changes))
         .and_then(|()| paths::replace(&backup.file, path))
         .map_err(unwritable)?;
     changes.keep();
@@ -106,15 +106,57 @@ fn replace(
 
 /// Gives the old database the second name `kept`, by way of the unused name `scratch`. It keeps its first
 /// name too, since a server that found no file there would begin a new arcade.
-fn set_aside(path: &Path, kept: &Path, scratch: &Path, changes: &mut FileChanges) -> io::Result<()> {
+///
+/// `old` is the open and locked file at `path`. It is not opened again, because closing any handle to a file
+/// releases the process's lock on it.
+fn set_aside(
+    old: Option<&File>,
+    path: &Path,
+    kept: &Path,
+    scratch: &Path,
+    changes: &mut FileChanges,
+) -> io::Result<()> {
     changes.free_name(kept, &SQLITE_SUFFIXES)?;
-    if path.exists() {
-        fs::hard_link(path, scratch).or_else(|_| fs::copy(path, scratch).map(drop))?;
-        changes.add(scratch, kept)?;
+    if let Some(old) = old {
+        fs::hard_link(path, scratch).or_else(|_| copy(old, scratch))?;
+        changes.rename(scratch, kept)?;
     }
     // SQLite would apply the old one's log to the new one.
     for suffix in &SQLITE_SUFFIXES[1..] {
         changes.rename(&with_suffix(path, suffix), &with_suffix(kept, suffix))?;
     }
     Ok(())
+}
+
+fn copy(mut from: &File, to: &Path) -> io::Result<()> {
+    let mut copy = File::create_new(to)?;
+    copy.set_permissions(from.metadata()?.permissions())?;
+    io::copy(&mut from, &mut copy)?;
+    copy.sync_all()
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::os::fd::AsRawFd;
+
+    use super::*;
+
+    #[test]
+    fn the_old_database_stays_locked_while_it_is_set_aside() {
+        // Where the scratch name is on another file system, the file is copied instead of linked.
+        for other_disk in [std::env::temp_dir(), "/dev/shm".into()] {
+            let [folder, work] = [tempfile::tempdir(), tempfile::tempdir_in(other_disk)].map(Result::unwrap);
+            let (path, kept) = (folder.path().join("db"), work.path().join("kept"));
+            fs::write(&path, "games").unwrap();
+            let old = File::options().read(true).write(true).open(&path).unwrap();
+            fcntl_lock(&old, FlockOperation::NonBlockingLockExclusive).unwrap();
+
+            let mut changes = FileChanges::default();
+            set_aside(Some(&old), &path, &kept, &work.path().join("scratch"), &mut changes).unwrap();
+
+            let locks = fs::read_to_string(format!("/proc/self/fdinfo/{}", old.as_raw_fd())).unwrap();
+            assert!(locks.contains("POSIX"), "{locks}");
+            assert_eq!(fs::read_to_string(&kept).unwrap(), "games");
+        }
+    }
 }
