@@ -155,7 +155,8 @@ impl Options {
                     _ => cx.push(Notice::new("Done", change.success(cx.world))),
                 }
             }
-            (Err(error), _) => self.error = Some(change.failure(&error)),
+            (Err(error), _) if self.answer.is_some() => self.error = Some(change.failure(&error)),
+            (Err(error), _) => cx.push(Notice::new("Not done", change.failure(&error)).overlaid()),
             _ => {}
         }
     }
@@ -165,7 +166,10 @@ impl Options {
         let Some(field) = &mut self.answer else { return };
         let text = field.text.trim().to_owned();
         match *event {
-            Event::Key(Key::Esc) => self.answer = None,
+            Event::Key(Key::Esc) => {
+                self.answer = None;
+                self.found = Pending::default();
+            }
             Event::Key(Key::Enter) if takes_text => self.submit(text, cx),
             _ if takes_text => field.edit(event),
             Event::Key(key) if Confirm::is_yes(key) => self.submit(text, cx),
