@@ -1,7 +1,10 @@
 //! A club on screen: joining, the week's table, a teammate's game, and the owner's options.
 
 use super::*;
-use crate::games::fixtures;
+use crate::{
+    games::fixtures,
+    term::{Input, Key},
+};
 
 const CODE: &str = "club-000000-00001b";
 const UP: &str = "\x1b[A";
@@ -84,6 +87,8 @@ fn every_screen_of_a_club_as_it_should_look() {
         add("a member's lobby", rig.keys("n").keys(ESC).keys(ESC));
         rig.sql("UPDATE club_members SET is_owner = player_id = 873".into());
         add("the owner's options", rig.keys("\rm"));
+        rig.keys(ESC).keys(ESC).open("Daily Trace").keys(trace::SIX_MISSES);
+        add("a Trace's ending", rig.wait(5000).shows("in Rockhounds"));
         insta::assert_snapshot!(name, text);
     }
 }
@@ -135,6 +140,25 @@ fn the_owner_renames_removes_hands_over_and_then_can_only_leave() {
     rig.open("Hand the club over").keys("Dee\r").shows("Dee now owns Big rocks.");
     rig.keys("\rm").lacks("Rename").open("Leave the club").keys("y").shows("You have left Big rocks.");
     rig.keys("\r").shows("Start a club").lacks("Leave");
+}
+
+#[test]
+fn esc_during_a_slow_answer_cancels_a_lookup_and_hides_no_failure() {
+    let enter_then_esc = |rig: &mut Rig| {
+        for key in [Key::Enter, Key::Esc] {
+            rig.visit.push_input(Input::Key(key));
+            assert!(rig.visit.apply_input());
+            rig.visit.set_time(rig.visit.app.world.now + Duration::from_secs(1));
+        }
+        rig.run();
+    };
+    let mut rig = member(Size::new(80, 24));
+    rig.sql("UPDATE club_members SET is_owner = player_id = 873".into());
+    rig.wait(30_000).keys("m");
+    enter_then_esc(rig.open("Join a club").keys(CODE));
+    rig.shows("Leave the club");
+    enter_then_esc(rig.open("Remove a member").keys("Zed"));
+    rig.shows("No member of the club has that name.");
 }
 
 #[test]
