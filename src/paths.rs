@@ -121,9 +121,9 @@ impl WorkFolder {
 /// Changes to files, none of which destroys one. They are undone when this is dropped, unless `keep` was
 /// called.
 #[derive(Default)]
-pub struct FileChanges(Vec<Change>);
+pub struct FileChanges(Vec<FileChange>);
 
-enum Change {
+enum FileChange {
     Added(PathBuf),
     Moved { from: PathBuf, to: PathBuf },
 }
@@ -133,7 +133,7 @@ impl FileChanges {
     pub fn add(&mut self, file: &Path, path: &Path) -> io::Result<()> {
         ensure_free(path)?;
         replace(file, path)?;
-        self.0.push(Change::Added(path.into()));
+        self.0.push(FileChange::Added(path.into()));
         Ok(())
     }
 
@@ -142,7 +142,7 @@ impl FileChanges {
         if is_taken(from) {
             ensure_free(to)?;
             fs::rename(from, to)?;
-            self.0.push(Change::Moved { from: from.into(), to: to.into() });
+            self.0.push(FileChange::Moved { from: from.into(), to: to.into() });
         }
         Ok(())
     }
@@ -167,8 +167,8 @@ impl Drop for FileChanges {
     fn drop(&mut self) {
         for change in self.0.drain(..).rev() {
             let _ = match change {
-                Change::Added(path) => fs::remove_file(path),
-                Change::Moved { from, to } => fs::rename(to, from),
+                FileChange::Added(path) => fs::remove_file(path),
+                FileChange::Moved { from, to } => fs::rename(to, from),
             };
         }
     }

@@ -150,7 +150,7 @@ impl App {
     pub fn close(&mut self) {
         self.close_to(1);
         self.effects.retain(|effect| {
-            matches!(effect, Effect::Configure(_) | Effect::PrintOnExit(_) | Effect::PrintCardOnExit(_))
+            matches!(effect, Effect::SetSettings(_) | Effect::PrintOnExit(_) | Effect::PrintCardOnExit(_))
         });
         self.uncovered = false;
     }
@@ -167,7 +167,11 @@ impl App {
     pub fn next_request(&mut self) -> Option<Request> {
         loop {
             let Some(effect) = self.effects.pop_front() else {
-                std::mem::take(&mut self.uncovered).then(|| self.send(self.stack.len() - 1, Event::Shown))?;
+                if !self.uncovered {
+                    return None;
+                }
+                self.uncovered = false;
+                self.send(self.stack.len() - 1, Event::Shown);
                 continue;
             };
             match effect {
@@ -188,7 +192,7 @@ impl App {
                 Effect::ShowScores(leaderboard) => self.push(Layer::new(Box::new(Scores::of(leaderboard)))),
                 Effect::ShowClub(club) => self.push(Layer::new(Box::new(ClubPage::new(club)))),
                 Effect::Back => self.close_to(self.stack.len() - 1),
-                Effect::Configure(settings) => {
+                Effect::SetSettings(settings) => {
                     let before = std::mem::replace(&mut self.world.settings, settings);
                     return Some(Request::SaveSettings(before, settings));
                 }

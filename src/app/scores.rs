@@ -1,4 +1,4 @@
-//! The boards: one row per player, and your own even when it is far down.
+//! The leaderboards: one row per player, and your own even when it is far down.
 
 use ratatui::{
     layout::{

@@ -83,7 +83,7 @@ impl SettingsScreen {
         let mut settings = cx.world.settings;
         let choice = (get(&settings) + if forward { 1 } else { choices.len() - 1 }) % choices.len();
         set(&mut settings, choice);
-        cx.emit(Effect::Configure(settings));
+        cx.emit(Effect::SetSettings(settings));
     }
 }
 
@@ -94,7 +94,7 @@ impl Screen for SettingsScreen {
 
     fn handle(&mut self, event: Event, cx: &mut Context) {
         match event {
-            Event::Key(key) if self.menu.key(key, SETTINGS.len()) => {}
+            Event::Key(key) if self.menu.handle_key(key, SETTINGS.len()) => {}
             Event::Key(Key::Left) => self.step(false, cx),
             Event::Key(Key::Right | Key::Enter | Key::Char(' ')) => self.step(true, cx),
             Event::Key(key) => cx.default_key(key),

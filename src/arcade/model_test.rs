@@ -226,7 +226,7 @@ impl Model {
             save.write(
                 Edit::replace(String::new()),
                 Some(GameResult {
-                    counts: CountsFor::OnLeaderboard,
+                    counts_for: CountsFor::Leaderboard,
                     id: GameId(serial as i64),
                     leaderboard,
                     score,

@@ -140,11 +140,11 @@ async fn make_change(change: Change, login: &Arc<Login>, transport: &Transport) 
     // Were the pass printed afterwards, a lost answer could leave a pass in force that nobody has seen.
     let is_said_first = matches!(change, Change::SetPass(_));
     if is_said_first {
-        say(change.success(&login.world())).await?;
+        say(change.success_text(&login.world())).await?;
     }
     let (result, world) = (login.clone().change(change.clone()).await, login.world());
     if result.is_ok() && !is_said_first {
-        say(change.success(&world)).await?;
+        say(change.success_text(&world)).await?;
     }
     // A new guest's pass is their only way back to a name that may now be theirs.
     if let (Change::Rename(_), Some(advice)) = (&change, world.pass_advice()) {
@@ -152,6 +152,6 @@ async fn make_change(change: Change, login: &Arc<Login>, transport: &Transport) 
     }
     match result {
         Ok(()) => Ok(0),
-        Err(error) => transport.refuse(&change.failure(&error)).await,
+        Err(error) => transport.refuse(&change.failure_text(&error)).await,
     }
 }

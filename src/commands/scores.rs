@@ -1,4 +1,4 @@
-//! `scores`: every page of every board, as text or as JSON.
+//! `scores`: every page of every leaderboard, as text or as JSON.
 
 use serde_json::json;
 

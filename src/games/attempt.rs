@@ -1,5 +1,5 @@
 //! One go at a seeded game, in any mode: how it begins from its save, is written to it, and ends on
-//! the boards. The daily's rules are here, once for all games.
+//! the leaderboards. The daily's rules are here, once for all games.
 
 use std::{fmt::Display, sync::Arc};
 
@@ -118,7 +118,7 @@ impl<G: Seeded> Attempt<G> {
         self.mode.is_some_and(|mode| mode.ranking.is_some())
     }
 
-    /// The board that its result belongs on.
+    /// The leaderboard that its result belongs on.
     pub fn leaderboard(&self) -> Option<Leaderboard> {
         let mode = self.mode?;
         mode.bots_leaderboard().filter(|_| self.record.by_bot).or(mode.leaderboard())
@@ -274,7 +274,7 @@ impl<G: Seeded> Attempt<G> {
             // With undo it can finish many times, and the one id makes them one result.
             None => Some(GameResult {
                 id: GameId::standing_for(&game.seed().to_string()),
-                counts: CountsFor::InHistory,
+                counts_for: CountsFor::History,
                 ..self.record.result(leaderboard(mode.id)?.id)
             }),
         }

@@ -61,7 +61,7 @@ impl Ending {
     }
 
     /// Returns whether the key was one of the ending's.
-    pub fn key<G: Seeded>(key: Key, attempt: &Attempt<G>, cx: &mut Context) -> bool {
+    pub fn handle_key<G: Seeded>(key: Key, attempt: &Attempt<G>, cx: &mut Context) -> bool {
         match (key, attempt.leaderboard()) {
             _ if !attempt.is_finished() => return false,
             (Key::Char('b' | 'B'), Some(leaderboard)) => cx.emit(Effect::ShowScores(leaderboard.id)),
@@ -80,7 +80,7 @@ impl Ending {
     }
 }
 
-/// A board holds each player's best, which may be an earlier game than the one with this `score`.
+/// A leaderboard holds each player's best, which may be an earlier game than the one with this `score`.
 fn rank(page: &ScorePage, score: u64) -> Option<String> {
     let you = page.you.as_ref()?;
     let what = if you.score > score { "Best ranks" } else { "Rank" };

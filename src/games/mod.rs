@@ -52,7 +52,7 @@ pub trait Game: Sync {
     /// One line for the lobby.
     fn blurb(&self) -> &'static str;
 
-    /// The ways to play it, in the order that the lobby and the boards show them.
+    /// The ways to play it, in the order that the lobby and the leaderboards show them.
     fn modes(&self) -> &'static [Mode];
 
     fn commands(&self) -> &'static [Command];
@@ -128,7 +128,7 @@ pub fn commands() -> impl Iterator<Item = &'static Command> {
     ALL.iter().flat_map(|game| game.commands()).chain([&duel::COMMAND])
 }
 
-/// The boards of people's games come first.
+/// The leaderboards of people's games come first.
 pub fn leaderboards() -> impl Iterator<Item = Leaderboard> {
     let wins = MAIN_MODE.wins_leaderboard();
     let bots = modes().filter_map(Mode::bots_leaderboard).chain([duel::BOT_RATINGS]);

@@ -11,7 +11,7 @@ use crate::{
 };
 
 pub struct Mode {
-    /// Names its save slot and its board. It is stored, so it must never change.
+    /// Names its save slot and its leaderboard. It is stored, so it must never change.
     pub id: &'static str,
     pub title: &'static str,
     /// Its name among its game's modes in the lobby.
@@ -144,9 +144,9 @@ pub struct Ranking {
     pub feat: &'static str,
     pub replay: Option<Replayer>,
     pub review: Option<Reviewer>,
-    /// The id and the title of the board for tries that were played through JSON.
+    /// The id and the title of the leaderboard for tries that were played through JSON.
     pub bots: Option<(&'static str, &'static str)>,
-    /// The board that a game joins at the moment it is won.
+    /// The leaderboard that a game joins at the moment it is won.
     pub wins: Option<&'static Leaderboard>,
 }
 
@@ -155,7 +155,7 @@ impl Ranking {
         Self { score: Score::Points, feat: "", replay: None, review: None, bots: None, wins: None };
 }
 
-/// What a board's scores mean. The store knows only that higher is better.
+/// What a leaderboard's scores mean. The store knows only that higher is better.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Score {
     Points,

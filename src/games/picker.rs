@@ -86,7 +86,7 @@ impl Screen for Picker {
                 }
             }
             Event::Key(Key::Enter | Key::Char(' ')) => self.open(cx),
-            Event::Key(key) if !self.menu.key(key, self.choices.len()) => cx.default_key(key),
+            Event::Key(key) if !self.menu.handle_key(key, self.choices.len()) => cx.default_key(key),
             Event::Tap(Tap::Row(row)) => {
                 self.menu.chosen = row;
                 self.open(cx);

@@ -37,10 +37,10 @@ pub trait Seeded: Clone {
 
     fn is_over(&self) -> bool;
 
-    /// What boards rank it by; higher is better.
+    /// What leaderboards rank it by; higher is better.
     fn score(&self) -> u64;
 
-    /// The board's second figure, such as the highest tile; 0 if it has none.
+    /// The leaderboard's second figure, such as the highest tile; 0 if it has none.
     fn feat(&self) -> u64;
 
     /// How many steps toward its goal are made. It decides a duel that nobody wins, and rivals see it.
@@ -53,7 +53,7 @@ pub trait Seeded: Clone {
         self.is_over().then(|| if self.score() > 0 { End::Won } else { End::Stuck })
     }
 
-    /// Its score on the board of wins, once it is won, in a game that goes on after that.
+    /// Its score on the leaderboard of wins, once it is won, in a game that goes on after that.
     fn win(&self) -> Option<u64> {
         None
     }
@@ -86,7 +86,7 @@ impl<G: Seeded> Record<G> {
         self.ended || self.game.is_over()
     }
 
-    /// The game as a result on this board.
+    /// The game as a result on this leaderboard.
     pub fn result(&self, leaderboard: &str) -> GameResult {
         let mut record = self.to_string();
         if self.daily.is_some() && self.ended && !self.game.has_moves() {
@@ -95,7 +95,7 @@ impl<G: Seeded> Record<G> {
         }
         GameResult {
             id: GameId::random(),
-            counts: CountsFor::OnLeaderboard,
+            counts_for: CountsFor::Leaderboard,
             leaderboard: leaderboard.into(),
             score: self.game.score(),
             feat: self.game.feat(),
@@ -109,7 +109,7 @@ impl<G: Seeded> Record<G> {
         let (Ok(ours), Ok(theirs)) = (kept.parse::<Self>(), other.parse::<Self>()) else {
             return Merged::KeepBoth;
         };
-        // A finished game is on the boards already; its save only marks a day's try as used.
+        // A finished game is on the leaderboards already; its save only marks a day's try as used.
         match (ours.is_finished(), theirs.is_finished()) {
             (true, _) if theirs.daily > ours.daily || theirs.daily.is_none() => Merged::One(other.into()),
             (_, true) => Merged::One(kept.into()),

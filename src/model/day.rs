@@ -92,6 +92,11 @@ impl Dailies {
         code::hash(&[&first, &second, leaderboard.as_bytes(), &day.0.to_be_bytes()])
     }
 
+    /// A short keyed hash of a client's address, which shows that two runs share one without storing it.
+    pub fn address_tag(&self, address: &str) -> u16 {
+        self.seed(address, Day(0)) as u16
+    }
+
     pub fn add_chosen(&self, seeds: impl IntoIterator<Item = (Day, u64)>) {
         self.dig_seeds.lock().extend(seeds);
     }

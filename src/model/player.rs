@@ -36,7 +36,7 @@ pub struct Player {
     pub guest: bool,
     /// Known only on the connection that made it.
     pub new_pass: Option<Pass>,
-    /// The best score on each board.
+    /// The best score on each leaderboard.
     pub bests: Vec<(String, u64)>,
     /// The days with a daily that was played to an end, newest first: at least a year of them, and the whole streak.
     pub daily_days: Vec<Day>,

@@ -1,4 +1,4 @@
-//! Finished games and the boards that rank them.
+//! Finished games and the leaderboards that rank them.
 
 use std::{fmt, str::FromStr};
 
@@ -49,21 +49,21 @@ impl Serialize for GameId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CountsFor {
     /// Its leaderboard, and its player's history.
-    OnLeaderboard,
+    Leaderboard,
     /// Its player's history alone. If it is taken back and finished again, the later end stands.
-    InHistory,
+    History,
     /// Its duel, whose table holds it.
-    InDuel,
+    Duel,
 }
 
 /// A game that has finished, of any kind. Whatever counts games begins from this value.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct GameResult {
     pub id: GameId,
-    pub counts: CountsFor,
+    pub counts_for: CountsFor,
     pub leaderboard: String,
     pub score: u64,
-    /// The board's second measure, such as the highest tile.
+    /// The leaderboard's second measure, such as the highest tile.
     pub feat: u64,
     /// The day that a daily game was dealt for.
     pub daily: Option<Day>,
@@ -132,7 +132,7 @@ pub struct ScorePage {
     pub players: u64,
 }
 
-/// One player's finished games on one board.
+/// One player's finished games on one leaderboard.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Statistics {
     #[serde(rename = "board")]

@@ -8,6 +8,8 @@ use crate::{
     transport::{Disconnect, Incoming, Stream, Transport, within},
 };
 
+const CTRL_C: u8 = 0x03;
+
 pub async fn compute(
     transport: &Transport,
     mut computation: Box<dyn Computation>,
@@ -40,7 +42,9 @@ pub async fn compute(
 async fn is_interrupted(transport: &Transport) -> bool {
     let mut interrupted = false;
     while transport.inbox.backlog() > 0 {
-        interrupted |= matches!(transport.inbox.next().await, Incoming::Bytes(bytes) if transport.raw_terminal && bytes.contains(&0x03));
+        if let Incoming::Bytes(bytes) = transport.inbox.next().await {
+            interrupted |= transport.raw_terminal && bytes.contains(&CTRL_C);
+        }
     }
     interrupted
 }

@@ -118,7 +118,7 @@ async fn texts(store: &Store, player: i64) -> Vec<String> {
 
 fn game(player: i64, id: i64, score: u64, day: Day, daily: Option<Day>) -> (PlayerId, DatedResult) {
     let result = GameResult {
-        counts: CountsFor::OnLeaderboard,
+        counts_for: CountsFor::Leaderboard,
         id: GameId(id),
         leaderboard: "board".into(),
         score,

@@ -37,8 +37,10 @@ pub struct SeenDuel {
     pub player: PlayerId,
     /// The player's run, once this connection has opened it and its clock runs.
     pub writer: Option<Arc<dyn RunWriter>>,
-    /// One moment, both on a screen's clock and in Unix milliseconds, for converting between the two.
-    pub clock: (Instant, i64),
+    /// When this was read, on a screen's clock.
+    pub seen_at: Instant,
+    /// The same moment in Unix milliseconds, for converting between the two clocks.
+    pub seen_at_millis: i64,
 }
 
 impl SeenDuel {
@@ -53,7 +55,8 @@ impl SeenDuel {
     /// Whether they have finished this round, and can go on to another.
     pub fn has_next_round(&self) -> bool {
         let next = self.rounds.get(self.current + 1);
-        self.duel().is_finished_by(self.player) && next.is_some_and(|next| self.clock.1 < next.closes_at)
+        self.duel().is_finished_by(self.player)
+            && next.is_some_and(|next| self.seen_at_millis < next.closes_at)
     }
 
     pub fn own(&self) -> Option<&Run> {
@@ -72,11 +75,11 @@ impl SeenDuel {
     }
 
     pub fn unix_millis(&self, now: Instant) -> i64 {
-        self.clock.1 + now.saturating_duration_since(self.clock.0).as_millis() as i64
+        self.seen_at_millis + now.saturating_duration_since(self.seen_at).as_millis() as i64
     }
 
     pub fn instant(&self, unix_millis: i64) -> Instant {
-        self.clock.0 + Duration::from_millis((unix_millis - self.clock.1).max(0) as u64)
+        self.seen_at + Duration::from_millis((unix_millis - self.seen_at_millis).max(0) as u64)
     }
 }
 

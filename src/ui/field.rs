@@ -25,7 +25,7 @@ impl Field {
     }
 
     /// A field for a pass or a code, with room for a whole pasted `ssh` line.
-    pub fn for_code() -> Self {
+    pub fn long() -> Self {
         Self::new(120)
     }
 

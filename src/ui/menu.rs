@@ -19,7 +19,7 @@ pub struct Menu {
 
 impl Menu {
     /// Moves the choice among `count` rows, wrapping at the ends. Returns whether the key was used.
-    pub fn key(&mut self, key: Key, count: usize) -> bool {
+    pub fn handle_key(&mut self, key: Key, count: usize) -> bool {
         let count = count.max(1);
         self.chosen = match key {
             Key::Up => (self.chosen + count - 1) % count,

@@ -8,25 +8,28 @@ use crate::model::{
     Result, Saves, ScorePage,
 };
 
-/// Carried out by the app, on its stack of screens.
+/// What a screen asks the app to do, mostly with its stack of screens.
 pub enum Effect {
     Push(Box<dyn Screen>),
+    /// Opens a screen that needs something loaded first, such as a game and its save.
     Open(Opening),
     Back,
-    /// Opens the scores at this board.
+    /// Opens the scores at this leaderboard.
     ShowScores(&'static str),
-    /// Opens the table of this club, or else of the one last joined.
+    /// Opens the table of this club, or with `None` of the club that the player joined last.
     ShowClub(Option<ClubId>),
-    Configure(Settings),
+    SetSettings(Settings),
     /// Text to print as the player leaves, where it is easy to copy.
     PrintOnExit(String),
-    /// Prints this day's card too, as it stands then.
+    /// Prints the player's card for this day as they leave.
     PrintCardOnExit(Day),
     Request(Request),
 }
 
-/// Carried out by the session. Those with a `Reply` run beside input, and never hold it up.
+/// What a screen asks the session to do. A request with a `Reply` runs in the background, and its answer
+/// comes as an event.
 pub enum Request {
+    /// Loads what `Effect::Open` needs, and answers with the screen.
     Open(Opening, Box<World>, Reply<Opened>),
     /// The settings as they were, and as they are now.
     SaveSettings(Settings, Settings),
@@ -36,9 +39,9 @@ pub enum Request {
     Broadcast(Option<Arc<dyn Scene>>),
     /// Answers with each new scene, and with `None` while that player is in no game.
     Watch(PlayerId, Reply<Option<Arc<dyn Scene>>>),
-    /// The solver's work, which gives way to everything else.
+    /// Runs a job on the solver's threads, which have the lowest priority.
     Solve(Job<()>),
-    /// Work on the player's saves, whose cost grows with their length.
+    /// Runs a job that reads all of the player's saves, which is slow if they are long.
     ReadSaves(Job<Saves>),
     /// Changes a save other than the screen's own. It is carried out even if the screen has gone.
     RewriteSave(SaveRewrite),
@@ -71,8 +74,9 @@ pub struct SaveRewrite {
     pub change: Arc<Rewrite>,
 }
 
-/// Heavy work, done away from the connections' threads. It sends its own answer.
+/// A slow computation, which runs on a thread pool and sends its own answer.
 pub struct Job<Input> {
+    /// Whoever waits for the answer. The job is dropped once they have gone.
     pub asker: Weak<dyn Send + Sync>,
     /// Is given an error in place of its input if there was no room to run it.
     pub run: Arc<dyn Fn(Result<Input>) + Send + Sync>,
@@ -87,13 +91,15 @@ impl<Input> Job<Input> {
     }
 }
 
+/// A change to the player's account or to a club, which the database must confirm.
 #[derive(Clone, PartialEq, Eq)]
 pub enum Change {
     Rename(String),
     /// The pass must have been shown already, so that no failure can leave it unknown.
     SetPass(Pass),
-    /// Joins the player who owns this pass.
+    /// Merges this player into the one who owns this pass.
     Link(String),
+    /// Removes the SSH key with this fingerprint from the player.
     Unlink(String),
     Delete,
     Club(Club, ClubAction),
@@ -101,7 +107,7 @@ pub enum Change {
 
 impl Change {
     /// What to say once it is done. `world` is the one after it.
-    pub fn success(&self, world: &World) -> String {
+    pub fn success_text(&self, world: &World) -> String {
         let name = &world.player.name;
         match self {
             Self::Rename(_) => format!("You are now {name}."),
@@ -109,11 +115,12 @@ impl Change {
             Self::Link(_) => format!("You are now {name}. The games, words and scores of both are kept."),
             Self::Unlink(_) => "That key is unlinked.".into(),
             Self::Delete => "Your name, saves and scores are deleted.".into(),
-            Self::Club(club, action) => action.success(club, &world.address),
+            Self::Club(club, action) => action.success_text(club, &world.address),
         }
     }
 
-    pub fn failure(&self, error: &Error) -> String {
+    /// What to say if it failed.
+    pub fn failure_text(&self, error: &Error) -> String {
         match (self, error) {
             (Self::SetPass(_), Error::Unconfirmed) => {
                 format!("{error} Keep your old pass as well as the new one: one of them works.")

@@ -16,7 +16,7 @@ pub struct Scroll(Cell<usize>);
 
 impl Scroll {
     /// Scrolls for Up and Down. Returns whether the key was used.
-    pub fn key(&mut self, key: Key) -> bool {
+    pub fn handle_key(&mut self, key: Key) -> bool {
         let first = self.0.get_mut();
         *first = match key {
             Key::Up => first.saturating_sub(1),

@@ -75,6 +75,8 @@ impl World {
             address: Arc::new(Address::Local),
         }
     }
+
+    /// Whether moves are animated: the player wants that, and the server and the link can afford it.
     pub fn has_motion(&self) -> bool {
         self.settings.motion && self.allows_motion
     }

@@ -29,7 +29,7 @@ impl Join {
             code,
             found: Pending::default(),
             club: None,
-            field: Field::for_code(),
+            field: Field::long(),
             change: PendingChange::default(),
             error: None,
         }
@@ -78,7 +78,7 @@ impl Join {
             (Err(Error::NameTaken), _) => {
                 self.error = Some("That name is taken. If it is yours, type your pass.".into())
             }
-            (Err(error), change) => self.error = Some(change.failure(&error)),
+            (Err(error), change) => self.error = Some(change.failure_text(&error)),
             // The player has a name now, or has become someone who may be a member already.
             (Ok(()), _) => {
                 self.field.text.clear();

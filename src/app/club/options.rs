@@ -38,8 +38,7 @@ enum Item {
 impl Item {
     const FOR_OWNER: [Self; 5] = [Self::Rename, Self::Remove, Self::ChangeCode, Self::HandOver, Self::Close];
 
-    /// Its label, and the text of the question that it asks.
-    fn words(self) -> (&'static str, &'static str) {
+    fn label_and_question(self) -> (&'static str, &'static str) {
         const NAME: &str = "A name of 3 to 20 letters, digits, spaces, - or _.";
         match self {
             Self::Invite => ("Invite your team", ""),
@@ -65,8 +64,8 @@ pub struct Options {
     club: Option<Club>,
     items: Vec<Item>,
     menu: Menu,
-    /// The answer to the chosen item's question, while it is being asked.
-    answer: Option<Field>,
+    /// The field for the chosen item's question, while that is open.
+    field: Option<Field>,
     error: Option<String>,
     change: PendingChange,
     /// The club to join. It is looked up here, so that a mistyped code can be corrected.
@@ -90,7 +89,7 @@ impl Options {
             club,
             items,
             menu: Menu::default(),
-            answer: None,
+            field: None,
             error: None,
             change: PendingChange::default(),
             found: Pending::default(),
@@ -101,11 +100,11 @@ impl Options {
         self.items[self.menu.chosen.min(self.items.len() - 1)]
     }
 
-    fn open(&mut self, cx: &mut Context) {
+    fn choose_item(&mut self, cx: &mut Context) {
         match (self.item(), &self.club) {
             (Item::Invite, Some(club)) => show_to_copy("Invite", club.invitation(&cx.world.address), cx),
             _ => {
-                self.answer = Some(Field::for_code());
+                self.field = Some(Field::long());
                 self.error = None;
             }
         }
@@ -133,6 +132,7 @@ impl Options {
             Item::HandOver => ClubAction::HandOver(typed::trimmed(text)),
             Item::Close => ClubAction::Close,
             Item::Leave => ClubAction::Leave,
+            // These two change nothing, and `submit` never brings them here.
             Item::Invite | Item::Join => return Err(Error::NotInClub),
         };
         Ok(Change::Club(self.club.clone().ok_or(Error::NotInClub)?, action))
@@ -150,30 +150,30 @@ impl Options {
                 switch_to_table(Some(club.id), cx);
                 match action {
                     ClubAction::Create | ClubAction::ChangeCode(_) => {
-                        show_to_copy("Done", change.success(cx.world), cx)
+                        show_to_copy("Done", change.success_text(cx.world), cx)
                     }
-                    _ => cx.push(Notice::new("Done", change.success(cx.world))),
+                    _ => cx.push(Notice::new("Done", change.success_text(cx.world))),
                 }
             }
-            (Err(error), _) if self.answer.is_some() => self.error = Some(change.failure(&error)),
-            (Err(error), _) => cx.push(Notice::new("Not done", change.failure(&error)).overlaid()),
+            (Err(error), _) if self.field.is_some() => self.error = Some(change.failure_text(&error)),
+            (Err(error), _) => cx.push(Notice::new("Not done", change.failure_text(&error)).overlaid()),
             _ => {}
         }
     }
 
-    fn answer_event(&mut self, event: &Event, cx: &mut Context) {
+    fn question_event(&mut self, event: &Event, cx: &mut Context) {
         let takes_text = self.item().takes_text();
-        let Some(field) = &mut self.answer else { return };
+        let Some(field) = &mut self.field else { return };
         let text = field.text.trim().to_owned();
         match *event {
             Event::Key(Key::Esc) => {
-                self.answer = None;
+                self.field = None;
                 self.found = Pending::default();
             }
             Event::Key(Key::Enter) if takes_text => self.submit(text, cx),
             _ if takes_text => field.edit(event),
             Event::Key(key) if Confirm::is_yes(key) => self.submit(text, cx),
-            Event::Key(_) => self.answer = None,
+            Event::Key(_) => self.field = None,
             _ => {}
         }
     }
@@ -193,13 +193,13 @@ impl Screen for Options {
     fn handle(&mut self, event: Event, cx: &mut Context) {
         match event {
             Event::Answered => self.take_answer(cx),
-            event if self.answer.is_some() => self.answer_event(&event, cx),
+            event if self.field.is_some() => self.question_event(&event, cx),
             Event::Key(Key::Esc) if let Some(club) = &self.club => switch_to_table(Some(club.id), cx),
-            Event::Key(Key::Enter | Key::Char(' ')) => self.open(cx),
-            Event::Key(key) if !self.menu.key(key, self.items.len()) => cx.default_key(key),
+            Event::Key(Key::Enter | Key::Char(' ')) => self.choose_item(cx),
+            Event::Key(key) if !self.menu.handle_key(key, self.items.len()) => cx.default_key(key),
             Event::Tap(Tap::Row(row)) => {
                 self.menu.chosen = row;
-                self.open(cx);
+                self.choose_item(cx);
             }
             _ => {}
         }
@@ -214,17 +214,17 @@ impl Screen for Options {
         let name = self.club.as_ref().map_or("Clubs", |club| &club.name);
         frame.render_widget(Line::styled(name, Ink::ACCENT.bold()), title);
         frame.render_widget(intro, top);
-        let rows = self.items.iter().map(|item| Row::new([item.words().0]));
+        let rows = self.items.iter().map(|item| Row::new([item.label_and_question().0]));
         self.menu.render(frame, list, None, rows.collect(), &[Fill(1)]);
-        if let Some(answer) = &self.answer {
-            let (title, text) = self.item().words();
-            let field = self.item().takes_text().then_some(answer);
+        if let Some(field) = &self.field {
+            let (title, text) = self.item().label_and_question();
+            let field = self.item().takes_text().then_some(field);
             Question { title, text, field, error: self.error.as_deref() }.render(frame, area);
         }
     }
 
     fn hints(&self, world: &World) -> Vec<Hint> {
-        match self.answer {
+        match self.field {
             None => vec![
                 Hint::new("Enter", "open", Key::Enter),
                 Hint::group("↑↓", "choose"),
@@ -239,7 +239,7 @@ impl Screen for Options {
     }
 
     fn takes_text(&self) -> bool {
-        self.answer.is_some() && self.item().takes_text()
+        self.field.is_some() && self.item().takes_text()
     }
 
     fn is_loading(&self) -> bool {

@@ -168,10 +168,10 @@ impl ClubPage {
         }
     }
 
-    fn key(&mut self, key: Key, cx: &mut Context) {
+    fn handle_key(&mut self, key: Key, cx: &mut Context) {
         let Some(Week { results, table, .. }) = &self.week else { return cx.default_key(key) };
         match key {
-            _ if self.menu.key(key, table.rows.len()) => {}
+            _ if self.menu.handle_key(key, table.rows.len()) => {}
             Key::Left => self.move_by(-1, cx),
             Key::Right => self.move_by(1, cx),
             Key::Char('p') => self.move_by(-7, cx),
@@ -201,7 +201,7 @@ impl Screen for ClubPage {
                 self.take_games(cx);
                 self.challenge.take_answer(cx);
             }
-            Event::Key(key) => self.key(key, cx),
+            Event::Key(key) => self.handle_key(key, cx),
             Event::Tap(Tap::Row(row)) => {
                 self.menu.chosen = row;
                 self.open_chosen(cx);

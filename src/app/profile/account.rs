@@ -31,7 +31,9 @@ impl Account {
         match event {
             event if self.prompt.is_some() => self.prompt_event(&event, cx),
             Event::Key(Key::Enter | Key::Char(' ')) => self.begin(profile, cx),
-            Event::Key(key) if !self.menu.key(key, actions(profile, cx.world).len()) => cx.default_key(key),
+            Event::Key(key) if !self.menu.handle_key(key, actions(profile, cx.world).len()) => {
+                cx.default_key(key)
+            }
             Event::Tap(Tap::Row(row)) => {
                 self.menu.chosen = row;
                 self.begin(profile, cx);
@@ -62,7 +64,7 @@ impl Account {
                 return cx.push(Notice::new("Export", format!("For all that we store about you, as JSON, run this{how}:\n\n{command} > trilobyte.json")));
             }
             Action::Rename => Some(Field::new(Name::MAX + 1)),
-            Action::Link => Some(Field::for_code()),
+            Action::Link => Some(Field::long()),
             Action::Delete => Some(Field::new(10)),
             Action::NewPass | Action::Unlink(_) => None,
         };
@@ -82,7 +84,10 @@ impl Account {
             Action::Link => Change::Link(text),
             Action::Unlink(key) => Change::Unlink(key.fingerprint.clone()),
             Action::Delete if text.eq_ignore_ascii_case("delete") => Change::Delete,
-            _ => return prompt.error = Some("Type delete, or press Esc to keep it all.".into()),
+            _ => {
+                prompt.error = Some("Type delete, or press Esc to keep it all.".into());
+                return;
+            }
         };
         self.change = PendingChange::ask(change, cx);
     }
@@ -93,10 +98,10 @@ impl Account {
             (Ok(()), _) => {
                 self.prompt = None;
                 self.menu.chosen = 0;
-                cx.push(Notice::new("Done", change.success(cx.world)));
+                cx.push(Notice::new("Done", change.success_text(cx.world)));
             }
-            (Err(error), Some(prompt)) => prompt.error = Some(change.failure(&error)),
-            (Err(error), None) => cx.push(Notice::new("Not done", change.failure(&error)).overlaid()),
+            (Err(error), Some(prompt)) => prompt.error = Some(change.failure_text(&error)),
+            (Err(error), None) => cx.push(Notice::new("Not done", change.failure_text(&error)).overlaid()),
         }
     }
 

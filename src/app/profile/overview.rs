@@ -1,4 +1,4 @@
-//! The profile's pages that only show: wins, the streak and progress, and the bests on each board.
+//! The profile's pages that only show: wins, the streak and progress, and the bests on each leaderboard.
 
 use ratatui::{
     layout::{

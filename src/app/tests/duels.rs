@@ -112,11 +112,10 @@ type Answer = Option<Result<(Vec<Duel>, usize)>>;
 
 fn seen(rounds: &[Duel], current: usize, world: &World) -> SeenDuel {
     let player = PlayerId(0);
-    let clock = (world.now, NOW);
     let own = rounds[current].run_of(player).filter(|run| run.started_at.is_some() && run.finish.is_none());
     let writer = own.map(|run| Arc::new(Open(run.clone())) as _);
     let rounds = rounds.iter().map(|duel| duel.seen_by(player, NOW)).collect();
-    SeenDuel { rounds, current, is_looking: false, player, writer, clock }
+    SeenDuel { rounds, current, is_looking: false, player, writer, seen_at: world.now, seen_at_millis: NOW }
 }
 
 fn show(opening: Opening, answer: &Answer, keys: &str, size: Size) -> String {

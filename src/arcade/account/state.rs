@@ -114,6 +114,7 @@ impl PlayerState {
         games.filter_map(|(slot, save)| Some((slot.clone(), save.text()?.to_owned()))).collect()
     }
 
+    /// Whether writes have been failing for long enough that the player is told so.
     pub fn is_late(&self) -> bool {
         self.is_late
     }
@@ -280,7 +281,7 @@ impl PlayerState {
     }
 
     fn count(&mut self, DatedResult { result, .. }: &DatedResult) {
-        if result.counts != CountsFor::OnLeaderboard {
+        if result.counts_for != CountsFor::Leaderboard {
             return;
         }
         self.has_news = true;

@@ -56,7 +56,7 @@ fn append(state: &mut PlayerState, owner: OwnerId, text: &str, score: Option<u64
     let edit = Edit { keep: state.saves().get("game").map_or(0, String::len), text: text.into() };
     let result = score.map(|score| DatedResult {
         result: GameResult {
-            counts: CountsFor::OnLeaderboard,
+            counts_for: CountsFor::Leaderboard,
             id: GameId(score as i64),
             leaderboard: "game".into(),
             score,

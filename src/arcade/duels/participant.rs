@@ -234,8 +234,10 @@ impl Participant {
     }
 
     fn seen(&mut self) -> SeenDuel {
-        let clock = (Instant::now(), self.now());
-        let see = |round: &mut watch::Receiver<Duel>| round.borrow_and_update().seen_by(self.player, clock.1);
+        let (seen_at, seen_at_millis) = (Instant::now(), self.now());
+        let see = |round: &mut watch::Receiver<Duel>| {
+            round.borrow_and_update().seen_by(self.player, seen_at_millis)
+        };
         let rounds: Vec<_> = self.changes.iter_mut().map(see).collect();
         let first = &rounds[0];
         let duel = &rounds[self.current];
@@ -259,7 +261,8 @@ impl Participant {
             rounds,
             current: self.current,
             is_looking: self.request.intent == Intent::Look,
-            clock,
+            seen_at,
+            seen_at_millis,
         }
     }
 }

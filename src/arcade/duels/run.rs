@@ -1,6 +1,6 @@
 //! A run that a connection has open. It is a save, so it is handed over and written like any other game.
 
-use std::{mem, sync::Arc};
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 
@@ -8,9 +8,7 @@ use crate::{
     arcade::{Arcade, Login, login::OpenSave},
     games::duel::RATINGS,
     metrics::GaugeGuard,
-    model::{
-        CountsFor, Day, Edit, End, Error, Finish, GameId, GameResult, Result, Run, RunId, TIME_LIMIT, Turn,
-    },
+    model::{CountsFor, Edit, End, Error, Finish, GameId, GameResult, Result, Run, RunId, TIME_LIMIT, Turn},
     ui::{RunWriter, SaveHandle},
 };
 
@@ -23,7 +21,7 @@ pub struct OpenRun {
 struct State {
     run: Run,
     /// The run's save and its place in the metrics, or `None` once the run has ended.
-    held: Option<(OpenSave, GaugeGuard)>,
+    open_save: Option<(OpenSave, GaugeGuard)>,
 }
 
 impl OpenRun {
@@ -32,29 +30,33 @@ impl OpenRun {
         let (text, save) = login.open_save(&id.slot()).await.ok_or(Error::Unavailable)?;
         let mut run = Run::from_save(&text).ok_or(Error::Unavailable)?;
         let arcade = login.arcade.clone();
-        let mut held = None;
+        let mut open_save = None;
         if run.finish.is_none() {
-            arcade.metrics.duels_started.inc_by(run.started_at.is_none().into());
-            run.started_at = run.started_at.or(run.due_at.max(Some(arcade.clock.unix_millis())));
+            if run.started_at.is_none() {
+                arcade.metrics.duels_started.inc();
+                // After a countdown the clock starts when that ends, so that both rivals start together.
+                let now = arcade.clock.unix_millis();
+                run.started_at = Some(run.due_at.unwrap_or(now).max(now));
+            }
             run.is_bot |= is_bot;
             // If its last holder never released it, that replica has died or is cut off.
-            run.is_interrupted |= mem::take(&mut run.is_held);
-            let tag = arcade.store.daily.seed(&login.quota.origin.to_string(), Day(0)) as u16;
-            run.address_tag.get_or_insert(tag);
+            run.is_interrupted |= run.is_held;
+            run.is_held = false;
+            run.address_tag.get_or_insert(arcade.store.daily.address_tag(&login.quota.origin.to_string()));
             save.edit_without_move(&Edit::replace(run.to_save()));
-            held = Some((save, GaugeGuard::new(&arcade.metrics.live_duels)));
+            open_save = Some((save, GaugeGuard::new(&arcade.metrics.live_duels)));
         }
-        Ok(Self { arcade, state: Mutex::new(State { run, held }) })
+        Ok(Self { arcade, state: Mutex::new(State { run, open_save }) })
     }
 
     /// Whether a newer connection has taken it over, or the database has ended it.
     pub fn is_lost(&self) -> bool {
-        self.state.lock().held.as_ref().is_some_and(|(save, _)| save.is_lost())
+        self.state.lock().open_save.as_ref().is_some_and(|(save, _)| save.is_lost())
     }
 
     /// Marks the run as interrupted: a fault of the server has cost the player some of their time.
     pub fn interrupt(&self) {
-        if let State { run, held: Some((save, _)) } = &mut *self.state.lock() {
+        if let State { run, open_save: Some((save, _)) } = &mut *self.state.lock() {
             run.is_interrupted = true;
             save.edit_without_move(&Edit::replace(run.to_save()));
         }
@@ -63,8 +65,8 @@ impl OpenRun {
     /// Calls `change` with the run and its time so far, and writes the run. A run whose time is up is ended
     /// instead. Returns whether `change` was called.
     fn change(&self, change: impl FnOnce(&mut Run, i64)) -> bool {
-        let State { run, held } = &mut *self.state.lock();
-        let Some((save, _)) = held.as_ref().filter(|(save, _)| !save.is_lost()) else { return false };
+        let State { run, open_save } = &mut *self.state.lock();
+        let Some((save, _)) = open_save.as_ref().filter(|(save, _)| !save.is_lost()) else { return false };
         let now = self.arcade.clock.unix_millis();
         // Another replica's clock may have been ahead of this one.
         let millis =
@@ -75,7 +77,9 @@ impl OpenRun {
             run.finish = Some(Finish { end: End::OutOfTime, millis: TIME_LIMIT });
         }
         write(save, run);
-        held.take_if(|_| run.finish.is_some());
+        if run.finish.is_some() {
+            *open_save = None;
+        }
         millis < TIME_LIMIT
     }
 }
@@ -84,7 +88,7 @@ impl Drop for OpenRun {
     /// Marks the run as interrupted if the server is stopping or cannot save, since the player may be unable
     /// to return.
     fn drop(&mut self) {
-        let is_late = self.state.get_mut().held.as_ref().is_some_and(|(save, _)| save.is_late());
+        let is_late = self.state.get_mut().open_save.as_ref().is_some_and(|(save, _)| save.is_late());
         if is_late || self.arcade.stopping.is_cancelled() {
             self.interrupt();
         }
@@ -95,7 +99,7 @@ impl Drop for OpenRun {
 fn write(save: &OpenSave, run: &Run) {
     let result = run.finish.map(|_| GameResult {
         id: GameId(run.id.0),
-        counts: CountsFor::InDuel,
+        counts_for: CountsFor::Duel,
         leaderboard: RATINGS.id.into(),
         score: run.score().unwrap_or(0).max(0) as u64,
         feat: run.progress().into(),

@@ -180,6 +180,7 @@ pub struct OpenSave {
 }
 
 impl OpenSave {
+    /// Whether the player's writes are failing.
     pub fn is_late(&self) -> bool {
         self.account.read(PlayerState::is_late)
     }

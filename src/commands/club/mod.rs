@@ -170,10 +170,10 @@ impl Options {
             _ if self.json => report::invitation_json(code, &world.address),
             name if is_new_member && Name::is_made_up(name) => format!(
                 "{}\n\nThe club sees you as {name}. To change that:\n  {}",
-                change.success(&world),
+                change.success_text(&world),
                 world.address.run("", if world.player.guest { "YOUR-PASS" } else { "" }, "name NAME")
             ),
-            _ => change.success(&world),
+            _ => change.success_text(&world),
         })
     }
 

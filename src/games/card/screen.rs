@@ -99,7 +99,7 @@ impl Screen for CardScreen {
             Event::Key(Key::Char('c')) => self.copy(CardForm::Emoji, cx),
             Event::Key(Key::Char('t')) => self.copy(CardForm::Ascii, cx),
             Event::Key(Key::Enter) => cx.emit(Effect::Back),
-            Event::Key(key) if !self.scroll.key(key) => cx.default_key(key),
+            Event::Key(key) if !self.scroll.handle_key(key) => cx.default_key(key),
             _ => {}
         }
     }

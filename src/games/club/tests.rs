@@ -60,11 +60,11 @@ fn a_long_list_of_names_is_cut_short() {
 fn a_game_of_today_opens_only_after_ones_own_try_at_that_game() {
     let game = |leaderboard: &str| {
         let id = GameId(1);
-        let counts = CountsFor::OnLeaderboard;
+        let counts_for = CountsFor::Leaderboard;
         let record = String::new();
         let result = GameResult {
             id,
-            counts,
+            counts_for,
             leaderboard: leaderboard.into(),
             score: 1,
             feat: 1,

@@ -192,7 +192,7 @@ impl Screen for Hub {
                 cx.push(DuelScreen::new(self.code.take().map(|field| field.text), Intent::Arrive))
             }
             (Some(field), event) => field.edit(&event),
-            (_, Event::Key(key)) if self.menu.key(key, ACTIONS.len() + self.duels.len()) => {}
+            (_, Event::Key(key)) if self.menu.handle_key(key, ACTIONS.len() + self.duels.len()) => {}
             (_, Event::Key(key @ (Key::Left | Key::Right))) => _ = self.change(key == Key::Right),
             (_, Event::Key(Key::Enter | Key::Char(' '))) => self.open(cx),
             (_, Event::Key(key)) => cx.default_key(key),

@@ -138,7 +138,7 @@ impl PlainDuel {
                 self.ask_if_ready(io, cx);
                 ControlFlow::Continue(())
             }
-            Stage::Storing(_) if is_stored && !seen.duel().needs_settling(seen.clock.1) => {
+            Stage::Storing(_) if is_stored && !seen.duel().needs_settling(seen.seen_at_millis) => {
                 self.leave(seen, cx)
             }
             Stage::Storing(until) if until <= now => {

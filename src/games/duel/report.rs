@@ -93,7 +93,7 @@ fn tournament_text(seen: &SeenDuel) -> String {
             clock(line.millis)
         );
     }
-    let lead = lead(&seen.rounds, seen.player, seen.clock.1);
+    let lead = lead(&seen.rounds, seen.player, seen.seen_at_millis);
     format!("{text}{} {}", lead.headline, lead.detail).trim_end().to_owned() + "\n"
 }
 

@@ -83,7 +83,7 @@ impl Screen for Computer {
             Event::Key(Key::Char('r')) => {
                 *self = Self::new(Position::new(rand::random(), None), self.autoplay, cx.world)
             }
-            Event::Key(key) if !self.pace.key(key, cx.world.now) => cx.default_key(key),
+            Event::Key(key) if !self.pace.handle_key(key, cx.world.now) => cx.default_key(key),
             _ => {}
         }
     }

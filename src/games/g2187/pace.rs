@@ -49,7 +49,7 @@ impl Pace {
     }
 
     /// Handles the keys for pause and speed. Returns whether the key was used.
-    pub fn key(&mut self, key: Key, now: Instant) -> bool {
+    pub fn handle_key(&mut self, key: Key, now: Instant) -> bool {
         match key {
             Key::Char(' ') | Key::Enter => self.due = self.due.xor(Some(now)),
             Key::Up | Key::Char('+' | '=') => self.speed = (self.speed + 1).min(SPEEDS.len() - 1),

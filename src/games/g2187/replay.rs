@@ -57,7 +57,7 @@ impl Screen for Replay {
                 cx.push(Notice::new("Share this replay", &self.command))
             }
             Event::Key(key) => {
-                if !stepper.key(key, cx.world) && !stepper.pace.key(key, cx.world.now) {
+                if !stepper.handle_key(key, cx.world) && !stepper.pace.handle_key(key, cx.world.now) {
                     cx.default_key(key);
                 } else if stepper.at() == stepper.end() && stepper.pace.due.is_some() {
                     stepper.go_to(0, cx.world);

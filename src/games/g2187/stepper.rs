@@ -49,7 +49,7 @@ impl Stepper {
     }
 
     /// Handles the keys that step or seek. Returns whether the key was used.
-    pub fn key(&mut self, key: Key, world: &World) -> bool {
+    pub fn handle_key(&mut self, key: Key, world: &World) -> bool {
         let target = match key {
             Key::Left => self.at().saturating_sub(1),
             Key::Right => self.at() + 1,

@@ -104,7 +104,7 @@ pub enum ClubAction {
 
 impl ClubAction {
     /// The sentence to show once the action is done. `club` is as it was before.
-    pub fn success(&self, club: &Club, address: &Address) -> String {
+    pub fn success_text(&self, club: &Club, address: &Address) -> String {
         let name = &club.name;
         match self {
             Self::Create => format!("You have started a club. {}", club.invitation(address)),

@@ -228,7 +228,9 @@ impl Duel {
         let has_begun = own.and_then(|run| run.started_at).is_some_and(|started_at| started_at <= now);
         let has_finished = has_begun && own.is_some_and(|run| run.finish.is_some());
         let mut seen = self.clone();
-        seen.deal.secret.take_if(|_| !has_begun && !is_past);
+        if !has_begun && !is_past {
+            seen.deal.secret = None;
+        }
         for run in seen.runs.iter_mut().filter(|run| !run.is_by(player)) {
             if run.finish.is_none() || !(has_finished || is_past) {
                 run.played.clear();

@@ -18,7 +18,7 @@ use crate::{
     store::{Location, open},
 };
 
-/// A whole backup that this release can use, with its host keys taken out.
+/// A backup that was found undamaged and usable by this release. Its host keys are read out of its database.
 pub struct CheckedBackup {
     /// The database, or `None` if the backup held only host keys.
     pub(super) database: Option<Backup>,
@@ -47,16 +47,17 @@ impl CheckedBackup {
             }
             (Some(backup), Location::Sqlite(path)) => {
                 let path = paths::follow_links(path);
-                Backup::unless_stopped(stop, close_log(&path)).await?;
-                return replace(backup, &path, install_keys);
+                Backup::unless_stopped(stop, checkpoint_wal(&path)).await?;
+                return replace_database(backup, &path, install_keys);
             }
         }
         Ok(None)
     }
 }
 
-/// Folds SQLite's log into the main file, as closing its last connection does. Refuses another program's file.
-async fn close_log(path: &Path) -> anyhow::Result<()> {
+/// Moves SQLite's write-ahead log into the main file, by opening and closing it. Refuses another program's
+/// file.
+async fn checkpoint_wal(path: &Path) -> anyhow::Result<()> {
     ensure!(path.is_file() || !path.exists(), "{} is not a file, so nothing was changed", path.display());
     let location = Location::Sqlite(path.into());
     // A damaged database may not open, and is then set aside as it is.
@@ -66,7 +67,8 @@ async fn close_log(path: &Path) -> anyhow::Result<()> {
     refused
 }
 
-fn replace(
+/// Moves the backup over the database at `path`, and returns where the old one is kept, if there was one.
+fn replace_database(
     backup: &Backup,
     path: &Path,
     install_keys: impl FnOnce() -> anyhow::Result<FileChanges>,
@@ -83,10 +85,14 @@ fn replace(
             "{} is in use, so nothing was changed\nStop the server, and restore again.",
             path.display()
         );
-        let old = old.metadata()?;
-        fs::set_permissions(&backup.file, old.permissions()).map_err(unwritable)?;
-        paths::copy_owner(&old, &backup.file).with_context(|| {
-            format!("{} belongs to uid {}, so restore as that user or as root", path.display(), old.uid())
+        let metadata = old.metadata()?;
+        fs::set_permissions(&backup.file, metadata.permissions()).map_err(unwritable)?;
+        paths::copy_owner(&metadata, &backup.file).with_context(|| {
+            format!(
+                "{} belongs to uid {}, so restore as that user or as root",
+                path.display(),
+                metadata.uid()
+            )
         })?;
     } else {
         paths::inherit_owner(path, &backup.file);

@@ -33,8 +33,8 @@ impl Location {
             (Self::Postgres(_), None) => CHECK_ADDRESS,
         };
         let text = format!("cannot open the database {self}: {cause}\nTo mend this, {remedy}.");
-        let is_late = matches!(self, Self::Postgres(_)) && error.is_some_and(may_pass);
-        if is_late { NotReady(text).into() } else { anyhow!(text) }
+        let is_temporary = matches!(self, Self::Postgres(_)) && error.is_some_and(may_pass);
+        if is_temporary { NotReady(text).into() } else { anyhow!(text) }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Reading finished games and the boards. No query's cost follows the number of everyone's games.
+//! Reading finished games and the leaderboards. No query's cost follows the number of everyone's games.
 
 mod ranking;
 mod tallies;
@@ -25,12 +25,12 @@ const GAMES_PER_READ: i64 = 50;
 type GameRow = (i64, String, i64, i64, i64, i64, String, i64);
 
 fn finished((id, leaderboard, score, feat, daily, at, record, is_ranked): GameRow) -> DatedResult {
-    let counts = if is_ranked == 0 { CountsFor::InHistory } else { CountsFor::OnLeaderboard };
+    let counts_for = if is_ranked == 0 { CountsFor::History } else { CountsFor::Leaderboard };
     let daily = (daily > 0).then_some(Day(daily as u16));
     DatedResult {
         result: GameResult {
             id: GameId(id),
-            counts,
+            counts_for,
             leaderboard,
             score: score as u64,
             feat: feat as u64,
@@ -162,7 +162,7 @@ impl Store {
         self.pool.read(async |db| Ok(query.fetch_all(db).await?.into_iter().map(finished).collect())).await
     }
 
-    /// The player's latest game on a board, leaving out a daily that is not yet over.
+    /// The player's latest game on a leaderboard, leaving out a daily that is not yet over.
     pub async fn last_game(
         &self,
         player: PlayerId,

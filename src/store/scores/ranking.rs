@@ -25,7 +25,7 @@ pub async fn record(db: &mut AnyConnection, games: &[(PlayerId, &DatedResult)]) 
         VALUES {rows} ON CONFLICT (id) DO UPDATE SET score = excluded.score,
             finished_at = excluded.finished_at, record = excluded.record
         WHERE results.is_ranked = 0 AND results.player_id = excluded.player_id RETURNING id";
-    let games: Vec<_> = games.iter().filter(|(_, game)| game.result.counts != CountsFor::InDuel).collect();
+    let games: Vec<_> = games.iter().filter(|(_, game)| game.result.counts_for != CountsFor::Duel).collect();
     let new = write_many(db, statement, &games, |(player, DatedResult { result, at })| {
         [
             Value::Int(result.id.0),
@@ -36,7 +36,7 @@ pub async fn record(db: &mut AnyConnection, games: &[(PlayerId, &DatedResult)]) 
             Value::Int(result.daily.map_or(0, |day| day.0.into())),
             Value::Int(*at),
             Value::Text(&result.record),
-            Value::Int((result.counts == CountsFor::OnLeaderboard).into()),
+            Value::Int((result.counts_for == CountsFor::Leaderboard).into()),
         ]
     })
     .await?;

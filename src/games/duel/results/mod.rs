@@ -54,7 +54,7 @@ impl Results {
                 self.go_to(at + 1, length, true, now)
             }
             (_, Event::Tick) => {}
-            (Some(menu), &Event::Key(key @ (Key::Up | Key::Down))) => _ = menu.key(key, table.len()),
+            (Some(menu), &Event::Key(key @ (Key::Up | Key::Down))) => _ = menu.handle_key(key, table.len()),
             (Some(Menu { chosen: row, .. }), Event::Key(Key::Enter)) => {
                 let picked = table.get(*row);
                 self.pick(picked)

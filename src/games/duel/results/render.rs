@@ -129,7 +129,7 @@ fn foot_line(results: &Results, seen: &SeenDuel, frame: &Frame) -> Line<'static>
     {
         return Line::styled(format!("{name} wants a rematch: R"), Ink::ACCENT.bold());
     }
-    if results.sides(seen)[1].is_none() && !duel.is_quick && seen.clock.1 < duel.closes_at {
+    if results.sides(seen)[1].is_none() && !duel.is_quick && seen.seen_at_millis < duel.closes_at {
         let command = frame.world.address.duel(duel.code);
         let fits = command.len() + 2 <= frame.area().width.min(62).into();
         return Line::styled(if fits { command } else { "T shows the command to send.".into() }, Ink::ACCENT);
@@ -185,7 +185,7 @@ fn render_table(menu: &Menu, seen: &SeenDuel, frame: &mut Frame, area: Rect) {
             Length(6),
         ],
     );
-    if !duel.is_quick && seen.clock.1 < duel.closes_at {
+    if !duel.is_quick && seen.seen_at_millis < duel.closes_at {
         let command = fit_command(&frame.world.address.duel(duel.code), foot.width.into());
         frame.render_widget(prose(command).style(Ink::ACCENT).centered(), foot);
     }

@@ -166,7 +166,7 @@ impl DuelScreen {
         self.seen.as_ref().and_then(SeenDuel::own).is_some_and(|run| run.due_at.is_none())
     }
 
-    fn key(&mut self, key: Key, cx: &mut Context) {
+    fn handle_key(&mut self, key: Key, cx: &mut Context) {
         match (&self.stage, key) {
             (Stage::Rule(_), Key::Enter) => self.enter(Intent::Ready, cx),
             (Stage::Waiting, Key::Enter) if self.is_in_the_room() => self.enter(
@@ -252,7 +252,7 @@ impl Screen for DuelScreen {
         match (&self.stage, event) {
             (Stage::Rule(rule), _) if rule.is_linked => self.enter(Intent::Arrive, cx),
             (Stage::Rule(_), _) if self.takes_text() != took_text => self.wait_while_reading(cx),
-            (_, Event::Key(key)) if !is_used => self.key(key, cx),
+            (_, Event::Key(key)) if !is_used => self.handle_key(key, cx),
             _ => {}
         }
         self.update_clock(cx);

@@ -28,7 +28,7 @@ pub struct Points {
 impl Points {
     /// Handles an event, and returns whether it was used.
     pub fn handle(&mut self, event: &Event, seen: &SeenDuel) -> bool {
-        matches!(*event, Event::Key(key @ (Key::Up | Key::Down)) if self.menu.key(key, standings(&seen.rounds).len()))
+        matches!(*event, Event::Key(key @ (Key::Up | Key::Down)) if self.menu.handle_key(key, standings(&seen.rounds).len()))
     }
 
     /// Opens the table with the player's own line chosen.
@@ -41,7 +41,7 @@ impl Points {
 
     pub fn render(&self, seen: &SeenDuel, frame: &mut Frame, area: Rect) {
         let table = standings(&seen.rounds);
-        let lead = lead(&seen.rounds, seen.player, seen.clock.1);
+        let lead = lead(&seen.rounds, seen.player, seen.seen_at_millis);
         let has_trophy =
             lead.is_won && frame.look.unicode && usize::from(area.height) >= 13 + table.len().min(4);
         let trophy_rows = if has_trophy { TROPHY.len() as u16 + 1 } else { 0 };

@@ -91,7 +91,7 @@ impl DuelGame for DigDuel {
     ) {
         let Some(dig) = dig_after(deal, moves) else { return };
         let step = dig.game().after(moves.len()).1;
-        let motion = moved_at.map(|at| Motion::since(step, at, frame.world)).unwrap_or_default();
+        let motion = moved_at.map(|at| Motion::started_at(step, at, frame.world)).unwrap_or_default();
         frame.render_cached(BoardView::new(&dig.state().board, frame.look).motion(&motion), area);
     }
 

@@ -56,7 +56,7 @@ impl Retry {
         self.current + 1 == self.mistakes.len()
     }
 
-    fn key(&mut self, key: Key, cx: &mut Context) {
+    fn handle_key(&mut self, key: Key, cx: &mut Context) {
         let aim = self.subject.aim;
         let board = self.board();
         let was_tried = self.tried.is_some();
@@ -112,7 +112,7 @@ impl Screen for Retry {
 
     fn handle(&mut self, event: Event, cx: &mut Context) {
         match event {
-            Event::Key(key) => self.key(key, cx),
+            Event::Key(key) => self.handle_key(key, cx),
             Event::Tick => self.motion.tick(cx.world),
             Event::Answered => match self.asked.take() {
                 Some(Ok(verdict)) => {

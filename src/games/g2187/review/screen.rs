@@ -105,7 +105,7 @@ impl Review {
         self.message = Some(if self.is_graded() { message } else { "Still grading." }.into());
     }
 
-    fn key(&mut self, key: Key, cx: &mut Context) {
+    fn handle_key(&mut self, key: Key, cx: &mut Context) {
         let is_mistake = |graded: &Graded| graded.verdict.grade() >= Grade::Mistake;
         let at = self.stepper.at();
         let is_summary = matches!(self.page, Page::Summary);
@@ -116,7 +116,7 @@ impl Review {
         match (key, &mut self.page) {
             (Key::Char(' ') | Key::Enter | Key::Esc, Page::Line(_)) => self.show(at),
             (Key::Left, Page::Line(line)) if line.at() == at => self.show(at),
-            (Key::Left | Key::Right, Page::Line(line)) => _ = line.key(key, cx.world),
+            (Key::Left | Key::Right, Page::Line(line)) => _ = line.handle_key(key, cx.world),
             (Key::Char(' ') | Key::Enter | Key::Right, Page::Summary) => self.show(0),
             (Key::Left, Page::Summary) => {}
             (Key::Left, Page::Moves) if at == 0 => self.page = Page::Summary,
@@ -138,7 +138,7 @@ impl Review {
             }
             (Key::Char('p'), _) => cx.emit(Effect::Open((self.subject.play_on)(at))),
             (Key::Char('?'), _) => cx.push(Notice::new("How to read a review", HELP)),
-            _ if self.stepper.key(key, cx.world) => self.page = Page::Moves,
+            _ if self.stepper.handle_key(key, cx.world) => self.page = Page::Moves,
             _ => cx.default_key(key),
         }
     }
@@ -167,12 +167,13 @@ impl Screen for Review {
 
     fn handle(&mut self, event: Event, cx: &mut Context) {
         match event {
-            Event::Key(key) => self.key(key, cx),
+            Event::Key(key) => self.handle_key(key, cx),
             Event::Tick if let Page::Line(line) = &mut self.page => return line.tick(cx.world),
             Event::Tick => return self.stepper.tick(cx.world),
             Event::Answered if let Err(error) = self.take_answers(cx.world) => {
                 // Asking again at once would spin, so the next key does it.
-                return self.message = Some(format!("{error} Any key goes on."));
+                self.message = Some(format!("{error} Any key goes on."));
+                return;
             }
             Event::Closing => return,
             _ => {}

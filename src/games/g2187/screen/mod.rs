@@ -84,7 +84,7 @@ impl Play {
         }
     }
 
-    fn key(&mut self, key: Key, cx: &mut Context) {
+    fn handle_key(&mut self, key: Key, cx: &mut Context) {
         let finished = self.attempt.is_finished();
         let under_way = !finished && self.attempt.game().state().moves > 0;
         let practice = self.attempt.can_undo();
@@ -109,7 +109,7 @@ impl Play {
             Key::Char('r') if !daily => self.question = Some(Question::Restart),
             Key::Char('r') if finished => cx.push(Self::practice(self.attempt.game().up_to(0))),
             Key::Char('g') if finished => cx.push(Review::of(self.attempt.game())),
-            _ if Ending::key(key, &self.attempt, cx) => {}
+            _ if Ending::handle_key(key, &self.attempt, cx) => {}
             Key::Char('v') if finished && !daily => {
                 let command = self.attempt.result_id().map(|id| cx.world.address.replay(id));
                 cx.push(Replay::new(
@@ -134,7 +134,7 @@ impl Play {
             (Question::GoOn, Key::Enter | Key::Esc | Key::Char('y' | 'c')) => {
                 self.confetti = Confetti::default()
             }
-            (Question::GoOn, Key::Char('r' | 'q')) => self.key(key, cx),
+            (Question::GoOn, Key::Char('r' | 'q')) => self.handle_key(key, cx),
             // Someone playing fast is still pressing keys, and should not miss the moment.
             (Question::GoOn, _) => self.question = Some(question),
             (Question::Restart, _) if Confirm::is_yes(key) => self.restart(cx),
@@ -214,14 +214,16 @@ impl Screen for Play {
     fn handle(&mut self, event: Event, cx: &mut Context) {
         match (event, self.question) {
             (Event::Key(key), Some(question)) => self.answer(question, key, cx),
-            (Event::Key(key), None) => self.key(key, cx),
+            (Event::Key(key), None) => self.handle_key(key, cx),
             (Event::Tick, _) => {
                 self.motion.tick(cx.world);
                 self.confetti.tick(cx.world.now);
             }
             (Event::Shown, _) => {
                 self.attempt.check_day(cx);
-                self.question.take_if(|_| self.attempt.is_finished());
+                if self.attempt.is_finished() {
+                    self.question = None;
+                }
                 self.broadcast(Step::default(), cx);
             }
             (Event::Closing, _) => cx.send(Request::Broadcast(None)),

@@ -67,7 +67,7 @@ impl<'a> BoardView<'a> {
         paths.sort_by_key(|path| path.landing == path.end);
         for path in paths {
             let area = match self.stage {
-                Stage::Closing(percent) => grid.between(path.landing, path.end, percent),
+                Stage::Merging(percent) => grid.between(path.landing, path.end, percent),
                 Stage::Falling(percent) => grid.between(path.from, path.landing, percent),
                 _ => grid.cell(path.end),
             };
@@ -124,7 +124,7 @@ impl Widget for BoardView<'_> {
         if area.union(grid.area) != area {
             return;
         }
-        if let Stage::Falling(_) | Stage::Closing(_) = self.stage {
+        if let Stage::Falling(_) | Stage::Merging(_) = self.stage {
             return self.render_moving(grid, buf);
         }
         for (cell, tile) in self.board.tiles().enumerate() {

@@ -1,4 +1,4 @@
-//! The timeline of one move: tiles fall, triplets close, the new tile appears and the points rise.
+//! The timeline of one move: tiles fall, triplets merge, the new tile appears and the points rise.
 
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,7 @@ pub enum Stage {
     /// The tiles have fallen this percentage of their way.
     Falling(u16),
     /// The ends of each triplet have come this percentage of the way to its middle.
-    Closing(u16),
+    Merging(u16),
     /// Merged tiles swell, and the new tile is still small.
     Appearing,
     /// The tiles are at rest, and the points are this many rows up.
@@ -28,7 +28,7 @@ const TIMELINE: [(Stage, u64); 8] = [
     (Stage::Falling(60), 25),
     (Stage::Falling(85), 25),
     (Stage::Falling(100), 25),
-    (Stage::Closing(50), 25),
+    (Stage::Merging(50), 25),
     (Stage::Appearing, 25),
     (Stage::Rising(1), 60),
     (Stage::Rising(2), 60),
@@ -39,35 +39,41 @@ const TIMELINE: [(Stage, u64); 8] = [
 pub struct Motion {
     pub step: Step,
     pub stage: Stage,
-    /// When the move was made and when its stage ends, while the animation runs.
-    times: Option<(Instant, Instant)>,
+    /// `None` once the animation has ended.
+    timing: Option<Timing>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Timing {
+    moved_at: Instant,
+    stage_ends_at: Instant,
 }
 
 impl Motion {
     /// A move that is made now. It is animated if the player has motion.
     pub fn new(step: Step, world: &World) -> Self {
-        Self::since(step, world.now, world)
+        Self::started_at(step, world.now, world)
     }
 
     /// A move that was made at `start`. It is animated if the player has motion.
-    pub fn since(step: Step, start: Instant, world: &World) -> Self {
+    pub fn started_at(step: Step, start: Instant, world: &World) -> Self {
         if world.has_motion() { Self::at(step, start, world.now) } else { Self::marked(step) }
     }
 
     pub fn marked(step: Step) -> Self {
-        Self { step, stage: Stage::Marked, times: None }
+        Self { step, stage: Stage::Marked, timing: None }
     }
 
     /// Advances by the clock, so a late frame skips stages and the move takes no longer. If motion has been
     /// turned off meanwhile, it ends here.
     pub fn tick(&mut self, world: &World) {
-        if let Some((start, _)) = self.times {
-            *self = Self::since(self.step, start, world);
+        if let Some(timing) = self.timing {
+            *self = Self::started_at(self.step, timing.moved_at, world);
         }
     }
 
     pub fn wake_at(&self) -> Option<Instant> {
-        self.times.map(|(_, end)| end)
+        self.timing.map(|timing| timing.stage_ends_at)
     }
 
     /// A move that was made at `start`, as it looks `now`.
@@ -82,9 +88,9 @@ impl Motion {
             };
             end += Duration::from_millis(if has_something_to_show { milliseconds } else { 0 });
             if now < end {
-                return Self { step, stage, times: Some((start, end)) };
+                return Self { step, stage, timing: Some(Timing { moved_at: start, stage_ends_at: end }) };
             }
         }
-        Self { step, stage: Stage::Still, times: None }
+        Self { step, stage: Stage::Still, timing: None }
     }
 }

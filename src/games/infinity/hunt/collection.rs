@@ -60,7 +60,7 @@ impl Screen for Collection {
     fn handle(&mut self, event: Event, cx: &mut Context) {
         match event {
             Event::Key(Key::Enter) => cx.default_key(Key::Esc),
-            Event::Key(key) if !self.scroll.key(key) => cx.default_key(key),
+            Event::Key(key) if !self.scroll.handle_key(key) => cx.default_key(key),
             _ => {}
         }
     }

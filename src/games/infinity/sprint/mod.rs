@@ -127,7 +127,7 @@ impl Sprint {
                 cx.emit(Effect::Back);
                 cx.emit(Effect::Open(SPRINT.opening()));
             }
-            _ if Ending::key(key, &self.attempt, cx) => {}
+            _ if Ending::handle_key(key, &self.attempt, cx) => {}
             _ => cx.default_key(key),
         }
     }

@@ -168,7 +168,7 @@ impl Screen for Trace {
             Event::Key(Key::Char('t')) if self.has_statistics() => {
                 cx.emit(Effect::Open(STATISTICS.opening()))
             }
-            Event::Key(key) if !Ending::key(key, &self.attempt, cx) => cx.default_key(key),
+            Event::Key(key) if !Ending::handle_key(key, &self.attempt, cx) => cx.default_key(key),
             Event::Paste(text) if !self.is_finished() => self.type_text(&text),
             Event::Tap(Tap::Row(row)) => {
                 self.looking_back = self.puzzle().guesses().len().saturating_sub(row + 1)

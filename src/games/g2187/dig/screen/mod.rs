@@ -55,13 +55,13 @@ impl DigScreen {
         self.attempt.mode().is_some_and(|mode| mode.id == TRAINING.id)
     }
 
-    fn key(&mut self, key: Key, cx: &mut Context) {
+    fn handle_key(&mut self, key: Key, cx: &mut Context) {
         let dig = self.attempt.game();
         let is_finished = self.attempt.is_finished();
         let has_moves = dig.state().moves > 0;
         match key {
             _ if let Some(key) = move_for(key) => self.press(key, cx),
-            _ if Ending::key(key, &self.attempt, cx) => {}
+            _ if Ending::handle_key(key, &self.attempt, cx) => {}
             Key::Char('b') if is_finished => cx.emit(Effect::ShowScores(DAILY.id)),
             Key::Char('v') if self.is_training() => cx.push(training::picker()),
             Key::Char('u' | 't') if !self.attempt.can_undo() && !is_finished => {
@@ -146,7 +146,7 @@ impl Screen for DigScreen {
         match event {
             Event::Key(_) | Event::Shown if is_stale => cx.emit(Effect::Open(DAILY.opening())),
             Event::Key(key) if self.is_asking_to_give_up => self.answer(key, cx),
-            Event::Key(key) => self.key(key, cx),
+            Event::Key(key) => self.handle_key(key, cx),
             Event::Tick => {
                 self.motion.tick(cx.world);
                 self.confetti.tick(cx.world.now);
