@@ -35,7 +35,7 @@ pub struct Limits {
     /// The percentage of a core for its connections. It gets as much again for its work on other threads.
     pub cpu_percent: u32,
     pub new_players_per_hour: u32,
-    /// How many changes of a name, a pass or keys it may make in a minute.
+    /// How many changes to a player or a club it may make in a minute.
     pub changes_per_minute: u32,
 }
 

@@ -3,6 +3,7 @@
 mod club;
 mod export;
 mod line;
+mod next;
 mod player;
 mod review;
 mod scores;
@@ -19,7 +20,8 @@ use clap::{ArgMatches, Command, FromArgMatches, Subcommand, error::ErrorKind};
 
 pub use self::{
     line::words,
-    player::{Next, PlayerCommand, run},
+    next::Next,
+    player::{PlayerCommand, run},
     review::{Wanted, game_to_review, review},
     share::card,
 };

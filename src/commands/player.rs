@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Wanted, club, export, review, scores, share, watch, whoami};
+use super::{Next, Wanted, club, export, review, scores, share, watch, whoami};
 use crate::{
     app::replay_opening,
     arcade::Login,
-    games::{Computation, Output},
+    games::Output,
     model::{GameId, Pass},
     transport::{Disconnect, Stream, Transport},
-    ui::{Change, Opening},
+    ui::Change,
 };
 
 #[derive(clap::Subcommand)]
@@ -82,12 +82,6 @@ pub enum PlayerCommand {
         #[arg(long, required = true)]
         yes: bool,
     },
-}
-
-pub enum Next {
-    Status(u8),
-    Show(Opening),
-    Compute(Box<dyn Computation>),
 }
 
 pub async fn run(

@@ -16,10 +16,11 @@ use tokio::{sync::watch, time::timeout};
 use super::EXPIRY;
 use crate::{
     arcade::{
-        Arcade, Login,
+        Arcade,
         account::{Account, StoreStatus},
     },
     model::{GameKind, ListedGame, Message, PlayerId, ReplicaId},
+    rate::Origin,
     ui::Scene,
 };
 
@@ -158,24 +159,38 @@ impl Channel {
 /// The player's end of a channel. Dropping it tells the watchers that the game is gone.
 pub struct Broadcast {
     id: u64,
-    login: Arc<Login>,
+    arcade: Arc<Arcade>,
+    origin: Origin,
+    watchers_changed: watch::Sender<()>,
     account: Arc<Account>,
     channel: Arc<Channel>,
 }
 
 impl Broadcast {
-    pub(in crate::arcade) fn new(login: Arc<Login>, account: Arc<Account>) -> Self {
-        Self { id: rand::random(), channel: login.arcade.live.channel(account.id), login, account }
+    pub(in crate::arcade) fn new(
+        arcade: Arc<Arcade>,
+        account: Arc<Account>,
+        origin: Origin,
+        watchers_changed: watch::Sender<()>,
+    ) -> Self {
+        Self {
+            id: rand::random(),
+            channel: arcade.live.channel(account.id),
+            arcade,
+            origin,
+            watchers_changed,
+            account,
+        }
     }
 
     /// Shows a scene to the watchers. If a player has several games open, the one that moved last is shown,
     /// unless another is of a higher `GameKind`.
     pub fn show(&self, scene: Arc<dyn Scene>) {
-        let arcade = &self.login.arcade;
+        let arcade = &self.arcade;
         let kind = scene.kind();
         // A set-up game is not saved, but its player must be stored to be listed.
         if kind == GameKind::SetUp && scene.score() > 0 {
-            arcade.begin_playing(&self.account, self.login.quota.origin);
+            arcade.begin_playing(&self.account, self.origin);
         }
         let mut state = self.channel.state.lock();
         match &state.source {
@@ -183,7 +198,7 @@ impl Broadcast {
             Some(Source::Local { id, kind: shown, .. }) if *id != self.id && *shown > kind => return,
             _ => {
                 let account = self.account.clone();
-                let watchers_changed = self.login.notifier();
+                let watchers_changed = self.watchers_changed.clone();
                 state.source = Some(Source::Local { id: self.id, kind, account, watchers_changed });
                 state.notify_player();
             }
@@ -208,7 +223,7 @@ impl Broadcast {
 
 impl Drop for Broadcast {
     fn drop(&mut self) {
-        let live = &self.login.arcade.live;
+        let live = &self.arcade.live;
         let mut state = self.channel.state.lock();
         if state
             .source

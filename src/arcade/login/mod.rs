@@ -176,8 +176,8 @@ impl Login {
         self.arcade.query(&self.quota, work).await
     }
 
-    pub fn broadcast(self: &Arc<Self>) -> Broadcast {
-        Broadcast::new(self.clone(), self.account())
+    pub fn broadcast(&self) -> Broadcast {
+        Broadcast::new(self.arcade.clone(), self.account(), self.quota.origin, self.notifier())
     }
 
     /// A sender that makes `changes` fire, for changes outside the account.
