@@ -1,28 +1,10 @@
 //! What the lobby offers of the games, given what the player has saved.
 
-use super::{Game, MAIN_MODE, Mode, Progress, g2187, modes};
+use super::{Choice, Game, MAIN_MODE, Mode, Progress, g2187};
 use crate::{
     model::{Day, Saves, copies},
     term::Ink,
-    ui::Opening,
 };
-
-/// One line of a menu, and the screen that it opens.
-pub struct Choice {
-    pub name: String,
-    /// A short status to go beside the name. It may be cut short at a comma.
-    pub status: String,
-    pub ink: Ink,
-    /// A sentence or two, shown while it is chosen.
-    pub about: String,
-    pub opening: Opening,
-}
-
-impl Choice {
-    pub fn new(name: impl Into<String>, about: impl Into<String>, opening: Opening) -> Self {
-        Self { name: name.into(), status: String::new(), ink: Ink::DIM, about: about.into(), opening }
-    }
-}
 
 impl Mode {
     /// The progress of the game in one of this mode's slots. A daily of another day counts as none.
@@ -41,13 +23,6 @@ pub fn main_choice(saves: &Saves, today: Day) -> Choice {
         choice.status = "new game".into();
     }
     Choice { name: format!("{verb} {}", MAIN_MODE.title), ..choice }
-}
-
-/// The daily modes, with the short ones first. Those are the ones that bots can play too.
-pub fn dailies() -> impl Iterator<Item = &'static Mode> {
-    let (short, long): (Vec<_>, _) =
-        modes().filter(|mode| mode.daily).partition(|mode| mode.bots_leaderboard().is_some());
-    short.into_iter().chain(long)
 }
 
 pub fn daily_choice(mode: &'static Mode, saves: &Saves, today: Day) -> Choice {

@@ -5,7 +5,9 @@
 
 mod attempt;
 mod card;
+mod card_line;
 pub mod career;
+mod choice;
 pub mod club;
 pub mod duel;
 mod ending;
@@ -26,11 +28,13 @@ use ratatui::layout::Size;
 pub use self::g2187::fixtures;
 pub use self::{
     attempt::Attempt,
-    card::{Card, CardForm, CardLine, Square},
+    card::Card,
+    card_line::{CardForm, CardLine, Square},
+    choice::Choice,
     ending::Ending,
     g2187::{Losses, best_of_trials, dig_trials},
     infinity::TraceStatistics,
-    menu::{Choice, dailies, daily_choice, main_choice, other_choices},
+    menu::{daily_choice, main_choice, other_choices},
     mode::{Leaderboard, Mode, Output, Progress, Ranking, Save, SaveFormat, Score},
     picker::Picker,
     plain::{Ask, Exit, InputKind, Plain, PlainEvent, PlainOpening, Stdio},
@@ -122,6 +126,13 @@ pub trait Computation: Send {
 
 pub fn modes() -> impl Iterator<Item = &'static Mode> {
     ALL.iter().flat_map(|game| game.modes())
+}
+
+/// The daily modes, with the short ones first. Those are the ones that bots can play too.
+pub fn dailies() -> impl Iterator<Item = &'static Mode> {
+    let (short, long): (Vec<_>, _) =
+        modes().filter(|mode| mode.daily).partition(|mode| mode.bots_leaderboard().is_some());
+    short.into_iter().chain(long)
 }
 
 pub fn commands() -> impl Iterator<Item = &'static Command> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Console, Launch, Record, Seeded, card::CardEntry};
+use super::{Console, Launch, Record, Seeded, card_line::CardEntry};
 use crate::{
     model::{Day, Entry, Merged, Period, grouped},
     ui::{Context, Opening, Screen},

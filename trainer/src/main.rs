@@ -22,9 +22,10 @@ mod games {
         pub mod par;
         pub mod rules {
             mod board;
+            mod dig;
             mod game;
 
-            pub use self::{board::*, game::*};
+            pub use self::{board::*, dig::*, game::*};
         }
     }
 }

@@ -9,10 +9,10 @@ use crate::{
         coach::grade::{GradeTotals, Verdict},
         dig::{
             choice,
-            deal::{Deal, Level, MOVE_LIMIT, moves_to_dig},
+            deal::{Deal, Level, moves_to_dig},
         },
         engine::{Aim, COACH_EFFORT, SlippingPlayer, least},
-        rules::{Board, Move, Position},
+        rules::{Board, MOVE_LIMIT, Move, Position},
     },
     progress_bar,
 };

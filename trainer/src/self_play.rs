@@ -4,7 +4,7 @@ use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use crate::{
     games::g2187::{
-        dig::deal::{Level, MOVE_LIMIT, scatter},
+        dig::deal::{Level, scatter},
         engine::{
             best_key,
             digging::{self, DIGGING},
@@ -13,7 +13,7 @@ use crate::{
             packed::Packed,
             surviving::{self, SURVIVING},
         },
-        rules::{Board, Move},
+        rules::{Board, MOVE_LIMIT, Move},
     },
     learner::{Learner, Lesson},
     progress_bar,

@@ -12,8 +12,9 @@ use ratatui::{
     widgets::Row,
 };
 
-use super::{Card, CardForm, CardLine, Square};
+use super::{Card, CardForm, CardLine};
 use crate::{
+    games::Square,
     model::Day,
     term::{Ink, Key},
     ui::{Context, Effect, Event, Frame, Hint, Notice, Pending, Request, Screen, Scroll, World},

@@ -5,9 +5,8 @@ use std::{sync::Arc, time::Instant};
 use ratatui::layout::Rect;
 
 use super::{
-    dig::next_merge,
     pace::Pace,
-    rules::{Game, Record},
+    rules::{Game, Record, next_merge},
     stepper::Stepper,
     view::{GameView, Note},
 };

@@ -4,10 +4,10 @@ use std::{iter, ops::RangeInclusive};
 
 use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 
-use super::deal::{Deal, Level, MOVE_LIMIT, moves_to_dig};
+use super::deal::{Deal, Level, moves_to_dig};
 use crate::games::g2187::{
     engine::{Aim, SlippingPlayer},
-    rules::Position,
+    rules::{MOVE_LIMIT, Position},
 };
 
 /// Each daily's level and its band of par, from Monday to Sunday. A day that was not chosen ahead is

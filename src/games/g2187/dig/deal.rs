@@ -7,11 +7,8 @@ use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use crate::games::g2187::{
     par::par_key,
-    rules::{Board, Move, Position, SIDE, Tile},
+    rules::{Board, MOVE_LIMIT, Move, Position, SIDE, Tile},
 };
-
-/// The number of moves at which a dig ends, dug or not.
-pub const MOVE_LIMIT: usize = 200;
 
 /// A level, from 1 to 5. It is also the number of large merges that a dig takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -121,13 +118,6 @@ pub fn blind_player() -> impl FnMut(&Board) -> Option<Move> {
     move |board| keys.by_ref().take(4).find(|&key| board.shift(key).board != *board)
 }
 
-/// The tile of which three must merge next, or `None` once 2187 is dug.
-pub fn next_merge(board: &Board) -> Option<Tile> {
-    let mut parts = (1..Tile::GOAL.rank()).map(Tile::of_rank);
-    let next = parts.rfind(|&part| board.tiles().filter(|&tile| tile == part).count() >= 3);
-    next.filter(|_| board.highest() < Tile::GOAL)
-}
-
 /// Writes `LEVEL:PAR:RANKS`, with a digit for each cell. A record keeps the seed in a place of its own.
 impl fmt::Display for Deal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -139,6 +129,7 @@ impl fmt::Display for Deal {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::games::g2187::rules::next_merge;
 
     #[test]
     fn seeded_deals_never_change() {

@@ -6,13 +6,13 @@ use serde_json::{Value, json};
 
 use super::{
     choice,
-    deal::{Deal, Level, MOVE_LIMIT, next_merge},
+    deal::{Deal, Level},
     totals::TrainingTotals,
 };
 use crate::{
     games::{
         CardLine, Seeded, Square,
-        g2187::rules::{Board, Game, GameState, Move, Step, Tile},
+        g2187::rules::{Board, Game, GameState, MOVE_LIMIT, Move, Step, Tile, next_merge},
     },
     model::{Dailies, Day, counted},
 };
@@ -116,7 +116,7 @@ impl Seeded for Dig {
         Self::new(Deal::shared(Self::level_on(day), seed))
     }
 
-    /// The moves are `DEAL/TALLIES/KEYS`. The deal is stored whole, so reading needs no solver.
+    /// The moves are `DEAL/TOTALS/KEYS`. The deal is stored whole, so reading needs no solver.
     fn read(version: &str, seed: u64, moves: &str) -> Option<Self> {
         let (VERSION, [deal, earlier, keys]) = (version, &moves.split('/').collect::<Vec<_>>()[..]) else {
             return None;

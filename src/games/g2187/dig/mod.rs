@@ -16,7 +16,6 @@ mod training;
 use self::screen::DigScreen;
 pub use self::{
     choice::best_of_trials,
-    deal::next_merge,
     duel::DigDuel,
     game::{Dig, dig_trials},
 };

@@ -7,10 +7,9 @@ use super::Reviewed;
 use crate::{
     games::g2187::{
         coach::{Fault, Grade, GradeTotals, Topic, Verdict, fault},
-        dig::{deal::MOVE_LIMIT, next_merge},
         engine::Aim,
         par::par_key,
-        rules::{Board, Game, Move, Tile},
+        rules::{Board, Game, MOVE_LIMIT, Move, Tile, next_merge},
     },
     games::review_title,
     ui::Opening,

@@ -1,12 +1,8 @@
 //! A finished game or dig, gone through move by move with the coach's opinion of each.
 
 mod analysis;
-mod chart;
-mod moves;
 mod plain;
-mod retry;
 mod screen;
-mod summary;
 mod words;
 
 use std::sync::Arc;

@@ -1,4 +1,4 @@
-//! Trace's screen: the hidden arcs beside a guess's, the guesses with their marks, and what is still open.
+//! The parts that Trace's screens share: guesses as rows of marked tiles, and a title.
 
 use std::cmp::Ordering;
 
@@ -7,89 +7,18 @@ use ratatui::{
         Constraint::{Fill, Length},
         Flex, Layout, Rect, Size,
     },
-    text::{Line, Span},
+    text::Line,
 };
 
-use super::{
-    puzzle::{GUESSES, Puzzle},
-    screen::Trace,
-    statistics::CHART_ROWS,
-};
+use super::puzzle::{GUESSES, Puzzle};
 use crate::{
     games::infinity::{
-        arcs::{Arcs, ShapeArcs},
-        rules::{LENGTH, Word, shape},
-        view::{Letter, MARKED_TILE, MEDIUM_TILE, SizeClass},
+        rules::{LENGTH, Word},
+        view::Letter,
     },
     term::Ink,
-    ui::{Frame, Tap, centered, prose, rows_of},
+    ui::Frame,
 };
-
-/// In a duel it has a `clock`, and returns the place for the rivals.
-pub fn render(trace: &Trace, clock: Option<(String, Ink)>, frame: &mut Frame, area: Rect) -> Rect {
-    let room = SizeClass::of(area);
-    let tile = match room {
-        SizeClass::Phone => Size::new(6, if area.height >= 26 { 2 } else { 1 }),
-        SizeClass::Normal => Size::new(5, 3),
-        SizeClass::Large | SizeClass::Huge => match (area.width, area.height) {
-            (154.., 47..) => MARKED_TILE,
-            (140.., 41..) => Size::new(17, 6),
-            (116.., 35..) => MEDIUM_TILE,
-            _ => Size::new(7, 3),
-        },
-    };
-    let grid = Size::new((tile.width + 1) * LENGTH as u16 - 1, tile.height * GUESSES as u16 + 1);
-    let (pictures, guesses, message);
-    if room == SizeClass::Phone {
-        let rows = Layout::vertical([Fill(1), Length(grid.height), Length(2)]);
-        [pictures, guesses, message] = rows.areas(centered(area, 60, grid.height + 14));
-    } else {
-        let content = centered(
-            area,
-            (grid.width * 5 / 2 + 4).min(area.width - 6 * room.gap()),
-            grid.height + 3 + room.gap(),
-        );
-        let body;
-        [body, message] = Layout::vertical([Fill(1), Length(2)]).spacing(room.gap()).areas(content);
-        [guesses, pictures] =
-            Layout::horizontal([Length(grid.width), Fill(1)]).spacing(3 + 3 * room.gap()).areas(body);
-    }
-    render_guesses(trace, frame, guesses.centered_horizontally(Length(grid.width)), tile);
-    let race_rows = match room {
-        _ if clock.is_none() => 0,
-        SizeClass::Phone => 2,
-        SizeClass::Normal => 5,
-        SizeClass::Large | SizeClass::Huge => 9,
-    };
-    let [race, pictures] = Layout::vertical([Length(race_rows), Fill(1)]).areas(pictures);
-    let [time, rivals] = match room {
-        SizeClass::Phone => Layout::horizontal([Length(9), Fill(1)]).spacing(2).areas(race),
-        _ => Layout::vertical([Length(1), Length(race_rows.saturating_sub(2))])
-            .areas(race.centered_horizontally(Length(34))),
-    };
-    if let Some((left, ink)) = clock {
-        frame.render_cached(
-            Line::from(vec![Span::styled("Time ", Ink::DIM), Span::styled(left, ink.bold())]),
-            time,
-        );
-    }
-    if trace.is_finished() {
-        render_ending(trace, frame, pictures);
-    } else {
-        let halves = if room == SizeClass::Phone {
-            Layout::horizontal([Fill(1); 2]).spacing(2)
-        } else {
-            Layout::vertical([Fill(1); 2])
-        };
-        render_shapes(trace, frame, halves.areas(pictures));
-    }
-    let (text, ink) = trace.message();
-    let text = prose(text).centered().style(ink);
-    // An ending's third line has the row above, which then holds no ranges.
-    let more = u16::from(trace.is_finished() && rows_of(&text, message.width) > message.height);
-    frame.render_widget(text, Rect { y: message.y - more, height: message.height + more, ..message });
-    rivals
-}
 
 /// The size that `render_rows` takes in so much room.
 pub fn rows_size(room: Size) -> Size {
@@ -130,43 +59,6 @@ pub fn render_row(puzzle: &Puzzle, guess: Option<Word>, frame: &mut Frame, area:
     }
 }
 
-/// A row of tiles for each guess, and under them the letters still open for each place.
-fn render_guesses(trace: &Trace, frame: &mut Frame, area: Rect, tile: Size) {
-    let puzzle = trace.puzzle();
-    let [grid, ranges] = Layout::vertical([tile.height * GUESSES as u16, 1]).areas(area);
-    let columns = Layout::horizontal([tile.width; LENGTH]).spacing(1);
-    let rows = Layout::vertical([tile.height; GUESSES]).flex(Flex::Start).split(grid);
-    for (row, line) in rows.iter().enumerate() {
-        let guess = puzzle.guesses().get(row);
-        frame.on_tap(*line, Tap::Row(row));
-        let is_current = row == puzzle.guesses().len() && !trace.is_finished();
-        for (place, cell) in columns.split(*line).iter().enumerate() {
-            let number = (place + 1).to_string();
-            let (letter, (marks, ink)) = match guess {
-                Some(guess) => (&guess.as_str()[place..=place], marked(puzzle.marks(*guess)[place])),
-                None if is_current => match trace.typed.get(place..=place) {
-                    Some(letter) => (letter, (["", ""], Ink::tile(0))),
-                    None if tile.height < MEDIUM_TILE.height => (&number[..], (["", ""], Ink::PANEL)),
-                    None => ("", (["", ""], Ink::PANEL)),
-                },
-                None => (if tile.height == 1 { "·" } else { "" }, (["", ""], Ink::PANEL)),
-            };
-            frame.render_cached(Letter { letter, marks, ink, look: frame.look }, *cell);
-        }
-    }
-    for (place, cell) in columns.split(ranges).iter().enumerate().filter(|_| !trace.is_finished()) {
-        let is_ruled_out =
-            trace.typed.chars().nth(place).is_some_and(|letter| !puzzle.range(place).contains(&letter));
-        let range = puzzle.range_text(place);
-        let line = if is_ruled_out {
-            Line::styled(format!("{range}!"), Ink::BAD.bold())
-        } else {
-            Line::styled(range, Ink::ACCENT.bold())
-        };
-        frame.render_widget(line.centered(), *cell);
-    }
-}
-
 /// The arrow points along the alphabet to the hidden letter, so that no mark needs its colour.
 pub fn marked(mark: Ordering) -> ([&'static str; 2], Ink) {
     match mark {
@@ -174,59 +66,6 @@ pub fn marked(mark: Ordering) -> ([&'static str; 2], Ink) {
         Ordering::Greater => ([" ", "→"], Ink::tile(1)),
         Ordering::Equal => (["=", "="], Ink::tile(3)),
     }
-}
-
-fn render_shapes(trace: &Trace, frame: &mut Frame, [hidden, yours]: [Rect; 2]) {
-    let (answer, word, unicode) = (trace.puzzle().answer, trace.word_in_view(), frame.look.unicode);
-    let is_alike = shape(word.as_bytes()) == shape(&answer.0);
-    let title = match word {
-        "" => "Your guess".into(),
-        _ if is_alike => format!("{word}: same arcs"),
-        _ => word.to_owned(),
-    };
-    let has_knot = answer.0.windows(2).any(|pair| pair[0] == pair[1]);
-    let knot = if has_knot && hidden.width >= 40 { " (× is a doubled letter)" } else { "" };
-    let ink = if is_alike { Ink::GOOD } else { Ink::COOL };
-    for (area, title, arcs) in [
-        (
-            hidden,
-            format!("The hidden word{knot}"),
-            ShapeArcs { word: answer.as_str(), is_hidden: true, ink: Ink::ACCENT, unicode },
-        ),
-        (yours, title, ShapeArcs { word, is_hidden: false, ink, unicode }),
-    ] {
-        let picture = render_title(frame, area, title, arcs.ink);
-        frame.render_cached(arcs, picture);
-    }
-}
-
-/// The answer, and under it the player's statistics if both fit.
-fn render_ending(trace: &Trace, frame: &mut Frame, area: Rect) {
-    const ANSWER_ROWS: u16 = 8;
-    let rows = 1 + CHART_ROWS;
-    if !trace.has_statistics() || area.height < ANSWER_ROWS + rows + 2 || area.width < 36 {
-        return render_answer(trace.puzzle(), frame, area);
-    }
-    let [answer, lower, _] = Layout::vertical([Fill(1), Length(1 + rows), Length(1)]).areas(area);
-    render_answer(trace.puzzle(), frame, answer);
-    if let Some(statistics) = &trace.statistics {
-        let [_, summary, chart] =
-            Layout::vertical([1, 1, CHART_ROWS]).areas(lower.centered_horizontally(Length(44)));
-        frame.render_widget(Line::styled(statistics.summary(), Ink::TEXT).centered(), summary);
-        statistics.render_chart(frame, chart);
-    }
-}
-
-fn render_answer(puzzle: &Puzzle, frame: &mut Frame, area: Rect) {
-    let word = puzzle.answer.as_str();
-    let area = area.centered_vertically(Length(area.width / 3));
-    let picture = render_title(
-        frame,
-        area,
-        format!("The word was {word}"),
-        if puzzle.is_won() { Ink::GOOD } else { Ink::ACCENT },
-    );
-    frame.render_cached(Arcs { word, unicode: frame.look.unicode, judged: false, revealed: None }, picture);
 }
 
 /// Returns the rest of the area.

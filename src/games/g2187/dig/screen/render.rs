@@ -7,8 +7,7 @@ use crate::{
     games::{
         Seeded,
         g2187::{
-            dig::deal::MOVE_LIMIT,
-            rules::Move,
+            rules::{MOVE_LIMIT, Move},
             view::{Figure, GameView, Note},
         },
     },

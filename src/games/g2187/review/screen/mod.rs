@@ -1,15 +1,19 @@
 //! The review's state and keys. It opens on a summary, behind which are the moves.
 
+mod chart;
+mod moves;
+mod retry;
+mod summary;
+
 use std::{sync::Arc, time::Instant};
 
 use ratatui::layout::Rect;
 
+use self::retry::Retry;
 use super::{
     Reviewed,
     analysis::{Findings, Graded, Subject},
-    moves,
-    retry::Retry,
-    summary,
+    words,
 };
 use crate::{
     games::g2187::{coach::Grade, pace::Pace, replay::Replay, rules::Game, stepper::Stepper},
@@ -23,7 +27,7 @@ const HELP: &str = "Each key is set against the computer's best, which never see
     The chart shows each move's cost in a dig, and the free cells in 2187.\n\n\
     B and F go to the start and the end, and M to the next large tile. P plays on, and touches no save.";
 
-pub(super) enum Page {
+enum Page {
     Summary,
     /// The board on which a move is about to be made, or the final board after the last move.
     Moves,
@@ -32,14 +36,14 @@ pub(super) enum Page {
 }
 
 pub struct Review {
-    pub(super) subject: Arc<Subject>,
+    subject: Arc<Subject>,
     /// The moves that are graded so far, in order.
-    pub(super) graded: Vec<Graded>,
-    pub(super) findings: Findings,
-    pub(super) page: Page,
-    pub(super) stepper: Stepper,
+    graded: Vec<Graded>,
+    findings: Findings,
+    page: Page,
+    stepper: Stepper,
     /// A message that is shown until the next key.
-    pub(super) message: Option<String>,
+    message: Option<String>,
     batch: Pending<Vec<Graded>>,
     line: Pending<Game>,
 }
@@ -63,7 +67,7 @@ impl Review {
         }
     }
 
-    pub(super) fn is_graded(&self) -> bool {
+    fn is_graded(&self) -> bool {
         self.graded.len() == self.subject.moves()
     }
 

@@ -9,18 +9,15 @@ use ratatui::{
 };
 
 use super::{
-    Review,
-    analysis::Subject,
+    Page, Review, Subject,
     chart::{Chart, grade_ink},
-    screen::Page,
     summary::{accuracy, counts},
     words,
 };
 use crate::{
     games::g2187::{
         coach::{Fault, Grade, Verdict, merit},
-        dig::next_merge,
-        rules::{Board, Move},
+        rules::{Board, Move, next_merge},
         stepper::Stepper,
         view::{BoardView, Motion, key_symbol},
     },

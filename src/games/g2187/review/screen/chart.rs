@@ -8,7 +8,7 @@ use ratatui::{
     widgets::{Fill, Sparkline, SparklineBar, Widget},
 };
 
-use super::{Review, analysis::Graded};
+use super::{Graded, Review};
 use crate::{
     games::g2187::coach::Grade,
     term::{Ink, Look},

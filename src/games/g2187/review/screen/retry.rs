@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Instant};
 use ratatui::{layout::Rect, text::Line};
 
 use super::{
-    analysis::Subject,
+    Subject,
     moves::{Diagram, judged},
     words,
 };

@@ -1,5 +1,7 @@
 //! Trace's keys. Every letter key types here, until the game is over.
 
+mod render;
+
 use ratatui::layout::Rect;
 
 use super::{
@@ -9,7 +11,7 @@ use super::{
     help::Help,
     practice,
     puzzle::{Puzzle, Refusal},
-    review, view,
+    review,
 };
 use crate::{
     games::{
@@ -28,7 +30,7 @@ use crate::{
 pub struct Trace {
     attempt: Attempt<Puzzle>,
     ending: Ending,
-    pub(super) typed: String,
+    typed: String,
     refusal: Option<Refusal>,
     /// How many guesses before the last is the one whose arcs are drawn.
     looking_back: usize,
@@ -36,7 +38,7 @@ pub struct Trace {
     past_day: Option<(Day, String)>,
     /// Asked for once a person's daily is finished.
     scores: Option<Pending<Vec<DailyScore>>>,
-    pub(super) statistics: Option<TraceStatistics>,
+    statistics: Option<TraceStatistics>,
 }
 
 impl Trace {
@@ -63,7 +65,7 @@ impl Trace {
     }
 
     /// Whether it has ended, and counts in the player's statistics.
-    pub(super) fn has_statistics(&self) -> bool {
+    fn has_statistics(&self) -> bool {
         self.is_finished() && self.attempt.leaderboard().is_some_and(|leaderboard| leaderboard.id == DAILY.id)
     }
 
@@ -75,21 +77,21 @@ impl Trace {
         }
     }
 
-    pub(super) fn puzzle(&self) -> &Puzzle {
+    fn puzzle(&self) -> &Puzzle {
         self.attempt.game()
     }
 
-    pub(super) fn is_finished(&self) -> bool {
+    fn is_finished(&self) -> bool {
         self.attempt.is_finished()
     }
 
     /// The word whose arcs are drawn against the hidden one's.
-    pub(super) fn word_in_view(&self) -> &str {
+    fn word_in_view(&self) -> &str {
         let guess = self.puzzle().guesses().iter().nth_back(self.looking_back);
         guess.filter(|_| self.typed.is_empty()).map_or(&self.typed, |guess| guess.as_str())
     }
 
-    pub(super) fn message(&self) -> (String, Ink) {
+    fn message(&self) -> (String, Ink) {
         if let Some(refusal) = self.refusal {
             (format!("{refusal} That cost no guess."), Ink::BAD)
         } else if let Some(notice) = &self.attempt.notice {
@@ -180,7 +182,7 @@ impl Screen for Trace {
     }
 
     fn render(&self, frame: &mut Frame, area: Rect) {
-        view::render(self, None, frame, area);
+        render::render(self, None, frame, area);
     }
 
     fn hints(&self, world: &World) -> Vec<Hint> {
@@ -213,6 +215,6 @@ impl Screen for Trace {
 
 impl RunScreen for Trace {
     fn render_in_duel(&self, clock: (String, Ink), frame: &mut Frame, area: Rect) -> Rect {
-        view::render(self, Some(clock), frame, area)
+        render::render(self, Some(clock), frame, area)
     }
 }
