@@ -8,7 +8,7 @@ use super::{
 use crate::{
     model::{ClubResults, Period, ScorePage, grouped},
     term::Key,
-    ui::{Context, Effect, Hint, Pending, Request},
+    ui::{Context, Effect, Hint, Pending, Request, World},
 };
 
 /// A screen keeps one beside its attempt, and shows the result itself.
@@ -17,8 +17,7 @@ pub struct Ending {
     has_asked: bool,
     page: Pending<ScorePage>,
     rank: Option<String>,
-    streak: usize,
-    is_daily: bool,
+    streak: Option<String>,
     club_results: Pending<Option<ClubResults>>,
     club_rank: Option<ClubRank>,
 }
@@ -27,7 +26,8 @@ impl Ending {
     /// Call after every event. It asks for the rank once the attempt is finished.
     pub fn update<G: Seeded>(&mut self, attempt: &Attempt<G>, cx: &mut Context) {
         if !attempt.is_finished() {
-            return *self = Self::default();
+            *self = Self::default();
+            return;
         }
         if !std::mem::replace(&mut self.has_asked, true)
             && let Some(leaderboard) = attempt.leaderboard()
@@ -38,7 +38,7 @@ impl Ending {
                 self.club_results = ClubRank::ask(cx);
             }
         }
-        (self.streak, self.is_daily) = (attempt.streak(cx.world), attempt.daily().is_some());
+        self.streak = streak(attempt, cx.world);
         if let Some(Ok(Some(results))) = self.club_results.take() {
             self.club_rank = ClubRank::of(&results, cx.world.today);
         }
@@ -50,10 +50,7 @@ impl Ending {
     /// The rank and the streak, as far as there are any, in a line that fits a phone. A member of a club
     /// gets a second line with their place in its week.
     pub fn standing(&self) -> String {
-        // After any other game, a bare "Streak" would seem to be about that game.
-        let what = if self.is_daily { "Streak" } else { "Daily streak" };
-        let streak = (self.streak > 0).then(|| format!("{what} {}.", self.streak));
-        let line = self.rank.iter().cloned().chain(streak).collect::<Vec<_>>().join(" ");
+        let line = self.rank.iter().chain(&self.streak).cloned().collect::<Vec<_>>().join(" ");
         match &self.club_rank {
             Some(rank) => format!("{line}\n{rank}."),
             None => line,
@@ -78,6 +75,17 @@ impl Ending {
         let share = attempt.daily().map(|_| Hint::new("C", "share", Key::Char('c')));
         share.into_iter().chain(attempt.leaderboard().map(|_| Hint::new("B", "scores", Key::Char('b'))))
     }
+}
+
+fn streak<G: Seeded>(attempt: &Attempt<G>, world: &World) -> Option<String> {
+    let is_kept = attempt.game().has_moves() || world.player.daily_days.first() == Some(&world.today);
+    Some(match attempt.streak(world) {
+        0 => return None,
+        // After any other game, a bare "Streak" would seem to be about that game.
+        days if attempt.daily().is_none() => format!("Daily streak {days}."),
+        days if is_kept => format!("Streak {days}."),
+        days => format!("Streak {days} ends tonight."),
+    })
 }
 
 /// A leaderboard holds each player's best, which may be an earlier game than the one with this `score`.

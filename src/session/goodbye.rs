@@ -72,5 +72,5 @@ pub async fn exit_club_rank(login: &Login) -> Option<String> {
     let today = login.arcade.clock.today();
     let results =
         timeout(CARD_WAIT, clubs::results(login, None, ClubRank::days(today))).await.ok()?.ok()??;
-    Some(format!("You are {} this week.", ClubRank::of(&results, today)?))
+    Some(format!("This week: {}.", ClubRank::of(&results, today)?))
 }

@@ -124,7 +124,7 @@ async fn dailies_give_points_but_not_to_bots_and_only_members_see_the_table(pair
     ok(bob.pipe("trace", format!("aalii\n{answer}\n").as_bytes()).await);
     let code = start("Rock hounds", &ada, &[&bob, &bot]).await;
     ok(bot.pipe("trace --json", answer.as_bytes()).await);
-    assert!(ada.run("dig --give-up").await.error.contains("You are 2nd of 3 in Rock hounds this week."));
+    assert!(ada.run("dig --give-up").await.error.contains("This week: 0 points in Rock hounds."));
 
     let table = ada.run("club --json").await.json();
     assert_eq!(bob.run(&format!("club {code} --json")).await.json(), table);
@@ -246,7 +246,7 @@ async fn a_duel_for_the_club_shows_in_each_members_lobby(pair: Pair) {
     start("Rockhounds", &ada, &[&bob]).await;
     let mut page = ada.terminal("club --open").await;
     let mut lobby = bob.terminal("").await;
-    lobby.see("1st of 2 in Rockhounds").await;
+    lobby.see("0 points in Rockhounds").await;
     page.see("Played today").await.send("t").await;
     lobby
         .see("Ada has made a tournament for your club.")
@@ -267,7 +267,7 @@ async fn a_newcomer_gives_a_name_plays_and_comes_back_with_their_pass() {
     let mut first = arrive().await;
     first.see("Members see your name").await.press("x\r", "3 to 16 characters").await;
     first.press("\x7fBobby\r", "play today's Dig").await.press("\r", "Goal").await;
-    first.press("ry", "1st of 2 in Rockhounds").await.send("\x03").await.exit().await;
+    first.press("ry", "0 points in Rockhounds").await.send("\x03").await.exit().await;
     let goodbye = first.text();
     let pass = goodbye.split_whitespace().find(|word| word.starts_with("tb-")).expect(&goodbye);
 

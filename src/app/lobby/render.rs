@@ -72,7 +72,7 @@ pub fn render(lobby: &Lobby, frame: &mut Frame, area: Rect) {
         let (text, ink) = match (news, &lobby.club_rank) {
             (Some((_, news)), _) => (news.clone(), Ink::GOOD),
             (_, Some(rank)) if entry.group == Group::Club => {
-                (format!("You are {rank} this week. Played today: {}.", rank.played_today), Ink::ACCENT)
+                (format!("This week: {rank}. Played today: {}.", rank.played_today), Ink::ACCENT)
             }
             _ => (entry.choice.about.clone(), Ink::ACCENT),
         };

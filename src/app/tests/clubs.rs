@@ -164,7 +164,7 @@ fn esc_during_a_slow_answer_cancels_a_lookup_and_hides_no_failure() {
 #[test]
 fn a_player_in_two_clubs_turns_from_one_to_the_other() {
     let mut rig = member(Size::new(80, 24));
-    rig.keys("m").open("Join a club").keys("club-000000-00001c\r").shows("changed its code").keys(ESC);
+    rig.keys("m").open("Join a club").keys("club-000000-00001d\r").shows("No club has that code").keys(ESC);
     rig.open("Start a club").keys("Chess\r").shows("joins Chess").keys("\r");
     rig.shows("Chess").keys("c").shows("Rockhounds").keys("c").shows("Chess");
     assert!(rig.visit.app.exit_texts[0].contains("ssh club-"));

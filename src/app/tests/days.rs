@@ -105,8 +105,8 @@ fn the_longest_card_can_be_read_in_the_smallest_window() {
 fn giving_up_before_any_move_keeps_no_streak() {
     let mut rig = Rig::on(days_ago(1), "dig", Saves::new(), Size::new(80, 24), COLOUR);
     rig.keys("asry").shows("Streak 1.").keys(ESC).go_to(stored::TODAY);
-    rig.open("Dig").keys("r").shows("keeps no streak").keys("y").shows("Rank 1 of 1. Streak 1.").keys(ESC);
-    rig.open("Daily Sprint").keys("\r").wait(61_000).shows("Streak 1.").keys(ESC);
+    rig.open("Dig").keys("r").shows("keeps no streak").keys("y").shows("ends tonight.").keys(ESC);
+    rig.open("Daily Sprint").keys("\r").wait(61_000).shows("ends tonight.").keys(ESC);
     rig.shows("streak 1").go_to(Day(stored::TODAY.0 + 1)).lacks("streak");
 }
 

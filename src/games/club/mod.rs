@@ -175,7 +175,7 @@ pub fn some_names(names: &[&str], most: usize) -> String {
 /// Where a player stands this week in the club that they joined last.
 pub struct ClubRank {
     club: String,
-    /// The player's place in words, such as `2nd of 5`.
+    /// The player's place in words, such as `2nd of 5`. With no points they have no place, and it is `0 points`.
     pub place: String,
     pub played_today: usize,
 }
@@ -197,7 +197,10 @@ impl ClubRank {
         let own = table.rows.iter().find(|row| row.player == results.player)?;
         Some(Self {
             club: results.club.name.clone(),
-            place: format!("{} of {}", ordinal(own.rank), table.rows.len()),
+            place: match own.total {
+                0 => "0 points".into(),
+                _ => format!("{} of {}", ordinal(own.rank), table.rows.len()),
+            },
             played_today: table.played_on(today).len(),
         })
     }
