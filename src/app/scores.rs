@@ -165,8 +165,12 @@ impl Scores {
             frame.on_tap(own, Tap::Row(scores.top.len()));
         }
         let players = counted(scores.players, "player");
+        let today = frame.world.today;
+        let is_over = self.leaderboards[self.leaderboard].periods(today)[self.period].2
+            == Period::Day(today.previous());
         let text = match &scores.you {
             Some(you) => format!("You are number {} of {players}.", grouped(you.rank)),
+            None if is_over => format!("{players}."),
             None => format!("{players}. Finish a game to join."),
         };
         frame.render_widget(Line::styled(text, Ink::DIM).centered(), footer);

@@ -53,7 +53,7 @@ impl PastGame {
             Some((scale, score)) => (format!("● {} in {}", self.won, scale.show(score)), Ink::GOOD),
         };
         let command = world.address.screen(&format!("{} --day {day}", self.command));
-        let about = format!("{} Also:\n{command}", (self.about)(day));
+        let about = format!("{} Its command:\n{command}", (self.about)(day));
         let name = format!("{} {day}", Day::WEEKDAYS[day.weekday()]);
         Choice { status, ink, ..Choice::new(name, about, (self.opening)(day)) }
     }

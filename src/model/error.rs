@@ -60,8 +60,10 @@ pub enum Error {
     NoSuchPlayer,
     #[error("No game has the id {0}.")]
     NoSuchGame(GameId),
-    #[error("You have no game to replay or review yet. Finish one first.")]
+    #[error("You have no game to review yet. Finish one first.")]
     NoGames,
+    #[error("You have no ranked game to replay yet. A daily's replay opens when its day is over.")]
+    NoGamesToReplay,
     #[error("A daily's replay opens when its day is over, at midnight UTC.")]
     DayNotOver,
     #[error("That kind of game has no replay or review.")]

@@ -65,16 +65,19 @@ impl Login {
                         .await?,
                 );
             }
-            return Ok((self.name(), games.into_iter().max_by_key(|game| game.at).ok_or(Error::NoGames)?));
+            return Ok((
+                self.name(),
+                games.into_iter().max_by_key(|game| game.at).ok_or(Error::NoGamesToReplay)?,
+            ));
         };
         let (name, game) =
             self.query(|store| async move { store.game(id).await }).await?.ok_or(Error::NoSuchGame(id))?;
-        if game.is_secret(today) {
-            return Err(Error::DayNotOver);
-        }
         games::leaderboard(&game.result.leaderboard)
             .and_then(|leaderboard| leaderboard.replay)
             .ok_or(Error::NoReplay)?;
+        if game.is_secret(today) {
+            return Err(Error::DayNotOver);
+        }
         Ok((name, game))
     }
 

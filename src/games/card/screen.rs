@@ -22,6 +22,8 @@ use crate::{
 };
 
 const WIDTH: u16 = 50;
+/// The scroll bar, and a gap between it and the text.
+const SCROLL_BAR_WIDTH: u16 = 2;
 
 pub struct CardScreen {
     day: Day,
@@ -108,8 +110,7 @@ impl Screen for CardScreen {
     fn render(&self, frame: &mut Frame, area: Rect) {
         let Some(card) = &self.card else { return };
         let width = centered(area, WIDTH, 1).width;
-        // The last column is the scroll bar's.
-        let text_width = usize::from(width.saturating_sub(1));
+        let text_width = usize::from(width.saturating_sub(SCROLL_BAR_WIDTH));
         let lines: Vec<_> = card
             .lines
             .iter()
@@ -128,7 +129,12 @@ impl Screen for CardScreen {
         let [body, foot] = Layout::vertical([Fill(1), Length(note_rows)]).spacing(1).areas(all);
         let widest = lines.iter().map(Line::width).max().unwrap_or(0) as u16;
         let rows = lines.into_iter().map(|line| Row::new([line])).collect();
-        self.scroll.render_table(frame, body.centered_horizontally(Length(widest + 1)), rows, &[Fill(1)]);
+        self.scroll.render_table(
+            frame,
+            body.centered_horizontally(Length(widest + SCROLL_BAR_WIDTH)),
+            rows,
+            &[Fill(1)],
+        );
         frame.render_widget(note, foot);
     }
 

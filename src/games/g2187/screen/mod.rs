@@ -108,6 +108,7 @@ impl Play {
             Key::Char('r') | Key::Enter if finished && !daily => self.restart(cx),
             Key::Char('r') if !daily => self.question = Some(Question::Restart),
             Key::Char('r') if finished => cx.push(Self::practice(self.attempt.game().up_to(0))),
+            Key::Char('r') => self.message = Some("Your try begins with its first move.".into()),
             Key::Char('g') if finished => cx.push(Review::of(self.attempt.game())),
             _ if Ending::handle_key(key, &self.attempt, cx) => {}
             Key::Char('v') if finished && !daily => {
