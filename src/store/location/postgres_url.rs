@@ -199,7 +199,10 @@ fn settle_tls(settings: &mut Settings, variable: impl Fn(&str) -> Option<String>
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
     use sqlx::{ConnectOptions, postgres::PgConnectOptions};
+
+    use crate::testing::{damaged, seeded};
 
     fn parse(text: &str, variables: &[(&str, &str)]) -> Result<url::Url, String> {
         let variable = |name: &str| variables.iter().find(|set| set.0 == name).map(|set| set.1.into());
@@ -244,5 +247,19 @@ mod tests {
             assert!(error.contains(cause) && !error.contains("s3cret"), "{rest}: {error}");
         }
         assert!(!parse("postgres://me:1?s3cret@a/x?ssl=true", &[]).unwrap_err().contains("s3cret"));
+    }
+
+    proptest! {
+        #![proptest_config(seeded(500))]
+
+        #[test]
+        fn a_damaged_url_gets_a_tls_mode_or_an_error_without_its_password(
+            rest in damaged("db:5432/x?sslmode=require&connect_timeout=9&options=-c+x%3D1".into()),
+        ) {
+            match parse(&format!("postgres://me:s3cret@{rest}"), &[]) {
+                Ok(url) => prop_assert!(url.query_pairs().any(|(name, _)| name == "sslmode"), "{url}"),
+                Err(error) => prop_assert!(!error.contains("s3cret"), "{error}"),
+            }
+        }
     }
 }
