@@ -19,8 +19,12 @@ use crate::{
 const PLAYERS: u64 = 35_715;
 const REPEATS: usize = 9;
 /// A command, and what its screen shows at last if it has one.
-const REQUESTS: [(&str, Option<&str>); 4] =
-    [("club", None), ("club --json", None), ("club --open", Some("Played today")), ("play", Some("of 200"))];
+const REQUESTS: [(&str, Option<&str>); 4] = [
+    ("club", None),
+    ("club --json", None),
+    ("club --open", Some("Played today")),
+    ("play", Some("in Crowd")),
+];
 
 pub async fn table_of_200() -> Result<()> {
     sqlx::any::install_default_drivers();

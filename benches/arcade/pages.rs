@@ -155,7 +155,8 @@ async fn fill(url: &str, keys: &[Key]) -> Result<()> {
     let mut sql = format!(
         "INSERT INTO players (id, name, name_key, created_at) SELECT i, 'p' || i, 'p' || i, 1 FROM {players};
          INSERT INTO player_keys SELECT 'key' || i, i, 'ssh-ed25519' FROM {players};
-         INSERT INTO results SELECT i, CASE WHEN i % 100 = 0 THEN 1 ELSE 1 + i % {PLAYERS} END, '2187',
+         INSERT INTO results (id, player_id, board, score, feat, daily, finished_at, record)
+            SELECT i, CASE WHEN i % 100 = 0 THEN 1 ELSE 1 + i % {PLAYERS} END, '2187',
             3 + (i * 7919 % 10007) * (i % {PLAYERS} * 31 % 997) / 300, 243, 0, {now} - i / 100, '{record}.' FROM {results};
          INSERT INTO bests SELECT player_id, p.column1, '2187', MAX(score), 243, MAX(id), {now}
             FROM results, (VALUES (0), ({day}), (-{week})) AS p GROUP BY player_id, p.column1;
