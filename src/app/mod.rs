@@ -15,7 +15,10 @@ mod settings;
 mod tests;
 mod watch;
 
-use std::{collections::VecDeque, time::Instant};
+use std::{
+    collections::VecDeque,
+    time::{Duration, Instant},
+};
 
 use ratatui::layout::Size;
 
@@ -219,6 +222,16 @@ impl App {
     pub fn midnight_warning(&self) -> Option<String> {
         let is_due = |_: &String| self.stack.iter().any(|layer| layer.screen.is_open_daily());
         midnight::warning(self.world.until_midnight).filter(is_due)
+    }
+
+    /// How long until the warning changes or the new day is shown. Unless a try is open, the new day waits
+    /// for a key, or for this `fraction` of `midnight::SPREAD`.
+    pub fn until_midnight_change(&self, fraction: f64) -> Duration {
+        let left = self.world.until_midnight;
+        match midnight::until_change(left) {
+            wait if wait < left || self.midnight_warning().is_some() => wait,
+            wait => wait + midnight::SPREAD.mul_f64(fraction),
+        }
     }
 
     fn saving(&self) -> Saving {

@@ -25,7 +25,7 @@ use crate::{
     arcade::Login,
     term::{Caps, Decoder, Display, Input, Key},
     transport::{Disconnect, Incoming, Stream, Suspension, Transport, within},
-    ui::{Opening, midnight},
+    ui::Opening,
 };
 
 /// The lobby's live list follows changes for this long after a key. Then an idle player is free.
@@ -146,7 +146,7 @@ impl Session<'_> {
     /// When to wake next, and whether that ends the session.
     fn next_deadline(&self, now: Instant) -> (Instant, Option<Result<ExitReason, Disconnect>>) {
         let timeouts = self.transport.timeouts;
-        let midnight = (now + midnight::until_change(self.visit.app.world.until_midnight), None);
+        let midnight = (now + self.visit.app.until_midnight_change(rand::random()), None);
         let idle = timeouts.idle.map(|idle| (self.last_input + idle, Some(Ok(ExitReason::Idle))));
         let stall = Option::zip(self.write.as_ref(), timeouts.stall)
             .map(|(write, stall)| (write.since + stall, Some(Err(Disconnect::Stalled))));

@@ -6,6 +6,9 @@ use crate::model::counted;
 
 /// How long before midnight UTC the warning appears.
 pub const NOTICE: Duration = Duration::from_secs(10 * MINUTE);
+/// The time after midnight over which idle screens turn to the new day. All at once, they would hold up the
+/// players who press a key.
+pub const SPREAD: Duration = Duration::from_secs(15);
 const MINUTE: u64 = 60;
 
 /// The warning for a player whose try is open, if the time `left` until midnight calls for one.

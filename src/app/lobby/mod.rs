@@ -34,7 +34,7 @@ pub struct Lobby {
     chosen: usize,
     midnight: Option<Instant>,
     /// The time to the next dailies, and when it will read differently.
-    countdown: Option<(String, Instant)>,
+    countdown: Option<(String, Option<Instant>)>,
     duels: Pending<Vec<DuelSummary>>,
     /// As a status, and as a sentence.
     duel_news: Option<(&'static str, String)>,
@@ -72,12 +72,13 @@ impl Lobby {
     }
 }
 
-/// Its units are coarse, so that an idle lobby is seldom redrawn.
-fn countdown(midnight: Instant, now: Instant) -> (String, Instant) {
+/// The time left, and when that next changes. Its units are coarse, so that an idle lobby is seldom redrawn.
+/// The last minute ends with the new day, for which the session wakes by itself.
+fn countdown(midnight: Instant, now: Instant) -> (String, Option<Instant>) {
     let seconds = midnight.saturating_duration_since(now).as_secs().max(1);
     let (unit, name) = if seconds > HOUR { (HOUR, "h") } else { (MINUTE, "min") };
     let until_change = Duration::from_secs((seconds - 1) % unit + 1);
-    (format!("{} {name}", seconds.div_ceil(unit)), now + until_change)
+    (format!("{} {name}", seconds.div_ceil(unit)), (seconds > MINUTE).then(|| now + until_change))
 }
 
 impl Screen for Lobby {
@@ -141,7 +142,7 @@ impl Screen for Lobby {
     }
 
     fn wake_at(&self) -> Option<Instant> {
-        self.countdown.as_ref().map(|(_, due)| *due)
+        self.countdown.as_ref().and_then(|(_, due)| *due)
     }
 
     fn is_loading(&self) -> bool {

@@ -111,6 +111,17 @@ fn giving_up_before_any_move_keeps_no_streak() {
 }
 
 #[test]
+fn only_a_screen_with_an_open_try_wakes_at_the_moment_of_midnight() {
+    let mut rig = Rig::new("");
+    rig.visit.login().arcade.clock.set(i64::from(stored::TODAY.0 + 1) * Day::SECONDS - 60);
+    rig.wait(1).open("Dig").keys("as");
+    let lateness = |rig: &Rig| rig.visit.app.until_midnight_change(1.0) - rig.visit.app.world.until_midnight;
+    assert_eq!(lateness(&rig), Duration::ZERO);
+    rig.keys(ESC).shows("next in 1 min");
+    assert_eq!((lateness(&rig), rig.visit.wake_at()), (crate::ui::midnight::SPREAD, None));
+}
+
+#[test]
 fn scores_opens_on_the_board_of_the_latest_game_for_as_long_as_that_is_shown() {
     let mut rig = Rig::new("trace");
     rig.keys(SIX_MISSES).keys(ESC).open("Scores").shows("[Daily Trace]").shows("[Today]").shows("(you)");
