@@ -1,12 +1,15 @@
 #!/usr/bin/env python3
 """Remakes play.gif: starts the arcade, plays it through real ssh in tmux, and draws each screen.
 
+The club's members are guests with made-up names, and their results are random.
+
 Needs tmux, ssh, the DejaVu fonts, and `pip install -r docs/media/requirements.txt`.
 
     cargo build --release && docs/media/record.py
 """
 
 import json
+import random
 import socket
 import sqlite3
 import subprocess
@@ -36,6 +39,7 @@ NAMED = {
 }  # fmt: skip
 # Each block's index has a bit for each quarter of the cell that it fills.
 BLOCKS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
+EIGHTHS = "▁▂▃▄▅▆▇"
 END_OF_FRAME = "\x1b[?2026l"
 BRAILLE_DOTS = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]
 DIG_SEED = "18"
@@ -56,6 +60,9 @@ def draw_cell(canvas: ImageDraw.ImageDraw, x: int, y: int, cell: pyte.screens.Ch
             if BLOCKS.index(cell.data) >> bit & 1:
                 left, top = x + bit % 2 * width, y + bit // 2 * height
                 canvas.rectangle((left, top, left + width - 1, top + height - 1), fill=ink)
+    elif cell.data in EIGHTHS:
+        height = CELL_HEIGHT * (EIGHTHS.index(cell.data) + 1) // 8
+        canvas.rectangle((x, y + CELL_HEIGHT - height, right, y + CELL_HEIGHT - 1), fill=ink)
     elif "\u2800" <= cell.data <= "\u28ff":
         for bit, (column, row) in enumerate(BRAILLE_DOTS):
             if ord(cell.data) >> bit & 1:
@@ -152,21 +159,42 @@ class Arcade:
         )
 
     @contextmanager
-    def visit(self, command: str) -> Iterator[Terminal]:
+    def visit(self, command: str, user: str = "guest") -> Iterator[Terminal]:
         path = Path(tempfile.mkdtemp(dir=self.folder)) / "tmux"
-        terminal = Terminal(path, f"{self.ssh} -t guest@127.0.0.1 {command}")
+        terminal = Terminal(path, f"{self.ssh} -t {user}@127.0.0.1 {command}")
         try:
             time.sleep(1.5)
             yield terminal
         finally:
             terminal.tmux("kill-server")
 
+    def run(self, command: str) -> subprocess.CompletedProcess[str]:
+        line = [*self.ssh.split(), "guest@127.0.0.1", command]
+        return subprocess.run(line, capture_output=True, text=True, check=True)
+
+    def database(self) -> closing[sqlite3.Connection]:
+        return closing(sqlite3.connect(self.folder / "data/trilobyte.db"))
+
+    def club_member(self) -> str:
+        """The pass of a member of a club of six, which has played for two weeks."""
+        made = self.run("club --new Rockhounds --json")
+        for _ in range(5):
+            self.run(f"club --join {json.loads(made.stdout)['code']}")
+        chance, today = random.Random(2), int(time.time()) // 86400
+        with self.database() as database, database:
+            database.execute("UPDATE club_members SET joined_at = joined_at - 14 * 86400000")
+            for (player,) in database.execute("SELECT player_id FROM club_members").fetchall():
+                for day in (day for day in range(today - 14, today + 1) if chance.random() < 0.85):
+                    for board, score in [("dig", chance.randint(965, 987)), ("trace", chance.randint(2, 5))]:
+                        row = (player, day, board, score)
+                        database.execute("INSERT INTO bests VALUES (?, ?, ?, ?, 20, 0, 0)", row)
+        return next(word for word in made.stderr.split() if word.startswith("tb-"))
+
     def short_duel(self) -> tuple[str, str]:
         """A code, and keys that soon dig its deal, which only the database can tell."""
         while True:
-            new = [*self.ssh.split(), "guest@127.0.0.1", "duel --new --level 2 --json"]
-            code = json.loads(subprocess.run(new, capture_output=True, check=True).stdout)["code"]
-            with closing(sqlite3.connect(self.folder / "data/trilobyte.db")) as database:
+            code = json.loads(self.run("duel --new --level 2 --json").stdout)["code"]
+            with self.database() as database:
                 seed, deal = database.execute(
                     "SELECT seed, deal FROM duels ORDER BY closes_at DESC"
                 ).fetchone()
@@ -178,13 +206,30 @@ class Arcade:
                 return code, winning_keys(command, solved)
 
 
-def film_a_game(arcade: Arcade, film: Film, command: list[str], auto: list[str]) -> None:
-    with arcade.visit(" ".join(command)) as game:
-        film.shoot(game, 1200)
-        for key in winning_keys(command, boards(command + auto)):
-            film.shoot_move(game, key)
-        for _ in range(8):
-            film.shoot(game, 160)
+def film_a_game(game: Terminal, film: Film, command: list[str], auto: list[str]) -> None:
+    film.shoot(game, 1200)
+    for key in winning_keys(command, boards(command + auto)):
+        film.shoot_move(game, key)
+    for _ in range(8):
+        film.shoot(game, 160)
+
+
+def film_a_dig_and_its_review(arcade: Arcade, film: Film) -> None:
+    command = ["dig", "--level", "3", "--seed", DIG_SEED]
+    with arcade.visit(" ".join(command)) as dig:
+        film_a_game(dig, film, command, ["--auto"])
+        for key in ["g", "Down"]:
+            dig.tmux("send-keys", key)
+            time.sleep(1.5)
+            film.shoot(dig, 3500)
+
+
+def film_a_club(arcade: Arcade, film: Film) -> None:
+    with arcade.visit("club --open", arcade.club_member()) as page:
+        film.shoot(page, 2500)
+        page.tmux("send-keys", "p")
+        time.sleep(0.5)
+        film.shoot(page, 3000)
 
 
 def film_a_duel(arcade: Arcade, film: Film) -> None:
@@ -211,8 +256,11 @@ def film_a_duel(arcade: Arcade, film: Film) -> None:
 def perform(arcade: Arcade, film: Film) -> None:
     with arcade.visit("") as lobby:
         film.shoot(lobby, 2000)
-    film_a_game(arcade, film, ["2187", "--seed", "3", "--board", NEAR_A_WIN], ["--auto", "--until", "2187"])
-    film_a_game(arcade, film, ["dig", "--level", "3", "--seed", DIG_SEED], ["--auto"])
+    film_a_dig_and_its_review(arcade, film)
+    film_a_club(arcade, film)
+    command = ["2187", "--seed", "3", "--board", NEAR_A_WIN]
+    with arcade.visit(" ".join(command)) as game:
+        film_a_game(game, film, command, ["--auto", "--until", "2187"])
     film_a_duel(arcade, film)
     with arcade.visit("infinity") as hunt:
         for letter in "alpha":
