@@ -110,6 +110,10 @@ async fn review(client: &Client, progress: &Mutex<Progress>) -> Result<()> {
     let steps = dailies.choose(&mut rand::rng()).context("no daily")?;
     for (command, input) in *steps {
         let ran = client.pipe(command, input.as_bytes()).await;
+        // All visitors share one address, and so one share of the solver.
+        if ran.error.contains("The solver is busy") {
+            return Ok(());
+        }
         ensure!(!command.contains("review") || ran.status == Some(0), "{command}: {}", ran.error);
     }
     progress.lock().reviews += 1;
