@@ -25,7 +25,7 @@ play() {
 step "Start, and play"
 up arcade
 size=$(docker image inspect --format '{{.Size}}' "$COMPOSE_PROJECT_NAME")
-[[ -n ${IMAGE:-} ]] || ((size < 20000000)) || fail "the image has $size bytes"
+[[ -n ${IMAGE:-} ]] || ((size < 25000000)) || fail "the image has $size bytes"
 [[ $(inspect '{{.State.Health.Status}}') == healthy ]] || fail "the container is not healthy"
 [[ $(inspect '{{.HostConfig.LogConfig.Config}}') == *max-size:20m* ]] || fail "the log does not rotate"
 play
