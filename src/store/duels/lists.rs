@@ -66,6 +66,7 @@ impl Store {
     /// The duels by code that the player has made, joined or been invited to, the latest change first.
     /// Above them is any duel, also a quick one, in which their clock is running.
     pub async fn duel_list(&self, player: PlayerId, now: i64) -> Result<Vec<DuelSummary>> {
+        // `played` has a subquery, since a join would read all of the player's runs for each duel.
         let list = sqlx::query(
             "WITH running AS (
                 SELECT DISTINCT COALESCE(d.round_of, d.id) AS duel_id FROM runs r JOIN rounds d ON d.id = r.duel_id
@@ -78,8 +79,8 @@ impl Store {
              SELECT d.code, d.game, d.level, d.round_count, d.closes_at, d.host_id, d.rematch_of, l.answers_seen,
                 (SELECT COUNT(*) FROM runs WHERE duel_id = d.id AND ending <> '' AND COALESCE(player_id, 0) <> $1)
                     AS answers,
-                (SELECT COUNT(*) FROM rounds e JOIN runs r ON r.duel_id = e.id AND r.player_id = $1
-                    WHERE (e.id = d.id OR e.round_of = d.id) AND r.ending <> '') AS played,
+                (SELECT COUNT(*) FROM rounds e WHERE (e.id = d.id OR e.round_of = d.id)
+                    AND (SELECT ending FROM runs WHERE duel_id = e.id AND player_id = $1) <> '') AS played,
                 (SELECT p.name FROM runs r JOIN players p ON p.id = r.player_id
                     WHERE r.duel_id = d.id AND r.ending <> '' AND p.id <> $1 AND p.banned = 0
                     ORDER BY r.started_at + r.millis DESC LIMIT 1) AS latest,
