@@ -258,7 +258,7 @@ def perform(arcade: Arcade, film: Film) -> None:
         film.shoot(lobby, 2000)
     film_a_dig_and_its_review(arcade, film)
     film_a_club(arcade, film)
-    command = ["2187", "--seed", "3", "--board", NEAR_A_WIN]
+    command = ["2187", "--seed", "9", "--board", NEAR_A_WIN]
     with arcade.visit(" ".join(command)) as game:
         film_a_game(game, film, command, ["--auto", "--until", "2187"])
     film_a_duel(arcade, film)
